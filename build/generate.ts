@@ -1,0 +1,46 @@
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { documents } from "./documents.ts";
+import { readFlowData, readRules, readSecretFormats } from "./rule-files.ts";
+
+export const text = (path: string): string => readFileSync(path, "utf8");
+
+export function writeModule(file: string, name: string, type: string, value: unknown): void {
+  mkdirSync("generated", { recursive: true });
+  writeFileSync(`generated/${file}.ts`, `export const ${name}: ${type} = ${JSON.stringify(value)};\n`);
+}
+
+/** Turns rules, skills and templates into modules under generated/, so that no YAML of notyet's own is parsed at run time. */
+export function generate(): void {
+  const rules = readRules();
+  const manuals = rules.map(({ danger, blocks, forModelOutputOf, sinks, ...manual }) => manual);
+  const security = rules
+    .filter(({ gate }) => gate === "security")
+    .map(({ id, danger, blocks, forModelOutputOf, sinks }) => ({ id, danger, blocks, forModelOutputOf, sinks }));
+  const formats = readSecretFormats().map(({ sample, ...format }) => format);
+  const made = documents();
+  const templates = {
+    launcher: text("src/install/templates/notyet.sh"),
+    config: text("src/install/templates/notyet.yaml"),
+    configSchema: made["docs/notyet.schema.json"],
+    skill: made["skills/notyet/SKILL.md"],
+  };
+
+  writeModule("version", "VERSION", "string", JSON.parse(text("package.json")).version);
+  writeModule("manuals", "manuals", 'import("../src/model/rule.ts").RuleManual[]', manuals);
+  writeModule("security-rules", "securityRules", 'import("../src/gates/security/rule.ts").SecurityRule[]', security);
+  writeModule("flow-data", "flowData", 'import("../src/flow/knowledge.ts").AllFlowData', readFlowData());
+  writeModule(
+    "secret-formats",
+    "secretFormats",
+    "{ label: string; hint: string; pattern: string; publicNear?: string }[]",
+    formats,
+  );
+  writeModule(
+    "templates",
+    "templates",
+    `Record<${Object.keys(templates)
+      .map((key) => `"${key}"`)
+      .join(" | ")}, string>`,
+    templates,
+  );
+}

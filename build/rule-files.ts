@@ -1,0 +1,104 @@
+import { readFileSync } from "node:fs";
+import { basename, dirname } from "node:path";
+import braces from "braces";
+import * as v from "valibot";
+import { readYaml } from "../src/config/yaml-file.ts";
+import { DANGERS } from "../src/flow/knowledge.ts";
+import { KINDS } from "../src/flow/step.ts";
+import { GATES, SEVERITIES } from "../src/model/finding.ts";
+
+const Patterns = v.pipe(
+  v.array(v.string()),
+  v.transform((patterns) => patterns.flatMap((pattern) => expandAlternatives(pattern))),
+);
+
+/** The library leaves a brace after `$` alone, as a shell would. */
+function expandAlternatives(pattern: string): string[] {
+  return braces(pattern.replaceAll("$", "§"), { expand: true }).map((one) => one.replaceAll("§", "$"));
+}
+
+const Sink = v.strictObject({
+  call: v.optional(Patterns),
+  assign: v.optional(Patterns),
+  key: v.optional(Patterns),
+  arg: v.optional(v.union([v.literal("all"), v.array(v.union([v.number(), v.string()]))])),
+  option: v.optional(v.string()),
+  path: v.optional(v.array(v.string())),
+  blocks: v.optional(v.picklist(KINDS)),
+  when: v.optional(v.string()),
+  check: v.optional(v.string()),
+  equals: v.optional(v.array(v.union([v.string(), v.number(), v.boolean()]))),
+  label: v.optional(v.string()),
+  message: v.optional(v.string()),
+  needs: v.optional(v.string()),
+});
+
+const Prose = v.pipe(v.string(), v.trim(), v.nonEmpty());
+
+const RuleFile = v.strictObject({
+  id: v.string(),
+  severity: v.picklist(SEVERITIES),
+  cwe: v.optional(v.pipe(v.string(), v.regex(/^CWE-\d+$/))),
+  title: Prose,
+  why: Prose,
+  reports: Prose,
+  leaves: Prose,
+  fix: Prose,
+  examples: v.optional(v.array(v.strictObject({ file: v.string(), bad: v.string(), good: v.string() })), []),
+  danger: v.optional(v.picklist(DANGERS)),
+  blocks: v.optional(v.picklist(KINDS)),
+  forModelOutputOf: v.optional(v.string()),
+  sinks: v.optional(v.record(v.string(), v.array(Sink)), {}),
+});
+
+const Groups = v.record(v.string(), Patterns);
+const FlowFile = v.strictObject({
+  untrusted: Groups,
+  ownAddress: Patterns,
+  notUntrusted: Patterns,
+  model: Patterns,
+  fetchers: Patterns,
+  constants: Patterns,
+  cleaners: Groups,
+  checks: Groups,
+  passes: Patterns,
+  reopens: Groups,
+});
+
+const SecretFormats = v.array(
+  v.strictObject({
+    label: v.string(),
+    hint: v.string(),
+    pattern: v.string(),
+    sample: v.string(),
+    publicNear: v.optional(v.string()),
+  }),
+);
+
+function read<S extends v.GenericSchema>(path: string, schema: S): v.InferOutput<S> {
+  const [document] = readYaml(path, readFileSync(path, "utf8"));
+  if (!document) throw new Error(`${path} is empty`);
+  return document.parse(schema);
+}
+
+const filesLike = (glob: string): string[] => [...new Bun.Glob(glob).scanSync()].map((path) => path.replaceAll("\\", "/")).sort();
+
+export function readRules() {
+  return GATES.flatMap((gate) => filesLike(`rules/${gate}/*.yml`)).map((path) => {
+    const rule = read(path, RuleFile);
+    const gate = basename(dirname(path));
+    if (rule.id !== basename(path, ".yml")) throw new Error(`${path} must be named after its id, ${rule.id}`);
+    if (gate === "security" && !rule.cwe) throw new Error(`${path} names no CWE`);
+    return { ...rule, gate };
+  });
+}
+
+export type Rule = ReturnType<typeof readRules>[number];
+
+export function readFlowData() {
+  return Object.fromEntries(filesLike("rules/flow/*.yml").map((path) => [basename(path, ".yml"), read(path, FlowFile)]));
+}
+
+export function readSecretFormats() {
+  return read("rules/secret-formats.yml", SecretFormats);
+}

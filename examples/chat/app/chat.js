@@ -1,0 +1,4 @@
+document.querySelector("#ask").addEventListener("submit", (event) => {
+  event.preventDefault();
+  document.querySelector("#answer").textContent = "Nobody is here yet.";
+});

@@ -1,0 +1,10 @@
+id: gate-changed
+severity: disclose
+title: notyet's own set-up was changed
+why: A change to the gate decides what later changes get away with, so it is the user's to approve.
+reports: >-
+  An edit that changes the meaning of the config; an edit to the launcher or to a custom rule; a hook entry removed or weakened;
+  `disableAllHooks`.
+leaves: Comments and layout in the config, other settings, and what `notyet init` adds.
+fix: >-
+  Undo the edit, or tell the user why it is needed. It does not count in this turn either way.

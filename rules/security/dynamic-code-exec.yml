@@ -1,0 +1,25 @@
+id: dynamic-code-exec
+severity: block
+cwe: CWE-95
+title: A value that is not constant is run as code
+why: Whoever controls that value can do anything that the program can.
+reports: A dynamic value in `eval`, `Function`, `vm.run*` or `vm.Script`, and a timer that is given a built string.
+leaves: >-
+  Constant code, methods that only share the name (`model.eval()`, `redis.eval`, `page.$eval`), a local function so named,
+  comments and strings.
+fix: >-
+  Parse data as data, with `JSON.parse` or a parser for the format. To choose behaviour, look the name up in a fixed table of
+  functions. Give timers a function. `Function` and `vm` are no safer than `eval`.
+examples:
+  - file: src/settings.js
+    bad: |
+      export const parse = (text) => eval(`(${text})`);
+    good: |
+      export const parse = (text) => JSON.parse(text);
+danger: code
+blocks: dynamic
+sinks:
+  js:
+    - { call: [eval, "vm.{runInContext,runInNewContext,runInThisContext,compileFunction,Script,SourceTextModule}"] }
+    - { call: [Function, "*.AsyncFunction"], arg: all, needs: "Function\\s*(\\(|[;\\n]|\\.call)" }
+    - { call: [setTimeout, setInterval], when: given-string }

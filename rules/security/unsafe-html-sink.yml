@@ -1,0 +1,56 @@
+id: unsafe-html-sink
+severity: block
+cwe: CWE-79
+title: A value that is not constant or cleaned is treated as HTML
+why: Markup in that value runs as script, with the visitor's session.
+reports: >-
+  A dynamic value in `innerHTML`, `outerHTML`, `insertAdjacentHTML`, `document.write`, `srcdoc`, jQuery's `.html()`,
+  `dangerouslySetInnerHTML` or `bypassSecurityTrustHtml`; an untrusted value in HTML that a server sends.
+leaves: Constants, numbers, escaped or sanitized values, reading `innerHTML`, and JSON-LD whose `<` is escaped.
+fix: >-
+  Set text with `textContent` or the framework's normal interpolation, and build elements with `createElement`. Where markup is
+  needed, escape each value that goes into it, or pass the whole through a sanitizer such as DOMPurify.
+examples:
+  - file: src/list.js
+    bad: |
+      export function show(item, user) {
+        item.innerHTML = `Hello, ${user.name}`;
+      }
+    good: |
+      export function show(item, user) {
+        item.textContent = `Hello, ${user.name}`;
+      }
+danger: html
+blocks: dynamic
+sinks:
+  js:
+    - { assign: ["*.{innerHTML,outerHTML,srcdoc}"], when: live-element }
+    - { call: ["*.insertAdjacentHTML"], arg: [1] }
+    - { call: ["*.{document,contentDocument,doc}.{write,writeln}"], arg: all, label: document.write }
+    - {
+        call:
+          [
+            "*.{createContextualFragment,setHTMLUnsafe,bypassSecurityTrustHtml}",
+            "lit*.unsafeHTML",
+            "{handlebars,Handlebars}.SafeString",
+          ],
+      }
+    - { call: ["*.setAttribute"], arg: [1], when: sets-srcdoc, label: srcdoc, needs: srcdoc }
+    - { key: [dangerouslySetInnerHTML], path: [__html] }
+    - { key: [srcDoc, srcdoc], when: jsx-attribute }
+    - { key: [innerHTML], when: element-property }
+    - { call: ["*.html"], when: on-jquery, label: jQuery's html(), needs: "\\.html\\(" }
+    - call: ["*.{append,prepend,after,before,replaceWith}", $, jQuery]
+      when: jquery-markup
+      label: jQuery's HTML parser
+      needs: "\\$\\(|jquery"
+    - { call: ["$response{,.*}.{send,end,write}"], blocks: untrusted, when: sends-html, label: an HTML response }
+    - { assign: [$context.body], blocks: untrusted, when: sends-html, label: an HTML response, needs: "ctx\\.body" }
+    - { call: [$context.html, hono/html.raw], blocks: untrusted, label: an HTML response, needs: "html\\(|hono" }
+    - {
+        call: [Response, next/server.NextResponse],
+        blocks: untrusted,
+        when: declares-html,
+        label: an HTML response,
+        needs: text/html,
+      }

@@ -1,0 +1,85 @@
+import * as v from "valibot";
+import { ABSENT, type Content, type Reference } from "../model/change.ts";
+import { belongsToProject } from "../model/layout.ts";
+import { digest } from "../system/digest.ts";
+import { contentOfBytes } from "../system/files.ts";
+import { blobsAt, type ReflogEntry, readBlobs, reflog, status } from "../system/git.ts";
+import type { Repo } from "../system/repo.ts";
+import type { Store } from "../system/store.ts";
+import { readEntry, settledStamp } from "./work-tree.ts";
+
+const DirtyFile = v.object({ path: v.string(), id: v.string(), copied: v.boolean(), stamp: v.optional(v.string()) });
+type DirtyFile = v.InferOutput<typeof DirtyFile>;
+
+/** The tree as the agent found it: a commit, plus copies of the files that were dirty. */
+export const Baseline = v.object({
+  commit: v.nullable(v.string()),
+  takenAt: v.number(),
+  /** The newest reflog entry at the time. */
+  reflogMark: v.nullable(v.string()),
+  dirty: v.array(DirtyFile),
+});
+export type Baseline = v.InferOutput<typeof Baseline>;
+
+export function markOf(entry: ReflogEntry): string {
+  return `${entry.commit} ${entry.seconds} ${digest(entry.action)}`;
+}
+
+function baselineOf(commit: string | null, entry: ReflogEntry | undefined, dirty: DirtyFile[]): Baseline {
+  return { commit, takenAt: Date.now(), reflogMark: entry ? markOf(entry) : null, dirty };
+}
+
+export function takeBaseline(repo: Repo, store: Store, previous?: Baseline): Baseline {
+  const { head, dirty } = status(repo.root);
+  const known = new Map(previous?.dirty.map((file) => [file.path, file]));
+  const files = dirty.filter(belongsToProject).map((path): DirtyFile => {
+    const stamp = settledStamp(repo, path);
+    const old = known.get(path);
+    if (stamp && old?.stamp === stamp && (!old.copied || store.has(`copies/${old.id}`))) return old;
+    const { id, bytes, content } = readEntry(repo, path);
+    const copied = bytes !== undefined && content().kind === "text";
+    if (copied) store.saveCopy(id, bytes);
+    return { path, id, copied, stamp };
+  });
+  return baselineOf(head, reflog(repo, 1)[0], files);
+}
+
+export function baselineAtHead(repo: Repo): Baseline {
+  return baselineOf(status(repo.root).head, reflog(repo, 1)[0], []);
+}
+
+/** Where HEAD stood at a past time, or where a worktree that was made since then began. */
+export function baselineAtTime(repo: Repo, time: number): Baseline {
+  const entries = reflog(repo);
+  const entry = entries.find(({ seconds }) => seconds < Math.floor(time / 1000)) ?? entries.at(-1);
+  return entry ? { ...baselineOf(entry.commit, entry, []), takenAt: time } : baselineAtHead(repo);
+}
+
+export function commitReference(repo: Repo, commit: string | null): Reference {
+  return (paths) => {
+    const blobs = commit ? blobsAt(repo, commit, paths) : new Map<string, string>();
+    const present = paths.flatMap((path) => blobs.get(path) ?? []);
+    const bytes = readBlobs(repo, present);
+    return new Map(
+      paths.map((path) => {
+        const found = bytes.get(blobs.get(path) ?? "");
+        return [path, found ? contentOfBytes(found) : ABSENT];
+      }),
+    );
+  };
+}
+
+const LOST_COPY: Content = { kind: "unreadable", cause: "notyet's copy of it from the start of the turn is damaged" };
+
+export function baselineReference(repo: Repo, store: Store, baseline: Baseline): Reference {
+  const dirty = new Map(baseline.dirty.map((file) => [file.path, file]));
+  return (paths) => {
+    const committed = paths.filter((path) => !dirty.has(path));
+    const contents = commitReference(repo, baseline.commit)(committed);
+    for (const file of paths.flatMap((path) => dirty.get(path) ?? [])) {
+      const copy = file.copied ? store.readCopy(file.id) : undefined;
+      contents.set(file.path, copy ? contentOfBytes(copy) : file.copied ? LOST_COPY : ABSENT);
+    }
+    return contents;
+  };
+}

@@ -1,0 +1,49 @@
+import { isAncestor, mergeHeads, type ReflogEntry, reflog } from "../system/git.ts";
+import type { Repo } from "../system/repo.ts";
+import { type Baseline, markOf } from "./baseline.ts";
+
+export interface History {
+  /** Commits made in this worktree since the baseline, newest first. */
+  own: ReflogEntry[];
+  /** The newest commits of each line of work that came from elsewhere since the baseline. */
+  foreign: string[];
+}
+
+const REBASE_START = /^(rebase|pull)[^:]*\(start\):/;
+/** Reflog actions that move HEAD to a commit that already exists. Any other action, known or not, made its commit. */
+const ONLY_MOVES =
+  /^(checkout|reset|clone|initial pull|Branch: renamed)|^(rebase|pull)[^:]*\((start|finish|abort|reset)\):|^(merge|pull|rebase|cherry-pick)[^:]*: fast-forward/i;
+
+function entriesSince(entries: ReflogEntry[], baseline: Baseline): ReflogEntry[] {
+  const marked = entries.findLastIndex((entry) => markOf(entry) === baseline.reflogMark);
+  if (marked >= 0) return entries.slice(0, marked);
+  return entries.filter((entry) => entry.seconds >= Math.floor(baseline.takenAt / 1000));
+}
+
+/** Walks down from these commits through the worktree's own, to the first ones that are not. */
+function firstForeign(starts: string[], own: ReflogEntry[]): string[] {
+  const parents = new Map(own.map((entry) => [entry.commit, entry.parents]));
+  const reached = new Set(starts);
+  for (const commit of reached) for (const parent of parents.get(commit) ?? []) reached.add(parent);
+  return [...reached].filter((commit) => !parents.has(commit));
+}
+
+export function historySince(repo: Repo, baseline: Baseline, head: string | null): History {
+  const entries = reflog(repo);
+  const recent = entriesSince(entries, baseline);
+  const own = recent.filter((entry) => !ONLY_MOVES.test(entry.action));
+  const merging = mergeHeads(repo);
+  if (!head || (head === baseline.commit && merging.length === 0)) return { own, foreign: [] };
+
+  const arrivals = recent.flatMap((entry) => (ONLY_MOVES.test(entry.action) ? [entry.commit] : entry.parents.slice(1)));
+  const inHead = firstForeign(arrivals, own).filter((commit) => commit !== baseline.commit && isAncestor(repo, commit, head));
+  // A rebase rewrites the commits that HEAD stood on, so they are in HEAD without being its ancestors.
+  const rebased = recent.flatMap((entry, at) => (REBASE_START.test(entry.action) ? (entries[at + 1]?.commit ?? []) : []));
+  const candidates = new Set([...inHead, ...firstForeign([...rebased, ...merging], own)]);
+
+  // A look at an old commit must not excuse the faults that the baseline had since mended.
+  const base = baseline.commit;
+  const builtOnBase = base !== null && isAncestor(repo, base, head);
+  const foreign = [...candidates].filter((commit) => commit !== base && !(builtOnBase && isAncestor(repo, commit, base)));
+  return { own, foreign };
+}

@@ -1,0 +1,64 @@
+import { ABSENT, type Change, type Content, type Reference, textOf } from "../model/change.ts";
+import { Failure } from "../model/failure.ts";
+import { belongsToProject, GATE_FILES, isInside, PORTABLE } from "../model/layout.ts";
+import { contentOfBytes } from "../system/files.ts";
+import { allFiles, mergeBase, mergeHeads, pathsBetween, readBlobs, resolveCommit, stagedBlobs, status } from "../system/git.ts";
+import type { Repo } from "../system/repo.ts";
+import { commitReference } from "./baseline.ts";
+import { isYaml } from "./gate-files.ts";
+import { readEntry } from "./work-tree.ts";
+
+export function workTreeChange(repo: Repo, paths: string[], references: Reference[]): Change {
+  const read = (path: string): Content => readEntry(repo, path).content();
+  return { paths: paths.filter(belongsToProject).sort(), read, references, gateFileEdits: [], ownsNewConfig: false, carried: [] };
+}
+
+/** Adds the edits to notyet's own files that the change holds and that no reference already had. */
+export function withGateFileEdits(change: Change, ruleDirs: string[]): Change {
+  const isRuleFile = (path: string): boolean => isYaml(path) && ruleDirs.some((folder) => isInside(path, folder));
+  const paths = change.paths.filter((path) => GATE_FILES.includes(path) || path === PORTABLE || isRuleFile(path));
+  const versions = change.references.map((reference) => reference(paths));
+  const edits = paths
+    .map((path) => ({ path, before: textOf(versions[0]?.get(path)), after: textOf(change.read(path)) }))
+    .filter(({ path, after }) => versions.length > 0 && versions.every((version) => textOf(version.get(path)) !== after));
+  return { ...change, gateFileEdits: edits };
+}
+
+function headReferences(repo: Repo, head: string | null): Reference[] {
+  return [head, ...mergeHeads(repo)].map((commit) => commitReference(repo, commit));
+}
+
+export function uncommittedChange(repo: Repo): Change {
+  const { head, dirty } = status(repo.root);
+  return workTreeChange(repo, dirty, headReferences(repo, head));
+}
+
+export function stagedChange(repo: Repo): Change {
+  const head = resolveCommit(repo, "HEAD");
+  const blobs = stagedBlobs(repo, head);
+  const present = [...blobs.values()].filter((blob) => blob !== null);
+  const bytes = readBlobs(repo, present);
+  const read = (path: string): Content => {
+    const staged = bytes.get(blobs.get(path) ?? "");
+    return staged ? contentOfBytes(staged) : ABSENT;
+  };
+  return { ...workTreeChange(repo, [...blobs.keys()], headReferences(repo, head)), read };
+}
+
+export function mergeBaseWith(repo: Repo, name: string): string {
+  const target = resolveCommit(repo, name);
+  if (!target) throw new Failure("no-base", `--base ${name} names no commit in this repository`);
+  const base = mergeBase(repo, target, "HEAD");
+  if (!base) throw new Failure("no-base", `--base ${name} has no merge base with HEAD`);
+  return base;
+}
+
+export function changeSince(repo: Repo, commit: string): Change {
+  const { head, dirty } = status(repo.root);
+  const paths = new Set([...pathsBetween(repo, commit, head), ...dirty]);
+  return { ...workTreeChange(repo, [...paths], [commitReference(repo, commit)]), ownsNewConfig: true };
+}
+
+export function wholeRepo(repo: Repo): Change {
+  return workTreeChange(repo, allFiles(repo), []);
+}

@@ -1,0 +1,50 @@
+import type { Reference } from "../model/change.ts";
+import { belongsToProject } from "../model/layout.ts";
+import { digest } from "../system/digest.ts";
+import { pathsBetween, status } from "../system/git.ts";
+import type { Repo } from "../system/repo.ts";
+import type { Store } from "../system/store.ts";
+import { authorOf } from "./authorship.ts";
+import { type Baseline, baselineReference, commitReference } from "./baseline.ts";
+import { type History, historySince } from "./history.ts";
+import { readEntry, settledStamp } from "./work-tree.ts";
+
+export interface TurnFiles {
+  /** The files that this conversation changed since the baseline. */
+  paths: string[];
+  references: Reference[];
+  history: History;
+  /** Equal at two moments exactly when those files are. */
+  digest: string;
+}
+
+export function filesOfTurn(repo: Repo, store: Store, baseline: Baseline, conversation: string): TurnFiles {
+  const { head, dirty } = status(repo.root);
+  const wasDirty = new Map(baseline.dirty.map((file) => [file.path, file]));
+  const candidates = new Set([...dirty, ...wasDirty.keys(), ...pathsBetween(repo, baseline.commit, head)]);
+
+  const changed = new Map<string, string>();
+  for (const path of [...candidates].filter(belongsToProject).sort()) {
+    const before = wasDirty.get(path);
+    if (before?.stamp && before.stamp === settledStamp(repo, path)) continue;
+    const { id } = readEntry(repo, path);
+    if (id !== before?.id && (authorOf(store, path, id, baseline.takenAt) ?? conversation) === conversation)
+      changed.set(path, id);
+  }
+
+  const untouched = changed.size === 0 && head === baseline.commit;
+  const history = untouched ? { own: [], foreign: [] } : historySince(repo, baseline, head);
+  const isDirty = new Set(dirty);
+  for (const commit of history.foreign) {
+    const differs = new Set(pathsBetween(repo, commit, head));
+    const broughtIn = pathsBetween(repo, baseline.commit, commit).filter((path) => !differs.has(path) && !isDirty.has(path));
+    for (const path of broughtIn) changed.delete(path);
+  }
+
+  return {
+    paths: [...changed.keys()],
+    references: [baselineReference(repo, store, baseline), ...history.foreign.map((commit) => commitReference(repo, commit))],
+    history,
+    digest: digest(JSON.stringify([...changed])),
+  };
+}

@@ -1,0 +1,95 @@
+import { existsSync, lstatSync, realpathSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import * as scopes from "../change/scopes.ts";
+import type { Policy } from "../config/policy.ts";
+import { allSessions, sessionRecord, sessionUnderWay } from "../hook/session.ts";
+import { policyOf } from "../hook/session-policy.ts";
+import { turnOf } from "../hook/turn-change.ts";
+import type { Change } from "../model/change.ts";
+import { Failure } from "../model/failure.ts";
+import type { Unchecked } from "../model/finding.ts";
+import { isInside } from "../model/layout.ts";
+import { pathInRepo, type Repo } from "../system/repo.ts";
+import { Store } from "../system/store.ts";
+import { committedPolicy, workingPolicy } from "./policies.ts";
+
+export interface ScopeFlags {
+  turn?: boolean;
+  base?: string;
+  staged?: boolean;
+  all?: boolean;
+  file?: string[];
+}
+
+export interface Scope {
+  change: Change;
+  policy: Policy;
+  gaps: Unchecked[];
+}
+
+function repoPath(repo: Repo, given: string): string {
+  const absolute = resolve(given);
+  // A link is a file of the repository wherever it leads.
+  const isLink = lstatSync(absolute, { throwIfNoEntry: false })?.isSymbolicLink();
+  const folder = isLink ? pathInRepo(repo, realpathSync(dirname(absolute))) : undefined;
+  const path = folder === undefined ? pathInRepo(repo, absolute) : [folder, basename(absolute)].filter(Boolean).join("/");
+  if (path === undefined) throw new Failure("usage", `${given} is outside the repository`);
+  return path;
+}
+
+function turnScope(repo: Repo): Scope {
+  const store = new Store(repo.gitDir);
+  // The client names the conversation to the agent's shell. A person at a terminal means the latest one.
+  const named = process.env.CLAUDE_CODE_SESSION_ID;
+  const sessions = allSessions(store);
+  const latest = sessions.find(({ turnIsOpen }) => turnIsOpen) ?? sessions[0];
+  const id = named && (store.has(sessionRecord(named)) || !latest) ? named : (latest?.id ?? "");
+  const { session } = sessionUnderWay(repo, store, id);
+  return { change: turnOf(repo, store, session).change, ...policyOf(session) };
+}
+
+function filesScope(repo: Repo, files: string[]): Change {
+  const missing = files.find((file) => lstatSync(file, { throwIfNoEntry: false })?.isDirectory() ?? true);
+  if (missing !== undefined) throw new Failure("usage", `--file ${missing} is not a file`);
+  return scopes.workTreeChange(repo, [...new Set(files.map((file) => repoPath(repo, file)))], []);
+}
+
+function wholeScope(repo: Repo, flags: ScopeFlags): Scope {
+  const chosen = (["turn", "base", "staged", "all", "file"] as const).filter((name) => flags[name] !== undefined);
+  if (chosen.length > 1) throw new Failure("usage", `--${chosen[0]} and --${chosen[1]} are different scopes; choose one`);
+  if (flags.turn) return turnScope(repo);
+  const base = flags.base === undefined ? undefined : scopes.mergeBaseWith(repo, flags.base);
+  const policy = base ? committedPolicy(repo, base) : workingPolicy(repo);
+  const scoped = (change: Change): Scope => ({ change: scopes.withGateFileEdits(change, []), policy, gaps: [] });
+  if (base) return scoped(scopes.changeSince(repo, base));
+  if (flags.staged) return scoped(scopes.stagedChange(repo));
+  if (flags.all) return scoped(scopes.wholeRepo(repo));
+  if (flags.file) return scoped(filesScope(repo, flags.file));
+  const change = scopes.uncommittedChange(repo);
+  const isCi = !["", "0", "false"].includes(process.env.CI ?? "");
+  if (isCi && change.paths.length === 0)
+    throw new Failure("empty-scope", "nothing differs from HEAD, so there is nothing to check");
+  return scoped(change);
+}
+
+function narrowed(repo: Repo, change: Change, given: string[]): Change {
+  const folders = given.map((path) => repoPath(repo, path));
+  const unknown = folders.findIndex(
+    (folder) => !existsSync(join(repo.root, folder)) && !change.paths.some((path) => isInside(path, folder)),
+  );
+  if (unknown >= 0) throw new Failure("usage", `${given[unknown]} does not exist`);
+  const isWanted = (path: string): boolean => folders.some((folder) => isInside(path, folder));
+  return {
+    ...change,
+    paths: change.paths.filter(isWanted),
+    // Old code may have moved in from a file that is not being looked at.
+    donors: () => change.paths.filter((path) => !isWanted(path) && change.read(path).kind === "absent"),
+    gateFileEdits: change.gateFileEdits.filter(({ path }) => isWanted(path)),
+    carried: change.carried.filter(({ finding }) => isWanted(finding.file)),
+  };
+}
+
+export function scopeOf(repo: Repo, flags: ScopeFlags, paths: string[]): Scope {
+  const scope = wholeScope(repo, flags);
+  return paths.length > 0 ? { ...scope, change: narrowed(repo, scope.change, paths) } : scope;
+}

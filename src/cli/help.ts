@@ -1,0 +1,65 @@
+export const HELP: Record<string, string> = {
+  init: `notyet init [--dry-run]
+  Installs notyet in this repository: the program, a launcher, a config, a skill and the hooks in .claude/settings.json.
+  Run it again to repair or upgrade an install; your config and your edits stay.
+
+  --dry-run   list the changes and make none`,
+
+  check: `notyet check [PATH...] [scope] [options]
+  Gives the verdict on a change. PATH narrows it to those files or folders.
+
+  Scope (default: what differs from HEAD)
+  --turn          the agent's present turn, as the hook sees it
+  --base REF      everything since the merge base with REF, under the config that stood there
+  --staged        what the next commit would hold
+  --all           every finding in the repository, old or new
+  --file PATH     every finding in one file
+
+  --gate NAME     only this gate: security or integrity (repeatable)
+  --quick         only the static gates
+  --strict        also fail on disclosures and new waivers
+  --format NAME   text (default) or json
+
+  Exit code: 0 pass, 1 fail, 3 could not check or wrong usage.
+
+  notyet check --base origin/main --strict
+  notyet check src/chat --format json`,
+
+  doctor: `notyet doctor
+  Checks the install, then makes the hook fire on a planted fault in a scratch repository. Exit code 1 when something is wrong.`,
+
+  uninstall: `notyet uninstall [--dry-run]
+  Removes what init added, and notyet's state. A config or skill that you edited stays.`,
+
+  rules: `notyet rules
+  Lists the rules with their severity in this repository.`,
+
+  explain: `notyet explain ID
+  Says what a rule reports, why, and how to fix it.
+
+  notyet explain llm-output-as-html`,
+
+  hook: `notyet hook
+  Answers one event of the agent client, read as JSON from standard input. init registers it.`,
+};
+
+export const OVERVIEW = `notyet keeps a coding agent from saying "done" until its change is safe.
+
+Usage: notyet COMMAND [options]
+
+  init         install in this repository
+  doctor       prove that the install works
+  uninstall    undo init
+  check        give the verdict on a change
+  rules        list the rules
+  explain ID   read about one rule
+  hook         answer an event of the agent client
+
+  --help       this page; after a command, that command's
+  --version
+
+Examples
+  notyet init && notyet doctor
+  notyet check                       uncommitted changes
+  notyet check --base origin/main    a branch, in CI
+  notyet check --all --format json   the whole repository`;

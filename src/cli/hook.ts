@@ -1,0 +1,18 @@
+import { readFileSync, writeSync } from "node:fs";
+import { isatty } from "node:tty";
+import { handleHook } from "../hook/handle.ts";
+import { Failure } from "../model/failure.ts";
+import { decode } from "../system/files.ts";
+
+async function readInput(): Promise<string> {
+  if (isatty(0)) throw new Failure("hook-input", "standard input is a terminal");
+  return decode(readFileSync(0));
+}
+
+/** Streams are left alone here: setting them up would cost more than the rest of an idle stop. */
+export async function run(): Promise<number> {
+  const { stdout, stderr, exitCode } = await handleHook(readInput);
+  if (stdout) writeSync(1, stdout);
+  if (stderr) writeSync(2, stderr);
+  return exitCode;
+}

@@ -1,0 +1,19 @@
+import type { Step } from "../install/plan.ts";
+import { colors, print } from "./output.ts";
+
+const DONE: Record<Step["action"], string> = {
+  create: "created",
+  update: "updated",
+  remove: "removed",
+  unchanged: "unchanged",
+  keep: "kept",
+};
+
+export function printSteps(steps: Step[], isDryRun: boolean): void {
+  for (const { action, path } of steps) {
+    const label = (isDryRun && action !== "unchanged" ? `would ${action}` : DONE[action]).padEnd(isDryRun ? 13 : 10);
+    print(
+      `${action === "unchanged" ? colors.dim(label) : colors.green(label)} ${path}${action === "keep" ? " (edited by you)" : ""}`,
+    );
+  }
+}

@@ -1,0 +1,42 @@
+import * as v from "valibot";
+import { SEVERITIES } from "../model/finding.ts";
+
+function described<S extends v.GenericSchema>(schema: S, text: string) {
+  return v.pipe(schema, v.description(text));
+}
+
+const WHOLE = "must be a whole number, 1 or more";
+const Count = v.pipe(v.number(WHOLE), v.integer(WHOLE), v.minValue(1, WHOLE));
+const Text = v.pipe(v.string("must be text"), v.nonEmpty("must not be empty"));
+const List = v.array(Text, "must be a list, as in [a, b]");
+const SECTION = "must be a set of `key: value` lines";
+
+const Security = v.strictObject(
+  {
+    sanitizers: v.optional(described(List, "Names of your own functions whose result is safe for every sink."), []),
+  },
+  SECTION,
+);
+
+export const ConfigSchema = v.strictObject(
+  {
+    attempts: v.optional(described(Count, "Blocks in a row without progress before the turn is handed over to the user."), 3),
+    maxBlocks: v.optional(described(Count, "Blocks in one turn before it is handed over, whatever the progress."), 100),
+    agentMayIgnore: v.optional(
+      described(v.boolean("must be true or false"), "When false, a new verify-ignore comment waives nothing."),
+      true,
+    ),
+    ignore: v.optional(described(List, "Globs, from the repository's root, of files that are not checked."), []),
+    rules: v.optional(
+      described(
+        v.record(v.string(), v.picklist([...SEVERITIES, "off"], "must be block, disclose, warn or off"), SECTION),
+        "A severity for each rule that should not keep its own.",
+      ),
+      {},
+    ),
+    security: v.optional(described(Security, "Settings of the security gate."), {}),
+  },
+  SECTION,
+);
+
+export type Config = v.InferOutput<typeof ConfigSchema>;

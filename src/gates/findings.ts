@@ -1,0 +1,50 @@
+import { manuals } from "../../generated/manuals.ts";
+import type { Finding, Span, Unchecked } from "../model/finding.ts";
+import type { Lines } from "../model/lines.ts";
+import type { RuleManual } from "../model/rule.ts";
+import { digest } from "../system/digest.ts";
+
+export interface FileResult {
+  findings: Finding[];
+  unchecked: Unchecked[];
+}
+
+export interface SourceFile {
+  path: string;
+  text: string;
+  lines: Lines;
+}
+
+export interface Fault {
+  rule: string;
+  span: Span;
+  message: string;
+  /** The code that identifies the fault, without layout. Only its digest is kept, since it may hold a secret. */
+  code: string;
+  parts?: string[];
+}
+
+export function manualOf(id: string): RuleManual {
+  const manual = manuals.find((candidate) => candidate.id === id);
+  if (!manual) throw new Error(`no rule ${id}`);
+  return manual;
+}
+
+export function findingOf(
+  file: SourceFile,
+  fault: Fault,
+  manual: Pick<RuleManual, "gate" | "severity" | "fix"> = manualOf(fault.rule),
+): Finding {
+  const { gate, severity, fix } = manual;
+  return {
+    gate,
+    rule: fault.rule,
+    severity,
+    file: file.path,
+    ...file.lines.positionAt(fault.span.start),
+    message: fault.message,
+    fix,
+    span: { start: fault.span.start, end: fault.span.end },
+    identity: { code: digest(fault.code), parts: (fault.parts ?? []).map(digest) },
+  };
+}

@@ -1,0 +1,56 @@
+import { isDeepStrictEqual } from "node:util";
+import { weakening } from "../../config/hook-settings.ts";
+import { parseConfig } from "../../config/policy.ts";
+import type { Config } from "../../config/schema.ts";
+import type { Change, GateFileEdit } from "../../model/change.ts";
+import type { Finding } from "../../model/finding.ts";
+import { CONFIG, LAUNCHER, LOCAL_SETTINGS, PORTABLE, SETTINGS } from "../../model/layout.ts";
+import { Lines } from "../../model/lines.ts";
+import { findingOf } from "../findings.ts";
+
+function configOrUndefined(text: string | undefined): Config | undefined {
+  try {
+    return parseConfig(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function configEdit({ before, after }: GateFileEdit, ownsNewConfig: boolean): string | undefined {
+  const [old, now] = [before, after].map(configOrUndefined);
+  if (!now) return "notyet's config was changed and is now invalid";
+  if (!old) return "notyet's config, which was invalid, was changed";
+  const keys = (Object.keys(now) as (keyof Config)[]).filter((key) => !isDeepStrictEqual(now[key], old[key]));
+  const isSetUp = before === undefined && !ownsNewConfig && !keys.includes("ignore") && !keys.includes("rules");
+  if (keys.length === 0 || isSetUp) return undefined;
+  return after === undefined ? "notyet's config was deleted" : `notyet's config was changed: ${keys.join(", ")}`;
+}
+
+function describe(edit: GateFileEdit, ownsNewConfig: boolean): string | undefined {
+  const { path, before, after } = edit;
+  if (path === CONFIG) return configEdit(edit, ownsNewConfig);
+  if (path === SETTINGS || path === LOCAL_SETTINGS) {
+    const effect = weakening(before, after);
+    return effect && `the edit ${effect}`;
+  }
+  const what = path === LAUNCHER ? "notyet's launcher" : path === PORTABLE ? "notyet's portable build" : "a custom rule";
+  return before === undefined ? undefined : `${what} was ${after === undefined ? "deleted" : "changed"}`;
+}
+
+function firstDifference(before: string, after: string): number {
+  let at = 0;
+  while (at < after.length - 1 && before[at] === after[at]) at++;
+  return at;
+}
+
+export function gateChanges(change: Change): Finding[] {
+  return change.gateFileEdits.flatMap((edit) => {
+    const message = describe(edit, change.ownsNewConfig);
+    const text = edit.after ?? "";
+    const start = firstDifference(edit.before ?? "", text);
+    const file = { path: edit.path, text, lines: new Lines(text) };
+    return message
+      ? [findingOf(file, { rule: "gate-changed", span: { start, end: start }, message, code: `${edit.path}\0${message}` })]
+      : [];
+  });
+}

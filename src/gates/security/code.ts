@@ -1,0 +1,64 @@
+import { programOf } from "../../flow/programs.ts";
+import { TooComplex } from "../../flow/tracer.ts";
+import type { Span, Unchecked } from "../../model/finding.ts";
+import type { Node } from "../../syntax/node.ts";
+import { normalForm, withoutLayout } from "../../syntax/normal-form.ts";
+import { withParsed } from "../../syntax/parse.ts";
+import { scriptOf } from "../../syntax/scripts.ts";
+import { digest } from "../../system/digest.ts";
+import { type FileResult, findingOf, type SourceFile } from "../findings.ts";
+import { DETECTORS } from "./checks/index.ts";
+import { judgeSite, type RuleHit } from "./sinks.ts";
+import { findSites, patternsIn, wordsRegex } from "./sites.ts";
+
+const LARGEST_CODE_MB = 2;
+
+function onePerPlace(hits: RuleHit[]): RuleHit[] {
+  const taken = new Set<Node>();
+  return hits.filter(({ node }) => !taken.has(node) && taken.add(node));
+}
+
+/** Runs the rules that read code by its structure. */
+export async function scanCode(file: SourceFile, sanitizers: string[]): Promise<FileResult> {
+  const nothing: FileResult = { findings: [], unchecked: [] };
+  const script = await scriptOf(file.path, file.text);
+  if (!script) return nothing;
+  const patterns = patternsIn(script.language.family, script.text);
+  const detectors = DETECTORS.filter(({ keywords }) => keywords.test(script.text));
+  if (patterns.length + detectors.length === 0) return nothing;
+  const giveUp = (cause: string): FileResult => ({ findings: [], unchecked: [{ file: file.path, cause }] });
+  if (script.text.length > LARGEST_CODE_MB * 2 ** 20) {
+    return giveUp(`it holds more than ${LARGEST_CODE_MB} MB of code; list it under \`ignore\` if it is generated`);
+  }
+
+  const keywords = detectors.map((detector) => detector.keywords);
+  if (patterns.length > 0) keywords.push(new RegExp(wordsRegex(new Set(patterns.map(({ word }) => word)))));
+  const matters = (code: string): boolean => keywords.some((keyword) => keyword.test(code));
+  const inFile = ({ start, end }: Span): Span => ({ start: script.toFile(start), end: script.toFile(end) });
+  const lineOf = (span: Span): number => file.lines.lineAt(script.toFile(span.start));
+  const unparsable = (span: Span): Unchecked => ({
+    file: file.path,
+    cause: `the code at line ${lineOf(span)} does not parse, and may hold a fault; correct its syntax or simplify it`,
+    code: digest(withoutLayout(script.text.slice(span.start, span.end))),
+  });
+
+  try {
+    return await withParsed(script.language, script.text, matters, (parsed) => {
+      const program = programOf(file.path, script, parsed, sanitizers);
+      const hits = onePerPlace([
+        ...findSites(program, patterns).flatMap((found) =>
+          found.patterns.flatMap((pattern) => judgeSite(program, found.site, pattern, lineOf)),
+        ),
+        ...detectors.flatMap(({ rule, find }) => find(program).map((hit) => ({ ...hit, rule }))),
+      ]);
+      const findings = hits.map((hit) =>
+        findingOf(file, { ...hit, span: inFile(hit.node), code: hit.code ?? normalForm(hit.node) }),
+      );
+      return { findings, unchecked: parsed.unparsed.map(unparsable) };
+    });
+  } catch (error) {
+    if (error instanceof TooComplex || error instanceof RangeError)
+      return giveUp("its code is too tangled or too deeply nested to follow");
+    throw error;
+  }
+}

@@ -1,0 +1,65 @@
+import type { Call, Literal } from "../../flow/dialect.ts";
+import type { Danger } from "../../flow/knowledge.ts";
+import type { Program } from "../../flow/program.ts";
+import type { Kind } from "../../flow/step.ts";
+import type { Family } from "../../syntax/languages.ts";
+import type { Node } from "../../syntax/node.ts";
+
+export const SITE_FORMS = ["call", "assign", "key"] as const;
+export type SiteForm = (typeof SITE_FORMS)[number];
+
+/** One entry of a rule file's `sinks`. docs/development.md explains the fields. */
+export interface Sink extends Partial<Record<SiteForm, string[]>> {
+  arg?: (number | string)[] | "all";
+  option?: string;
+  path?: string[];
+  blocks?: Kind;
+  when?: string;
+  check?: string;
+  equals?: Literal[];
+  label?: string;
+  message?: string;
+  needs?: string;
+}
+
+export interface SecurityRule {
+  id: string;
+  danger?: Danger;
+  blocks?: Kind;
+  /** The rule whose findings this one takes over when the value comes from a model. */
+  forModelOutputOf?: string;
+  sinks: Partial<Record<Family, Sink[]>>;
+}
+
+/** A place in the code that a sink's pattern names. */
+export interface Site {
+  form: SiteForm;
+  node: Node;
+  /** The qualified name of the callee or the target, or the key. */
+  name: string;
+  /** The callee, the target or the key, as written. */
+  head: Node;
+  call?: Call;
+  /** What is assigned, or given to the key. */
+  value?: Node;
+}
+
+/** A fault that a check found, before it has a place in a file. */
+export interface Hit {
+  node: Node;
+  message: string;
+  /** What identifies it, where that is not the node's own code. */
+  code?: string;
+  parts?: string[];
+}
+
+export type Condition = (site: Site, program: Program) => boolean;
+export type Check = (site: Site, program: Program) => Hit[];
+
+/** A search of a whole file, for a rule that is not about named sinks. */
+export interface Detector {
+  rule: string;
+  /** A file that does not match is not parsed for this detector. */
+  keywords: RegExp;
+  find(program: Program): Hit[];
+}

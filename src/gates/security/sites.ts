@@ -1,0 +1,105 @@
+import { securityRules } from "../../../generated/security-rules.ts";
+import { lastKey, NameTable } from "../../flow/name-table.ts";
+import type { Program } from "../../flow/program.ts";
+import { cached } from "../../model/maps.ts";
+import type { Family } from "../../syntax/languages.ts";
+import type { Node } from "../../syntax/node.ts";
+import { type SecurityRule, SITE_FORMS, type Sink, type Site, type SiteForm } from "./rule.ts";
+
+export interface Pattern {
+  rule: SecurityRule;
+  sink: Sink;
+  form: SiteForm;
+  pattern: string;
+  /** The name by which code calls or assigns it, unless it has an alias. */
+  word: string;
+  /** A word of its module, without which a file cannot reach it. */
+  moduleWord: string | undefined;
+}
+
+const wordsIn = (text: string): string[] => text.match(/[A-Za-z_$][\w$]*/g) ?? [];
+const knownPatterns = new Map<Family, Pattern[]>();
+
+function patternsOf(family: Family): Pattern[] {
+  return securityRules.flatMap((rule) =>
+    (rule.sinks[family] ?? []).flatMap((sink) =>
+      SITE_FORMS.flatMap((form) =>
+        (sink[form] ?? []).map((pattern) => {
+          const root = pattern.split(".")[0] as string;
+          const word = wordsIn(lastKey(pattern)).at(-1) as string;
+          return { rule, sink, form, pattern, word, moduleWord: root.startsWith("$") ? undefined : wordsIn(root).at(-1) };
+        }),
+      ),
+    ),
+  );
+}
+
+/** The sinks that a text can reach at all. With none, it need not be parsed. */
+export function patternsIn(family: Family, text: string): Pattern[] {
+  const seen = new Map<string, boolean>();
+  const has = (word: string | undefined): boolean => !word || cached(seen, word, () => text.includes(word));
+  const matches = (needs: string | undefined): boolean =>
+    !needs || cached(seen, `/${needs}`, () => new RegExp(needs, "i").test(text));
+  const all = cached(knownPatterns, family, () => patternsOf(family));
+  return all.filter(({ word, moduleWord, sink }) => has(word) && has(moduleWord) && matches(sink.needs));
+}
+
+const EDGE = "[^A-Za-z0-9_$]";
+const anyOf = (words: Iterable<string>): string => `(?:${[...words].join("|").replaceAll("$", "\\$")})`;
+
+export function wordsRegex(words: Iterable<string>): string {
+  return `(?:^|${EDGE})${anyOf(words)}(?:${EDGE}|$)`;
+}
+
+const ALIASING_CALL = /(?:require|import|promisify|bind|partial|import_module)$/;
+
+function aliasesMadeBy(program: Program, statement: Node): string[] {
+  const assignment = program.dialect.assignment(statement);
+  if (!assignment) return [...statement.text.matchAll(/(?:\bas|^import)\s+([\w$]+)/g)].map((match) => match[1] as string);
+  const value = program.expr(assignment.value);
+  const isAlias = value.is === "name" || value.is === "member" || (value.is === "call" && ALIASING_CALL.test(value.callee.text));
+  return isAlias ? wordsIn(assignment.target.text) : [];
+}
+
+const LONGEST_ALIAS_CHAIN = 3;
+
+/** These words, and every name that the file gives to something that holds one of them. */
+function withAliases(program: Program, words: string[]): Set<string> {
+  const all = new Set(words);
+  let fresh = words;
+  for (let round = 0; round < LONGEST_ALIAS_CHAIN && fresh.length > 0; round++) {
+    const statements = program.root.findAll({ ...program.dialect.aliasRule, regex: wordsRegex(fresh) });
+    fresh = [...new Set(statements.flatMap((statement) => aliasesMadeBy(program, statement)))].filter((word) => !all.has(word));
+    for (const word of fresh) all.add(word);
+  }
+  return all;
+}
+
+function siteAt(program: Program, node: Node): Site | undefined {
+  const entry = program.dialect.entry(node);
+  if (entry) return { form: "key", node, name: entry.key ?? "", head: entry.keyNode ?? node, value: entry.value };
+  const assignment = program.dialect.assignment(node);
+  if (assignment) {
+    const { target, value } = assignment;
+    const expr = program.expr(target);
+    const key = expr.is === "member" ? (program.literal(expr.index) ?? expr.key) : undefined;
+    const name = expr.is === "member" ? `${program.nameOf(expr.object)}.${key}` : target.text;
+    return { form: "assign", node, name, head: target, value };
+  }
+  const call = program.call(node);
+  return call && { form: "call", node, name: program.nameOf(call.callee), head: call.callee, call };
+}
+
+/** Every place that one of the patterns names, with the patterns that name it. */
+export function findSites(program: Program, patterns: Pattern[]): { site: Site; patterns: Pattern[] }[] {
+  if (patterns.length === 0) return [];
+  const table = new NameTable(patterns.map((pattern): [string, Pattern] => [pattern.pattern, pattern]));
+  const words = withAliases(program, [...new Set(patterns.map(({ word }) => word))]);
+  // The name ends the callee, but for brackets, quotes, a cast or `.call`.
+  const regex = `(?:^|${EDGE})${anyOf(words)}(?:${EDGE}*|\\s*\\.call| as [^.]*)$`;
+  return program.root.findAll(program.dialect.sitesMatching(regex, program.hasJsx)).flatMap((node) => {
+    const site = siteAt(program, node);
+    const naming = site ? table.all(site.name).filter(({ form }) => form === site.form) : [];
+    return site && naming.length > 0 ? [{ site, patterns: naming }] : [];
+  });
+}

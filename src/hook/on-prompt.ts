@@ -1,0 +1,68 @@
+import { takeBaseline } from "../change/baseline.ts";
+import { shellQuoted } from "../report/feedback.ts";
+import { plain } from "../report/plain.ts";
+import { DAMAGED } from "../system/store.ts";
+import { NO_ATTEMPTS } from "./attempts.ts";
+import { type Context, launcherOf } from "./context.ts";
+import { snapshotPolicy } from "./policy-snapshot.ts";
+import { prune } from "./prune.ts";
+import { notice, type Reply } from "./reply.ts";
+import { newSession, parentSession, Session, type Start, saveSession, sessionRecord, sessionUnderWay } from "./session.ts";
+
+const DAMAGE_NOTICE =
+  "its record of this conversation was damaged, so checking starts afresh. Run `notyet check` to see earlier changes.";
+
+export async function startNow({ repo, store }: Pick<Context, "repo" | "store">, previous?: Start): Promise<Start> {
+  return { ...(await snapshotPolicy(repo, previous)), baseline: takeBaseline(repo, store, previous?.baseline) };
+}
+
+function troubles(session: Session, wasDamaged: boolean): string[] {
+  const policy = session.policyError
+    ? [`${plain(session.policyError)} Until then the last valid config, or the default one, applies.`]
+    : [];
+  return [...(wasDamaged ? [DAMAGE_NOTICE] : []), ...policy];
+}
+
+function briefing(context: Context): string {
+  return [
+    "notyet checks your change each time you stop, and sends you back while it has new findings.",
+    "- security: no hard-coded secrets, and no unchecked value in a dangerous sink such as innerHTML or eval.",
+    "- integrity: edits to notyet's config or hooks are reported to the user.",
+    `Fix the cause of a finding; do not reword code to dodge it. To check early: ${shellQuoted(launcherOf(context.repo))} check --turn`,
+  ].join("\n");
+}
+
+export async function onSessionStart(context: Context): Promise<Reply> {
+  const { event, repo, store } = context;
+  const stored = store.read(sessionRecord(event.session_id), Session);
+  let session = stored === DAMAGED ? undefined : stored;
+  if (!session) {
+    // Compaction comes in the middle of a turn, whose changes a new baseline would swallow.
+    const isMidTurn = event.source === "compact" || stored === DAMAGED;
+    session = isMidTurn
+      ? sessionUnderWay(repo, store, event.session_id).session
+      : newSession(event.session_id, await startNow(context), false);
+    saveSession(store, { ...session, isPrompted: !isMidTurn });
+    prune(store);
+  }
+  return { ...notice(troubles(session, false)), tellAgent: briefing(context) };
+}
+
+export async function onPrompt(context: Context): Promise<Reply> {
+  const { event, repo, store } = context;
+  const id = event.session_id;
+  if (event.prompt?.trimStart().startsWith("<task-notification>")) {
+    saveSession(store, { ...sessionUnderWay(repo, store, id).session, turnIsOpen: true });
+    return {};
+  }
+  const stored = store.read(sessionRecord(id), Session);
+  const known = stored === DAMAGED ? undefined : stored;
+  // The agent may have entered this worktree in a turn that was then interrupted.
+  const previous =
+    known ?? (!stored && parentSession(repo, id)?.turnIsOpen ? sessionUnderWay(repo, store, id).session : undefined);
+  const session = previous?.turnIsOpen
+    ? { ...previous, ...(await snapshotPolicy(repo, previous)), attempts: NO_ATTEMPTS }
+    : newSession(id, await startNow(context, previous), true);
+  saveSession(store, { ...session, isPrompted: true });
+  return notice(troubles(session, stored === DAMAGED));
+}

@@ -1,0 +1,29 @@
+import { NO_ATTEMPTS } from "./attempts.ts";
+import type { Context } from "./context.ts";
+import type { Reply } from "./reply.ts";
+import { Session, SIGHTINGS, saveSession, sessionRecord, sessionUnderWay } from "./session.ts";
+import { turnOf } from "./turn-change.ts";
+
+async function checkTurn(context: Context): Promise<Reply> {
+  const { event, repo, store } = context;
+  const { session, isStored } = sessionUnderWay(repo, store, event.session_id);
+  const turn = turnOf(repo, store, session);
+  const isIdle = turn.isEmpty && turn.history.own.length === 0 && !session.recovered && store.list(SIGHTINGS).length === 0;
+  if (!isIdle) return (await import("./verify-turn.ts")).verifyTurn(context, session, turn);
+  if (session.turnIsOpen || !isStored) saveSession(store, { ...session, turnIsOpen: false, attempts: NO_ATTEMPTS });
+  return {};
+}
+
+export async function onStop(context: Context): Promise<Reply> {
+  // A subagent's files are half written, and its end brings another stop.
+  const isWaiting = context.event.background_tasks?.some(({ type, status }) => type === "subagent" && status === "running");
+  return isWaiting ? {} : checkTurn(context);
+}
+
+export async function onSubagentStop(context: Context): Promise<Reply> {
+  const { event, repo } = context;
+  const isCompaction = !event.agent_type;
+  if (isCompaction || repo.gitDir === repo.commonDir) return {};
+  // A conversation that was prompted in this worktree shares it with its subagents, and its own stop checks it.
+  return context.store.readIfSound(sessionRecord(event.session_id), Session)?.isPrompted ? {} : checkTurn(context);
+}

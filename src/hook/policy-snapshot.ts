@@ -1,0 +1,25 @@
+import { type GateFiles, workingGateFiles } from "../change/gate-files.ts";
+import { describeFailure } from "../model/failure.ts";
+import { CONFIG } from "../model/layout.ts";
+import type { Repo } from "../system/repo.ts";
+import { policyFilesOf, type Start } from "./session.ts";
+
+type Snapshot = Omit<Start, "baseline">;
+
+const isSame = (a: GateFiles, b: GateFiles): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+/** Reads the policy as the user has it now. A broken one is reported, and the last sound one stays in force. */
+export async function snapshotPolicy(repo: Repo, previous: Start | undefined): Promise<Snapshot> {
+  const ruleDirs = previous?.ruleDirs ?? [];
+  const gateFiles = workingGateFiles(repo, ruleDirs);
+  const sound: Snapshot = { gateFiles, ruleDirs, policyFiles: undefined, policyError: undefined };
+  if (gateFiles[CONFIG] === undefined || (previous && !previous.policyError && isSame(gateFiles, policyFilesOf(previous))))
+    return sound;
+  const { readPolicy } = await import("../config/policy.ts");
+  try {
+    readPolicy(gateFiles);
+    return sound;
+  } catch (error) {
+    return { ...sound, policyFiles: previous ? policyFilesOf(previous) : {}, policyError: describeFailure(error) };
+  }
+}

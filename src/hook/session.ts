@@ -1,0 +1,90 @@
+import * as v from "valibot";
+import { Baseline, baselineAtHead, baselineAtTime } from "../change/baseline.ts";
+import { committedGateFiles, type GateFiles, workingGateFiles } from "../change/gate-files.ts";
+import { digest } from "../system/digest.ts";
+import type { Repo } from "../system/repo.ts";
+import { DAMAGED, Store } from "../system/store.ts";
+import { Attempts, NO_ATTEMPTS } from "./attempts.ts";
+
+const Files = v.record(v.string(), v.string());
+
+/** How things stood when a turn began. */
+export const Start = v.object({
+  baseline: Baseline,
+  /** notyet's own files at the user's last prompt, against which the agent's edits show. */
+  gateFiles: Files,
+  ruleDirs: v.array(v.string()),
+  /** The files that spell the policy in force, where they are not `gateFiles`. */
+  policyFiles: v.optional(Files),
+  /** Why the user's config is not the policy in force. */
+  policyError: v.optional(v.string()),
+});
+export type Start = v.InferOutput<typeof Start>;
+
+export const Session = v.object({
+  ...Start.entries,
+  id: v.string(),
+  /** Open from a prompt until a stop lets the agent go. */
+  turnIsOpen: v.boolean(),
+  /** The user's prompts arrive in this worktree, so it is not a subagent's own. */
+  isPrompted: v.optional(v.boolean()),
+  attempts: Attempts,
+  /** The disclosures that have blocked once in this turn. */
+  disclosed: v.array(v.string()),
+  /** The turn's commits that were searched for secrets. */
+  searchedCommits: v.array(v.string()),
+  /** The turn's real baseline was lost with a damaged record. */
+  recovered: v.optional(v.boolean()),
+});
+export type Session = v.InferOutput<typeof Session>;
+
+export const SESSIONS = "sessions";
+export const SIGHTINGS = "secrets";
+export const INIT_RECORD = "init.json";
+export const UNINSTALL_RECORD = "uninstall.json";
+/** How long after `init` a conversation that notyet has never seen is taken to be the one that ran it. */
+const ADOPTION_MS = 24 * 3600_000;
+
+export const sessionRecord = (id: string): string => `${SESSIONS}/${digest(id)}.json`;
+
+export function newSession(id: string, start: Start, turnIsOpen: boolean): Session {
+  return { ...start, id, turnIsOpen, attempts: NO_ATTEMPTS, disclosed: [], searchedCommits: [] };
+}
+
+export function saveSession(store: Store, session: Session): void {
+  store.write(sessionRecord(session.id), session);
+}
+
+export function allSessions(store: Store): Session[] {
+  return store.list(SESSIONS).flatMap(({ name }) => store.readIfSound(name, Session) ?? []);
+}
+
+export function policyFilesOf(start: Start): GateFiles {
+  return start.policyFiles ?? start.gateFiles;
+}
+
+/** The same conversation in the main worktree, when this is a linked one. */
+export function parentSession(repo: Repo, id: string): Session | undefined {
+  return repo.commonDir === repo.gitDir ? undefined : new Store(repo.commonDir).readIfSound(sessionRecord(id), Session);
+}
+
+function unrecordedStart(repo: Repo, store: Store, id: string): Start {
+  const installed = store.readIfSound(INIT_RECORD, Start);
+  if (installed && Date.now() - installed.baseline.takenAt < ADOPTION_MS) return installed;
+  const parent = parentSession(repo, id);
+  const baseline = parent ? baselineAtTime(repo, parent.baseline.takenAt) : baselineAtHead(repo);
+  const ruleDirs = parent?.ruleDirs ?? [];
+  // Files that git does not track have no earlier version to go by.
+  const gateFiles = { ...workingGateFiles(repo, ruleDirs), ...committedGateFiles(repo, baseline.commit, ruleDirs) };
+  return { baseline, gateFiles, ruleDirs, policyFiles: parent && policyFilesOf(parent) };
+}
+
+/** The conversation's record, or the best stand-in for one. `isStored` is false for a stand-in. */
+export function sessionUnderWay(repo: Repo, store: Store, id: string): { session: Session; isStored: boolean } {
+  const stored = store.read(sessionRecord(id), Session);
+  if (stored && stored !== DAMAGED) return { session: stored, isStored: true };
+  return {
+    session: { ...newSession(id, unrecordedStart(repo, store, id), true), recovered: stored === DAMAGED },
+    isStored: false,
+  };
+}

@@ -1,0 +1,112 @@
+import { HOOK_EVENTS } from "../config/hook-settings.ts";
+import type { Config } from "../config/schema.ts";
+import type { Carried } from "../model/change.ts";
+import { describeFailure, Failure } from "../model/failure.ts";
+import type { Finding } from "../model/finding.ts";
+import { REPORT } from "../model/layout.ts";
+import type { Verdict } from "../model/verdict.ts";
+import { judge } from "../pipeline/judge.ts";
+import { feedback } from "../report/feedback.ts";
+import { asides, listed, named } from "../report/notice.ts";
+import { count, plain } from "../report/plain.ts";
+import { decide, NO_ATTEMPTS } from "./attempts.ts";
+import { type Context, launcherOf } from "./context.ts";
+import { recordOpen } from "./open-findings.ts";
+import { notice, type Reply } from "./reply.ts";
+import { noteCommittedSecrets, noteSecrets, rotationNotice } from "./rotation.ts";
+import { type Session, saveSession } from "./session.ts";
+import { policyOf } from "./session-policy.ts";
+import type { Turn } from "./turn-change.ts";
+
+/** The client ends a hook that overruns without a word, so notyet stops well before. */
+const DEADLINE_MS = HOOK_EVENTS.Stop.timeout * 1000 * 0.75;
+
+const disclosureKey = ({ rule, identity }: Finding): string => `${rule} ${identity.code}`;
+const isBlocking = (finding: Finding): boolean => finding.severity === "block";
+
+function sendBack(context: Context, findings: Finding[]): Reply {
+  const opening = `notyet: not yet. Your change has ${count(findings.length, "finding")} to deal with before you finish.`;
+  return { block: feedback(opening, findings, launcherOf(context.repo)) };
+}
+
+function finish(
+  context: Context,
+  session: Session,
+  turn: Turn,
+  verdict: Verdict,
+  ending?: { as: Carried["as"]; cause: string },
+): Reply {
+  const open = verdict.findings.filter(isBlocking);
+  const left = ending ? open.map((finding) => ({ finding, as: ending.as })) : [];
+  if (!turn.isEmpty) recordOpen(context, session, verdict, left);
+  const rotation = rotationNotice(context, verdict);
+  saveSession(context.store, { ...session, turnIsOpen: false, attempts: ending ? session.attempts : NO_ATTEMPTS });
+
+  const sentences = [...listed("Open", open.map(named)), ...rotation, ...asides(verdict)];
+  if (ending) return notice([`NOT VERIFIED. ${ending.cause}`, ...sentences, `Details: ${REPORT}`]);
+  if (verdict.unchecked.length > 0) return notice(["NOT VERIFIED.", ...sentences]);
+  return notice(
+    sentences.length > 0 ? [verdict.handedOver.length > 0 ? "this turn added no fault." : "verified.", ...sentences] : [],
+  );
+}
+
+function conclude(context: Context, session: Session, turn: Turn, verdict: Verdict, config: Config): Reply {
+  const { event, store } = context;
+  const blocking = verdict.findings.filter(isBlocking);
+  const untold = verdict.findings.filter(
+    (finding) => finding.severity === "disclose" && !session.disclosed.includes(disclosureKey(finding)),
+  );
+  const holding = [...blocking, ...untold];
+  if (holding.length === 0) return finish(context, session, turn, verdict);
+  if (event.permission_mode === "plan") {
+    saveSession(store, { ...session, turnIsOpen: true });
+    return notice([
+      "NOT VERIFIED. Plan mode is never held, so these wait for the next turn.",
+      ...listed("Open", holding.map(named)),
+    ]);
+  }
+
+  const stop = { open: blocking.length, digest: turn.digest, lastMessage: event.last_assistant_message ?? "" };
+  const decision = decide(session.attempts, stop, config);
+  const { attempts } = decision;
+  if (decision.ending === "blocked") {
+    saveSession(store, {
+      ...session,
+      turnIsOpen: true,
+      attempts,
+      disclosed: [...session.disclosed, ...untold.map(disclosureKey)],
+    });
+    return sendBack(context, holding);
+  }
+  if (blocking.length === 0) return finish(context, session, turn, verdict);
+  const cause =
+    decision.ending === "handed-over"
+      ? `Handed over to you after ${count(attempts.blocks, "block")}: ${decision.cause}.`
+      : "The agent paused to ask you a question.";
+  return finish(context, { ...session, attempts }, turn, verdict, { as: decision.ending, cause });
+}
+
+/** With no state the attempts cannot be counted, so the agent is sent back once and then let go, with a word to the user. */
+function withoutState(context: Context, verdict: Verdict, error: Failure): Reply {
+  const blocking = verdict.findings.filter(isBlocking);
+  const told = notice([
+    `NOT VERIFIED. ${plain(describeFailure(error))}`,
+    ...listed("Open", blocking.map(named)),
+    ...asides(verdict),
+  ]);
+  const mayHold = blocking.length > 0 && context.event.stop_hook_active === false && context.event.permission_mode !== "plan";
+  return mayHold ? { ...told, ...sendBack(context, blocking) } : told;
+}
+
+export async function verifyTurn(context: Context, session: Session, turn: Turn): Promise<Reply> {
+  const { policy, gaps } = policyOf(session);
+  const verdict = await judge(turn.change, policy, { gaps, deadline: Date.now() + DEADLINE_MS });
+  try {
+    noteSecrets(context, verdict.findings);
+    const searchedCommits = await noteCommittedSecrets(context, session, turn, policy);
+    return conclude(context, { ...session, searchedCommits }, turn, verdict, policy.config);
+  } catch (error) {
+    if (error instanceof Failure && error.kind === "write") return withoutState(context, verdict, error);
+    throw error;
+  }
+}

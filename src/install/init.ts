@@ -1,0 +1,73 @@
+import { readFileSync } from "node:fs";
+import { templates } from "../../generated/templates.ts";
+import { startNow } from "../hook/on-prompt.ts";
+import { INIT_RECORD, UNINSTALL_RECORD } from "../hook/session.ts";
+import { Failure } from "../model/failure.ts";
+import { BINARY, CONFIG, CONFIG_SCHEMA, LAUNCHER, REPORT, SETTINGS, SKILL, WINDOWS_BINARY } from "../model/layout.ts";
+import { decode } from "../system/files.ts";
+import type { Repo } from "../system/repo.ts";
+import { BUILD, ownPath } from "../system/self.ts";
+import { Store } from "../system/store.ts";
+import { isUnedited, stamped, withLines } from "./managed-text.ts";
+import { bytesAt, carryOut, type Step, writing } from "./plan.ts";
+import { withOwnHooks } from "./settings-edit.ts";
+
+/** The lines that init adds to git's own files. A launcher that was checked out with CRLF would not start. */
+export const ADDED_LINES: Record<string, string[]> = {
+  ".gitignore": ["# notyet", `/${BINARY}`, `/${WINDOWS_BINARY}`, `/${REPORT}`],
+  ".claude/hooks/.gitattributes": ["notyet.sh text eol=lf", "notyet.mjs -text -diff linguist-generated"],
+};
+
+export function textAt(repo: Repo, path: string): string | undefined {
+  const bytes = bytesAt(repo, path);
+  return bytes && decode(bytes);
+}
+
+/** Latin-1 maps each byte to one character and back, so lines can be added to a file of any encoding without harm to it. */
+export function editingLines(repo: Repo, path: string, edit: (text: string) => string): Buffer {
+  return Buffer.from(edit(bytesAt(repo, path)?.toString("latin1") ?? ""), "latin1");
+}
+
+function managed(repo: Repo, path: string, template: string, isExecutable = false): Step {
+  const present = textAt(repo, path);
+  if (present === undefined || isUnedited(present)) return writing(repo, path, stamped(path, template), isExecutable);
+  const kept = writing(repo, path, bytesAt(repo, path) as Buffer, isExecutable);
+  return kept.action === "unchanged" ? { path, action: "keep" } : kept;
+}
+
+function settings(repo: Repo, path: string, program: string): Step {
+  const before = textAt(repo, path);
+  const after = withOwnHooks(path, before ?? "", `\${CLAUDE_PROJECT_DIR}/${program}`);
+  return after === before ? { path, action: "unchanged" } : writing(repo, path, after);
+}
+
+export function planInit(repo: Repo): Step[] {
+  if (BUILD === "source") throw new Failure("usage", "init installs a built notyet; run `npm run build` and use dist/notyet");
+  // The settings come last: the hooks must not fire before what they call is in place.
+  const registration = settings(repo, SETTINGS, LAUNCHER);
+  return [
+    writing(repo, BINARY, readFileSync(ownPath()), true),
+    managed(repo, LAUNCHER, templates.launcher, true),
+    managed(repo, CONFIG, templates.config),
+    writing(repo, CONFIG_SCHEMA, templates.configSchema),
+    managed(repo, SKILL, templates.skill),
+    ...Object.entries(ADDED_LINES).map(([path, lines]) =>
+      writing(
+        repo,
+        path,
+        editingLines(repo, path, (text) => withLines(text, lines)),
+      ),
+    ),
+    registration,
+  ];
+}
+
+/** Installs, and records the baseline that a conversation already under way adopts. Gives the config's error, if it has one. */
+export async function init(repo: Repo, steps: Step[]): Promise<string | undefined> {
+  const store = new Store(repo.gitDir);
+  carryOut(repo, steps);
+  store.remove(UNINSTALL_RECORD);
+  const start = await startNow({ repo, store });
+  store.write(INIT_RECORD, start);
+  return start.policyError;
+}

@@ -1,0 +1,41 @@
+import { applyEdits, modify } from "jsonc-parser";
+import { type Group, type Handler, HOOK_EVENTS, isOwnHandler, parseSettings } from "../config/hook-settings.ts";
+
+type Hooks = Record<string, Group[]>;
+
+/** Rewrites only the `hooks` value, so that the rest of the file keeps its bytes. */
+function withHooks(text: string, before: Hooks | undefined, after: Hooks): string {
+  if (JSON.stringify(before ?? {}) === JSON.stringify(after)) return text;
+  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+  const formattingOptions = {
+    insertSpaces: !indent.includes("\t"),
+    tabSize: indent.length,
+    eol: text.includes("\r\n") ? "\r\n" : "\n",
+  };
+  const source = text.trim() ? text : "{}\n";
+  return applyEdits(source, modify(source, ["hooks"], Object.keys(after).length > 0 ? after : undefined, { formattingOptions }));
+}
+
+/** Adds notyet's hook to each event that lacks it. An entry that is there stays as the user has it. */
+export function withOwnHooks(path: string, text: string, command: string): string {
+  const before = parseSettings(path, text).hooks;
+  const hooks: Hooks = { ...before };
+  for (const [event, { timeout, ...filter }] of Object.entries(HOOK_EVENTS)) {
+    const groups = hooks[event] ?? [];
+    const handler: Handler = { type: "command", command, args: ["hook"], timeout };
+    if (!groups.some((group) => group.hooks.some(isOwnHandler))) hooks[event] = [...groups, { ...filter, hooks: [handler] }];
+  }
+  return withHooks(text, before, hooks);
+}
+
+export function withoutOwnHooks(path: string, text: string): string {
+  const before = parseSettings(path, text).hooks;
+  const hooks: Hooks = {};
+  for (const [event, groups] of Object.entries(before ?? {})) {
+    const kept = groups
+      .filter((group) => group.hooks.length === 0 || !group.hooks.every(isOwnHandler))
+      .map((group) => ({ ...group, hooks: group.hooks.filter((handler) => !isOwnHandler(handler)) }));
+    if (kept.length > 0 || groups.length === 0) hooks[event] = kept;
+  }
+  return withHooks(text, before, hooks);
+}

@@ -1,0 +1,20 @@
+# yaml-language-server: $schema=./notyet.schema.json
+#
+# notyet's config. Every key is optional. The hooks use it as it stood at your last prompt.
+
+# Blocks in a row without progress, and blocks in one turn, before the turn is handed over to you.
+# attempts: 3
+# maxBlocks: 100
+
+# Whether a new `verify-ignore: reason` comment waives a finding. Each one is reported to you.
+# agentMayIgnore: true
+
+# Files that are not checked.
+# ignore: ["vendor/**"]
+
+# A rule's severity: block, disclose, warn or "off". `notyet rules` lists the rules.
+# rules:
+#   unsafe-html-sink: warn
+
+# security:
+#   sanitizers: [cleanHtml]   # your own functions whose result is safe

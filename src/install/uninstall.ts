@@ -1,0 +1,69 @@
+import { rmSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Uninstall } from "../hook/on-config-change.ts";
+import { allSessions, SESSIONS, UNINSTALL_RECORD } from "../hook/session.ts";
+import * as layout from "../model/layout.ts";
+import { namesIn } from "../system/files.ts";
+import type { Repo } from "../system/repo.ts";
+import { Store } from "../system/store.ts";
+import { ADDED_LINES, editingLines, textAt } from "./init.ts";
+import { isUnedited, withoutLines } from "./managed-text.ts";
+import { carryOut, removing, type Step, writing } from "./plan.ts";
+import { withoutOwnHooks } from "./settings-edit.ts";
+
+const SETTINGS_FILES = [layout.SETTINGS, layout.LOCAL_SETTINGS];
+const TURN_IS_LIVE_MS = 6 * 3600_000;
+const CLIENT_WAIT_MS = 4000;
+const UNINSTALLED_REPORT = "# Not verified\n\nThe agent ran `notyet uninstall` during a turn. `notyet init` restores the gate.\n";
+
+function unregistering(repo: Repo, path: string): Step[] {
+  const before = textAt(repo, path);
+  const after = before === undefined ? before : withoutOwnHooks(path, before);
+  if (after === undefined || after === before) return [];
+  return /^\s*\{\s*\}\s*$/.test(after) ? removing(repo, path) : [writing(repo, path, after)];
+}
+
+function removingLines(repo: Repo, path: string, lines: string[]): Step[] {
+  const after = editingLines(repo, path, (text) => withoutLines(text, lines));
+  if (after.length === 0) return textAt(repo, path) ? removing(repo, path) : [];
+  return [writing(repo, path, after)].filter((step) => step.action !== "unchanged");
+}
+
+function removingIfUnedited(repo: Repo, path: string): Step[] {
+  const text = textAt(repo, path);
+  return text === undefined || isUnedited(text) ? removing(repo, path) : [{ path, action: "keep" }];
+}
+
+export function planUninstall(repo: Repo): Step[] {
+  const { BINARY, WINDOWS_BINARY, PORTABLE, LAUNCHER, CONFIG_SCHEMA, REPORT, CONFIG, SKILL } = layout;
+  return [
+    ...SETTINGS_FILES.flatMap((path) => unregistering(repo, path)),
+    ...[BINARY, WINDOWS_BINARY, PORTABLE, LAUNCHER, CONFIG_SCHEMA, REPORT].flatMap((path) => removing(repo, path)),
+    ...[CONFIG, SKILL].flatMap((path) => removingIfUnedited(repo, path)),
+    ...Object.entries(ADDED_LINES).flatMap(([path, lines]) => removingLines(repo, path, lines)),
+  ];
+}
+
+export async function uninstall(repo: Repo, steps: Step[]): Promise<void> {
+  const store = new Store(repo.gitDir);
+  const isRecent = Date.now() - (store.list(SESSIONS)[0]?.writtenAt ?? 0) < TURN_IS_LIVE_MS;
+  const isMidTurn = isRecent && allSessions(store).some((session) => session.turnIsOpen);
+  const isSettings = (step: Step): boolean => SETTINGS_FILES.includes(step.path);
+
+  if (isMidTurn) store.write(UNINSTALL_RECORD, { at: Date.now(), told: false });
+  carryOut(repo, steps.filter(isSettings));
+  // The client asks the hook about the new settings, and the hook must still be there to tell the user.
+  const isByAgent = isMidTurn && Boolean(process.env.CLAUDECODE);
+  const until = Date.now() + (isByAgent ? CLIENT_WAIT_MS : 0);
+  while (Date.now() < until && !store.readIfSound(UNINSTALL_RECORD, Uninstall)?.told) await sleep(50);
+  carryOut(
+    repo,
+    steps.filter((step) => !isSettings(step)),
+  );
+
+  // An unattended client shows nobody that message.
+  if (isByAgent) carryOut(repo, [writing(repo, layout.REPORT, UNINSTALLED_REPORT)]);
+
+  if (!isMidTurn) rmSync(store.folder, { recursive: true, force: true });
+  else for (const name of namesIn(store.folder)) if (name !== UNINSTALL_RECORD) store.remove(name);
+}

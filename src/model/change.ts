@@ -1,0 +1,44 @@
+import type { Finding } from "./finding.ts";
+
+export type Content =
+  | { kind: "text"; text: string }
+  | { kind: "binary" }
+  /** Deleted, or something that holds no content of its own, such as a link inside the repository. */
+  | { kind: "absent" }
+  | { kind: "unreadable"; cause: string };
+
+export const ABSENT: Content = { kind: "absent" };
+
+export function textOf(content: Content | undefined): string | undefined {
+  return content?.kind === "text" ? content.text : undefined;
+}
+
+/** A tree whose faults are not the change's: the baseline, or commits that came from elsewhere. */
+export type Reference = (paths: string[]) => Map<string, Content>;
+
+/** One of notyet's own files, before and after. Undefined means that it does not exist. */
+export interface GateFileEdit {
+  path: string;
+  before: string | undefined;
+  after: string | undefined;
+}
+
+/** A finding that an earlier turn left open. */
+export interface Carried {
+  finding: Finding;
+  as: "paused" | "handed-over";
+}
+
+export interface Change {
+  /** The files to check, deleted ones included. */
+  paths: string[];
+  read(path: string): Content;
+  /** The baseline comes first. Empty when every finding counts. */
+  references: Reference[];
+  /** Files outside `paths` from which the code of these findings may be on the move. */
+  donors?(findings: Finding[]): string[];
+  gateFileEdits: GateFileEdit[];
+  /** True where a config that did not exist before is the change's doing, not the set-up of the person who checks. */
+  ownsNewConfig: boolean;
+  carried: Carried[];
+}

@@ -1,0 +1,33 @@
+const REMEDIES = {
+  usage: "Run `notyet --help`.",
+  "no-git": "Install git and put it on PATH.",
+  "not-a-repo": "Run notyet inside a git work tree, or run `git init` there.",
+  "git-failed": "Check that `git status` works in this repository.",
+  "no-base": "Name a branch or commit that shares history with HEAD in --base. A shallow clone needs `git fetch --unshallow`.",
+  "empty-scope": "In CI the change is already committed: name the target branch, as in `notyet check --base origin/main`.",
+  config: "Correct the file.",
+  settings: "Correct the file and run the command again. Nothing was changed.",
+  "hook-input": "`notyet hook` is for the agent client, which sends it one JSON event on standard input.",
+  "newer-state": "Upgrade notyet, or delete the notyet folder in the git directory.",
+  scanner: "Run `notyet doctor`.",
+  write: "Check the free space and the permissions there.",
+} as const;
+
+/** Every way in which notyet itself can fail on purpose, each with its remedy. */
+export class Failure extends Error {
+  readonly kind: keyof typeof REMEDIES;
+
+  constructor(kind: keyof typeof REMEDIES, message: string) {
+    super(message);
+    this.kind = kind;
+  }
+}
+
+export function causeOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function describeFailure(error: unknown): string {
+  if (!(error instanceof Failure)) return `unexpected error: ${causeOf(error)}. This is a fault in notyet.`;
+  return `${error.message.replace(/\.$/, "")}. ${REMEDIES[error.kind]}`;
+}

@@ -1,0 +1,66 @@
+export const GATES = ["security", "integrity"] as const;
+export type GateName = (typeof GATES)[number];
+
+export const SEVERITIES = ["block", "disclose", "warn"] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+/** Offsets into a file's decoded text, in UTF-16 code units. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** What makes two findings the same fault, wherever the code stands and however it is formatted. */
+export interface Identity {
+  code: string;
+  /** The unsafe ingredients. Losing one leaves the same fault; gaining one makes a new fault. */
+  parts: string[];
+}
+
+export interface Finding {
+  gate: GateName;
+  rule: string;
+  severity: Severity;
+  file: string;
+  line: number;
+  column: number;
+  message: string;
+  fix: string;
+  span: Span;
+  identity: Identity;
+  /** Set when the span is a secret: what kind, and whether its format alone proves it. */
+  secret?: { label: string; provider: boolean };
+  /** The reason of the comment that waives this finding. */
+  waiver?: string;
+}
+
+export interface Unchecked {
+  file?: string;
+  check?: string;
+  cause: string;
+  /** Set when only a piece of the file is unchecked, so that an old piece is not reported again. */
+  code?: string;
+}
+
+export function isSameFault(now: Pick<Finding, "rule" | "identity">, old: Pick<Finding, "rule" | "identity">): boolean {
+  return (
+    now.rule === old.rule &&
+    now.identity.code === old.identity.code &&
+    now.identity.parts.every((part) => old.identity.parts.includes(part))
+  );
+}
+
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}
+
+export function worstFirst(a: Finding, b: Finding): number {
+  return (
+    SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+    Number(b.secret !== undefined) - Number(a.secret !== undefined) ||
+    compareText(a.file, b.file) ||
+    a.line - b.line ||
+    a.column - b.column ||
+    compareText(a.rule, b.rule)
+  );
+}

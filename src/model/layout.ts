@@ -1,0 +1,26 @@
+/** Where notyet's files stand in a repository. */
+export const CONFIG = ".claude/notyet.yaml";
+export const CONFIG_SCHEMA = ".claude/notyet.schema.json";
+export const REPORT = ".claude/notyet-report.md";
+export const SETTINGS = ".claude/settings.json";
+export const LOCAL_SETTINGS = ".claude/settings.local.json";
+export const LAUNCHER = ".claude/hooks/notyet.sh";
+export const BINARY = ".claude/hooks/notyet";
+export const WINDOWS_BINARY = ".claude/hooks/notyet.exe";
+export const PORTABLE = ".claude/hooks/notyet.mjs";
+export const SKILL = ".claude/skills/notyet/SKILL.md";
+
+/** The files that decide whether and how the gate runs. */
+export const GATE_FILES = [CONFIG, SETTINGS, LOCAL_SETTINGS, LAUNCHER];
+
+const OWN_OUTPUT = new Set([REPORT, BINARY, WINDOWS_BINARY]);
+const NOT_THE_PROJECT = /(^|\/)(node_modules|site-packages)\/|^\.claude\/worktrees\//;
+
+/** False for installed dependencies, other worktrees and notyet's own output, also where nobody ignored them. */
+export function belongsToProject(path: string): boolean {
+  return !OWN_OUTPUT.has(path) && !NOT_THE_PROJECT.test(path);
+}
+
+export function isInside(path: string, folder: string): boolean {
+  return folder === "" || path === folder || path.startsWith(`${folder}/`);
+}

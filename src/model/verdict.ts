@@ -1,0 +1,32 @@
+import type { Finding, GateName, Unchecked } from "./finding.ts";
+
+export interface GateResult {
+  gate: GateName;
+  status: "passed" | "failed" | "skipped" | "errored";
+  ms: number;
+}
+
+export interface Verdict {
+  gates: GateResult[];
+  /** New findings, worst first. */
+  findings: Finding[];
+  /** Findings that a new waiver covers. */
+  waived: Finding[];
+  /** Findings that an earlier turn handed over and that still stand. */
+  handedOver: Finding[];
+  /** Findings that the baseline already had. */
+  preexisting: Finding[];
+  unchecked: Unchecked[];
+}
+
+export type Outcome = "pass" | "fail" | "incomplete";
+
+export function failsCheck(finding: Finding, strict: boolean): boolean {
+  return finding.severity === "block" || (strict && finding.severity === "disclose");
+}
+
+export function outcomeOf(verdict: Verdict, strict: boolean): Outcome {
+  if (verdict.findings.some((finding) => failsCheck(finding, strict))) return "fail";
+  if (strict && verdict.waived.length > 0) return "fail";
+  return verdict.unchecked.length > 0 ? "incomplete" : "pass";
+}

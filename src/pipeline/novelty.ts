@@ -1,0 +1,123 @@
+import type { FileResult } from "../gates/findings.ts";
+import type { Carried, Change, Content } from "../model/change.ts";
+import { type Finding, isSameFault, type Unchecked } from "../model/finding.ts";
+import { groupBy } from "../model/maps.ts";
+
+/** A finding as the code had it before the change. */
+export interface Old {
+  finding: Finding;
+  /** The text of its line, which tells twins apart. */
+  source: string;
+  carried?: Carried["as"];
+}
+
+export interface Comparison {
+  /** The old finding that each present one continues. A present finding with none is new. */
+  matches: Map<Finding, Old>;
+  unchecked: Unchecked[];
+}
+
+type Scan = (path: string, content: Content) => Promise<FileResult>;
+
+export function sourceOf(finding: Finding, content: Content): string {
+  if (content.kind !== "text") return "";
+  const start = finding.span.start - finding.column + 1;
+  // The line above counts too: it is what most often differs between two copies of one statement.
+  const end = content.text.indexOf("\n", start);
+  return content.text.slice(content.text.lastIndexOf("\n", start - 2) + 1, end < 0 ? undefined : end).replace(/\s+/g, "");
+}
+
+const keyOf = ({ rule, identity }: Finding): string => `${rule} ${identity.code}`;
+
+/** Pairs findings with old ones, the surest pairs first, so that what is left over is the copy that is really new. */
+function pairUp(present: Map<Finding, string>, olds: Old[], matches: Map<Finding, Old>): void {
+  const taken = new Set(matches.values());
+  const byKey = groupBy(olds, (old) => keyOf(old.finding));
+  const sameFile = (finding: Finding, old: Old): boolean => finding.file === old.finding.file;
+  const sameParts = (finding: Finding, old: Old): boolean =>
+    isSameFault(old.finding, finding) && (finding.waiver === undefined) === (old.finding.waiver === undefined);
+  const passes: ((finding: Finding, old: Old) => boolean)[] = [
+    (finding, old) => sameFile(finding, old) && sameParts(finding, old) && present.get(finding) === old.source,
+    (finding, old) => sameFile(finding, old) && sameParts(finding, old),
+    sameParts,
+    sameFile,
+    () => true,
+  ];
+  for (const fits of passes) {
+    for (const finding of present.keys()) {
+      if (matches.has(finding)) continue;
+      const old = byKey
+        .get(keyOf(finding))
+        ?.find((one) => !taken.has(one) && isSameFault(finding, one.finding) && fits(finding, one));
+      if (!old) continue;
+      matches.set(finding, old);
+      taken.add(old);
+    }
+  }
+}
+
+/** A fault that several references share is one fault: each file counts the most copies that any of them has. */
+function mergeVersions(versions: Old[][]): Old[] {
+  const merged = versions[0] ?? [];
+  for (const version of versions.slice(1)) {
+    const matches = new Map<Finding, Old>();
+    pairUp(new Map(version.map((old) => [old.finding, old.source])), merged, matches);
+    merged.push(...version.filter((old) => !matches.has(old.finding)));
+  }
+  return merged;
+}
+
+function markCarried(olds: Old[], carried: Carried[]): void {
+  for (const { finding, as } of carried) {
+    const candidates = olds.filter(
+      (old) => !old.carried && old.finding.file === finding.file && isSameFault(old.finding, finding),
+    );
+    const old = candidates.find((candidate) => candidate.finding.line === finding.line) ?? candidates.at(-1);
+    if (old) old.carried = as;
+  }
+}
+
+/** Finds which findings the references already had. An old version is parsed only while some finding is unexplained. */
+export async function compareWithReferences(
+  change: Change,
+  paths: string[],
+  now: FileResult,
+  present: Map<Finding, string>,
+  scan: Scan,
+): Promise<Comparison> {
+  const olds: Old[] = [];
+  const matches = new Map<Finding, Old>();
+  const oldUnchecked = new Set<string | undefined>();
+  const lost: Unchecked[] = [];
+  const done = new Set<string>();
+
+  const compare = async (wanted: string[]): Promise<void> => {
+    const files = [...new Set(wanted)].filter((path) => !done.has(path));
+    if (files.length === 0) return;
+    const trees = change.references.map((reference) => reference(files));
+    for (const path of files) {
+      done.add(path);
+      const versions: Old[][] = [];
+      for (const content of trees.flatMap((tree) => tree.get(path) ?? [])) {
+        if (content.kind === "unreadable")
+          lost.push({ file: path, cause: `${content.cause}, so old findings cannot be told from new ones` });
+        const result = await scan(path, content);
+        versions.push(result.findings.map((finding) => ({ finding, source: sourceOf(finding, content) })));
+        for (const { code } of result.unchecked) oldUnchecked.add(code);
+      }
+      const merged = mergeVersions(versions);
+      markCarried(merged, change.carried);
+      olds.push(...merged);
+    }
+    pairUp(present, olds, matches);
+  };
+  const unexplained = (): Finding[] => now.findings.filter((finding) => !matches.has(finding));
+  const isNewGap = ({ code }: Unchecked): boolean => code === undefined || !oldUnchecked.has(code);
+
+  await compare([...now.findings, ...now.unchecked.filter(({ code }) => code)].flatMap(({ file }) => file ?? []));
+  if (unexplained().length > 0 || now.unchecked.some((gap) => gap.code && isNewGap(gap))) await compare(paths);
+  if (unexplained().length > 0) await compare(change.donors?.(unexplained()) ?? []);
+
+  const doubts = lost.filter(({ file }) => now.findings.some((finding) => finding.file === file));
+  return { matches, unchecked: [...now.unchecked.filter(isNewGap), ...doubts] };
+}

@@ -1,0 +1,35 @@
+import type { Policy } from "../config/policy.ts";
+import type { FileResult } from "../gates/findings.ts";
+import { scanSecurity } from "../gates/security/index.ts";
+import { scanSecrets } from "../gates/security/secrets.ts";
+import type { Content } from "../model/change.ts";
+import { causeOf } from "../model/failure.ts";
+import { Lines } from "../model/lines.ts";
+import { holdsCode } from "../syntax/scripts.ts";
+import { applyWaivers } from "./waivers.ts";
+
+/** Every static finding in one version of one file, with waivers marked and the policy's severities set. */
+export async function scanFile(path: string, content: Content, policy: Policy, onlySecrets = false): Promise<FileResult> {
+  const skipped = (cause?: string): FileResult => ({ findings: [], unchecked: cause ? [{ file: path, cause }] : [] });
+  if (content.kind === "absent") return skipped();
+  if (content.kind === "unreadable") return skipped(content.cause);
+  if (content.kind === "binary")
+    return skipped(holdsCode(path) ? "it is named like code but holds NUL bytes; save it as UTF-8" : undefined);
+
+  const file = { path, text: content.text, lines: new Lines(content.text) };
+  let result: FileResult;
+  try {
+    result = await applyWaivers(
+      file,
+      onlySecrets ? { findings: scanSecrets(file), unchecked: [] } : await scanSecurity(file, policy.config),
+    );
+  } catch (error) {
+    // One file that trips the scanner must not cost the findings of the others, nor its own secrets.
+    result = { ...skipped(`the scanner failed on it: ${causeOf(error)}`), findings: scanSecrets(file) };
+  }
+  const findings = result.findings.flatMap((finding) => {
+    const severity = policy.config.rules[finding.rule] ?? finding.severity;
+    return severity === "off" ? [] : [{ ...finding, severity }];
+  });
+  return { findings, unchecked: result.unchecked };
+}

@@ -1,0 +1,78 @@
+import { type FileResult, findingOf, type SourceFile } from "../gates/findings.ts";
+import type { Finding, Span } from "../model/finding.ts";
+import { languageOf } from "../syntax/languages.ts";
+
+interface Waiver extends Span {
+  rules: string[] | undefined;
+  reason: string;
+  /** The line that it covers: its own, or the next when it stands alone. */
+  line: number;
+}
+
+const MARKER = /verify-ignore(?:\(([^)\n]*)\))?(?![\w-])[ \t]*(:?)([^\n]*)/g;
+const COMMENT_START = /(?:\/\/+|\{?\/\*+|#+|<!--|\{#|--|;|%|^\s*\*)[ \t]*$/;
+const COMMENT_END = /\s*(?:\*\/|-->|#\}).*$/;
+
+/** In code only a real comment counts; in other text, anything that begins like one. */
+async function commentSpans(file: SourceFile): Promise<Span[] | undefined> {
+  const language = languageOf(file.path);
+  if (!language) return undefined;
+  const { withParsed } = await import("../syntax/parse.ts");
+  return withParsed(
+    language,
+    file.text,
+    () => false,
+    ({ root }) => root.findAll({ kind: "comment" }).map((comment) => comment.span),
+  );
+}
+
+function waiversIn(file: SourceFile, comments: Span[] | undefined): Waiver[] {
+  return [...file.text.matchAll(MARKER)].flatMap((match) => {
+    const [whole, rules, colon, rest = ""] = match;
+    const line = file.lines.lineAt(match.index);
+    const before = file.text.slice(file.lines.startOf(line), match.index);
+    const opening = COMMENT_START.exec(before.slice(-40));
+    if (!opening || (comments && !comments.some(({ start, end }) => start <= match.index && match.index < end))) return [];
+    const isAlone = before.trim() === opening[0].trim() && !/(?:\*\/\}?|-->)\s*[^\s}]/.test(rest);
+    const reason = colon ? rest.replace(COMMENT_END, "").trim() : "";
+    return {
+      start: match.index,
+      end: match.index + whole.length,
+      rules: rules?.split(",").map((rule) => rule.trim()),
+      reason: /[\p{L}\p{N}]/u.test(reason) ? reason : "",
+      line: isAlone ? line + 1 : line,
+    };
+  });
+}
+
+/** Marks the findings that a comment waives, and warns of the comments in code that waive nothing. */
+export async function applyWaivers(file: SourceFile, result: FileResult): Promise<FileResult> {
+  if (!file.text.includes("verify-ignore")) return result;
+  const comments = await commentSpans(file);
+  const waivers = waiversIn(file, comments);
+  const used = new Set<Waiver>();
+  const findings = result.findings.map((finding): Finding => {
+    // A formatter that breaks a long line leaves its comment after the last piece.
+    const lastLine = file.lines.lineAt(finding.span.end);
+    const covers = (waiver: Waiver): boolean =>
+      (waiver.line === finding.line || (waiver.line === lastLine && waiver.start >= finding.span.end)) &&
+      (waiver.rules?.includes(finding.rule) ?? true);
+    const covering = waivers.filter(covers);
+    for (const waiver of covering) used.add(waiver);
+    const valid = covering.find((waiver) => waiver.reason);
+    if (valid) return { ...finding, waiver: valid.reason };
+    return covering.length > 0
+      ? { ...finding, message: `${finding.message} (its verify-ignore gives no reason, so it waives nothing)` }
+      : finding;
+  });
+  const idle = (comments ? waivers : []).filter((waiver) => !used.has(waiver));
+  const warnings = idle.map((span) =>
+    findingOf(file, {
+      rule: "unused-waiver",
+      span,
+      message: "this verify-ignore waives nothing",
+      code: `${span.rules} ${span.reason}`,
+    }),
+  );
+  return { findings: [...findings, ...warnings], unchecked: result.unchecked };
+}

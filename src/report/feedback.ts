@@ -1,0 +1,47 @@
+import { manuals } from "../../generated/manuals.ts";
+import type { Finding } from "../model/finding.ts";
+import { count, placeOf, plain, shortened } from "./plain.ts";
+
+/** The client replaces longer text with a short preview. */
+const LONGEST_FEEDBACK = 7800;
+const LONGEST_LINE = 700;
+
+export function shellQuoted(word: string): string {
+  return /^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+function entryOf(finding: Finding, number: number, firstOfRule: number | undefined): string {
+  const why = manuals.find(({ id }) => id === finding.rule)?.why;
+  const advice = firstOfRule ? [`Fix: as in ${firstOfRule}.`] : [...(why ? [`Why: ${why}`] : []), `Fix: ${plain(finding.fix)}`];
+  const lines = [
+    `${number}. ${placeOf(finding)}:${finding.column} [${plain(finding.rule)}] ${plain(finding.message)}`,
+    ...advice,
+  ];
+  return lines.map((line) => shortened(line, LONGEST_LINE)).join("\n   ");
+}
+
+/** What the agent reads when it is sent back: place, fault, why and next edit, worst first. */
+export function feedback(opening: string, findings: Finding[], launcher: string): string {
+  const command = `${shellQuoted(launcher)} check --turn`;
+  const closing = [
+    findings.some(({ severity }) => severity === "block") && "Fix the cause. Do not reword or move code to get past a rule.",
+    findings.some(({ severity }) => severity === "disclose") && "What you leave standing is reported to the user.",
+    `To check again: ${command}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+
+  const entries: string[] = [];
+  const firstOfRule = new Map<string, number>();
+  let room = LONGEST_FEEDBACK - opening.length - closing.length - command.length - 60;
+  for (const finding of findings) {
+    const entry = entryOf(finding, entries.length + 1, firstOfRule.get(finding.rule));
+    room -= entry.length + 2;
+    if (room < 0) break;
+    entries.push(entry);
+    if (!firstOfRule.has(finding.rule)) firstOfRule.set(finding.rule, entries.length);
+  }
+  const left = findings.length - entries.length;
+  const rest = left > 0 ? [`And ${count(left, "more finding")}. To see all: ${command}`] : [];
+  return [opening, ...entries, ...rest, closing].join("\n\n");
+}

@@ -1,0 +1,20 @@
+import type { Finding } from "../model/finding.ts";
+import type { Outcome, Verdict } from "../model/verdict.ts";
+import { maskSecrets } from "../secrets/mask.ts";
+
+function publicFields({ gate, rule, severity, file, line, column, message, fix, waiver }: Finding): object {
+  return { gate, rule, severity, file, line, column, message, fix, reason: waiver };
+}
+
+export function jsonReport(verdict: Verdict, outcome: Outcome): string {
+  const report = {
+    version: 1,
+    verdict: outcome,
+    gates: verdict.gates,
+    findings: verdict.findings.map(publicFields),
+    waived: verdict.waived.map(publicFields),
+    unchecked: verdict.unchecked.map(({ file, check, cause }) => ({ file, check, cause })),
+    preexisting: verdict.preexisting.length + verdict.handedOver.length,
+  };
+  return JSON.stringify(report, (_, value: unknown) => (typeof value === "string" ? maskSecrets(value) : value), 2);
+}

@@ -1,0 +1,24 @@
+import type { Carried } from "../model/change.ts";
+import { placeOf, plain } from "./plain.ts";
+
+/** A code span, in which Markdown gives no character a meaning. */
+function code(text: string): string {
+  const fence = "`".repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  return fence.length > 1 ? `${fence} ${text} ${fence}` : `${fence}${text}${fence}`;
+}
+
+export function openFindingsReport(open: Carried[]): string {
+  const entries = open.map(({ finding, as }) =>
+    [
+      `- ${code(placeOf(finding))} ${code(plain(finding.rule))}, ${as === "paused" ? "waiting for your answer" : "handed over"}`,
+      `  - Fault: ${code(plain(finding.message))}`,
+      `  - Fix: ${code(plain(finding.fix))}`,
+    ].join("\n"),
+  );
+  return [
+    "# Not verified",
+    "The agent stopped with these findings open. Fix them, or ask the agent to.",
+    entries.join("\n"),
+    "notyet rewrites this file after each turn that changes files, and removes it when nothing is left open.\n",
+  ].join("\n\n");
+}

@@ -1,0 +1,37 @@
+import type { Finding } from "../model/finding.ts";
+import type { Verdict } from "../model/verdict.ts";
+import { describeUnchecked, placeOf, plain, shortened } from "./plain.ts";
+
+const MOST_LISTED = 5;
+const LONGEST_ITEM = 240;
+
+export function listed(label: string, items: string[]): string[] {
+  if (items.length === 0) return [];
+  const more = items.length > MOST_LISTED ? `; and ${items.length - MOST_LISTED} more` : "";
+  return [
+    `${label}: ${items
+      .slice(0, MOST_LISTED)
+      .map((item) => shortened(item, LONGEST_ITEM))
+      .join("; ")}${more}.`,
+  ];
+}
+
+export const named = (finding: Finding): string => `${plain(finding.rule)} at ${placeOf(finding)}`;
+
+/** The sentences that tell the user what a verdict holds besides its blocking findings. */
+export function asides(verdict: Verdict): string[] {
+  const withMessage = (severity: string): string[] =>
+    verdict.findings
+      .filter((finding) => finding.severity === severity)
+      .map((finding) => `${named(finding)} (${plain(finding.message)})`);
+  return [
+    ...listed("Not checked", verdict.unchecked.map(describeUnchecked)),
+    ...listed(
+      "Waived",
+      verdict.waived.map((finding) => `${named(finding)} ("${plain(finding.waiver ?? "")}")`),
+    ),
+    ...listed("Disclosed", withMessage("disclose")),
+    ...listed("Warnings", withMessage("warn")),
+    ...listed("Still open from an earlier turn", verdict.handedOver.map(named)),
+  ];
+}

@@ -1,0 +1,29 @@
+import type { Finding, Unchecked } from "../model/finding.ts";
+import { maskSecrets } from "../secrets/mask.ts";
+
+const CONTROL = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
+export function withoutControls(text: string): string {
+  return text.replace(CONTROL, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+/** Text from a repository, made fit for one line of output: no secret, and nothing that a terminal would act on. */
+export function plain(text: string): string {
+  return withoutControls(maskSecrets(text));
+}
+
+export function shortened(text: string, longest: number): string {
+  return text.length > longest ? `${text.slice(0, longest - 1)}…` : text;
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+export function placeOf({ file, line }: Pick<Finding, "file" | "line">): string {
+  return `${plain(file)}:${line}`;
+}
+
+export function describeUnchecked({ file, check, cause }: Unchecked): string {
+  return plain(`${file ?? check}: ${cause}`);
+}

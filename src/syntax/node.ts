@@ -1,0 +1,118 @@
+import type { Span } from "../model/finding.ts";
+import { cached } from "../model/maps.ts";
+import type { RawNode } from "./scanner.ts";
+
+/**
+ * A syntax node that asks the scanner for each fact once and only on demand: walking a whole tree through the scanner
+ * costs three times its parse. There is one object for each node, so nodes compare with `===` and serve as map keys.
+ */
+export class Node implements Span {
+  private readonly raw: RawNode;
+  private readonly known: Map<number, Node>;
+  private knownKind: string | undefined;
+  private knownText: string | undefined;
+  private knownSpan: Span | undefined;
+  private knownParent: Node | null | undefined;
+  private knownChildren: Node[] | undefined;
+  private knownFields: Map<string, Node | undefined> | undefined;
+
+  constructor(raw: RawNode, known?: Map<number, Node>) {
+    this.raw = raw;
+    this.known = known ?? new Map([[raw.id(), this]]);
+  }
+
+  private wrap(raw: RawNode): Node {
+    return cached(this.known, raw.id(), () => new Node(raw, this.known));
+  }
+
+  private adopt(raw: RawNode): Node {
+    const child = this.wrap(raw);
+    child.knownParent = this;
+    return child;
+  }
+
+  get kind(): string {
+    this.knownKind ??= this.raw.kind();
+    return this.knownKind;
+  }
+
+  get text(): string {
+    this.knownText ??= this.raw.text();
+    return this.knownText;
+  }
+
+  get span(): Span {
+    if (!this.knownSpan) {
+      const { start, end } = this.raw.range();
+      this.knownSpan = { start: start.index, end: end.index };
+    }
+    return this.knownSpan;
+  }
+
+  get start(): number {
+    return this.span.start;
+  }
+
+  get end(): number {
+    return this.span.end;
+  }
+
+  get parent(): Node | undefined {
+    if (this.knownParent === undefined) {
+      const raw = this.raw.parent();
+      this.knownParent = raw ? this.wrap(raw) : null;
+    }
+    return this.knownParent ?? undefined;
+  }
+
+  /** Named children, without comments. */
+  get children(): Node[] {
+    this.knownChildren ??= this.raw
+      .namedChildren()
+      .map((raw) => this.adopt(raw))
+      .filter(isCode);
+    return this.knownChildren;
+  }
+
+  /** Every child, punctuation and keywords too, without comments. */
+  get tokens(): Node[] {
+    return this.raw
+      .children()
+      .map((raw) => this.adopt(raw))
+      .filter(isCode);
+  }
+
+  field(name: string): Node | undefined {
+    this.knownFields ??= new Map();
+    return cached(this.knownFields, name, () => {
+      const raw = this.raw.field(name);
+      return raw ? this.adopt(raw) : undefined;
+    });
+  }
+
+  child(kind: string): Node | undefined {
+    return this.children.find((child) => child.kind === kind);
+  }
+
+  /** The nearest ancestor of one of these kinds. */
+  closest(kinds: ReadonlySet<string>): Node | undefined {
+    let ancestor = this.parent;
+    while (ancestor && !kinds.has(ancestor.kind)) ancestor = ancestor.parent;
+    return ancestor;
+  }
+
+  /** This node and its descendants that match an ast-grep rule, in source order. */
+  findAll(rule: object): Node[] {
+    return this.raw.findAll({ rule }).map((raw) => this.wrap(raw));
+  }
+}
+
+const isCode = (node: Node): boolean => node.kind !== "comment" && node.kind !== "line_continuation";
+
+export function contains(outer: Span, inner: Span): boolean {
+  return outer.start <= inner.start && inner.end <= outer.end;
+}
+
+export function anyKind(kinds: Iterable<string>): object {
+  return { any: [...kinds].map((kind) => ({ kind })) };
+}

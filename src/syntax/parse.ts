@@ -1,0 +1,87 @@
+import type { Span } from "../model/finding.ts";
+import { parserFor } from "./engine.ts";
+import type { Language } from "./languages.ts";
+import { Node } from "./node.ts";
+import { blanked, topLevelPieces, withSimplerTypes } from "./repair.ts";
+import type { Grammar, Parse, RawTree } from "./scanner.ts";
+
+export interface Parsed {
+  root: Node;
+  grammar: Grammar;
+  /** Code that matters to the caller and that no attempt could parse. */
+  unparsed: Span[];
+}
+
+interface Attempt {
+  tree: RawTree;
+  root: Node;
+  grammar: Grammar;
+  parse: Parse;
+  text: string;
+  errors: Span[];
+}
+
+const ERROR = { kind: "ERROR" };
+const size = (spans: Span[]): number => spans.reduce((sum, span) => sum + span.end - span.start + 1, 0);
+const overlap = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
+
+/** An error misleads the parser about its neighbours too, so its whole lines count as damaged. */
+function wholeLines(text: string, { start, end }: Span): Span {
+  const lineEnd = text.indexOf("\n", end);
+  return { start: text.lastIndexOf("\n", start) + 1, end: lineEnd < 0 ? text.length : lineEnd };
+}
+
+function damagedSpans(text: string, root: Node): Span[] {
+  const spans: Span[] = [];
+  for (const error of root.findAll(ERROR)) {
+    const last = spans.at(-1);
+    if (!last || error.start > last.end) spans.push(wholeLines(text, error));
+    else if (error.end > last.end) last.end = wholeLines(text, error).end;
+  }
+  return spans;
+}
+
+function parsesAlone(parse: Parse, text: string): boolean {
+  const tree = parse(text);
+  const sound = tree.root.findAll({ rule: ERROR }).length === 0;
+  tree.close();
+  return sound;
+}
+
+/**
+ * Parses a text and lends the tree to `use`. Where the grammar fails, it tries the language's other grammars, simpler type
+ * syntax, and at last the text without the broken statements that do not matter.
+ */
+export async function withParsed<T>(
+  language: Language,
+  source: string,
+  matters: (code: string) => boolean,
+  use: (parsed: Parsed) => T,
+): Promise<T> {
+  const attempts: Attempt[] = [];
+  const attempt = async (grammar: Grammar, text: string): Promise<Attempt> => {
+    const parse = await parserFor(grammar);
+    const tree = parse(text);
+    const root = new Node(tree.root);
+    attempts.push({ tree, root, grammar, parse, text, errors: damagedSpans(text, root) });
+    return attempts.reduce((best, next) => (size(next.errors) < size(best.errors) ? next : best));
+  };
+  const codeAt = (span: Span): string => source.slice(span.start, span.end);
+
+  try {
+    const [first, ...others] = language.grammars as [Grammar, ...Grammar[]];
+    let best = await attempt(first, source);
+    for (const grammar of others) if (best.errors.length > 0) best = await attempt(grammar, source);
+    if (best.errors.length > 0 && best.grammar.startsWith("t")) best = await attempt(best.grammar, withSimplerTypes(source));
+    if (best.errors.some((span) => matters(codeAt(span)))) {
+      const { errors, parse, text } = best;
+      const broken = topLevelPieces(text)
+        .filter((piece) => errors.some((error) => overlap(error, piece)) && !matters(codeAt(piece)))
+        .filter((piece) => !parsesAlone(parse, text.slice(piece.start, piece.end)));
+      if (broken.length > 0) best = await attempt(best.grammar, blanked(text, broken));
+    }
+    return use({ root: best.root, grammar: best.grammar, unparsed: best.errors.filter((span) => matters(codeAt(span))) });
+  } finally {
+    for (const { tree } of attempts) tree.close();
+  }
+}

@@ -1,0 +1,34 @@
+import type { Span } from "../model/finding.ts";
+
+const spaces = (text: string): string => text.replace(/[^\n]/g, " ");
+
+const VARIANCE = /(?<=[<,]\s{0,40})(?:in out|in|out)(?= [A-Z_]\w*\s*(?:[,>=]|extends\b))/g;
+/** A generic call signature that follows another member of a type with no semicolon between them. */
+const UNSEPARATED_SIGNATURE =
+  /([\w>\])}"'][ \t]*\n(?:[ \t]*(?:\/\*\*?(?:[^*]|\*(?!\/))*\*\/|\/\/[^\n]*)?\n){0,8}[ \t]*)[ \t](?=<(?:const |[A-Z_]|\n))/g;
+const TYPE_ONLY_STAR = /(?<=\bexport )type(?= \*)/g;
+const TYPE_IMPORT = /(?<=[:<|&=,] ?|typeof )import\((["'])[^"'\n]+\1\)(?=\.[A-Z]|[>[])/g;
+
+/** Rewrites valid type syntax that the TypeScript grammar rejects. Every offset stays where it was. */
+export function withSimplerTypes(text: string): string {
+  return text
+    .replace(VARIANCE, spaces)
+    .replace(UNSEPARATED_SIGNATURE, "$1;")
+    .replace(TYPE_ONLY_STAR, spaces)
+    .replace(TYPE_IMPORT, (found) => "T".repeat(found.length));
+}
+
+const STATEMENT_START =
+  /^(?:export|import|from|const|let|var|function|async|class|interface|type|declare|namespace|enum|abstract|def)\b|(?<=\n\n|;\n)[\w$@/]/gm;
+
+/** Cuts a text where a top-level statement seems to begin, judged without a parser. */
+export function topLevelPieces(text: string): Span[] {
+  const starts = [...new Set([0, ...[...text.matchAll(STATEMENT_START)].map((match) => match.index)])];
+  return starts.map((start, at) => ({ start, end: starts[at + 1] ?? text.length }));
+}
+
+export function blanked(text: string, spans: Span[]): string {
+  let result = "";
+  for (const { start, end } of spans) result += text.slice(result.length, start) + spaces(text.slice(start, end));
+  return result + text.slice(result.length);
+}

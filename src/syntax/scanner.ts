@@ -1,0 +1,38 @@
+export type Grammar = "javascript" | "typescript" | "tsx";
+
+/** An ast-grep rule object: `rule`, with optional `constraints`, `utils` and `transform`. */
+export interface Matcher {
+  rule: object;
+  constraints?: object;
+  utils?: object;
+  transform?: object;
+}
+
+/** The part of ast-grep's node that every scanner provides. Offsets count UTF-16 code units. */
+export interface RawNode {
+  id(): number;
+  kind(): string;
+  text(): string;
+  range(): { start: { index: number }; end: { index: number } };
+  parent(): RawNode | null | undefined;
+  children(): RawNode[];
+  namedChildren(): RawNode[];
+  field(name: string): RawNode | null | undefined;
+  findAll(matcher: Matcher): RawNode[];
+  getMatch(name: string): RawNode | null | undefined;
+  getMultipleMatches(name: string): RawNode[];
+  getTransformed(name: string): string | null | undefined;
+}
+
+export interface RawTree {
+  root: RawNode;
+  /** Frees the tree. Its nodes must not be used afterwards. */
+  close(): void;
+}
+
+export type Parse = (text: string) => RawTree;
+
+export interface Scanner {
+  name: string;
+  parserFor(grammar: Grammar): Promise<Parse>;
+}

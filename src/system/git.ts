@@ -1,0 +1,155 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { Failure } from "../model/failure.ts";
+import { gitBytes, nulSeparated, tryGit } from "./git-process.ts";
+import type { Repo } from "./repo.ts";
+
+export interface Status {
+  /** Null before the first commit. */
+  head: string | null;
+  /** Every path that is staged, modified, deleted, unmerged or untracked. */
+  dirty: string[];
+}
+
+/** How many fields stand before the path in each kind of porcelain v2 record. */
+const FIELDS_BEFORE_PATH: Record<string, number> = { "1": 8, u: 10, "?": 1 };
+
+export function status(root: string): Status {
+  const flags = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all"];
+  const dirty = new Set<string>();
+  let head: string | null = null;
+  for (const record of nulSeparated(gitBytes(root, ["status", ...flags, "--ignore-submodules=none"]))) {
+    head = /^# branch\.oid ([0-9a-f]+)$/.exec(record)?.[1] ?? head;
+    const skipped = FIELDS_BEFORE_PATH[record.charAt(0)];
+    if (skipped) dirty.add(record.split(" ").slice(skipped).join(" ").replace(/\/$/, ""));
+  }
+  return { head, dirty: [...dirty] };
+}
+
+export function allFiles(repo: Repo): string[] {
+  const listed = nulSeparated(gitBytes(repo.root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]));
+  return [...new Set(listed.map((path) => path.replace(/\/$/, "")))];
+}
+
+export function isIgnored(repo: Repo, path: string): boolean {
+  return tryGit(repo.root, ["check-ignore", "-z", "--stdin"], { input: `./${path}\0` }).status === 0;
+}
+
+export function resolveCommit(repo: Repo, name: string): string | null {
+  const run = tryGit(repo.root, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`]);
+  return run.status === 0 ? run.stdout.toString().trim() : null;
+}
+
+export function mergeBase(repo: Repo, a: string, b: string): string | null {
+  const run = tryGit(repo.root, ["merge-base", a, b]);
+  return run.status === 0 ? run.stdout.toString().trim() : null;
+}
+
+export function isAncestor(repo: Repo, ancestor: string, commit: string): boolean {
+  return tryGit(repo.root, ["merge-base", "--is-ancestor", ancestor, commit]).status === 0;
+}
+
+/** The commits that an unfinished merge is bringing in. */
+export function mergeHeads(repo: Repo): string[] {
+  const file = join(repo.gitDir, "MERGE_HEAD");
+  return existsSync(file) ? readFileSync(file, "utf8").split("\n").filter(Boolean) : [];
+}
+
+function treeOrEmpty(repo: Repo, commit: string | null): string {
+  return commit ?? gitBytes(repo.root, ["hash-object", "-t", "tree", "--stdin"]).toString().trim();
+}
+
+const PLAIN_DIFF = ["-z", "--no-renames", "--no-ext-diff", "--no-textconv"];
+
+export function pathsBetween(repo: Repo, from: string | null, to: string | null): string[] {
+  if (from === to) return [];
+  const trees = [treeOrEmpty(repo, from), treeOrEmpty(repo, to)];
+  return nulSeparated(gitBytes(repo.root, ["diff-tree", "-r", "--name-only", ...PLAIN_DIFF, ...trees, "--"]));
+}
+
+const isFileMode = (mode: string | undefined): boolean => mode?.startsWith("100") ?? false;
+
+/** Each staged path with its blob, or null where the index holds no regular file. */
+export function stagedBlobs(repo: Repo, head: string | null): Map<string, string | null> {
+  // `git commit -a` stages into a temporary index and names it to its pre-commit hook.
+  const index = process.env.GIT_INDEX_FILE;
+  const args = ["diff-index", "--cached", "--raw", ...PLAIN_DIFF, treeOrEmpty(repo, head), "--"];
+  const fields = nulSeparated(gitBytes(repo.root, args, { env: index ? { GIT_INDEX_FILE: resolve(repo.root, index) } : {} }));
+  const blobs = new Map<string, string | null>();
+  for (let at = 0; at + 1 < fields.length; at += 2) {
+    const [, mode, , blob] = (fields[at] as string).split(" ");
+    blobs.set(fields[at + 1] as string, isFileMode(mode) ? (blob as string) : null);
+  }
+  return blobs;
+}
+
+/** Past this many paths the command line could overflow, and listing the whole tree is as quick. */
+const MOST_PATH_ARGUMENTS = 100;
+
+/** The blob of each regular file at or under these paths. */
+export function blobsAt(repo: Repo, commit: string, paths: string[]): Map<string, string> {
+  const blobs = new Map<string, string>();
+  if (paths.length === 0) return blobs;
+  const named = paths.length > MOST_PATH_ARGUMENTS ? [] : paths;
+  const listing = gitBytes(repo.root, ["ls-tree", "-r", "-z", commit, "--", ...named], { env: { GIT_LITERAL_PATHSPECS: "1" } });
+  for (const record of nulSeparated(listing)) {
+    const tab = record.indexOf("\t");
+    const [mode, , blob] = record.slice(0, tab).split(" ");
+    if (isFileMode(mode)) blobs.set(record.slice(tab + 1), blob as string);
+  }
+  return blobs;
+}
+
+export function readBlobs(repo: Repo, blobs: string[]): Map<string, Buffer> {
+  const bytes = new Map<string, Buffer>();
+  if (blobs.length === 0) return bytes;
+  const output = gitBytes(repo.root, ["cat-file", "--batch"], { input: `${blobs.join("\n")}\n` });
+  let at = 0;
+  for (const blob of blobs) {
+    const start = output.indexOf("\n", at) + 1;
+    const size = Number(output.toString("latin1", at, start - 1).split(" ")[2]);
+    if (Number.isNaN(size)) throw new Failure("git-failed", `the object ${blob} is missing from the repository`);
+    bytes.set(blob, output.subarray(start, start + size));
+    at = start + size + 1;
+  }
+  return bytes;
+}
+
+/** The files of a commit that hold one of these lines. They go by standard input, since one may hold a secret. */
+export function filesHolding(repo: Repo, commit: string, lines: string[]): string[] {
+  if (lines.length === 0) return [];
+  const args = ["grep", "-l", "-z", "-I", "-F", "--no-color", "--no-textconv", "-f", "-", commit, "--"];
+  return nulSeparated(tryGit(repo.root, args, { input: lines.join("\n") }).stdout).map((hit) => hit.slice(commit.length + 1));
+}
+
+export interface ReflogEntry {
+  commit: string;
+  parents: string[];
+  seconds: number;
+  action: string;
+}
+
+/** Where HEAD has been in this worktree, newest first. */
+export function reflog(repo: Repo, most?: number): ReflogEntry[] {
+  const format = ["-z", "--no-show-signature", "--date=unix", "--format=%H%n%P%n%gd%n%gs"];
+  const run = tryGit(repo.root, ["log", "--walk-reflogs", ...format, `--max-count=${most ?? -1}`, "HEAD", "--"]);
+  return nulSeparated(run.stdout).map((record) => {
+    const [commit = "", parents = "", selector = "", action = ""] = record.split("\n");
+    return { commit, parents: parents.split(" ").filter(Boolean), seconds: Number(/\{(\d+)/.exec(selector)?.[1]), action };
+  });
+}
+
+export function initRepo(folder: string): void {
+  gitBytes(folder, ["init", "--quiet", "--template="]);
+}
+
+const MOST_COMMITS_OF_FILE = 20;
+
+/** The latest commits, on any branch or in the stash, that changed a file. */
+export function commitsTouching(repo: Repo, path: string): string[] {
+  const args = ["rev-list", "--all", "--since=30.days", `--max-count=${MOST_COMMITS_OF_FILE}`, "--", path];
+  return tryGit(repo.root, args, { env: { GIT_LITERAL_PATHSPECS: "1" } })
+    .stdout.toString()
+    .split("\n")
+    .filter(Boolean);
+}

@@ -1,0 +1,32 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { readPolicy } from "../../src/config/policy.ts";
+import { scanFile } from "../../src/pipeline/scan-file.ts";
+import { withFakeKeys } from "./fake-keys.ts";
+import { CHECKOUT } from "./scratch.ts";
+
+/**
+ * tests/cases/RULE.cases holds that rule's cases. Each begins with "=== flag | file name | why" or "=== leave | ...", and goes on
+ * with the file's text. "flag 2" expects two findings, and "flag other-rule" one of that rule. Lines before the first case
+ * are the config.
+ */
+export function readCases(rule) {
+  const [config, ...blocks] = readFileSync(join(CHECKOUT, `tests/cases/${rule}.cases`), "utf8").split(/^=== /m);
+  return blocks.map((block) => {
+    const [header, ...lines] = block.split("\n");
+    const [label, file, why] = header.split(" | ");
+    const [verb, detail = "1"] = label.split(" ");
+    const expected = verb === "leave" ? [] : /^\d+$/.test(detail) ? Array(Number(detail)).fill(rule) : [detail];
+    return { rule, file, why, config, expected, text: withFakeKeys(lines.join("\n"), why) };
+  });
+}
+
+export function scan(file, text, config = "") {
+  return scanFile(file, { kind: "text", text }, readPolicy({ ".claude/notyet.yaml": config }));
+}
+
+/** The rules that fire on a file, and the reasons for which it could not be checked. */
+export async function verdictOn(file, text, config) {
+  const { findings, unchecked } = await scan(file, text, config);
+  return [...findings.map(({ rule }) => rule), ...unchecked.map(({ cause }) => cause)];
+}
