@@ -1,28 +1,81 @@
+import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import type { BunPlugin } from "bun";
+import { packed, WASM_FILES } from "./embedded-wasm.ts";
+import { version } from "./generate.ts";
+import { licenceTexts, type Package, packagesOf } from "./packages.ts";
+import type { Target } from "./targets.ts";
 
-/** The addon's own loader tries every platform's package; a binary must embed exactly one. */
-function addonFrom(path: string): BunPlugin {
+export const PORTABLE = "dist/notyet.mjs";
+
+/** The addon's own loader tries every platform's package; a binary must embed exactly one, and the portable file none. */
+function addonFrom(path: string | undefined): BunPlugin {
+  const contents = path ? `export const { parse, registerDynamicLanguage } = require(${JSON.stringify(resolve(path))});` : "";
   return {
     name: "addon",
-    setup(build) {
-      build.onLoad({ filter: /@ast-grep[\\/]napi[\\/]index\.js$/ }, () => ({
-        contents: `export const { parse, registerDynamicLanguage } = require(${JSON.stringify(path)});`,
-        loader: "js",
-      }));
-    },
+    setup: (build) => void build.onLoad({ filter: /@ast-grep[\\/]napi[\\/]index\.js$/ }, () => ({ contents, loader: "js" })),
   };
 }
 
-export async function buildBinary(outfile: string, addon: string): Promise<void> {
+/** The entry that this package offers to Node loads its parts in a way that no bundler can follow. */
+const JSONC_AS_MODULE: BunPlugin = {
+  name: "jsonc-parser",
+  setup: (build) =>
+    void build.onResolve({ filter: /^jsonc-parser$/ }, () => ({ path: resolve("node_modules/jsonc-parser/lib/esm/main.js") })),
+};
+
+/** Gives the packages that went into the file. */
+export async function buildPortable(): Promise<Package[]> {
+  const { outputs, metafile } = await Bun.build({
+    entrypoints: ["main.ts"],
+    target: "node",
+    minify: true,
+    metafile: true,
+    define: { NOTYET_BUILD: '"portable"' },
+    plugins: [addonFrom(undefined), JSONC_AS_MODULE],
+  });
+  const packages = packagesOf([...Object.keys(metafile?.inputs ?? {}), ...Object.values(WASM_FILES)]);
+  const lines = [
+    "#!/usr/bin/env node",
+    `// notyet ${version()}, portable build. @generated`,
+    // The file is committed to the user's repository, whose own tools should pass over it.
+    "// @ts-nocheck\n// deno-lint-ignore-file\n// deno-fmt-ignore-file\n/* eslint-disable */",
+    await outputs[0]?.text(),
+    licenceTexts(packages).replace(/^/gm, "// "),
+  ];
+  mkdirSync(dirname(PORTABLE), { recursive: true });
+  writeFileSync(PORTABLE, `${lines.join("\n")}\n`);
+  chmodSync(PORTABLE, 0o755);
+  return packages;
+}
+
+export interface Binary {
+  outfile: string;
+  target: Target;
+  addon: string;
+  /** The target's Bun executable, when it is not the running one. */
+  runtime?: string;
+}
+
+/** The portable file must be built first: the binary carries it for `init --portable`. */
+export async function buildBinary({ outfile, target, addon, runtime }: Binary): Promise<void> {
   await Bun.build({
     entrypoints: ["main.ts"],
     format: "esm",
     splitting: true,
     bytecode: true,
     minify: true,
-    define: { NOTYET_BUILD: '"binary"' },
+    define: { NOTYET_BUILD: '"binary"', NOTYET_PORTABLE: JSON.stringify(packed(PORTABLE)) },
     plugins: [addonFrom(addon)],
-    // With autoload on, the binary would run the preload of the user's bunfig.toml and read their .env.
-    compile: { outfile, autoloadBunfig: false, autoloadDotenv: false, autoloadTsconfig: false, autoloadPackageJson: false },
+    compile: {
+      outfile,
+      ...(runtime ? { target: target.bun, executablePath: runtime } : {}),
+      ...{ trim: true },
+      // With autoload on, the binary would run the preload of the user's bunfig.toml and read their .env.
+      autoloadBunfig: false,
+      autoloadDotenv: false,
+      autoloadTsconfig: false,
+      autoloadPackageJson: false,
+    },
   });
 }

@@ -1,10 +1,12 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { documents } from "./documents.ts";
+import { packed, WASM_FILES } from "./embedded-wasm.ts";
 import { readFlowData, readRules, readSecretFormats } from "./rule-files.ts";
 
-export const text = (path: string): string => readFileSync(path, "utf8");
+export const version = (): string => JSON.parse(text("package.json")).version;
+const text = (path: string): string => readFileSync(path, "utf8");
 
-export function writeModule(file: string, name: string, type: string, value: unknown): void {
+function writeModule(file: string, name: string, type: string, value: unknown): void {
   mkdirSync("generated", { recursive: true });
   writeFileSync(`generated/${file}.ts`, `export const ${name}: ${type} = ${JSON.stringify(value)};\n`);
 }
@@ -25,7 +27,8 @@ export function generate(): void {
     skill: made["skills/notyet/SKILL.md"],
   };
 
-  writeModule("version", "VERSION", "string", JSON.parse(text("package.json")).version);
+  for (const [name, path] of Object.entries(WASM_FILES)) writeModule(`wasm-${name}`, "packed", "string", packed(path));
+  writeModule("version", "VERSION", "string", version());
   writeModule("manuals", "manuals", 'import("../src/model/rule.ts").RuleManual[]', manuals);
   writeModule("security-rules", "securityRules", 'import("../src/gates/security/rule.ts").SecurityRule[]', security);
   writeModule("flow-data", "flowData", 'import("../src/flow/knowledge.ts").AllFlowData', readFlowData());

@@ -1,20 +1,28 @@
 import * as v from "valibot";
 import { digest } from "../system/digest.ts";
 import type { Store } from "../system/store.ts";
+import type { Baseline } from "./baseline.ts";
 
-const Authorship = v.object({ conversation: v.string(), id: v.string(), at: v.number() });
+/** The file as its present author first found it: at a time, as a dirty copy or as in a commit. */
+const Inherited = v.object({ at: v.number(), commit: v.nullable(v.string()), dirtyId: v.optional(v.string()) });
+const Authorship = v.object({ conversation: v.string(), id: v.string(), at: v.number(), inherited: Inherited });
+export type Authorship = v.InferOutput<typeof Authorship>;
 
 export const AUTHORSHIP_FOLDER = "writes";
 
 /** One record a path, so that hooks running side by side never rewrite each other's. */
 const recordName = (path: string): string => `${AUTHORSHIP_FOLDER}/${digest(path)}.json`;
 
-export function recordWrite(store: Store, conversation: string, path: string, id: string): void {
-  store.write(recordName(path), { conversation, id, at: Date.now() });
+export function recordWrite(store: Store, conversation: string, baseline: Baseline, path: string, id: string): void {
+  const last = store.readIfSound(recordName(path), Authorship);
+  const dirtyId = baseline.dirty.find((file) => file.path === path)?.id;
+  const goesOn = last?.conversation === conversation && (last.at >= baseline.takenAt || last.id === dirtyId);
+  const inherited = goesOn ? last.inherited : { at: baseline.takenAt, commit: baseline.commit, dirtyId };
+  store.write(recordName(path), { conversation, id, at: Date.now(), inherited } satisfies Authorship);
 }
 
-/** The conversation whose edit tool wrote this very content after the given time. */
-export function authorOf(store: Store, path: string, id: string, since: number): string | undefined {
+/** The record of the edit tool's write of this very content after the given time. */
+export function authorshipOf(store: Store, path: string, id: string, since: number): Authorship | undefined {
   const record = store.readIfSound(recordName(path), Authorship);
-  return record?.id === id && record.at >= since ? record.conversation : undefined;
+  return record?.id === id && record.at >= since ? record : undefined;
 }

@@ -3,7 +3,7 @@ import { ABSENT, type Content, type Reference } from "../model/change.ts";
 import { belongsToProject } from "../model/layout.ts";
 import { digest } from "../system/digest.ts";
 import { contentOfBytes } from "../system/files.ts";
-import { blobsAt, type ReflogEntry, readBlobs, reflog, status } from "../system/git.ts";
+import { blobsAt, overlookedFiles, type ReflogEntry, readBlobs, reflog, status } from "../system/git.ts";
 import type { Repo } from "../system/repo.ts";
 import type { Store } from "../system/store.ts";
 import { readEntry, settledStamp } from "./work-tree.ts";
@@ -32,7 +32,7 @@ function baselineOf(commit: string | null, entry: ReflogEntry | undefined, dirty
 export function takeBaseline(repo: Repo, store: Store, previous?: Baseline): Baseline {
   const { head, dirty } = status(repo.root);
   const known = new Map(previous?.dirty.map((file) => [file.path, file]));
-  const files = dirty.filter(belongsToProject).map((path): DirtyFile => {
+  const files = [...new Set([...dirty, ...overlookedFiles(repo)])].filter(belongsToProject).map((path): DirtyFile => {
     const stamp = settledStamp(repo, path);
     const old = known.get(path);
     if (stamp && old?.stamp === stamp && (!old.copied || store.has(`copies/${old.id}`))) return old;

@@ -21,7 +21,7 @@ function entriesSince(entries: ReflogEntry[], baseline: Baseline): ReflogEntry[]
 }
 
 /** Walks down from these commits through the worktree's own, to the first ones that are not. */
-function firstForeign(starts: string[], own: ReflogEntry[]): string[] {
+export function firstForeign(starts: string[], own: ReflogEntry[]): string[] {
   const parents = new Map(own.map((entry) => [entry.commit, entry.parents]));
   const reached = new Set(starts);
   for (const commit of reached) for (const parent of parents.get(commit) ?? []) reached.add(parent);

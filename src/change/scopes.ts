@@ -2,7 +2,17 @@ import { ABSENT, type Change, type Content, type Reference, textOf } from "../mo
 import { Failure } from "../model/failure.ts";
 import { belongsToProject, GATE_FILES, isInside, PORTABLE } from "../model/layout.ts";
 import { contentOfBytes } from "../system/files.ts";
-import { allFiles, mergeBase, mergeHeads, pathsBetween, readBlobs, resolveCommit, stagedBlobs, status } from "../system/git.ts";
+import {
+  allFiles,
+  mergeBase,
+  mergeHeads,
+  overlookedFiles,
+  pathsBetween,
+  readBlobs,
+  resolveCommit,
+  stagedBlobs,
+  status,
+} from "../system/git.ts";
 import type { Repo } from "../system/repo.ts";
 import { commitReference } from "./baseline.ts";
 import { isYaml } from "./gate-files.ts";
@@ -24,13 +34,20 @@ export function withGateFileEdits(change: Change, ruleDirs: string[]): Change {
   return { ...change, gateFileEdits: edits };
 }
 
+/** The change that leads to a commit from an earlier one. */
+export function committedChange(repo: Repo, from: string | null, to: string, references: Reference[]): Change {
+  const change = workTreeChange(repo, pathsBetween(repo, from, to), references);
+  const contents = commitReference(repo, to)(change.paths);
+  return { ...change, read: (path) => contents.get(path) ?? ABSENT };
+}
+
 function headReferences(repo: Repo, head: string | null): Reference[] {
   return [head, ...mergeHeads(repo)].map((commit) => commitReference(repo, commit));
 }
 
 export function uncommittedChange(repo: Repo): Change {
   const { head, dirty } = status(repo.root);
-  return workTreeChange(repo, dirty, headReferences(repo, head));
+  return workTreeChange(repo, [...new Set([...dirty, ...overlookedFiles(repo)])], headReferences(repo, head));
 }
 
 export function stagedChange(repo: Repo): Change {

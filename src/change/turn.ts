@@ -1,10 +1,10 @@
 import type { Reference } from "../model/change.ts";
 import { belongsToProject } from "../model/layout.ts";
 import { digest } from "../system/digest.ts";
-import { pathsBetween, status } from "../system/git.ts";
+import { hasMovedSince, pathsBetween, status } from "../system/git.ts";
 import type { Repo } from "../system/repo.ts";
 import type { Store } from "../system/store.ts";
-import { authorOf } from "./authorship.ts";
+import { authorshipOf } from "./authorship.ts";
 import { type Baseline, baselineReference, commitReference } from "./baseline.ts";
 import { type History, historySince } from "./history.ts";
 import { readEntry, settledStamp } from "./work-tree.ts";
@@ -14,6 +14,7 @@ export interface TurnFiles {
   paths: string[];
   references: Reference[];
   history: History;
+  head: string | null;
   /** Equal at two moments exactly when those files are. */
   digest: string;
 }
@@ -23,16 +24,24 @@ export function filesOfTurn(repo: Repo, store: Store, baseline: Baseline, conver
   const wasDirty = new Map(baseline.dirty.map((file) => [file.path, file]));
   const candidates = new Set([...dirty, ...wasDirty.keys(), ...pathsBetween(repo, baseline.commit, head)]);
 
+  // What the other conversation found in the file is old to it, so this one's earlier edits stay this one's to answer for.
+  const isAnothers = (path: string, id: string): boolean => {
+    const record = authorshipOf(store, path, id, baseline.takenAt);
+    if (!record || record.conversation === conversation) return false;
+    const { at, commit, dirtyId } = record.inherited;
+    if (at <= baseline.takenAt) return true;
+    return dirtyId ? dirtyId === wasDirty.get(path)?.id : !pathsBetween(repo, baseline.commit, commit).includes(path);
+  };
+
   const changed = new Map<string, string>();
   for (const path of [...candidates].filter(belongsToProject).sort()) {
     const before = wasDirty.get(path);
     if (before?.stamp && before.stamp === settledStamp(repo, path)) continue;
     const { id } = readEntry(repo, path);
-    if (id !== before?.id && (authorOf(store, path, id, baseline.takenAt) ?? conversation) === conversation)
-      changed.set(path, id);
+    if (id !== before?.id && !isAnothers(path, id)) changed.set(path, id);
   }
 
-  const untouched = changed.size === 0 && head === baseline.commit;
+  const untouched = changed.size === 0 && head === baseline.commit && !hasMovedSince(repo, baseline.takenAt);
   const history = untouched ? { own: [], foreign: [] } : historySince(repo, baseline, head);
   const isDirty = new Set(dirty);
   for (const commit of history.foreign) {
@@ -45,6 +54,7 @@ export function filesOfTurn(repo: Repo, store: Store, baseline: Baseline, conver
     paths: [...changed.keys()],
     references: [baselineReference(repo, store, baseline), ...history.foreign.map((commit) => commitReference(repo, commit))],
     history,
+    head,
     digest: digest(JSON.stringify([...changed])),
   };
 }

@@ -39,10 +39,11 @@ function repoPath(repo: Repo, given: string): string {
 
 function turnScope(repo: Repo): Scope {
   const store = new Store(repo.gitDir);
-  // The client names the conversation to the agent's shell. A person at a terminal means the latest one.
+  // The client names the conversation to the agent's shell. A person at a terminal means the one that is being held, or the latest.
   const named = process.env.CLAUDE_CODE_SESSION_ID;
   const sessions = allSessions(store);
-  const latest = sessions.find(({ turnIsOpen }) => turnIsOpen) ?? sessions[0];
+  const open = sessions.filter(({ turnIsOpen }) => turnIsOpen);
+  const latest = open.find(({ attempts }) => attempts.blocks > 0) ?? open[0] ?? sessions[0];
   const id = named && (store.has(sessionRecord(named)) || !latest) ? named : (latest?.id ?? "");
   const { session } = sessionUnderWay(repo, store, id);
   return { change: turnOf(repo, store, session).change, ...policyOf(session) };

@@ -1,9 +1,10 @@
 export const HELP: Record<string, string> = {
-  init: `notyet init [--dry-run]
+  init: `notyet init [--portable] [--dry-run]
   Installs notyet in this repository: the program, a launcher, a config, a skill and the hooks in .claude/settings.json.
   Run it again to repair or upgrade an install; your config and your edits stay.
 
-  --dry-run   list the changes and make none`,
+  --portable   also write notyet.mjs, which is small enough to commit and gates every clone that has Node, Deno or Bun
+  --dry-run    list the changes and make none`,
 
   check: `notyet check [PATH...] [scope] [options]
   Gives the verdict on a change. PATH narrows it to those files or folders.
@@ -25,8 +26,10 @@ export const HELP: Record<string, string> = {
   notyet check --base origin/main --strict
   notyet check src/chat --format json`,
 
-  doctor: `notyet doctor
-  Checks the install, then makes the hook fire on a planted fault in a scratch repository. Exit code 1 when something is wrong.`,
+  doctor: `notyet doctor [--scanner]
+  Checks the install, then makes the hook fire on a planted fault in a scratch repository. Exit code 1 when something is wrong.
+
+  --scanner    only say which scanner this program uses, and why`,
 
   uninstall: `notyet uninstall [--dry-run]
   Removes what init added, and notyet's state. A config or skill that you edited stays.`,

@@ -1,19 +1,39 @@
 import { init, planInit } from "../install/init.ts";
-import { LAUNCHER } from "../model/layout.ts";
+import { PORTABLE } from "../model/layout.ts";
 import { plain } from "../report/plain.ts";
-import { findRepo } from "../system/repo.ts";
+import { isIgnored } from "../system/git.ts";
+import { launcherOf } from "../system/launcher.ts";
+import { findRepo, type Repo } from "../system/repo.ts";
 import { parse } from "./arguments.ts";
 import { colors, EXIT, print } from "./output.ts";
 import { printSteps } from "./steps.ts";
 
+function wordOnTeammates(repo: Repo, hasPortable: boolean): string {
+  if (!hasPortable)
+    return "The binary is not committed. Teammates need their own, or the portable build, which `init --portable` adds for you to commit.";
+  if (isIgnored(repo, PORTABLE)) return `Git ignores ${PORTABLE}, so teammates are not gated until it is committed.`;
+  return process.platform === "win32"
+    ? `Commit ${PORTABLE}. Each teammate then runs its init once.`
+    : "Commit .claude/, and every clone with Node 20+, Deno or Bun is gated.";
+}
+
 export async function run(args: string[]): Promise<number> {
-  const { values } = parse(args, { "dry-run": { type: "boolean", default: false } });
+  const flag = { type: "boolean", default: false } as const;
+  const { values } = parse(args, { "dry-run": flag, portable: flag });
   const repo = findRepo(process.cwd());
-  const steps = planInit(repo);
+  const steps = planInit(repo, values.portable);
   const configError = values["dry-run"] ? undefined : await init(repo, steps);
   printSteps(steps, values["dry-run"]);
   if (values["dry-run"]) return EXIT.pass;
   if (configError) print(`\n${colors.yellow("The config is not valid:")} ${plain(configError)}`);
-  print(`\nnotyet is installed. Start Claude Code in the repository's root; \`${LAUNCHER} doctor\` proves the install.`);
+  print(
+    `\nnotyet is installed. Start Claude Code in the repository's root. To prove the install: ${plain(launcherOf(repo))} doctor`,
+  );
+  print(
+    wordOnTeammates(
+      repo,
+      steps.some(({ path }) => path === PORTABLE),
+    ),
+  );
   return EXIT.pass;
 }

@@ -10,10 +10,11 @@ const DONE: Record<Step["action"], string> = {
 };
 
 export function printSteps(steps: Step[], isDryRun: boolean): void {
-  for (const { action, path } of steps) {
+  for (const step of steps) {
+    const { action, path } = step;
     const label = (isDryRun && action !== "unchanged" ? `would ${action}` : DONE[action]).padEnd(isDryRun ? 13 : 10);
     print(
-      `${action === "unchanged" ? colors.dim(label) : colors.green(label)} ${path}${action === "keep" ? " (edited by you)" : ""}`,
+      `${action === "unchanged" ? colors.dim(label) : colors.green(label)} ${path}${action === "keep" ? ` (${step.why})` : ""}`,
     );
   }
 }

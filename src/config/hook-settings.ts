@@ -15,7 +15,7 @@ export const HOOK_EVENTS = {
 } satisfies Record<string, { timeout: number; matcher?: string }>;
 
 const notAList = v.custom<object>((value) => !Array.isArray(value), "Expected an object");
-const Handler = v.looseObject({ type: v.string(), command: v.optional(v.string()) });
+const Handler = v.looseObject({ type: v.string(), command: v.optional(v.string()), args: v.optional(v.array(v.string())) });
 const Group = v.looseObject({ matcher: v.optional(v.string()), hooks: v.array(Handler) });
 const Hooks = v.record(v.string(), v.array(Group));
 const Settings = v.looseObject({ hooks: v.optional(Hooks), disableAllHooks: v.optional(v.boolean()) });
@@ -38,8 +38,12 @@ export function parseSettings(path: string, text: string | undefined): Settings 
   return settings as Settings;
 }
 
+export function commandLineOf({ command = "", args = [] }: Handler): string[] {
+  return [command, ...args];
+}
+
 export function isOwnHandler(handler: Handler): boolean {
-  return /\.claude[\\/]hooks[\\/]notyet(\.sh|\.exe)?$/.test(handler.command ?? "");
+  return commandLineOf(handler).some((word) => /\.claude[\\/]hooks[\\/]notyet(\.sh|\.exe|\.mjs)?$/.test(word));
 }
 
 export interface Registration {

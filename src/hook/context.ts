@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { LAUNCHER, WINDOWS_BINARY } from "../model/layout.ts";
+import { LAUNCHER } from "../model/layout.ts";
 import { enclosingRepo, findRepo, type Repo } from "../system/repo.ts";
 import { Store } from "../system/store.ts";
 import type { HookEvent } from "./event.ts";
@@ -28,11 +28,4 @@ function repoOf(event: HookEvent): Repo {
 export function contextOf(event: HookEvent): Context {
   const repo = repoOf(event);
   return { event, repo, store: new Store(repo.gitDir) };
-}
-
-/** The path by which the agent can run notyet, which is not on its PATH. */
-export function launcherOf(repo: Repo): string {
-  const name = process.platform === "win32" ? WINDOWS_BINARY : LAUNCHER;
-  const candidates = [repo.root, dirname(repo.commonDir)].map((root) => join(root, name));
-  return candidates.find((path) => existsSync(path)) ?? (candidates[0] as string);
 }

@@ -12,8 +12,9 @@ import { count, plain } from "../report/plain.ts";
 import { findSecrets } from "../secrets/find.ts";
 import { contentOfText } from "../system/files.ts";
 import { filesHolding, isIgnored, resolveCommit } from "../system/git.ts";
+import { launcherOf } from "../system/launcher.ts";
 import { pathInRepo } from "../system/repo.ts";
-import { type Context, launcherOf } from "./context.ts";
+import type { Context } from "./context.ts";
 import type { HookEvent } from "./event.ts";
 import type { Reply } from "./reply.ts";
 import { type Session, saveSession, sessionUnderWay } from "./session.ts";
@@ -107,7 +108,7 @@ export async function onAfterEdit(context: Context): Promise<Reply> {
   const entry = readEntry(repo, path);
   const { session, isStored } = sessionUnderWay(repo, store, event.session_id);
   if (!isStored || !session.turnIsOpen) saveSession(store, { ...session, turnIsOpen: true });
-  recordWrite(store, event.session_id, path, entry.id);
+  recordWrite(store, event.session_id, session.baseline, path, entry.id);
 
   const findings = await newFindings(context, session, path, entry.content(), false);
   await noteAnySecrets(context, findings, false);

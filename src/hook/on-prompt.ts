@@ -1,9 +1,9 @@
 import { takeBaseline } from "../change/baseline.ts";
-import { shellQuoted } from "../report/feedback.ts";
 import { plain } from "../report/plain.ts";
+import { launcherOf } from "../system/launcher.ts";
 import { DAMAGED } from "../system/store.ts";
 import { NO_ATTEMPTS } from "./attempts.ts";
-import { type Context, launcherOf } from "./context.ts";
+import type { Context } from "./context.ts";
 import { snapshotPolicy } from "./policy-snapshot.ts";
 import { prune } from "./prune.ts";
 import { notice, type Reply } from "./reply.ts";
@@ -28,7 +28,7 @@ function briefing(context: Context): string {
     "notyet checks your change each time you stop, and sends you back while it has new findings.",
     "- security: no hard-coded secrets, and no unchecked value in a dangerous sink such as innerHTML or eval.",
     "- integrity: edits to notyet's config or hooks are reported to the user.",
-    `Fix the cause of a finding; do not reword code to dodge it. To check early: ${shellQuoted(launcherOf(context.repo))} check --turn`,
+    `Fix the cause of a finding; do not reword code to dodge it. To check early: ${launcherOf(context.repo)} check --turn`,
   ].join("\n");
 }
 

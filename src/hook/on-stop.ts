@@ -8,7 +8,8 @@ async function checkTurn(context: Context): Promise<Reply> {
   const { event, repo, store } = context;
   const { session, isStored } = sessionUnderWay(repo, store, event.session_id);
   const turn = turnOf(repo, store, session);
-  const isIdle = turn.isEmpty && turn.history.own.length === 0 && !session.recovered && store.list(SIGHTINGS).length === 0;
+  const hasPast = turn.history.own.length + session.faultyFiles.length > 0 || session.recovered;
+  const isIdle = turn.isEmpty && !hasPast && store.list(SIGHTINGS).length === 0;
   if (!isIdle) return (await import("./verify-turn.ts")).verifyTurn(context, session, turn);
   if (session.turnIsOpen || !isStored) saveSession(store, { ...session, turnIsOpen: false, attempts: NO_ATTEMPTS });
   return {};

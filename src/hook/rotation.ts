@@ -1,17 +1,17 @@
 import * as v from "valibot";
 import { commitReference } from "../change/baseline.ts";
-import { workTreeChange } from "../change/scopes.ts";
+import { committedChange } from "../change/scopes.ts";
 import { readEntry } from "../change/work-tree.ts";
 import type { Policy } from "../config/policy.ts";
 import { scanSecrets } from "../gates/security/secrets.ts";
-import { ABSENT, type Content, textOf } from "../model/change.ts";
+import { type Content, textOf } from "../model/change.ts";
 import type { Finding } from "../model/finding.ts";
 import { Lines } from "../model/lines.ts";
 import type { Verdict } from "../model/verdict.ts";
 import { judge } from "../pipeline/judge.ts";
 import { listed } from "../report/notice.ts";
 import { plain } from "../report/plain.ts";
-import { commitsTouching, pathsBetween } from "../system/git.ts";
+import { commitsTouching } from "../system/git.ts";
 import type { Context } from "./context.ts";
 import { type Session, SIGHTINGS } from "./session.ts";
 import type { Turn } from "./turn-change.ts";
@@ -59,9 +59,7 @@ export async function noteCommittedSecrets(context: Context, session: Session, t
   );
   for (const { commit, parents } of fresh.toReversed()) {
     const references = [...turn.change.references, ...parents.map((parent) => commitReference(repo, parent))];
-    const change = workTreeChange(repo, pathsBetween(repo, parents[0] ?? null, commit), references);
-    const contents = commitReference(repo, commit)(change.paths);
-    const verdict = await judge({ ...change, read: (path) => contents.get(path) ?? ABSENT }, policy, { onlySecrets: true });
+    const verdict = await judge(committedChange(repo, parents[0] ?? null, commit, references), policy, { onlySecrets: true });
     noteSecrets(context, verdict.findings, { commit });
   }
   return [...session.searchedCommits, ...fresh.map(({ commit }) => commit)];

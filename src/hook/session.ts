@@ -31,6 +31,8 @@ export const Session = v.object({
   attempts: Attempts,
   /** The disclosures that have blocked once in this turn. */
   disclosed: v.array(v.string()),
+  /** The files in which a stop of this turn blocked on more than a secret. */
+  faultyFiles: v.array(v.string()),
   /** The turn's commits that were searched for secrets. */
   searchedCommits: v.array(v.string()),
   /** The turn's real baseline was lost with a damaged record. */
@@ -48,7 +50,7 @@ const ADOPTION_MS = 24 * 3600_000;
 export const sessionRecord = (id: string): string => `${SESSIONS}/${digest(id)}.json`;
 
 export function newSession(id: string, start: Start, turnIsOpen: boolean): Session {
-  return { ...start, id, turnIsOpen, attempts: NO_ATTEMPTS, disclosed: [], searchedCommits: [] };
+  return { ...start, id, turnIsOpen, attempts: NO_ATTEMPTS, disclosed: [], faultyFiles: [], searchedCommits: [] };
 }
 
 export function saveSession(store: Store, session: Session): void {

@@ -1,7 +1,9 @@
+import { branchesLeft } from "../change/branches.ts";
 import { editsBetween, workingGateFiles } from "../change/gate-files.ts";
-import { workTreeChange } from "../change/scopes.ts";
+import { withGateFileEdits, workTreeChange } from "../change/scopes.ts";
 import { filesOfTurn, type TurnFiles } from "../change/turn.ts";
 import { type Change, textOf } from "../model/change.ts";
+import { PORTABLE } from "../model/layout.ts";
 import { digest } from "../system/digest.ts";
 import type { Repo } from "../system/repo.ts";
 import type { Store } from "../system/store.ts";
@@ -20,12 +22,17 @@ export function turnOf(repo: Repo, store: Store, session: Session): Turn {
     foreign.some((tree) => textOf(tree([path]).get(path)) === text) && textOf(baseline?.([path]).get(path)) !== text;
   const edits = editsBetween(session.gateFiles, workingGateFiles(repo, session.ruleDirs));
   const gateFileEdits = edits.filter(({ path, after }) => !cameFromElsewhere(path, after));
-  const isEmpty = files.paths.length + gateFileEdits.length === 0;
+  // The portable file is too big to keep a copy of at each prompt, but git knows its earlier version.
+  const change = workTreeChange(repo, files.paths, files.references);
+  if (change.paths.includes(PORTABLE))
+    gateFileEdits.push(...withGateFileEdits({ ...change, paths: [PORTABLE] }, []).gateFileEdits);
+  const branches = branchesLeft(repo, files);
+  const isEmpty = files.paths.length + gateFileEdits.length + branches.length === 0;
   const carried = isEmpty ? [] : carriedInto(store, session);
   return {
-    change: { ...workTreeChange(repo, files.paths, files.references), gateFileEdits, ownsNewConfig: true, carried },
+    change: { ...change, branches, gateFileEdits, ownsNewConfig: true, carried },
     history: files.history,
-    digest: digest(files.digest + JSON.stringify(gateFileEdits)),
+    digest: digest(files.digest + JSON.stringify([edits, branches.map(({ tip }) => tip)])),
     isEmpty,
   };
 }

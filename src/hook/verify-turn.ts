@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { HOOK_EVENTS } from "../config/hook-settings.ts";
 import type { Config } from "../config/schema.ts";
 import type { Carried } from "../model/change.ts";
@@ -9,8 +11,10 @@ import { judge } from "../pipeline/judge.ts";
 import { feedback } from "../report/feedback.ts";
 import { asides, listed, named } from "../report/notice.ts";
 import { count, plain } from "../report/plain.ts";
+import { ignoredAmong } from "../system/git.ts";
+import { launcherOf } from "../system/launcher.ts";
 import { decide, NO_ATTEMPTS } from "./attempts.ts";
-import { type Context, launcherOf } from "./context.ts";
+import type { Context } from "./context.ts";
 import { recordOpen } from "./open-findings.ts";
 import { notice, type Reply } from "./reply.ts";
 import { noteCommittedSecrets, noteSecrets, rotationNotice } from "./rotation.ts";
@@ -29,6 +33,12 @@ function sendBack(context: Context, findings: Finding[]): Reply {
   return { block: feedback(opening, findings, launcherOf(context.repo)) };
 }
 
+/** Ignoring a file is the right fix for a build's output and a dodge for source, and only the user can tell which this is. */
+function newlyIgnored({ repo }: Context, { faultyFiles }: Session): string[] {
+  const present = faultyFiles.filter((path) => existsSync(join(repo.root, path)));
+  return listed("Blocked, then ignored by git, so no longer checked", ignoredAmong(repo, present).map(plain));
+}
+
 function finish(
   context: Context,
   session: Session,
@@ -40,9 +50,14 @@ function finish(
   const left = ending ? open.map((finding) => ({ finding, as: ending.as })) : [];
   if (!turn.isEmpty) recordOpen(context, session, verdict, left);
   const rotation = rotationNotice(context, verdict);
-  saveSession(context.store, { ...session, turnIsOpen: false, attempts: ending ? session.attempts : NO_ATTEMPTS });
+  saveSession(context.store, {
+    ...session,
+    turnIsOpen: false,
+    faultyFiles: [],
+    attempts: ending ? session.attempts : NO_ATTEMPTS,
+  });
 
-  const sentences = [...listed("Open", open.map(named)), ...rotation, ...asides(verdict)];
+  const sentences = [...listed("Open", open.map(named)), ...rotation, ...newlyIgnored(context, session), ...asides(verdict)];
   if (ending) return notice([`NOT VERIFIED. ${ending.cause}`, ...sentences, `Details: ${REPORT}`]);
   if (verdict.unchecked.length > 0) return notice(["NOT VERIFIED.", ...sentences]);
   return notice(
@@ -74,6 +89,7 @@ function conclude(context: Context, session: Session, turn: Turn, verdict: Verdi
       ...session,
       turnIsOpen: true,
       attempts,
+      faultyFiles: [...new Set([...session.faultyFiles, ...blocking.filter(({ secret }) => !secret).map(({ file }) => file)])],
       disclosed: [...session.disclosed, ...untold.map(disclosureKey)],
     });
     return sendBack(context, holding);

@@ -1,15 +1,23 @@
-import { accessSync, constants, existsSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
-import { join } from "node:path";
-import { HOOK_EVENTS, offSwitch, parseSettings, type Registration, registrations } from "../config/hook-settings.ts";
+import { isAbsolute, join } from "node:path";
+import {
+  commandLineOf,
+  HOOK_EVENTS,
+  offSwitch,
+  parseSettings,
+  type Registration,
+  registrations,
+} from "../config/hook-settings.ts";
 import { snapshotPolicy } from "../hook/policy-snapshot.ts";
 import { causeOf, describeFailure } from "../model/failure.ts";
-import { BINARY, LOCAL_SETTINGS, SETTINGS } from "../model/layout.ts";
-import { readTextIfPresent } from "../system/files.ts";
+import { BINARY, LOCAL_SETTINGS, PORTABLE, SETTINGS } from "../model/layout.ts";
+import { isExecutable, readTextIfPresent } from "../system/files.ts";
 import { initRepo, isIgnored } from "../system/git.ts";
 import { type Finished, runProgram } from "../system/process.ts";
 import type { Repo } from "../system/repo.ts";
 import { Store } from "../system/store.ts";
+import { isNewer, portableVersion } from "./programs.ts";
 
 export interface Diagnosis {
   topic: string;
@@ -38,7 +46,7 @@ function readRegistrations(repo: Repo): { found: Registration[]; problem: string
     }
   }
   const covers = (event: string, { matcher, handler }: Registration): boolean =>
-    JSON.stringify(handler.args) === '["hook"]' &&
+    handler.args?.at(-1) === "hook" &&
     !handler.async &&
     (!matcher ||
       matcher === "*" ||
@@ -51,18 +59,16 @@ function readRegistrations(repo: Repo): { found: Registration[]; problem: string
   return { found, problem: problems.join(" ") || undefined };
 }
 
+/** Runs the program that the settings register. */
+type Start = (args: string[], cwd: string, input?: string) => Finished;
+
 const saidBy = (run: Finished): string => (run.stdout + run.stderr).trim().slice(0, 400) || "it printed nothing";
 
 /** Plays a turn against the registered command in a scratch repository. Gives what went wrong, if anything did. */
-function rehearse(program: string): string | undefined {
+function rehearse(start: Start): string | undefined {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "notyet-doctor-")));
   const send = (hook_event_name: string): Finished =>
-    runProgram(
-      program,
-      ["hook"],
-      folder,
-      JSON.stringify({ hook_event_name, session_id: "doctor", cwd: folder, stop_hook_active: false }),
-    );
+    start(["hook"], folder, JSON.stringify({ hook_event_name, session_id: "doctor", cwd: folder, stop_hook_active: false }));
   try {
     initRepo(folder);
     send("UserPromptSubmit");
@@ -79,13 +85,19 @@ function rehearse(program: string): string | undefined {
 }
 
 function programProblem(program: string): string | undefined {
-  if (!existsSync(program)) return `${program} is missing. Run \`notyet init\`.`;
-  try {
-    accessSync(program, constants.X_OK);
-  } catch {
-    return `${program} is not executable. Run \`notyet init\`, and check that the repository is not on a noexec mount.`;
-  }
-  return undefined;
+  if (!isAbsolute(program) || isExecutable(program)) return undefined;
+  return existsSync(program)
+    ? `${program} is not executable, or is on a noexec mount. Run \`notyet init\`, which mends both.`
+    : `${program} is missing. Run \`notyet init\`.`;
+}
+
+function versionProblem(repo: Repo, run: Finished): string | undefined {
+  const running = /^notyet (\S+)/.exec(run.stdout)?.[1];
+  if (run.status !== 0 || !running) return saidBy(run);
+  const committed = portableVersion(repo) ?? "";
+  return isNewer(committed, running)
+    ? `notyet ${running} runs, but ${PORTABLE} is ${committed}. Run init from a binary of that version, or from that file.`
+    : undefined;
 }
 
 function stateProblem(repo: Repo): string | undefined {
@@ -112,15 +124,19 @@ export async function diagnose(repo: Repo): Promise<Diagnosis[]> {
       "no binary can be committed",
     ),
   ];
-  const command = found.find(({ event }) => event === "Stop")?.handler.command;
-  if (!command) return diagnoses;
-  const program = command.replace("${CLAUDE_PROJECT_DIR}", () => repo.root);
+  const handler = found.findLast(({ event }) => event === "Stop")?.handler;
+  if (!handler) return diagnoses;
+  const [program = "", ...leading] = commandLineOf(handler).map((word) => word.replace("${CLAUDE_PROJECT_DIR}", () => repo.root));
   const unusable = programProblem(program);
   if (unusable) return [...diagnoses, verdictOn("program", unusable, "")];
-  const version = runProgram(program, ["--version"], repo.root);
+  const start: Start = (args, cwd, input) => runProgram(program, [...leading.slice(0, -1), ...args], cwd, input);
+  const version = start(["--version"], repo.root);
+  diagnoses.push(verdictOn("program", versionProblem(repo, version), version.stdout.trim()));
+  if (version.status !== 0) return diagnoses;
+  const scanner = start(["doctor", "--scanner"], repo.root);
   return [
     ...diagnoses,
-    verdictOn("program", version.status === 0 ? undefined : saidBy(version), version.stdout.trim()),
-    verdictOn("gate", rehearse(program), "a planted fault was blocked, and released once mended"),
+    verdictOn("scanner", scanner.status === 0 ? undefined : saidBy(scanner), scanner.stdout.trim()),
+    verdictOn("gate", rehearse(start), "a planted fault was blocked, and released once mended"),
   ];
 }

@@ -1,15 +1,14 @@
-import { readFileSync } from "node:fs";
 import { templates } from "../../generated/templates.ts";
 import { startNow } from "../hook/on-prompt.ts";
 import { INIT_RECORD, UNINSTALL_RECORD } from "../hook/session.ts";
-import { Failure } from "../model/failure.ts";
-import { BINARY, CONFIG, CONFIG_SCHEMA, LAUNCHER, REPORT, SETTINGS, SKILL, WINDOWS_BINARY } from "../model/layout.ts";
+import { BINARY, CONFIG, CONFIG_SCHEMA, LAUNCHER, LOCAL_SETTINGS, REPORT, SKILL, WINDOWS_BINARY } from "../model/layout.ts";
 import { decode } from "../system/files.ts";
+import { isIgnored } from "../system/git.ts";
 import type { Repo } from "../system/repo.ts";
-import { BUILD, ownPath } from "../system/self.ts";
 import { Store } from "../system/store.ts";
 import { isUnedited, stamped, withLines } from "./managed-text.ts";
 import { bytesAt, carryOut, type Step, writing } from "./plan.ts";
+import { type Programs, planPrograms } from "./programs.ts";
 import { withOwnHooks } from "./settings-edit.ts";
 
 /** The lines that init adds to git's own files. A launcher that was checked out with CRLF would not start. */
@@ -32,21 +31,21 @@ function managed(repo: Repo, path: string, template: string, isExecutable = fals
   const present = textAt(repo, path);
   if (present === undefined || isUnedited(present)) return writing(repo, path, stamped(path, template), isExecutable);
   const kept = writing(repo, path, bytesAt(repo, path) as Buffer, isExecutable);
-  return kept.action === "unchanged" ? { path, action: "keep" } : kept;
+  return kept.action === "unchanged" ? { path, action: "keep", why: "edited by you" } : kept;
 }
 
-function settings(repo: Repo, path: string, program: string): Step {
+function registration(repo: Repo, { settings: path, commandLine, isForced }: Programs): Step {
   const before = textAt(repo, path);
-  const after = withOwnHooks(path, before ?? "", `\${CLAUDE_PROJECT_DIR}/${program}`);
+  const after = withOwnHooks(path, before ?? "", commandLine, isForced);
   return after === before ? { path, action: "unchanged" } : writing(repo, path, after);
 }
 
-export function planInit(repo: Repo): Step[] {
-  if (BUILD === "source") throw new Failure("usage", "init installs a built notyet; run `npm run build` and use dist/notyet");
-  // The settings come last: the hooks must not fire before what they call is in place.
-  const registration = settings(repo, SETTINGS, LAUNCHER);
+export function planInit(repo: Repo, wantsPortable: boolean): Step[] {
+  const programs = planPrograms(repo, wantsPortable);
+  const exposesLocalSettings = programs.settings === LOCAL_SETTINGS && !isIgnored(repo, LOCAL_SETTINGS);
+  const extraLines = (path: string): string[] => (path === ".gitignore" && exposesLocalSettings ? [`/${LOCAL_SETTINGS}`] : []);
   return [
-    writing(repo, BINARY, readFileSync(ownPath()), true),
+    ...programs.steps,
     managed(repo, LAUNCHER, templates.launcher, true),
     managed(repo, CONFIG, templates.config),
     writing(repo, CONFIG_SCHEMA, templates.configSchema),
@@ -55,10 +54,11 @@ export function planInit(repo: Repo): Step[] {
       writing(
         repo,
         path,
-        editingLines(repo, path, (text) => withLines(text, lines)),
+        editingLines(repo, path, (text) => withLines(text, [...lines, ...extraLines(path)])),
       ),
     ),
-    registration,
+    // The settings come last: the hooks must not fire before what they call is in place.
+    registration(repo, programs),
   ];
 }
 

@@ -6,7 +6,8 @@ import type { Repo } from "../system/repo.ts";
 
 export type Step =
   | { path: string; action: "create" | "update"; data: Uint8Array; mode: number }
-  | { path: string; action: "remove" | "unchanged" | "keep" };
+  | { path: string; action: "remove" | "unchanged" }
+  | { path: string; action: "keep"; why: string };
 
 export function bytesAt(repo: Repo, path: string): Buffer | undefined {
   try {

@@ -16,14 +16,16 @@ function withHooks(text: string, before: Hooks | undefined, after: Hooks): strin
   return applyEdits(source, modify(source, ["hooks"], Object.keys(after).length > 0 ? after : undefined, { formattingOptions }));
 }
 
-/** Adds notyet's hook to each event that lacks it. An entry that is there stays as the user has it. */
-export function withOwnHooks(path: string, text: string, command: string): string {
+/** Adds notyet's hook to each event that lacks it. An entry that is there stays as the user has it, but for a forced command. */
+export function withOwnHooks(path: string, text: string, [command, ...leading]: string[], isForced: boolean): string {
+  const call = { command, args: [...leading, "hook"] };
+  const forced = (handler: Handler): Handler => (isForced && isOwnHandler(handler) ? { ...handler, ...call } : handler);
   const before = parseSettings(path, text).hooks;
   const hooks: Hooks = { ...before };
   for (const [event, { timeout, ...filter }] of Object.entries(HOOK_EVENTS)) {
-    const groups = hooks[event] ?? [];
-    const handler: Handler = { type: "command", command, args: ["hook"], timeout };
-    if (!groups.some((group) => group.hooks.some(isOwnHandler))) hooks[event] = [...groups, { ...filter, hooks: [handler] }];
+    const groups = (hooks[event] ?? []).map((group) => ({ ...group, hooks: group.hooks.map(forced) }));
+    const isRegistered = groups.some((group) => group.hooks.some(isOwnHandler));
+    hooks[event] = isRegistered ? groups : [...groups, { ...filter, hooks: [{ type: "command", ...call, timeout }] }];
   }
   return withHooks(text, before, hooks);
 }

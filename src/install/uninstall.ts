@@ -31,7 +31,7 @@ function removingLines(repo: Repo, path: string, lines: string[]): Step[] {
 
 function removingIfUnedited(repo: Repo, path: string): Step[] {
   const text = textAt(repo, path);
-  return text === undefined || isUnedited(text) ? removing(repo, path) : [{ path, action: "keep" }];
+  return text === undefined || isUnedited(text) ? removing(repo, path) : [{ path, action: "keep", why: "edited by you" }];
 }
 
 export function planUninstall(repo: Repo): Step[] {

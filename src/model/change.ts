@@ -37,6 +37,8 @@ export interface Change {
   references: Reference[];
   /** Files outside `paths` from which the code of these findings may be on the move. */
   donors?(findings: Finding[]): string[];
+  /** More of the same work, committed on branches that are not checked out. */
+  branches?: { name: string; tip: string; change: Change }[];
   gateFileEdits: GateFileEdit[];
   /** True where a config that did not exist before is the change's doing, not the set-up of the person who checks. */
   ownsNewConfig: boolean;

@@ -30,6 +30,8 @@ export interface Finding {
   identity: Identity;
   /** Set when the span is a secret: what kind, and whether its format alone proves it. */
   secret?: { label: string; provider: boolean };
+  /** Set when the file is not the work tree's but this branch's. */
+  branch?: string;
   /** The reason of the comment that waives this finding. */
   waiver?: string;
 }

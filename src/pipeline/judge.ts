@@ -2,7 +2,7 @@ import type { Policy } from "../config/policy.ts";
 import type { FileResult } from "../gates/findings.ts";
 import { gateChanges } from "../gates/integrity/gate-changed.ts";
 import type { Change, Content } from "../model/change.ts";
-import { type Finding, GATES, type GateName, type Unchecked, worstFirst } from "../model/finding.ts";
+import { type Finding, GATES, type GateName, isSameFault, type Unchecked, worstFirst } from "../model/finding.ts";
 import { PORTABLE } from "../model/layout.ts";
 import { failsCheck, type GateResult, type Verdict } from "../model/verdict.ts";
 import { compareWithReferences, type Old, sourceOf } from "./novelty.ts";
@@ -37,6 +37,18 @@ function resultOf(gate: GateName, verdict: Verdict, options: Options, ms: number
   const fails = verdict.findings.some((finding) => finding.gate === gate && failsCheck(finding, options.strict ?? false));
   const status = fails ? "failed" : gate === "security" && verdict.unchecked.length > 0 ? "errored" : "passed";
   return { gate, status, ms: Math.round(ms) };
+}
+
+function addBranch(verdict: Verdict, branch: string, other: Verdict): void {
+  for (const standing of ["findings", "waived"] as const) {
+    const isShown = (finding: Finding): boolean =>
+      verdict[standing].some((one) => one.file === finding.file && isSameFault(finding, one));
+    const more = other[standing].filter((finding) => !isShown(finding));
+    verdict[standing].push(
+      ...more.map((finding) => ({ ...finding, branch, message: `on the branch ${branch}: ${finding.message}` })),
+    );
+  }
+  verdict.unchecked.push(...other.unchecked.map((gap) => ({ ...gap, cause: `on the branch ${branch}, ${gap.cause}` })));
 }
 
 /** Runs the gates on a change and keeps what is new. */
@@ -75,6 +87,8 @@ export async function judge(change: Change, policy: Policy, options: Options = {
     const standing = standingOf(finding, matches.get(finding), mayWaive);
     verdict[standing].push(standing === "findings" ? withoutWaiver(finding) : finding);
   }
+  for (const branch of change.branches ?? [])
+    addBranch(verdict, branch.name, await judge(branch.change, policy, { ...options, gaps: [] }));
   const scanned = performance.now();
 
   const severity = policy.config.rules["gate-changed"] ?? "disclose";

@@ -6,10 +6,6 @@ import { count, placeOf, plain, shortened } from "./plain.ts";
 const LONGEST_FEEDBACK = 7800;
 const LONGEST_LINE = 700;
 
-export function shellQuoted(word: string): string {
-  return /^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
-
 function entryOf(finding: Finding, number: number, firstOfRule: number | undefined): string {
   const why = manuals.find(({ id }) => id === finding.rule)?.why;
   const advice = firstOfRule ? [`Fix: as in ${firstOfRule}.`] : [...(why ? [`Why: ${why}`] : []), `Fix: ${plain(finding.fix)}`];
@@ -22,7 +18,7 @@ function entryOf(finding: Finding, number: number, firstOfRule: number | undefin
 
 /** What the agent reads when it is sent back: place, fault, why and next edit, worst first. */
 export function feedback(opening: string, findings: Finding[], launcher: string): string {
-  const command = `${shellQuoted(launcher)} check --turn`;
+  const command = `${launcher} check --turn`;
   const closing = [
     findings.some(({ severity }) => severity === "block") && "Fix the cause. Do not reword or move code to get past a rule.",
     findings.some(({ severity }) => severity === "disclose") && "What you leave standing is reported to the user.",

@@ -50,7 +50,7 @@ export function textReport({ verdict, outcome, files, textOf }: TextInput, color
     return [
       `${colors.bold(`${placeOf(finding)}:${finding.column}`)} ${severity} ${plain(finding.rule)}`,
       `  ${plain(finding.message)}`,
-      ...(textOf(finding.file) ? codeFrame(finding, maskedLines(finding.file), colors) : []),
+      ...(!finding.branch && textOf(finding.file) ? codeFrame(finding, maskedLines(finding.file), colors) : []),
       `  ${colors.cyan("fix:")} ${fix}`,
       "",
     ];

@@ -15,7 +15,7 @@ const ENDS_IN_SECRET = new RegExp(
 const MEANT_TO_BE_PUBLIC =
   /\b(public|publishable|anon|site ?key|firebase|posthog|maps?|mapbox|dsn|search|docsearch|amplitude|mixpanel|segment|client token|vapid public)\b/;
 const NOT_A_CREDENTIAL =
-  /\b(hash|hashed|digest|encrypted|example|fake|dummy|mock|sample|page|next|continuation|sync|csrf|xsrf|cancel)\b/;
+  /\b(hash|hashed|digest|encrypted|example|fake|dummy|mock|sample|csrf|xsrf)\b|\b(page|next|continuation|sync|cancel) token\b/;
 
 /** Keys of these services spend money or read private data, whatever the variable is called. */
 const SECRET_SERVICE =

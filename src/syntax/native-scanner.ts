@@ -5,7 +5,6 @@ const BUILT_IN: Record<Grammar, string> = { javascript: "JavaScript", typescript
 export async function nativeScanner(): Promise<Scanner> {
   const addon = await import("@ast-grep/napi");
   return {
-    name: "native",
     parserFor: async (grammar) => (text) => ({ root: addon.parse(BUILT_IN[grammar], text).root() as RawNode, close() {} }),
   };
 }

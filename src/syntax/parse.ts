@@ -1,5 +1,5 @@
 import type { Span } from "../model/finding.ts";
-import { parserFor } from "./engine.ts";
+import { engineFor } from "./engine.ts";
 import type { Language } from "./languages.ts";
 import { Node } from "./node.ts";
 import { blanked, topLevelPieces, withSimplerTypes } from "./repair.ts";
@@ -60,7 +60,7 @@ export async function withParsed<T>(
 ): Promise<T> {
   const attempts: Attempt[] = [];
   const attempt = async (grammar: Grammar, text: string): Promise<Attempt> => {
-    const parse = await parserFor(grammar);
+    const { parse } = await engineFor(grammar);
     const tree = parse(text);
     const root = new Node(tree.root);
     attempts.push({ tree, root, grammar, parse, text, errors: damagedSpans(text, root) });

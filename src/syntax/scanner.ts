@@ -1,4 +1,5 @@
-export type Grammar = "javascript" | "typescript" | "tsx";
+export const GRAMMARS = ["javascript", "typescript", "tsx"] as const;
+export type Grammar = (typeof GRAMMARS)[number];
 
 /** An ast-grep rule object: `rule`, with optional `constraints`, `utils` and `transform`. */
 export interface Matcher {
@@ -33,6 +34,5 @@ export interface RawTree {
 export type Parse = (text: string) => RawTree;
 
 export interface Scanner {
-  name: string;
   parserFor(grammar: Grammar): Promise<Parse>;
 }

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { Failure } from "../model/failure.ts";
 import { gitBytes, nulSeparated, tryGit } from "./git-process.ts";
@@ -31,8 +31,14 @@ export function allFiles(repo: Repo): string[] {
   return [...new Set(listed.map((path) => path.replace(/\/$/, "")))];
 }
 
+export function ignoredAmong(repo: Repo, paths: string[]): string[] {
+  if (paths.length === 0) return [];
+  const input = paths.map((path) => `./${path}\0`).join("");
+  return nulSeparated(tryGit(repo.root, ["check-ignore", "-z", "--stdin"], { input }).stdout).map((path) => path.slice(2));
+}
+
 export function isIgnored(repo: Repo, path: string): boolean {
-  return tryGit(repo.root, ["check-ignore", "-z", "--stdin"], { input: `./${path}\0` }).status === 0;
+  return ignoredAmong(repo, [path]).length > 0;
 }
 
 export function resolveCommit(repo: Repo, name: string): string | null {
@@ -137,6 +143,41 @@ export function reflog(repo: Repo, most?: number): ReflogEntry[] {
     const [commit = "", parents = "", selector = "", action = ""] = record.split("\n");
     return { commit, parents: parents.split(" ").filter(Boolean), seconds: Number(/\{(\d+)/.exec(selector)?.[1]), action };
   });
+}
+
+/** False when HEAD has surely stood still since a time. It costs no process. */
+export function hasMovedSince(repo: Repo, time: number): boolean {
+  const log = ["logs/HEAD", "reftable/tables.list"].map((name) => statSync(join(repo.gitDir, name), { throwIfNoEntry: false }));
+  return log.some((stats) => stats && stats.mtimeMs >= time - FILE_CLOCK_LAG_MS);
+}
+
+/** File times come from a clock that is only set once a tick. */
+const FILE_CLOCK_LAG_MS = 20;
+
+/** The local branches that hold commits which HEAD lacks, by their newest commit. */
+export function unmergedBranches(repo: Repo, head: string): Map<string, string> {
+  const listing = gitBytes(repo.root, [
+    "for-each-ref",
+    `--no-merged=${head}`,
+    "--format=%(objectname) %(refname:short)",
+    "refs/heads",
+  ]);
+  return new Map(
+    listing
+      .toString()
+      .split("\n")
+      .filter(Boolean)
+      .map((line) => line.split(" ") as [string, string]),
+  );
+}
+
+const MOST_HIDDEN_FILES = 500;
+
+/** Files on disk whose edits `git status` was told to overlook, by skip-worktree or assume-unchanged. */
+export function overlookedFiles(repo: Repo): string[] {
+  const flagged = nulSeparated(gitBytes(repo.root, ["ls-files", "-v", "-z"])).filter((record) => /^[Sa-z]/.test(record));
+  const present = flagged.map((record) => record.slice(2)).filter((path) => existsSync(join(repo.root, path)));
+  return present.slice(0, MOST_HIDDEN_FILES);
 }
 
 export function initRepo(folder: string): void {

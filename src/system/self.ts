@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 /** Set by the bundler. */
@@ -6,6 +7,11 @@ declare const NOTYET_BUILD: "binary" | "portable" | undefined;
 export const BUILD = typeof NOTYET_BUILD === "undefined" ? "source" : NOTYET_BUILD;
 
 /** The file that this program was started from. */
-export function ownPath(): string {
-  return BUILD === "binary" ? process.execPath : fileURLToPath(import.meta.url);
+export function ownBytes(): Buffer {
+  return readFileSync(BUILD === "binary" ? process.execPath : fileURLToPath(import.meta.url));
+}
+
+export function describeBuild(): string {
+  const { deno, bun, node } = process.versions;
+  return BUILD === "binary" ? "binary" : `${BUILD} build on ${deno ? `Deno ${deno}` : bun ? `Bun ${bun}` : `Node ${node}`}`;
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { readdirSync, statSync } from "node:fs";
-import { execute, FAULT, OTHER_FAULT, Project, SOUND } from "./support/project.ts";
+import { execute, FAULT, OTHER_FAULT, Project, SOUND } from "../support/project.ts";
 
 const IN_A = ["dynamic-code-exec src/a.js:1"];
 
@@ -199,6 +199,54 @@ describe.each(["app", "mon projet é ü"])("the agent's change, in a folder name
   test("with no baseline recorded it is HEAD", () => {
     const worktree = create({ "src/old.js": OTHER_FAULT }).worktree("w").write({ "src/a.js": FAULT });
     expect(worktree.conversation().stop().found).toEqual(IN_A);
+  });
+
+  test("a fault stays its author's when another conversation then edits the file", () => {
+    for (const isCommitted of [false, true]) {
+      const project = create();
+      const first = project.turn("one");
+      project.write({ "src/a.js": FAULT });
+      if (isCommitted) project.commit();
+      const second = project.turn("two");
+      second.write("src/a.js", `${FAULT}// one\n`);
+      second.write("src/a.js", `${FAULT}// two\n`);
+      expect([second.stop().found, first.stop().found]).toEqual([[], IN_A]);
+      expect(project.check("--turn").found).toEqual(IN_A);
+    }
+  });
+
+  test("a fault committed on a branch blocks after the agent has left that branch, until it is mended there", () => {
+    const project = withTheirs();
+    const turn = project.turn();
+    project.git("checkout", "-q", "-b", "feature", "theirs");
+    project.write({ "src/a.js": OTHER_FAULT }).commit().git("checkout", "-q", "main");
+    expect(turn.stop()).toMatchObject({
+      found: ["unsafe-html-sink src/a.js:1"],
+      stderr: expect.stringContaining("on the branch feature"),
+    });
+    project.git("checkout", "-q", "feature");
+    project.write({ "src/a.js": SOUND }).commit().git("checkout", "-q", "main");
+    expect(turn.stop().ending).toBe("silent");
+  });
+
+  test.each(["--skip-worktree", "--assume-unchanged"])("a file marked %s is still watched", (flag) => {
+    const project = create({ "src/a.js": SOUND });
+    project.git("update-index", flag, "src/a.js");
+    const turn = project.write({ "src/a.js": OTHER_FAULT }).turn();
+    expect(turn.stop().ending).toBe("silent");
+    turn.prompt();
+    project.write({ "src/a.js": FAULT + OTHER_FAULT });
+    expect(turn.stop().found).toEqual(IN_A);
+    expect(project.check().found).toContain(IN_A[0]);
+  });
+
+  test.each([".gitignore", ".git/info/exclude"])("the user is told when a blocked file is listed in %s", (list) => {
+    const project = create();
+    const turn = project.turn();
+    project.write({ "src/a é.js": FAULT });
+    expect(turn.stop().ending).toBe("blocked");
+    project.write({ [list]: "src/\n" });
+    expect(turn.stop().told).toContain("no longer checked: src/a é.js");
   });
 
   test("before the first commit the baseline is empty", () => {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
-import { anthropicKey } from "./support/fake-keys.ts";
-import { FAULT, Project, SOUND } from "./support/project.ts";
+import { anthropicKey } from "../support/fake-keys.ts";
+import { FAULT, Project, SOUND } from "../support/project.ts";
 
 const key = anthropicKey();
 const SETTINGS = ".claude/settings.json";

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
-import { runClaude, say, use } from "./support/claude.ts";
-import { anthropicKey } from "./support/fake-keys.ts";
-import { FAULT, Project, SOUND } from "./support/project.ts";
+import { runClaude, say, use } from "../support/claude.ts";
+import { anthropicKey } from "../support/fake-keys.ts";
+import { FAULT, Project, SOUND } from "../support/project.ts";
 
 const shellWrite = (name, text) => use("Bash", { command: `cat > ${name} <<'EOF'\n${text}EOF` });
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
-import { anthropicKey } from "./support/fake-keys.ts";
-import { FAULT, OTHER_FAULT, Project, SOUND } from "./support/project.ts";
+import { anthropicKey } from "../support/fake-keys.ts";
+import { FAULT, OTHER_FAULT, Project, SOUND } from "../support/project.ts";
 
 const CONFIG = ".claude/notyet.yaml";
 const REPORT = ".claude/notyet-report.md";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
-import { anthropicKey, withFakeKeys } from "./support/fake-keys.ts";
-import { execute, FAULT, OTHER_FAULT, Project, SOUND } from "./support/project.ts";
+import { anthropicKey, withFakeKeys } from "../support/fake-keys.ts";
+import { execute, FAULT, OTHER_FAULT, Project, SOUND } from "../support/project.ts";
 
 const CONFIG = ".claude/notyet.yaml";
 const files = (result) => result.report.findings.map(({ file }) => file);
@@ -128,4 +128,16 @@ test("rules, explain, --version and --help", () => {
   expect(project.run(["--version"]).stdout).toMatch(/^notyet \d+\.\d+\.\d+\n$/);
   expect(project.run(["--help"])).toMatchObject({ code: 0, stdout: expect.stringContaining("Examples") });
   expect(project.run(["check", "--help"]).stdout).toContain("--staged");
+});
+
+test("a code frame shows no secret: not under a public prefix, and not where it is repeated", () => {
+  const [password, other] = ["first", "second"].map((seed) => withFakeKeys("{{alnum:28}}", seed));
+  const { stdout } = Project.create()
+    .write({
+      ".env": `NEXT_PUBLIC_ADMIN_PASSWORD=${other}\nNEXT_PUBLIC_API_SECRET=hunter2\n`,
+      "a.js": `const password = "${password}";\neval(login("admin", "${password}"));\n`,
+    })
+    .run(["check"]);
+  expect(stdout).toContain("fail: 4 blocking");
+  for (const secret of [password, other, "hunter2"]) expect(stdout).not.toContain(secret);
 });

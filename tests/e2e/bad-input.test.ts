@@ -1,9 +1,9 @@
 import { describe, expect, test } from "bun:test";
 import { readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { anthropicKey } from "./support/fake-keys.ts";
-import { FAULT, Project, SOUND } from "./support/project.ts";
-import { scratchFolder } from "./support/scratch.ts";
+import { anthropicKey } from "../support/fake-keys.ts";
+import { FAULT, Project, SOUND } from "../support/project.ts";
+import { scratchFolder } from "../support/scratch.ts";
 
 const CONFIG = ".claude/notyet.yaml";
 const failure = (pattern) => ({

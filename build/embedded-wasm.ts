@@ -1,0 +1,15 @@
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import type { WasmName } from "../wasm/embedded.ts";
+
+export const WASM_FILES: Record<WasmName, string> = {
+  "tree-sitter": "node_modules/web-tree-sitter/web-tree-sitter.wasm",
+  "ast-grep": "node_modules/@ast-grep/wasm/wasm_bg.wasm",
+  javascript: "node_modules/tree-sitter-javascript/tree-sitter-javascript.wasm",
+  typescript: "node_modules/tree-sitter-typescript/tree-sitter-typescript.wasm",
+  tsx: "node_modules/tree-sitter-typescript/tree-sitter-tsx.wasm",
+};
+
+export function packed(path: string): string {
+  return gzipSync(readFileSync(path)).toString("base64");
+}

@@ -1,0 +1,66 @@
+import { createHash } from "node:crypto";
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { $ } from "bun";
+import { buildBinary, PORTABLE } from "./bundle.ts";
+import { licenceTexts, lockedPackage, type Package } from "./packages.ts";
+import { type Artifact, sbom } from "./sbom.ts";
+import { addonPackage, extensionOf, runtimePackage, TARGETS, type Target } from "./targets.ts";
+
+const FOLDER = "dist/release";
+
+const sha256Of = (name: string): string =>
+  createHash("sha256")
+    .update(readFileSync(join(FOLDER, name)))
+    .digest("hex");
+
+/** npm installs only this platform's packages, so the others are fetched one by one and held to the lockfile's checksum. */
+async function unpacked({ name, version, integrity }: Package, scratch: string): Promise<string> {
+  const folder = join(scratch, name);
+  mkdirSync(folder, { recursive: true });
+  await $`npm pack ${name}@${version} --prefer-offline --loglevel=error --pack-destination ${folder}`.text();
+  const tarball = join(folder, readdirSync(folder)[0] as string);
+  if (`sha512-${createHash("sha512").update(readFileSync(tarball)).digest("base64")}` !== integrity)
+    throw new Error(`${name}@${version} does not match its checksum in package-lock.json`);
+  await $`tar -xzf ${tarball} -C ${folder}`;
+  return join(folder, "package");
+}
+
+async function binaryFor(target: Target, bundled: Package[]): Promise<Artifact> {
+  const name = `notyet-${target.name}${extensionOf(target)}`;
+  const own = [runtimePackage(target), addonPackage(target)].map(lockedPackage);
+  const scratch = mkdtempSync(join(tmpdir(), "notyet-release-"));
+  try {
+    const [runtime, addon] = (await Promise.all(own.map((one) => unpacked(one, scratch)))) as [string, string];
+    await buildBinary({
+      outfile: join(FOLDER, name),
+      target,
+      runtime: join(runtime, `bin/bun${extensionOf(target)}`),
+      addon: join(addon, `ast-grep-napi.${target.addon}.node`),
+    });
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+  console.log(join(FOLDER, name));
+  return { name, sha256: sha256Of(name), packages: [...bundled, ...own] };
+}
+
+/** Builds the named targets, or all of them, beside the portable file that holds these packages. */
+export async function release(bundled: Package[], names: string[]): Promise<void> {
+  const unknown = names.find((name) => !TARGETS.some((target) => target.name === name));
+  if (unknown) throw new Error(`unknown target ${unknown}; choose from ${TARGETS.map(({ name }) => name).join(", ")}`);
+  rmSync(FOLDER, { recursive: true, force: true });
+  cpSync(PORTABLE, join(FOLDER, "notyet.mjs"));
+  const artifacts = [{ name: "notyet.mjs", sha256: sha256Of("notyet.mjs"), packages: bundled }];
+  for (const target of TARGETS)
+    if (names.length === 0 || names.includes(target.name)) artifacts.push(await binaryFor(target, bundled));
+
+  const everything = new Set(artifacts.flatMap(({ packages }) => packages));
+  writeFileSync(join(FOLDER, "LICENSES.txt"), `${licenceTexts([...everything])}\n`);
+  writeFileSync(join(FOLDER, "notyet.cdx.json"), sbom(artifacts));
+  const sums = readdirSync(FOLDER)
+    .sort()
+    .map((name) => `${sha256Of(name)}  ${name}\n`);
+  writeFileSync(join(FOLDER, "SHA256SUMS"), sums.join(""));
+}

@@ -1,0 +1,30 @@
+export interface Target {
+  name: string;
+  /** Bun's name for it, which is also that of its runtime's package under @oven. */
+  bun: Bun.Build.CompileTarget;
+  /** The ending of the addon's package name. */
+  addon: string;
+}
+
+export const TARGETS: Target[] = [
+  { name: "linux-x64", bun: "bun-linux-x64", addon: "linux-x64-gnu" },
+  { name: "linux-arm64", bun: "bun-linux-aarch64", addon: "linux-arm64-gnu" },
+  { name: "linux-x64-musl", bun: "bun-linux-x64-musl", addon: "linux-x64-musl" },
+  { name: "linux-arm64-musl", bun: "bun-linux-aarch64-musl", addon: "linux-arm64-musl" },
+  { name: "darwin-x64", bun: "bun-darwin-x64", addon: "darwin-x64" },
+  { name: "darwin-arm64", bun: "bun-darwin-aarch64", addon: "darwin-arm64" },
+  { name: "windows-x64", bun: "bun-windows-x64", addon: "win32-x64-msvc" },
+];
+
+export const addonPackage = ({ addon }: Target): string => `@ast-grep/napi-${addon}`;
+export const runtimePackage = ({ bun }: Target): string => `@oven/${bun}`;
+export const extensionOf = ({ name }: Target): string => (name.startsWith("windows") ? ".exe" : "");
+
+export function hostTarget(): Target {
+  const { header } = process.report.getReport() as { header: { glibcVersionRuntime?: string } };
+  const libc = process.platform === "linux" && !header.glibcVersionRuntime ? "-musl" : "";
+  const name = `${process.platform.replace("win32", "windows")}-${process.arch}${libc}`;
+  const target = TARGETS.find((candidate) => candidate.name === name);
+  if (!target) throw new Error(`There is no binary for ${name}. dist/notyet.mjs is built, and runs here.`);
+  return target;
+}

@@ -1,0 +1,16 @@
+import { gunzipSync } from "node:zlib";
+import type { Grammar } from "../src/syntax/scanner.ts";
+
+export type WasmName = Grammar | "tree-sitter" | "ast-grep";
+
+const PACKED: Record<WasmName, () => Promise<{ packed: string }>> = {
+  "tree-sitter": () => import("../generated/wasm-tree-sitter.ts"),
+  "ast-grep": () => import("../generated/wasm-ast-grep.ts"),
+  javascript: () => import("../generated/wasm-javascript.ts"),
+  typescript: () => import("../generated/wasm-typescript.ts"),
+  tsx: () => import("../generated/wasm-tsx.ts"),
+};
+
+export async function embeddedWasm(name: WasmName): Promise<Uint8Array<ArrayBuffer>> {
+  return new Uint8Array(gunzipSync(Buffer.from((await PACKED[name]()).packed, "base64")));
+}
