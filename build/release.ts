@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { $ } from "bun";
 import { buildBinary, PORTABLE } from "./bundle.ts";
@@ -30,7 +29,9 @@ async function unpacked({ name, version, integrity }: Package, scratch: string):
 async function binaryFor(target: Target, bundled: Package[]): Promise<Artifact> {
   const name = `notyet-${target.name}${extensionOf(target)}`;
   const own = [runtimePackage(target), addonPackage(target)].map(lockedPackage);
-  const scratch = mkdtempSync(join(tmpdir(), "notyet-release-"));
+  // The addon's path goes into the names of the bundle's chunks, so it must be the same in every build.
+  const scratch = "dist/packages";
+  rmSync(scratch, { recursive: true, force: true });
   try {
     const [runtime, addon] = (await Promise.all(own.map((one) => unpacked(one, scratch)))) as [string, string];
     await buildBinary({

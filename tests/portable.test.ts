@@ -134,7 +134,7 @@ test("on Windows, init registers an executable in the settings that are not shar
     { command: expect.stringMatching(/node$/), args: [`\${CLAUDE_PROJECT_DIR}/${IN_REPO}`, "hook"] },
   ]);
   expect(project.git("status", "--porcelain", "-uall")).not.toContain("settings");
-  expect(project.run(["doctor"]).code).toBe(0);
+  expect(new Project(project.root, BUILDS.node).run(["doctor"]).code).toBe(0);
 });
 
 test("deno.json's tasks run and check the program", () => {

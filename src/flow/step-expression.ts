@@ -11,7 +11,7 @@ const NUMERIC_PROPERTY =
 /** The browser escapes text when it turns a node into markup. */
 const SERIALISED = /^(?:inner|outer)HTML$/;
 
-export const isWildcard = (key: string): boolean => key === ITEM || key.endsWith(")");
+const isWildcard = (key: string): boolean => key === ITEM || key.endsWith(")");
 
 /** What is left of a path once one element of a container is taken. A method such as `toString()` takes all of it. */
 const within = ([key, ...rest]: Path): Path => (key === undefined || /^(?!get\().*\)$/.test(key) ? [] : rest);

@@ -12,7 +12,8 @@ import {
 import { snapshotPolicy } from "../hook/policy-snapshot.ts";
 import { causeOf, describeFailure } from "../model/failure.ts";
 import { BINARY, LOCAL_SETTINGS, PORTABLE, SETTINGS } from "../model/layout.ts";
-import { isExecutable, readTextIfPresent } from "../system/files.ts";
+import { isExecutable } from "../system/executable.ts";
+import { readTextIfPresent } from "../system/files.ts";
 import { initRepo, isIgnored } from "../system/git.ts";
 import { type Finished, runProgram } from "../system/process.ts";
 import type { Repo } from "../system/repo.ts";
@@ -85,7 +86,7 @@ function rehearse(start: Start): string | undefined {
 }
 
 function programProblem(program: string): string | undefined {
-  if (!isAbsolute(program) || isExecutable(program)) return undefined;
+  if (!isAbsolute(program) || (existsSync(program) && isExecutable(program))) return undefined;
   return existsSync(program)
     ? `${program} is not executable, or is on a noexec mount. Run \`notyet init\`, which mends both.`
     : `${program} is missing. Run \`notyet init\`.`;

@@ -4,7 +4,7 @@ import { gunzipSync } from "node:zlib";
 import { VERSION } from "../../generated/version.ts";
 import { Failure } from "../model/failure.ts";
 import { BINARY, LAUNCHER, LOCAL_SETTINGS, PORTABLE, SETTINGS, WINDOWS_BINARY } from "../model/layout.ts";
-import { allowsExecution } from "../system/files.ts";
+import { allowsExecution } from "../system/executable.ts";
 import { runProgram } from "../system/process.ts";
 import type { Repo } from "../system/repo.ts";
 import { BUILD, ownBytes } from "../system/self.ts";

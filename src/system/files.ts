@@ -1,5 +1,5 @@
 import * as fs from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import type { Content } from "../model/change.ts";
 import { causeOf, Failure } from "../model/failure.ts";
@@ -46,26 +46,6 @@ export function readStart(path: string, length: number): Buffer {
     return buffer.subarray(0, fs.readSync(file, buffer, 0, length, 0));
   } finally {
     fs.closeSync(file);
-  }
-}
-
-/** False on a noexec mount, where the system refuses even a file with the executable bit. */
-export function allowsExecution(folder: string): boolean {
-  const probe = join(folder, `.notyet-probe-${process.pid}`);
-  writeAtomically(probe, "", 0o700);
-  try {
-    return isExecutable(probe);
-  } finally {
-    fs.rmSync(probe);
-  }
-}
-
-export function isExecutable(path: string): boolean {
-  try {
-    fs.accessSync(path, fs.constants.X_OK);
-    return true;
-  } catch {
-    return false;
   }
 }
 

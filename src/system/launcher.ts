@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { LAUNCHER, PORTABLE, WINDOWS_BINARY } from "../model/layout.ts";
-import { isExecutable } from "./files.ts";
+import { isExecutable } from "./executable.ts";
 import type { Repo } from "./repo.ts";
 import { BUILD } from "./self.ts";
 
