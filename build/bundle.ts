@@ -1,10 +1,10 @@
-import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { BunPlugin } from "bun";
 import { packed, WASM_FILES } from "./embedded-wasm.ts";
 import { version } from "./generate.ts";
 import { licenceTexts, type Package, packagesOf } from "./packages.ts";
-import type { Target } from "./targets.ts";
+import { PYTHON_PACKAGE, type Target } from "./targets.ts";
 
 export const PORTABLE = "dist/notyet.mjs";
 
@@ -59,17 +59,25 @@ export interface Binary {
 
 /** The portable file must be built first: the binary carries it for `init --portable`. */
 export async function buildBinary({ outfile, target, addon, runtime }: Binary): Promise<void> {
+  const python = target.python
+    ? readFileSync(`node_modules/${PYTHON_PACKAGE}/prebuilds/prebuild-${target.python}/parser.so`, "base64")
+    : "";
   await Bun.build({
     entrypoints: ["main.ts"],
     format: "esm",
     splitting: true,
     bytecode: true,
     minify: true,
-    define: { NOTYET_BUILD: '"binary"', NOTYET_PORTABLE: JSON.stringify(packed(PORTABLE)) },
+    define: {
+      NOTYET_BUILD: '"binary"',
+      NOTYET_PORTABLE: JSON.stringify(packed(PORTABLE)),
+      NOTYET_PYTHON_GRAMMAR: JSON.stringify(python),
+    },
     plugins: [addonFrom(addon)],
     compile: {
       outfile,
       ...(runtime ? { target: target.bun, executablePath: runtime } : {}),
+      // Spread, because the installed types do not know this option.
       ...{ trim: true },
       // With autoload on, the binary would run the preload of the user's bunfig.toml and read their .env.
       autoloadBunfig: false,

@@ -7,6 +7,7 @@ export const WASM_FILES: Record<WasmName, string> = {
   "ast-grep": "node_modules/@ast-grep/wasm/wasm_bg.wasm",
   javascript: "node_modules/tree-sitter-javascript/tree-sitter-javascript.wasm",
   typescript: "node_modules/tree-sitter-typescript/tree-sitter-typescript.wasm",
+  python: "node_modules/tree-sitter-python/tree-sitter-python.wasm",
   tsx: "node_modules/tree-sitter-typescript/tree-sitter-tsx.wasm",
 };
 

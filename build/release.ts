@@ -5,7 +5,7 @@ import { $ } from "bun";
 import { buildBinary, PORTABLE } from "./bundle.ts";
 import { licenceTexts, lockedPackage, type Package } from "./packages.ts";
 import { type Artifact, sbom } from "./sbom.ts";
-import { addonPackage, extensionOf, runtimePackage, TARGETS, type Target } from "./targets.ts";
+import { addonPackage, extensionOf, PYTHON_PACKAGE, runtimePackage, TARGETS, type Target } from "./targets.ts";
 
 const FOLDER = "dist/release";
 
@@ -44,7 +44,11 @@ async function binaryFor(target: Target, bundled: Package[]): Promise<Artifact> 
     rmSync(scratch, { recursive: true, force: true });
   }
   console.log(join(FOLDER, name));
-  return { name, sha256: sha256Of(name), packages: [...bundled, ...own] };
+  return {
+    name,
+    sha256: sha256Of(name),
+    packages: [...bundled, ...own, ...(target.python ? [lockedPackage(PYTHON_PACKAGE)] : [])],
+  };
 }
 
 /** Builds the named targets, or all of them, beside the portable file that holds these packages. */
@@ -57,8 +61,8 @@ export async function release(bundled: Package[], names: string[]): Promise<void
   for (const target of TARGETS)
     if (names.length === 0 || names.includes(target.name)) artifacts.push(await binaryFor(target, bundled));
 
-  const everything = new Set(artifacts.flatMap(({ packages }) => packages));
-  writeFileSync(join(FOLDER, "LICENSES.txt"), `${licenceTexts([...everything])}\n`);
+  const everything = new Map(artifacts.flatMap(({ packages }) => packages).map((one) => [one.name, one]));
+  writeFileSync(join(FOLDER, "LICENSES.txt"), `${licenceTexts([...everything.values()])}\n`);
   writeFileSync(join(FOLDER, "notyet.cdx.json"), sbom(artifacts));
   const sums = readdirSync(FOLDER)
     .sort()

@@ -8,6 +8,7 @@ const PACKED: Record<WasmName, () => Promise<{ packed: string }>> = {
   "ast-grep": () => import("../generated/wasm-ast-grep.ts"),
   javascript: () => import("../generated/wasm-javascript.ts"),
   typescript: () => import("../generated/wasm-typescript.ts"),
+  python: () => import("../generated/wasm-python.ts"),
   tsx: () => import("../generated/wasm-tsx.ts"),
 };
 

@@ -1,7 +1,7 @@
 /// <reference path="./bindings.d.ts" />
 import * as bindings from "@ast-grep/wasm/wasm_bg.js";
 import { Language, Parser } from "web-tree-sitter";
-import type { Grammar, Parse, RawNode, Scanner } from "../src/syntax/scanner.ts";
+import { type Grammar, type Parse, PYTHON_EXPANDO, type RawNode, type Scanner } from "../src/syntax/scanner.ts";
 import { embeddedWasm } from "./embedded.ts";
 
 /** The package's own entry imports its .wasm as a module, which no bundle can hold. */
@@ -23,7 +23,9 @@ function serveGrammarsFromBundle(): void {
 }
 
 async function parserFor(grammar: Grammar): Promise<Parse> {
-  await bindings.registerDynamicLanguage({ [grammar]: { libraryPath: grammar } });
+  await bindings.registerDynamicLanguage({
+    [grammar]: { libraryPath: grammar, expandoChar: grammar === "python" ? PYTHON_EXPANDO : "$" },
+  });
   return (text) => {
     const parsed = bindings.parse(grammar, text);
     return { root: parsed.root() as RawNode, close: () => parsed.getInnerTree().delete() };

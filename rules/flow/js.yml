@@ -20,6 +20,7 @@ untrusted:
     - "{next/navigation,react-router,react-router-dom}.{useSearchParams,useParams}()"
     - next/router.useRouter().query
     - "{vue-router.,}useRoute().{query,params,hash}"
+    - "{$app/stores.page,$app/state.page,$page}.{params,url.searchParams,url.hash}"
   a message event:
     - $message.data
 
@@ -77,7 +78,8 @@ cleaners:
     - "{dompurify,isomorphic-dompurify,sanitize-html,xss,insane,escape-html,html-escaper.escape,escape-goat.htmlEscape,serialize-javascript,htmlescape,lodash.escape,lodash/escape,_.escape}"
     - "{dompurify,isomorphic-dompurify,DOMPurify}*.sanitize"
     - "*.{sanitize,sanitise,purify,filterXSS,escapeExpression,esc}"
-    - "*.{escape,sanitize,sanitise,encode,purify,clean}{Html,HTML,Xml,XML,Attr,Attribute,Svg,SVG}*"
+    - "*.{escape,sanitize,sanitise,encode,purify,clean}{Html,HTML,Xml,XML,Attr,Attribute,Svg,SVG,Markup}*"
+    - "*Policy.createHTML"
     - "*.{html,HTML,xml}{Escape,Encode}"
     - "{he,entities,html-entities,validator,lodash-es,underscore}.{encode,escape}"
     - "{encodeURIComponent,encodeURI}"
@@ -96,6 +98,10 @@ cleaners:
     - "{sanitize-filename,filenamify,slugify,encodeURIComponent}"
   host: [encodeURIComponent, URLSearchParams().toString]
   redirect: [encodeURIComponent, URLSearchParams().toString, "*.safeRedirect"]
+
+# Properties that are safe, whatever they belong to.
+cleanParts:
+  path: ["path.parse().{base,name,ext}"]
 
 # Calls that, when true, show their argument to be safe.
 checks:
@@ -116,6 +122,7 @@ passes:
   - "{querystring,qs}.{parse,unescape}"
   - "{vue.,}{ref,shallowRef,reactive,unref}"
   - "{$state,$state.raw,$derived}"
+  - "*.{t,$t,_,__,gettext}"
   - "{dedent,ts-dedent.dedent,common-tags.stripIndent,common-tags.oneLine,common-tags.html}"
   - "{marked,marked.marked,marked.parse,marked.marked.parse,marked.marked.parseInline,marked.parseInline,marked.Marked().parse,snarkdown}"
   - "{markdown-it*.render,markdown-it*.renderInline,*.makeHtml,he.decode,*.unescape}"

@@ -3,13 +3,15 @@ severity: block
 cwe: CWE-95
 title: A value that is not constant is run as code
 why: Whoever controls that value can do anything that the program can.
-reports: A dynamic value in `eval`, `Function`, `vm.run*` or `vm.Script`, and a timer that is given a built string.
+reports: >-
+  A dynamic value in `eval`, `Function`, `vm.run*`, `vm.Script`, Python's `eval` and `exec` or `render_template_string`, and a
+  timer that is given a built string.
 leaves: >-
-  Constant code, methods that only share the name (`model.eval()`, `redis.eval`, `page.$eval`), a local function so named,
+  Constant code, methods that only share the name (`model.eval()`, `redis.eval`, `page.$eval`), a local function so named, `ast.literal_eval`,
   comments and strings.
 fix: >-
-  Parse data as data, with `JSON.parse` or a parser for the format. To choose behaviour, look the name up in a fixed table of
-  functions. Give timers a function. `Function` and `vm` are no safer than `eval`.
+  Parse data as data, with `JSON.parse`, `ast.literal_eval` or a parser for the format. To choose behaviour, look the name up in a fixed table of
+  functions. Give timers a function, and templates their values as variables. `Function` and `vm` are no safer than `eval`.
 examples:
   - file: src/settings.js
     bad: |
@@ -23,3 +25,9 @@ sinks:
     - { call: [eval, "vm.{runInContext,runInNewContext,runInThisContext,compileFunction,Script,SourceTextModule}"] }
     - { call: [Function, "*.AsyncFunction"], arg: all, needs: "Function\\s*(\\(|[;\\n]|\\.call)" }
     - { call: [setTimeout, setInterval], when: given-string }
+  py:
+    - { call: [eval, exec], pick: python-code }
+    - call: ["*.render_template_string", "jinja2.Template", "jinja2.Environment().from_string"]
+      arg: [0, source]
+      when: template-is-code
+      label: the template compiler

@@ -5,7 +5,8 @@ title: A value that is not constant or cleaned is treated as HTML
 why: Markup in that value runs as script, with the visitor's session.
 reports: >-
   A dynamic value in `innerHTML`, `outerHTML`, `insertAdjacentHTML`, `document.write`, `srcdoc`, jQuery's `.html()`,
-  `dangerouslySetInnerHTML` or `bypassSecurityTrustHtml`; an untrusted value in HTML that a server sends.
+  `dangerouslySetInnerHTML`, `v-html`, `{@html}`, `set:html`, `bypassSecurityTrustHtml`, `Markup` or `mark_safe`;
+  an untrusted value in HTML that a server sends.
 leaves: Constants, numbers, escaped or sanitized values, reading `innerHTML`, and JSON-LD whose `<` is escaped.
 fix: >-
   Set text with `textContent` or the framework's normal interpolation, and build elements with `createElement`. Where markup is
@@ -54,3 +55,30 @@ sinks:
         label: an HTML response,
         needs: text/html,
       }
+    - { call: [$template.vHtml], label: v-html }
+    - { call: [$template.atHtml], label: "{@html}" }
+    - { call: [$template.setHtml], label: "set:html" }
+    - { call: [$template.srcdoc] }
+  py:
+    - { call: ["*.{Markup,mark_safe,SafeString}"], when: marks-new-text }
+    - { call: ["*.HTMLResponse"], arg: [0, content], blocks: untrusted, label: an HTML response }
+    - call: ["*.{HttpResponse,HttpResponseBadRequest,HttpResponseNotFound,HttpResponseForbidden,make_response}", flask.Response]
+      arg: [0, content, response]
+      blocks: untrusted
+      when: defaults-to-html
+      label: an HTML response
+    - call: ["*.Response"]
+      arg: [0, content, text, body]
+      blocks: untrusted
+      when: declares-html
+      label: an HTML response
+      needs: text/html
+    - {
+        call: ["*.{route,get,post,put,patch,delete}"],
+        pick: returned-pages,
+        blocks: untrusted,
+        label: an HTML response,
+        needs: "@\\w+\\.\\w+\\(",
+      }
+    - { call: ["streamlit{,.*}.{markdown,write}"], when: allows-html, needs: unsafe_allow_html, label: unsafe_allow_html }
+    - { call: [streamlit.components.v1.html] }

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import * as scopes from "../change/scopes.ts";
-import type { Policy } from "../config/policy.ts";
+import { type Policy, ruleFoldersOf } from "../config/policy.ts";
 import { allSessions, sessionRecord, sessionUnderWay } from "../hook/session.ts";
 import { policyOf } from "../hook/session-policy.ts";
 import { turnOf } from "../hook/turn-change.ts";
@@ -55,13 +55,17 @@ function filesScope(repo: Repo, files: string[]): Change {
   return scopes.workTreeChange(repo, [...new Set(files.map((file) => repoPath(repo, file)))], []);
 }
 
-function wholeScope(repo: Repo, flags: ScopeFlags): Scope {
+async function wholeScope(repo: Repo, flags: ScopeFlags): Promise<Scope> {
   const chosen = (["turn", "base", "staged", "all", "file"] as const).filter((name) => flags[name] !== undefined);
   if (chosen.length > 1) throw new Failure("usage", `--${chosen[0]} and --${chosen[1]} are different scopes; choose one`);
   if (flags.turn) return turnScope(repo);
   const base = flags.base === undefined ? undefined : scopes.mergeBaseWith(repo, flags.base);
-  const policy = base ? committedPolicy(repo, base) : workingPolicy(repo);
-  const scoped = (change: Change): Scope => ({ change: scopes.withGateFileEdits(change, []), policy, gaps: [] });
+  const policy = await (base ? committedPolicy(repo, base) : workingPolicy(repo));
+  const scoped = (change: Change): Scope => ({
+    change: scopes.withGateFileEdits(change, ruleFoldersOf(policy.config)),
+    policy,
+    gaps: [],
+  });
   if (base) return scoped(scopes.changeSince(repo, base));
   if (flags.staged) return scoped(scopes.stagedChange(repo));
   if (flags.all) return scoped(scopes.wholeRepo(repo));
@@ -90,7 +94,7 @@ function narrowed(repo: Repo, change: Change, given: string[]): Change {
   };
 }
 
-export function scopeOf(repo: Repo, flags: ScopeFlags, paths: string[]): Scope {
-  const scope = wholeScope(repo, flags);
+export async function scopeOf(repo: Repo, flags: ScopeFlags, paths: string[]): Promise<Scope> {
+  const scope = await wholeScope(repo, flags);
   return paths.length > 0 ? { ...scope, change: narrowed(repo, scope.change, paths) } : scope;
 }

@@ -26,7 +26,7 @@ export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parse(args, OPTIONS, Infinity);
   const format = oneOf("format", values.format, ["text", "json"]);
   const gates = values.gate?.map((name) => oneOf("gate", name, GATES));
-  const { change, policy, gaps } = scopeOf(findRepo(process.cwd()), values, positionals);
+  const { change, policy, gaps } = await scopeOf(findRepo(process.cwd()), values, positionals);
 
   const verdict = await judge(change, policy, { gates, strict: values.strict, gaps });
   const outcome = outcomeOf(verdict, values.strict);

@@ -34,8 +34,8 @@ export const HELP: Record<string, string> = {
   uninstall: `notyet uninstall [--dry-run]
   Removes what init added, and notyet's state. A config or skill that you edited stays.`,
 
-  rules: `notyet rules
-  Lists the rules with their severity in this repository.`,
+  rules: `notyet rules [test]
+Lists the rules with their severity in this repository. With \`test\`, runs the valid and invalid cases of your own rules.`,
 
   explain: `notyet explain ID
   Says what a rule reports, why, and how to fix it.

@@ -1,25 +1,16 @@
 import { closest } from "fastest-levenshtein";
-import picomatch from "picomatch";
 import * as v from "valibot";
 import { manuals } from "../../generated/manuals.ts";
-import { CONFIG } from "../model/layout.ts";
+import { CONFIG, isInside } from "../model/layout.ts";
+import { type CustomRule, folderOf, readCustomRules } from "./custom-rules.ts";
+import { globMatcher } from "./globs.ts";
 import { type Config, ConfigSchema } from "./schema.ts";
 import { readYaml } from "./yaml-file.ts";
 
 export interface Policy {
   config: Config;
+  customRules: CustomRule[];
   ignores(path: string): boolean;
-}
-
-/** A glob also covers what lies under the folders that it matches, and `!glob` takes files back out. */
-export function globMatcher(globs: string[]): (path: string) => boolean {
-  const compile = (list: string[]): picomatch.Matcher => {
-    const plain = list.map((glob) => glob.replace(/^\.?\/|\/$/g, "")).filter(Boolean);
-    return picomatch([...plain, ...plain.map((glob) => `${glob}/**`)], { dot: true });
-  };
-  const listed = compile(globs.filter((glob) => !glob.startsWith("!")));
-  const excepted = compile(globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1)));
-  return (path) => listed(path) && !excepted(path);
 }
 
 export function parseConfig(text: string | undefined): Config {
@@ -28,14 +19,32 @@ export function parseConfig(text: string | undefined): Config {
   return document ? document.parse(ConfigSchema) : v.parse(ConfigSchema, {});
 }
 
+export const ruleFoldersOf = (config: Config): string[] => config.ruleDirs.map(folderOf);
+
 /** The policy that these files, by path, spell out. */
 export function readPolicy(files: Record<string, string>): Policy {
   const config = parseConfig(files[CONFIG]);
-  const ids = manuals.map((manual) => manual.id);
+  const blame = (keys: (string | number)[], message: string): unknown =>
+    readYaml(CONFIG, files[CONFIG] ?? "")[0]?.failure(keys, message);
+  const folders = ruleFoldersOf(config);
+  const empty = folders.findIndex((folder) => !Object.keys(files).some((path) => path !== CONFIG && isInside(path, folder)));
+  if (empty >= 0) throw blame(["ruleDirs", empty], `the folder \`${folders[empty]}\` is missing or holds no YAML file`);
+
+  const builtIn = manuals.map((manual) => manual.id);
+  const { [CONFIG]: _, ...others } = files;
+  const customRules = readCustomRules(others, folders, builtIn);
+  const ids = [...builtIn, ...customRules.map(({ id }) => id)];
   const unknown = Object.keys(config.rules).find((id) => !ids.includes(id));
-  if (unknown !== undefined) {
-    const message = `unknown rule \`${unknown}\`; the nearest valid one is \`${closest(unknown, ids)}\``;
-    throw readYaml(CONFIG, files[CONFIG] ?? "")[0]?.failure(["rules", unknown], message);
-  }
-  return { config, ignores: globMatcher(config.ignore) };
+  if (unknown !== undefined)
+    throw blame(["rules", unknown], `unknown rule \`${unknown}\`; the nearest valid one is \`${closest(unknown, ids)}\``);
+  return { config, customRules, ignores: globMatcher(config.ignore) };
+}
+
+/** Reads the config, then the rules that it names, and has the scanner prove that it can run them. */
+export async function loadPolicy(read: (ruleFolders: string[]) => Record<string, string>): Promise<Policy> {
+  const own = read([]);
+  const folders = ruleFoldersOf(parseConfig(own[CONFIG]));
+  const policy = readPolicy(folders.length > 0 ? read(folders) : own);
+  if (policy.customRules.length > 0) await (await import("./compile-rules.ts")).compileRules(policy.customRules);
+  return policy;
 }

@@ -14,6 +14,19 @@ const SECTION = "must be a set of `key: value` lines";
 const Security = v.strictObject(
   {
     sanitizers: v.optional(described(List, "Names of your own functions whose result is safe for every sink."), []),
+    auth: v.optional(
+      v.strictObject(
+        {
+          guards: v.optional(
+            described(List, "Names of the functions, wrappers or middleware of which every route needs one."),
+            [],
+          ),
+          public: v.optional(described(List, "Globs of the files, or the URL paths, that need no guard."), []),
+        },
+        SECTION,
+      ),
+      {},
+    ),
   },
   SECTION,
 );
@@ -34,6 +47,7 @@ export const ConfigSchema = v.strictObject(
       ),
       {},
     ),
+    ruleDirs: v.optional(described(List, "Folders that hold your own rules, in ast-grep's YAML."), []),
     security: v.optional(described(Security, "Settings of the security gate."), {}),
   },
   SECTION,

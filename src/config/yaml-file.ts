@@ -8,7 +8,7 @@ type KeyPath = (string | number)[];
 /** One YAML document of a user's file, which can blame any of its keys by line. */
 export class YamlDocument {
   readonly value: unknown;
-  private readonly path: string;
+  readonly path: string;
   private readonly document: Document;
   private readonly lines: LineCounter;
 
@@ -43,7 +43,7 @@ export class YamlDocument {
       throw this.failure([], "the file must be a set of `key: value` lines, not a list");
     const result = v.safeParse(schema, withoutEmptyKeys(this.value ?? {}));
     if (result.success) return result.output;
-    const isUnknownKey = (issue: v.BaseIssue<unknown>): boolean => issue.expected === "never";
+    const isUnknownKey = (issue: v.BaseIssue<unknown>): boolean => issue.expected === "never" && issue.type !== "never";
     const issue = result.issues.find(isUnknownKey) ?? result.issues[0];
     const keys = (issue.path ?? []).map((step) => step.key as string | number);
     const name = keys.length > 0 ? `\`${keys.join(".")}\`` : "the file";

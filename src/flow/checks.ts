@@ -37,13 +37,14 @@ export class Checks {
     this.facts = new Facts(program, kindOf);
   }
 
-  prove(read: Node, path: Path, danger: Danger): boolean {
+  /** With a write, the question is about its value alone, which may have been checked before its own block ended. */
+  prove(read: Node, path: Path, danger: Danger, write?: Node): boolean {
     const root = this.program.bindingOf(read) ?? read.text;
     const writes = typeof root === "string" ? [] : root.writes;
     const applies = ({ region, keys, statement }: Check): boolean =>
-      contains(region, read) &&
+      (write ? this.follows(write, region, statement) && read.start >= region.end : contains(region, read)) &&
       keys.every((key, at) => key === path[at]) &&
-      !writes.some(
+      !(write ? [] : writes).some(
         ({ at }) => at.start >= region.start && at.end <= read.start && !contains(statement, at) && !this.keepsValue(at),
       );
     const proofs = new Set(
@@ -54,6 +55,14 @@ export class Checks {
     if (proofs.has("all") || proofs.has(danger)) return true;
     if (proofs.has("listed")) return danger !== "html" && danger !== "code";
     return danger === "redirect" && proofs.has("slash") && proofs.has("no-double-slash");
+  }
+
+  private follows(write: Node, region: Span, statement: Span): boolean {
+    return (
+      region.start === statement.end &&
+      write.end <= statement.start &&
+      write.closest(this.program.dialect.kinds.block)?.end === region.end
+    );
   }
 
   /** A constant put in place of a checked value leaves it safe. */
@@ -103,22 +112,24 @@ export class Checks {
   private settles(root: Root, branch: Branch, holds: boolean): boolean {
     const other = holds ? branch.falseBlock : branch.trueBlock;
     if (other === undefined || other === "leaves") return other === "leaves";
-    const replaces =
-      typeof root !== "string" &&
-      root.writes.some(({ at }) => contains(other, at) && !contains(at, other) && this.isFallback(at));
+    const replaces = typeof root !== "string" && root.writes.some(({ at }) => contains(other, at) && this.isFallback(at));
     return replaces || this.program.dialect.leaves(other);
   }
 
   private isFallback(write: Node): boolean {
     const value = this.program.dialect.assignment(write)?.value;
-    return value !== undefined && (this.kindOf(value) ?? "dynamic") === "dynamic";
+    return (
+      value !== undefined &&
+      ((this.kindOf(value) ?? "dynamic") === "dynamic" || this.program.knowledge.ownAddress.has(this.program.nameOf(value)))
+    );
   }
 
   /** From the end of a statement to the end of its block, and on past a `try` that holds it. */
   private after(node: Node): Span {
     const { block } = this.program.dialect.kinds;
     let holder = node.closest(block);
-    while (holder?.parent?.kind === "try_statement") holder = holder.closest(block);
+    while (/^(?:try|with)_statement$/.test(holder?.parent?.kind ?? "") || holder?.kind === "with_statement")
+      holder = holder?.closest(block);
     return { start: node.end, end: (holder ?? this.program.root).end };
   }
 

@@ -42,7 +42,8 @@ export type Expr =
   | { is: "self" }
   | { is: "member"; object: Node; key: string; index?: Node }
   | Call
-  | { is: "text"; parts: (string | Node)[] }
+  /** `numbers` are pieces that are formatted as numbers, and stand as "0" in the parts. */
+  | { is: "text"; parts: (string | Node)[]; numbers?: Node[] }
   | { is: "choice"; options: Node[] }
   | { is: "list"; items: Argument[] }
   | { is: "record"; entries: Entry[] }
@@ -105,7 +106,10 @@ export interface Assignment {
 /** All that the analysis needs to know about one language's syntax. */
 export interface Dialect {
   family: Family;
-  kinds: Record<"name" | "function" | "class" | "block" | "loop" | "branch" | "member" | "return", ReadonlySet<string>>;
+  kinds: Record<
+    "name" | "string" | "function" | "class" | "block" | "loop" | "branch" | "member" | "return" | "assignment" | "entry",
+    ReadonlySet<string>
+  >;
   /** The node under brackets, awaits and casts; the node itself if it is no such wrapper. */
   unwrap(node: Node): Node;
   lower(node: Node): Expr;
@@ -126,7 +130,7 @@ export interface Dialect {
   /** True when a type admits only numbers, booleans or listed literals at this path. */
   isClosedType(program: Program, type: Node, path: Path): boolean;
   /** What a framework passes for this parameter, as a root for the patterns in rules/flow: `$request`, say. */
-  roleOf(program: Program, parameter: Parameter): string | undefined;
+  findRole(program: Program, parameter: Parameter): string | undefined;
   typeName(type: Node): Node | undefined;
   /** An ast-grep rule for the calls, assignments and entries whose name matches a regular expression. */
   sitesMatching(regex: string, hasJsx: boolean): object;

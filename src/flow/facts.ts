@@ -114,11 +114,9 @@ export class Facts {
   private ofPrefix(subject: Node, prefix: Node): Fact[] {
     const { program } = this;
     const text = program.knownText(prefix);
-    const made = program.resolve(subject).text;
+
     const isResolved =
-      RESOLVES_PATH.test(made) ||
-      (program.dialect.family === "js" && /\bjoin\(/.test(made)) ||
-      this.wraps(subject, RESOLVES_PATH);
+      this.wraps(subject, RESOLVES_PATH) || (program.dialect.family === "js" && /\bjoin\(/.test(program.resolve(subject).text));
     const proofs: Proof[] = [];
     if (isResolved && this.kindOf(prefix) !== "untrusted") proofs.push("path");
     if (text === "/") proofs.push("slash");
@@ -127,7 +125,7 @@ export class Facts {
   }
 
   private wraps(node: Node, pattern: RegExp): boolean {
-    return this.ingredients(node).some((part) => pattern.test(this.program.resolve(part).text));
+    return [node, ...this.ingredients(node)].some((part) => pattern.test(this.program.resolve(part).text));
   }
 
   private ofCall(call: Call, holds: boolean): Fact[] {

@@ -14,6 +14,7 @@ export interface FlowData {
   fetchers: string[];
   constants: string[];
   cleaners: Partial<Record<Danger | "all", string[]>>;
+  cleanParts: Partial<Record<Danger, string[]>>;
   checks: Partial<Record<Danger | "all", string[]>>;
   passes: string[];
   reopens: Partial<Record<Danger, string[]>>;
@@ -35,6 +36,7 @@ export class Knowledge {
   readonly fetchers: NameTable<true>;
   readonly constants: NameTable<true>;
   readonly cleaners: NameTable<Danger | "all">;
+  readonly cleanParts: NameTable<Danger>;
   readonly checks: NameTable<Danger | "all">;
   readonly passes: NameTable<true>;
   readonly reopens: NameTable<Danger>;
@@ -47,6 +49,7 @@ export class Knowledge {
     this.fetchers = NameTable.of(data.fetchers);
     this.constants = NameTable.of(data.constants);
     this.cleaners = tableOf(data.cleaners);
+    this.cleanParts = tableOf(data.cleanParts);
     this.checks = tableOf(data.checks);
     this.passes = NameTable.of(data.passes);
     this.reopens = tableOf(data.reopens);

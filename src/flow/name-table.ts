@@ -35,6 +35,11 @@ export class NameTable<T> {
     return candidates.filter(([pattern]) => regexOf(pattern).test(name)).map(([, value]) => value);
   }
 
+  /** A cheap test that spares working out a whole name. */
+  mayHave(key: string): boolean {
+    return this.byLastKey.has(key) || this.open.length > 0;
+  }
+
   has(name: string): boolean {
     return this.all(name).length > 0;
   }

@@ -1,7 +1,8 @@
-import { cached } from "../model/maps.ts";
+import { cached, once } from "../model/maps.ts";
 import { anyKind, type Node } from "../syntax/node.ts";
+import { blanked } from "../syntax/repair.ts";
 import { type Binding, Bindings } from "./bindings.ts";
-import { type Call, type Dialect, type Expr, ITEM, type Literal, type Path, type Write } from "./dialect.ts";
+import { type Call, type Dialect, type Expr, ITEM, type Literal, type Parameter, type Path, type Write } from "./dialect.ts";
 import type { Knowledge } from "./knowledge.ts";
 import { qualifiedName } from "./qualify.ts";
 import { Reaching } from "./reaching.ts";
@@ -13,7 +14,8 @@ export const HOLE = "\0";
 const LONGEST_KNOWN_TEXT = 2000;
 
 /** Calls that give back their first argument, as far as the analysis cares. */
-const TRANSPARENT = /^(?:Object\.freeze|(?:\w+\.)?(?:useCallback|debounce|throttle|memo|forwardRef|cache|frozenset))$/;
+const TRANSPARENT =
+  /^(?:Object\.freeze|(?:\w+\.)?(?:useCallback|debounce|throttle|memo|forwardRef|cache|frozenset|defineComponent))$/;
 
 export interface ProgramSetup {
   root: Node;
@@ -30,29 +32,39 @@ export interface ProgramSetup {
 export class Program {
   readonly root: Node;
   readonly path: string;
-  readonly text: string;
   readonly hasJsx: boolean;
   readonly dialect: Dialect;
   readonly knowledge: Knowledge;
   readonly sanitizers: string[];
   readonly bindings: Bindings;
   readonly reaching: Reaching;
+  private readonly withoutComments: () => string;
   private readonly exprs = new Map<Node, Expr>();
   private readonly names = new Map<Node, string>();
   private readonly texts = new Map<Node, string>();
+  private readonly roles = new Map<Parameter, string | undefined>();
   private readonly results = new Map<Node, Node[]>();
   private readonly memory = new Map<(program: Program) => unknown, unknown>();
 
   constructor(setup: ProgramSetup) {
     this.root = setup.root;
     this.path = setup.path;
-    this.text = setup.text;
+    this.withoutComments = once(() => blanked(setup.text, setup.root.findAll({ kind: "comment" })));
     this.hasJsx = setup.hasJsx;
     this.dialect = setup.dialect;
     this.knowledge = setup.knowledge;
     this.sanitizers = setup.sanitizers;
     this.bindings = new Bindings(setup.root, setup.dialect);
     this.reaching = new Reaching(setup.dialect);
+  }
+
+  /** The file's code. Comments are blanked, so that no word in one decides a verdict. */
+  get text(): string {
+    return this.withoutComments();
+  }
+
+  codeOf({ start, end }: Node): string {
+    return this.text.slice(start, end);
   }
 
   /** The result of `make` for this program, made at most once. */
@@ -155,6 +167,14 @@ export class Program {
       if (depth <= LONGEST_ALIAS_CHAIN * 2) this.names.set(node, qualifiedName(this, node, depth));
     }
     return this.names.get(node) as string;
+  }
+
+  roleOf(parameter: Parameter): string | undefined {
+    return cached(this.roles, parameter, () => {
+      // Finding the role may ask for names that depend on it.
+      this.roles.set(parameter, undefined);
+      return this.dialect.findRole(this, parameter);
+    });
   }
 
   /** What is known of how a string begins and goes on, with a HOLE for each unknown piece. */

@@ -7,8 +7,9 @@ import type { Dialect } from "./dialect.ts";
 import { javascript } from "./js/dialect.ts";
 import { Knowledge } from "./knowledge.ts";
 import { Program } from "./program.ts";
+import { python } from "./py/dialect.ts";
 
-const DIALECTS: Record<Family, Dialect> = { js: javascript };
+const DIALECTS: Record<Family, Dialect> = { js: javascript, py: python };
 const knowledge = new Map<Family, Knowledge>();
 
 export function programOf(path: string, script: Script, parsed: Parsed, sanitizers: string[]): Program {

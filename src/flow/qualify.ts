@@ -34,7 +34,7 @@ function nameOfWrite(program: Program, write: Write, localName: string, depth: n
     const name = extended(program.nameOf(from.node, depth), from.path);
     if (name !== "?") return name;
   }
-  const role = from.is === "parameter" ? program.dialect.roleOf(program, from) : undefined;
+  const role = from.is === "parameter" ? program.roleOf(from) : undefined;
   if (role && from.is === "parameter") return extended(role, from.path);
   const isWhole = from.is !== "parameter" || from.path.length === 0;
   const typeName = isWhole && write.type ? program.dialect.typeName(write.type) : undefined;

@@ -11,7 +11,7 @@ function prefixesOf(name: string): string[] {
   return keys.map((_, at) => keys.slice(0, at + 1).join("."));
 }
 
-const PAST_THE_ORIGIN = /\.(?:searchParams|search|query|query_params|hash|split|slice|substring|substr|replace)\b/;
+const PAST_THE_ORIGIN = /\.(?:searchParams|search|query|query_params|hash|split|slice|substring|substr)\b/;
 
 /** Settles a value that comes from outside the file's own code, if its name tells what it is. */
 export function settleByName(step: Step, node: Node, root: string, path: Path): boolean {
@@ -19,6 +19,10 @@ export function settleByName(step: Step, node: Node, root: string, path: Path): 
   const name = extended(root, path);
   const prefixes = prefixesOf(name);
   if (prefixes.some((prefix) => knowledge.constants.has(prefix))) return true;
+  if (root === "$model") {
+    step.found("model", node, "a tool call's argument");
+    return true;
+  }
   const [label] = prefixes.flatMap((prefix) => knowledge.untrusted.all(prefix));
   if (!label || prefixes.some((prefix) => knowledge.notUntrusted.has(prefix))) return false;
   const isOwnAddress = prefixes.some((prefix) => knowledge.ownAddress.has(prefix)) && !PAST_THE_ORIGIN.test(name);

@@ -5,6 +5,7 @@ import { lastKey } from "./name-table.ts";
 import { isModelCall, settleByName } from "./sources.ts";
 import { Passed, type Step } from "./step.ts";
 import { followEntries, stepKnownMethod } from "./step-method.ts";
+import { stepValidation } from "./step-schema.ts";
 import { followPieces, isAboutOrigin } from "./url-shape.ts";
 
 /** Calls whose value is what their callback returns. */
@@ -13,6 +14,8 @@ const COMPUTES =
 /** Calls whose result holds their argument under one key. */
 const HOLDER_KEY: Record<string, string> = { useState: "0", createSignal: "0", useRef: "current" };
 const RESOLVES_URL = /^(?:(?:url\.)?URL|urllib\.parse\.urljoin|url\.resolve)$/;
+/** What follows the first argument of these is their options. */
+const TAKES_OPTIONS = /^(?:JSON|json|base64|codecs)\.|^(?:open|sorted|Buffer\.from)$/;
 
 function stepBuiltIn(step: Step, call: Call, name: string): boolean {
   const { program, path } = step;
@@ -27,6 +30,9 @@ function stepBuiltIn(step: Step, call: Call, name: string): boolean {
   if (name === "Object.keys") return follow(first, [KEYS]);
   if (name === "Object.values") return follow(first, [ITEM, ...path.slice(1)]);
   if (name === "Object.entries" && first) return followEntries(step, first);
+  if (name === "zip" && /^\d+$/.test(path[1] ?? "")) return follow(call.args[Number(path[1])]?.value, [ITEM, ...path.slice(2)]);
+  if (name === "next") return follow(first, [ITEM, ...path]) && follow(second, path);
+  if (name === "filter" || name === "typing.cast") return follow(second, path);
   if (name === "enumerate") return path[1] === "0" || follow(first, [ITEM, ...path.slice(2)]);
   if (name === "getattr" && first)
     return follow(first, [String(program.literal(second) ?? ITEM), ...path]) && follow(call.args[2]?.value, path);
@@ -61,9 +67,8 @@ function followArguments(step: Step, call: Call, name: string): void {
   const reopens = program.knowledge.reopens.all(name).includes(lens.danger) ? Passed.reopening : 0;
   if (call.form === "tag" || (isAboutOrigin(lens.danger) && values.length > 1 && !RESOLVES_URL.test(name)))
     followPieces(step, values);
-  // What follows the first argument of a renderer or a serialiser is its options.
   else
-    for (const value of reopens || name.startsWith("JSON.") ? values.slice(0, 1) : values) step.follow(value, step.path, reopens);
+    for (const value of reopens || TAKES_OPTIONS.test(name) ? values.slice(0, 1) : values) step.follow(value, step.path, reopens);
 }
 
 function stepUnknown(step: Step, node: Node, call: Call): void {
@@ -73,21 +78,34 @@ function stepUnknown(step: Step, node: Node, call: Call): void {
   step.found("dynamic", node, label ? `the result of \`${label}()\`` : "a function's result");
   if (method) step.follow(method.receiver, [`${method.name}()`, ...path]);
   // An unknown renderer still hands a model's words on to the page.
-  const passed = lens.survivesAnything ? 0 : lens.danger === "html" && !lens.seek ? Passed.unknownCall : undefined;
-  if (passed !== undefined) for (const { value } of call.args) step.follow(value, [], passed);
+  if (lens.danger === "html" && !lens.seek) for (const { value } of call.args) step.follow(value, [], Passed.unknownCall);
+}
+
+/** An instance of one of this file's classes may hold anything that it was made from. */
+function followConstruction(step: Step, { args }: Call): void {
+  const [key, ...rest] = step.path;
+  for (const { name, value, spread } of args) {
+    if (spread) step.follow(value, step.path);
+    else if (name !== undefined && name === key) step.follow(value, rest);
+  }
 }
 
 export function stepCall(step: Step, node: Node, call: Call): void {
   const { program, path } = step;
   if (isCleaned(step, call)) return;
+  // Like `innerHTML`, jQuery's getter gives markup that the browser has escaped.
+  if (step.lens.danger === "html" && call.args.length === 0 && program.method(call)?.name === "html") return;
   const fn = program.functionAt(call.callee);
   if (fn) {
     step.enter(fn, call, path);
     return;
   }
   const name = program.nameOf(call.callee);
+  if (step.lens.survives?.test(name)) for (const { value } of call.args) step.follow(value, []);
+  if (name.startsWith("#")) followConstruction(step, call);
+  if (stepValidation(step, call)) return;
   if (isModelCall(program, call)) step.found("model", node, "model reply");
-  else if (program.knowledge.passes.has(name)) {
+  else if (program.knowledge.passes.has(name) || (call.form === "tag" && lastKey(name) === "html")) {
     if (!stepBuiltIn(step, call, name)) followArguments(step, call, name);
   } else if (!stepBuiltIn(step, call, name) && !stepKnownMethod(step, call, (mapper, list) => followMapper(step, mapper, list))) {
     const isSettled = !program.method(call) && settleByName(step, node, `${name}()`, path);

@@ -1,4 +1,5 @@
 import type { Node } from "../syntax/node.ts";
+import { isAlphabet } from "./alphabet.ts";
 import { type Argument, type Entry, type Expr, ITEM, KEYS, type Path } from "./dialect.ts";
 import { modelNameFlag } from "./sources.ts";
 import type { Step } from "./step.ts";
@@ -8,6 +9,8 @@ import { followPieces } from "./url-shape.ts";
 
 const NUMERIC_PROPERTY =
   /^(?:length|size|byteLength|(?:offset|client|scroll|inner|natural)(?:Width|Height|Top|Left)|status_code|statusCode)$/;
+/** Here `size` is whatever the sender wrote. */
+const HOLDS_FIELDS = /\.(?:query|params|args|form|GET|POST)$/;
 /** The browser escapes text when it turns a node into markup. */
 const SERIALISED = /^(?:inner|outer)HTML$/;
 
@@ -20,8 +23,14 @@ function stepMember(step: Step, node: Node, member: Extract<Expr, { is: "member"
   const { program, lens, path } = step;
   const index = member.index && program.literal(member.index);
   const key = typeof index === "string" || typeof index === "number" ? String(index) : member.key;
-  if (member.index && lens.survivesAnything) step.follow(member.index, []);
-  if (NUMERIC_PROPERTY.test(key) && !member.index) return;
+  if (member.index && lens.survives && isAlphabet(program, member.object)) step.follow(member.index, []);
+  if (NUMERIC_PROPERTY.test(key) && !member.index && !HOLDS_FIELDS.test(member.object.text.slice(-12))) return;
+  if (
+    !lens.seek &&
+    program.knowledge.cleanParts.mayHave(key) &&
+    program.knowledge.cleanParts.all(program.nameOf(node)).includes(lens.danger)
+  )
+    return;
   if (SERIALISED.test(key) && lens.danger === "html" && !lens.seek) return;
   const passed = modelNameFlag(key, path);
   const field = program.bindingOf(node);
@@ -56,7 +65,7 @@ function stepOperation(step: Step, operator: string, operands: Node[]): void {
   const results = operator === "or" ? operands : operator === "and" ? operands.slice(1) : [];
   for (const result of results) step.follow(result, step.path);
   const isArithmetic = !/^(?:and|or|not|in|not in|[=!]=|[<>]=?)$/.test(operator);
-  if (isArithmetic && step.lens.survivesAnything) for (const operand of operands) step.follow(operand, []);
+  if (isArithmetic && step.lens.survives) for (const operand of operands) step.follow(operand, []);
 }
 
 function stepClass(step: Step, node: Node): void {
@@ -77,7 +86,7 @@ export function stepExpression(step: Step, wrapped: Node): void {
     else stepGlobal(step, node, expr.name);
   } else if (expr.is === "member") stepMember(step, node, expr);
   else if (expr.is === "call") stepCall(step, node, expr);
-  else if (expr.is === "text") followPieces(step, expr.parts);
+  else if (expr.is === "text") followPieces(step, step.lens.survives ? [...expr.parts, ...(expr.numbers ?? [])] : expr.parts);
   else if (expr.is === "choice") for (const option of expr.options) step.follow(option, path);
   else if (expr.is === "list") stepList(step, expr.items);
   else if (expr.is === "record") stepRecord(step, expr.entries);

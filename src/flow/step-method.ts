@@ -60,7 +60,7 @@ export function stepKnownMethod(step: Step, call: Call, followMapper: (mapper: N
   } else if (name === "keys") step.follow(receiver, [KEYS]);
   else if (name === "items" || name === "entries") followEntries(step, receiver);
   else if (KEEPS_TEXT.has(name)) {
-    step.follow(receiver, [`${name}()`]);
+    step.follow(receiver, [name === "split" && path[0] === "0" ? "start()" : `${name}()`]);
     // With an object on the left, as in `decoder.decode(bytes)`, the text is the argument.
     if (/^(?:de|en)code$/.test(name) && program.dialect.family === "js") followAll(args.slice(0, 1), []);
   } else if (name === "toLocaleString") step.follow(receiver, [], Passed.closedType);

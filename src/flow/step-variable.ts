@@ -34,12 +34,15 @@ function settleOutsider(step: Step, { from, type }: Write, read: Node, name: str
   if (from.is === "import") {
     const root = nameOfImport(from.module, from.path, name);
     return (
-      settleByName(step, read, root, path) || ASSET.test(from.module) || isNamedConstant(root, path) || UPPER_CASE.test(name)
+      settleByName(step, read, root, path) ||
+      (program.dialect.family === "js" && ASSET.test(from.module)) ||
+      isNamedConstant(root, path) ||
+      UPPER_CASE.test(name)
     );
   }
   if (from.is !== "parameter") return false;
-  const role = program.dialect.roleOf(program, from);
-  if (role === "$parsed" && type && program.dialect.isClosedType(program, type, path)) return true;
+  const role = program.roleOf(from);
+  if ((role === "$parsed" || role === "$model") && type && program.dialect.isClosedType(program, type, path)) return true;
   return role !== undefined && settleByName(step, read, role, [...from.path, ...path]);
 }
 
@@ -54,6 +57,7 @@ export function followBinding(step: Step, binding: Binding, read: Node, passed: 
   const path = step.path[0] === "value" && isVueRef(step, binding) ? step.path.slice(1) : step.path;
   const writes = program.reaching.writesAt(binding, read);
   for (const write of writes) {
+    if (writes.length > 1 && step.isChecked(read, write.at)) continue;
     if (!settleOutsider(step, write, read, binding.name)) step.followIn(frame, { write, name: binding.name }, path, passed);
   }
   const isField = program.dialect.kinds.class.has(binding.scope.kind);

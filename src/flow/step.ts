@@ -19,8 +19,8 @@ export interface Lens {
   danger: Danger;
   /** Set to search for one sort of value, such as a password, in place of unsafe ones. It names what it finds. */
   seek?(program: Program, node: Node): string | undefined;
-  /** For a search: whether the sought value still counts after arithmetic, indexing, or a call of an unknown function. */
-  survivesAnything?: boolean;
+  /** For a search whose value still counts after arithmetic and indexing: the calls, by name, that it also survives. */
+  survives?: RegExp;
   /** Set while judging a check itself, which must not lean on other checks. */
   ignoresChecks?: boolean;
 }
@@ -68,5 +68,5 @@ export interface Step {
   enter(fn: Node, call: Call, path: Path): void;
   found(kind: Kind, node: Node, label: string): void;
   /** Whether a check before this read makes the value safe. */
-  isChecked(read: Node): boolean;
+  isChecked(read: Node, write?: Node): boolean;
 }

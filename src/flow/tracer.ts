@@ -132,7 +132,8 @@ export class Tracer {
         state.isOrigin ||= origin !== undefined;
         improve(origin);
       },
-      isChecked: (read) => !lens.ignoresChecks && !lens.seek && program.shared(checksOf).prove(read, state.path, lens.danger),
+      isChecked: (read, write) =>
+        !lens.ignoresChecks && !lens.seek && program.shared(checksOf).prove(read, state.path, lens.danger, write),
     };
 
     const { subject } = state;

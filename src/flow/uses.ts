@@ -1,7 +1,8 @@
-import { cached } from "../model/maps.ts";
-import type { Node } from "../syntax/node.ts";
+import { cached, groupBy } from "../model/maps.ts";
+import { anyKind, type Node } from "../syntax/node.ts";
 import type { Binding } from "./bindings.ts";
 import { type Call, ITEM, type Path, type Write } from "./dialect.ts";
+import { lastKey } from "./name-table.ts";
 import type { Program } from "./program.ts";
 
 /** One thing that is done with a function. */
@@ -54,13 +55,32 @@ export function holderOf(program: Program, fn: Node): Binding | undefined {
   );
 }
 
+const membersByKey = ({ root, dialect }: Program): Map<string, Node[]> =>
+  groupBy(root.findAll(anyKind(dialect.kinds.member)), ({ text }) => lastKey(text));
+
+/** Uses of a method as `service.read(…)`, where this file shows what `service` is. */
+function usesThroughOwner(program: Program, fn: Node, holder: Binding | undefined): Use[] {
+  const isMethod = holder
+    ? program.dialect.kinds.class.has(holder.scope.kind)
+    : fn.kind === "method_definition" || fn.parent?.kind === "pair";
+  const name = isMethod ? program.dialect.functionName(fn)?.text : undefined;
+  if (!name || !program.text.includes(`.${name}`)) return [];
+  const references = program.shared(membersByKey).get(name) ?? [];
+  if (references.length > MOST_NAMESAKES) return [];
+  return references
+    .filter((reference) => !program.bindingOf(reference) && program.functionAt(reference) === fn)
+    .flatMap((reference) => useOfReference(program, reference));
+}
+
+const MOST_NAMESAKES = 200;
 const knownUses = (): Map<Node, Use[]> => new Map();
 
 export function usesOfFunction(program: Program, fn: Node): Use[] {
   return cached(program.shared(knownUses), fn, () => {
     const holder = holderOf(program, fn);
     const isNamedCallback = holder?.scope === fn;
-    return holder && !isNamedCallback ? usesOfBinding(program, holder) : useOfReference(program, fn);
+    const own = holder && !isNamedCallback ? usesOfBinding(program, holder) : useOfReference(program, fn);
+    return [...own, ...usesThroughOwner(program, fn, holder)];
   });
 }
 

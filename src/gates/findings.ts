@@ -22,6 +22,7 @@ export interface Fault {
   /** The code that identifies the fault, without layout. Only its digest is kept, since it may hold a secret. */
   code: string;
   parts?: string[];
+  shape?: string;
 }
 
 export function manualOf(id: string): RuleManual {
@@ -45,6 +46,10 @@ export function findingOf(
     message: fault.message,
     fix,
     span: { start: fault.span.start, end: fault.span.end },
-    identity: { code: digest(fault.code), parts: (fault.parts ?? []).map(digest) },
+    identity: { code: digest(fault.code), parts: (fault.parts ?? []).map(digest), shape: fault.shape },
   };
+}
+
+export function merged(results: FileResult[]): FileResult {
+  return { findings: results.flatMap(({ findings }) => findings), unchecked: results.flatMap(({ unchecked }) => unchecked) };
 }

@@ -26,7 +26,7 @@ function troubles(session: Session, wasDamaged: boolean): string[] {
 function briefing(context: Context): string {
   return [
     "notyet checks your change each time you stop, and sends you back while it has new findings.",
-    "- security: no hard-coded secrets, and no unchecked value in a dangerous sink such as innerHTML or eval.",
+    "- security: no hard-coded secrets, and no unchecked value in a dangerous sink such as HTML, SQL, a shell, a path or eval.",
     "- integrity: edits to notyet's config or hooks are reported to the user.",
     `Fix the cause of a finding; do not reword code to dodge it. To check early: ${launcherOf(context.repo)} check --turn`,
   ].join("\n");

@@ -15,9 +15,14 @@ export async function snapshotPolicy(repo: Repo, previous: Start | undefined): P
   const sound: Snapshot = { gateFiles, ruleDirs, policyFiles: undefined, policyError: undefined };
   if (gateFiles[CONFIG] === undefined || (previous && !previous.policyError && isSame(gateFiles, policyFilesOf(previous))))
     return sound;
-  const { readPolicy } = await import("../config/policy.ts");
+  const { loadPolicy } = await import("../config/policy.ts");
+  const read = (folders: string[]): GateFiles => {
+    sound.ruleDirs = folders;
+    sound.gateFiles = workingGateFiles(repo, folders);
+    return sound.gateFiles;
+  };
   try {
-    readPolicy(gateFiles);
+    await loadPolicy(read);
     return sound;
   } catch (error) {
     return { ...sound, policyFiles: previous ? policyFilesOf(previous) : {}, policyError: describeFailure(error) };

@@ -75,7 +75,8 @@ function unrecordedStart(repo: Repo, store: Store, id: string): Start {
   if (installed && Date.now() - installed.baseline.takenAt < ADOPTION_MS) return installed;
   const parent = parentSession(repo, id);
   const baseline = parent ? baselineAtTime(repo, parent.baseline.takenAt) : baselineAtHead(repo);
-  const ruleDirs = parent?.ruleDirs ?? [];
+  // Finding the folders of the rules would take the YAML parser, so here they are known only from the conversation or from `init`.
+  const ruleDirs = (parent ?? installed)?.ruleDirs ?? [];
   // Files that git does not track have no earlier version to go by.
   const gateFiles = { ...workingGateFiles(repo, ruleDirs), ...committedGateFiles(repo, baseline.commit, ruleDirs) };
   return { baseline, gateFiles, ruleDirs, policyFiles: parent && policyFilesOf(parent) };

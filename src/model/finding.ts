@@ -15,6 +15,8 @@ export interface Identity {
   code: string;
   /** The unsafe ingredients. Losing one leaves the same fault; gaining one makes a new fault. */
   parts: string[];
+  /** Equal for the faults of a function before and after its variables are renamed. */
+  shape?: string;
 }
 
 export interface Finding {

@@ -29,6 +29,8 @@ export function sourceOf(finding: Finding, content: Content): string {
 
 const keyOf = ({ rule, identity }: Finding): string => `${rule} ${identity.code}`;
 
+const shapeKeyOf = ({ rule, file, identity }: Finding): string => `${rule} ${file} ${identity.shape}`;
+
 /** Pairs findings with old ones, the surest pairs first, so that what is left over is the copy that is really new. */
 function pairUp(present: Map<Finding, string>, olds: Old[], matches: Map<Finding, Old>): void {
   const taken = new Set(matches.values());
@@ -53,6 +55,14 @@ function pairUp(present: Map<Finding, string>, olds: Old[], matches: Map<Finding
       matches.set(finding, old);
       taken.add(old);
     }
+  }
+  const byShape = groupBy(
+    olds.filter((old) => old.finding.identity.shape && !taken.has(old)),
+    (old) => shapeKeyOf(old.finding),
+  );
+  for (const finding of present.keys()) {
+    const renamed = matches.has(finding) ? undefined : byShape.get(shapeKeyOf(finding))?.shift();
+    if (renamed) matches.set(finding, renamed);
   }
 }
 

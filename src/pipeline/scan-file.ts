@@ -21,7 +21,7 @@ export async function scanFile(path: string, content: Content, policy: Policy, o
   try {
     result = await applyWaivers(
       file,
-      onlySecrets ? { findings: scanSecrets(file), unchecked: [] } : await scanSecurity(file, policy.config),
+      onlySecrets ? { findings: scanSecrets(file), unchecked: [] } : await scanSecurity(file, policy),
     );
   } catch (error) {
     // One file that trips the scanner must not cost the findings of the others, nor its own secrets.

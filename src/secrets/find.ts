@@ -71,10 +71,13 @@ const GIVEN_VALUE =
   /(?::=|=>|[:=,>]|\|\||\?\?|\bor )\s{0,40}(?:[bur]?(["'`])(?:(?:Bearer|Basic|Token|Bot) )?([^\s"'`]{12,2000})\1|(?:(?:Bearer|Basic|Token) )?([\w+/=.~!@#%^&*-]{12,2000})(?=[\s"'`<&;]|$))/dg;
 const NAME_BEFORE = /([A-Za-z_][\w.-]*)["'`]?[\])]?(?:\s*:\s*(?:string|str|String|SecretStr|Final(?:\[str\])?))?\s*$/;
 const NOT_A_SECRET =
-  /^(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$|\$(?:2[aby]?|argon2\w*|scrypt|pbkdf2[\w-]*|\d)\$|(?:pbkdf2_\w+|sha\d+|md5|scrypt)[$:-]|pk[_.-]|phc_|pub[_-]?|sb_publishable_|AIza|0x[0-9a-f]{40}$|ENC[[(]|encrypted:|\.{0,2}\/[\w.-]+\/[\w./-]*\.\w+$|[\^~]?\d+\.\d+\.)|:\/\/|\$\{|\{\{|\\|[^!-~]/i;
+  /^(?:\d{4}_[a-z]+_|(?:urn:uuid:)?[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$|\$(?:2[aby]?|argon2\w*|scrypt|pbkdf2[\w-]*|\d)\$|(?:pbkdf2_\w+|sha\d+|md5|scrypt)[$:-]|pk[_.-]|phc_|pub[_-]?|sb_publishable_|AIza|0x[0-9a-f]{40}$|ENC[[(]|encrypted:|\.{0,2}\/[\w.-]+\/[\w./-]*\.\w+$|[\^~]?\d+\.\d+\.)|:\/\/|\$\{|\{\{|\\|[^!-~]/i;
 /** Supabase's anon key is a JWT whose payload holds "anon", here in each of its three base64 alignments. */
 const ANON_JWT = /^eyJ[\w-]+\.eyJ[\w-]*(?:ImFub24i|Jhbm9uI|iYW5vbi)/;
 const EXAMPLE_JWT = /^eyJ[\w-]+\.eyJzdWIiOiIxMjM0NTY3ODkwI/;
+
+/** How the example credentials of the OAuth RFCs (5849, 6749) and of Django REST framework's manual begin. */
+const RFC_EXAMPLE = /^(?:hh5s93j4|hdhd0244|nnch734d|pfkkdhi9|kkk9d7dh|czZCaGRS|2YotnFZF|tGzv3JOk|7Fjfp0ZB|401f7ac8)/;
 
 export interface NamedValue extends Span {
   name: string;
@@ -98,7 +101,7 @@ function* namedSecrets(text: string): Generator<Secret> {
   for (const { start, end, name, quoted } of valuesOfSecretNames(text)) {
     const value = text.slice(start, end);
     const isCode = !quoted && (/^[A-Za-z_]\w*(\.\w+)+$/.test(value) || !/\d/.test(value)) && !value.startsWith("eyJ");
-    if (isCode || NOT_A_SECRET.test(value) || ANON_JWT.test(value) || EXAMPLE_JWT.test(value)) continue;
+    if (isCode || [NOT_A_SECRET, ANON_JWT, EXAMPLE_JWT, RFC_EXAMPLE].some((harmless) => harmless.test(value))) continue;
     if (looksRandom(value, /pass|pwd/i.test(name) ? 12 : 16))
       yield { start, end, label: "random-looking secret", provider: false };
   }

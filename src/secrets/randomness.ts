@@ -53,7 +53,7 @@ function shareInRuns(value: string): number {
 }
 
 const PLACEHOLDER =
-  /example|placeholder|change[-_]?(me|this)|replace[-_]?me|redacted|dummy|sample|insert[-_]|your[-_]?(api|key|token|secret|pass)|[-_]here$|x{6}|0{9}|1234567|abcdefg|a1b2c3|\*{3}|\.{3}|…/i;
+  /example|placeholder|change[-_]?(me|this)|replace[-_]?me|redacted|dummy|sample|insert[-_]|your[-_]?(api|key|token|secret|pass)|[-_]here$|x{6}|0{9}|1234567|abcdefg|a1b2c3|xyz123|\*{3}|\.{3}|…/i;
 const PLACEHOLDER_WORD = /(?<![A-Za-z0-9])(fake|mock|your|FAKE|MOCK|YOUR)[-_]/;
 
 export function isMarkedAsPlaceholder(value: string): boolean {

@@ -30,7 +30,7 @@ async function choose(grammar: Grammar): Promise<Engine> {
   try {
     return { name: "native", why: "the addon loads", parse: await (await native()).parserFor(grammar) };
   } catch (error) {
-    return onWasm(grammar, `the addon cannot load from the temp folder (${causeOf(error).split("\n")[0]})`);
+    return onWasm(grammar, `the addon cannot load (${causeOf(error).split("\n")[0]})`);
   }
 }
 

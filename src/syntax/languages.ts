@@ -1,6 +1,6 @@
 import type { Grammar } from "./scanner.ts";
 
-export type Family = "js";
+export type Family = "js" | "py";
 
 export interface Language {
   family: Family;
@@ -9,9 +9,10 @@ export interface Language {
 }
 
 // The TSX grammar also reads the type annotations that Flow puts into .js files.
-const JAVASCRIPT: Language = { family: "js", grammars: ["javascript", "tsx"] };
-const TYPESCRIPT: Language = { family: "js", grammars: ["typescript"] };
-const TSX: Language = { family: "js", grammars: ["tsx"] };
+export const JAVASCRIPT: Language = { family: "js", grammars: ["javascript", "tsx"] };
+export const TYPESCRIPT: Language = { family: "js", grammars: ["typescript"] };
+export const TSX: Language = { family: "js", grammars: ["tsx"] };
+const PYTHON: Language = { family: "py", grammars: ["python"] };
 
 const BY_EXTENSION = new Map<string, Language>([
   ["js", JAVASCRIPT],
@@ -22,6 +23,8 @@ const BY_EXTENSION = new Map<string, Language>([
   ["mts", TYPESCRIPT],
   ["cts", TYPESCRIPT],
   ["tsx", TSX],
+  ["py", PYTHON],
+  ["pyw", PYTHON],
 ]);
 
 export function extensionOf(path: string): string {

@@ -1,10 +1,13 @@
 import type { Grammar, RawNode, Scanner } from "./scanner.ts";
 
-const BUILT_IN: Record<Grammar, string> = { javascript: "JavaScript", typescript: "TypeScript", tsx: "Tsx" };
+const NAMES: Record<Grammar, string> = { javascript: "JavaScript", typescript: "TypeScript", tsx: "Tsx", python: "python" };
 
 export async function nativeScanner(): Promise<Scanner> {
   const addon = await import("@ast-grep/napi");
   return {
-    parserFor: async (grammar) => (text) => ({ root: addon.parse(BUILT_IN[grammar], text).root() as RawNode, close() {} }),
+    async parserFor(grammar) {
+      if (grammar === "python") await (await import("./native-python.ts")).registerPython(addon.registerDynamicLanguage);
+      return (text) => ({ root: addon.parse(NAMES[grammar], text).root() as RawNode, close() {} });
+    },
   };
 }

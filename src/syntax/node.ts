@@ -1,6 +1,6 @@
 import type { Span } from "../model/finding.ts";
 import { cached } from "../model/maps.ts";
-import type { RawNode } from "./scanner.ts";
+import type { Matcher, RawNode } from "./scanner.ts";
 
 /**
  * A syntax node that asks the scanner for each fact once and only on demand: walking a whole tree through the scanner
@@ -104,6 +104,20 @@ export class Node implements Span {
   /** This node and its descendants that match an ast-grep rule, in source order. */
   findAll(rule: object): Node[] {
     return this.raw.findAll({ rule }).map((raw) => this.wrap(raw));
+  }
+
+  /** The matches of a whole rule, each able to fill in a template that names its metavariables. */
+  matches(matcher: Matcher): { node: Node; fill(template: string): string }[] {
+    return this.raw.findAll(matcher).map((raw) => {
+      const node = this.wrap(raw);
+      const many = (name: string): string => {
+        const spans = raw.getMultipleMatches(name).map((one) => this.wrap(one));
+        return this.text.slice((spans[0]?.start ?? 0) - this.start, (spans.at(-1)?.end ?? 0) - this.start);
+      };
+      const captured = (whole: string, dollars: string, name: string): string =>
+        dollars === "$$$" ? many(name) : (raw.getTransformed(name) ?? raw.getMatch(name)?.text() ?? whole);
+      return { node, fill: (template) => template.replace(/(\$\$\$|\$)([A-Z_][A-Z\d_]*)/g, captured) };
+    });
   }
 }
 

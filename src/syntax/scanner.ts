@@ -1,5 +1,8 @@
-export const GRAMMARS = ["javascript", "typescript", "tsx"] as const;
+export const GRAMMARS = ["javascript", "typescript", "tsx", "python"] as const;
 export type Grammar = (typeof GRAMMARS)[number];
+
+/** `$` is no part of a Python name, so in patterns ast-grep parses this letter in its place. */
+export const PYTHON_EXPANDO = "µ";
 
 /** An ast-grep rule object: `rule`, with optional `constraints`, `utils` and `transform`. */
 export interface Matcher {

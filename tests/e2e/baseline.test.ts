@@ -295,3 +295,9 @@ test("the whole tree is checked wherever the agent stands: a subfolder, a delete
   for (const folder of ["sub", "gone/away", "clone"])
     expect(turn.stop("done", { cwd: project.path(folder) }).found).toEqual(IN_A);
 });
+
+test("an old fault stays old when its function's variables are renamed", () => {
+  const project = Project.create({ "a.js": "export function show(el, html) { el.innerHTML = html; }\n" });
+  project.write({ "a.js": "export function show(box, markup) { box.innerHTML = markup; }\n" });
+  expect(project.check().report).toMatchObject({ findings: [], preexisting: 1 });
+});

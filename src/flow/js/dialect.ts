@@ -1,7 +1,7 @@
 import type { Node } from "../../syntax/node.ts";
 import type { Branch, Dialect } from "../dialect.ts";
 import { assignment, CLASSES, entry, FUNCTIONS, lower, unwrap } from "./expressions.ts";
-import { roleOf } from "./handlers.ts";
+import { findRole } from "./handlers.ts";
 import { BLOCKS, members, occurrence } from "./occurrences.ts";
 import { isClosedType, typeName } from "./types.ts";
 
@@ -71,6 +71,7 @@ export const javascript: Dialect = {
   family: "js",
   kinds: {
     name: new Set(["identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern"]),
+    string: new Set(["string", "template_string"]),
     function: FUNCTIONS,
     class: CLASSES,
     block: BLOCKS,
@@ -78,6 +79,8 @@ export const javascript: Dialect = {
     branch: new Set(["if_statement", "ternary_expression", "binary_expression"]),
     member: new Set(["member_expression"]),
     return: new Set(["return_statement", "yield_expression"]),
+    assignment: new Set(["variable_declarator", "assignment_expression", "augmented_assignment_expression"]),
+    entry: new Set(["pair"]),
   },
   unwrap,
   lower,
@@ -92,7 +95,7 @@ export const javascript: Dialect = {
   arms,
   leaves,
   isClosedType,
-  roleOf,
+  findRole,
   typeName,
   sitesMatching,
   aliasRule: { any: [{ kind: "import_statement" }, { kind: "variable_declarator" }, { kind: "assignment_expression" }] },

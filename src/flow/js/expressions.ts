@@ -96,7 +96,11 @@ function lowerOperation(node: Node, operands: (Node | undefined)[]): Expr {
   const written = operatorOf(node);
   const operator = node.kind === "augmented_assignment_expression" ? written.slice(0, -1) : written;
   const present = operands.filter((operand) => operand !== undefined);
-  if (operator === "+" && present.length === 2) return { is: "text", parts: written === "+" ? summands(node) : present };
+  const counts =
+    present.some(({ kind }) => kind === "number") &&
+    present.every(({ kind }) => /^(?:number|identifier|member_expression)$/.test(kind));
+  if (operator === "+" && present.length === 2 && !(counts && written === "+"))
+    return { is: "text", parts: written === "+" ? summands(node) : present };
   return { is: "operation", operator: OPERATORS[operator] ?? operator, operands: present };
 }
 

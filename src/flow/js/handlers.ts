@@ -1,4 +1,3 @@
-import { cached } from "../../model/maps.ts";
 import type { Node } from "../../syntax/node.ts";
 import type { Parameter } from "../dialect.ts";
 import type { Program } from "../program.ts";
@@ -62,7 +61,7 @@ function roleByDecorator(parameter: Node): string | undefined {
   return /@Req(?:uest)?\(/.test(decorators) ? "$request" : /@Res(?:ponse)?\(/.test(decorators) ? "$response" : undefined;
 }
 
-function findRole(program: Program, { fn, node, index, name = "", path }: Parameter): string | undefined {
+export function findRole(program: Program, { fn, node, index, name = "", path }: Parameter): string | undefined {
   const decorated = roleByDecorator(node);
   if (decorated) return decorated;
   const names = (fn.field("parameters")?.children ?? [node]).map((other) => (other.field("pattern") ?? other).text);
@@ -98,15 +97,4 @@ function findRole(program: Program, { fn, node, index, name = "", path }: Parame
   }
   if (index === 0 && (isRouted || HTTP_METHOD.test(fnName) || (isEntry && isRequest(name)))) return "$request";
   return index === 1 && isRouted && !/^(?:next|done|info)$/.test(name) ? "$response" : undefined;
-}
-
-const knownRoles = (): Map<Parameter, string | undefined> => new Map();
-
-export function roleOf(program: Program, parameter: Parameter): string | undefined {
-  const roles = program.shared(knownRoles);
-  return cached(roles, parameter, () => {
-    // Finding the role may ask for names that depend on it.
-    roles.set(parameter, undefined);
-    return findRole(program, parameter);
-  });
 }

@@ -8,7 +8,9 @@ import { scriptOf } from "../../syntax/scripts.ts";
 import { digest } from "../../system/digest.ts";
 import { type FileResult, findingOf, type SourceFile } from "../findings.ts";
 import { DETECTORS } from "./checks/index.ts";
-import { judgeSite, type RuleHit } from "./sinks.ts";
+import type { Settings } from "./rule.ts";
+import { shapeAround } from "./shape.ts";
+import { FROM_OUTSIDE, judgeSite, type RuleHit } from "./sinks.ts";
 import { findSites, patternsIn, wordsRegex } from "./sites.ts";
 
 const LARGEST_CODE_MB = 2;
@@ -19,12 +21,14 @@ function onePerPlace(hits: RuleHit[]): RuleHit[] {
 }
 
 /** Runs the rules that read code by its structure. */
-export async function scanCode(file: SourceFile, sanitizers: string[]): Promise<FileResult> {
+export async function scanCode(file: SourceFile, settings: Settings): Promise<FileResult> {
   const nothing: FileResult = { findings: [], unchecked: [] };
   const script = await scriptOf(file.path, file.text);
   if (!script) return nothing;
   const patterns = patternsIn(script.language.family, script.text);
-  const detectors = DETECTORS.filter(({ keywords }) => keywords.test(script.text));
+  const detectors = DETECTORS.filter(
+    ({ keywords, appliesTo }) => (appliesTo?.(file.path, settings) ?? true) && keywords.test(script.text),
+  );
   if (patterns.length + detectors.length === 0) return nothing;
   const giveUp = (cause: string): FileResult => ({ findings: [], unchecked: [{ file: file.path, cause }] });
   if (script.text.length > LARGEST_CODE_MB * 2 ** 20) {
@@ -44,16 +48,17 @@ export async function scanCode(file: SourceFile, sanitizers: string[]): Promise<
 
   try {
     return await withParsed(script.language, script.text, matters, (parsed) => {
-      const program = programOf(file.path, script, parsed, sanitizers);
+      const program = programOf(file.path, script, parsed, settings.sanitizers);
       const hits = onePerPlace([
         ...findSites(program, patterns).flatMap((found) =>
           found.patterns.flatMap((pattern) => judgeSite(program, found.site, pattern, lineOf)),
         ),
-        ...detectors.flatMap(({ rule, find }) => find(program).map((hit) => ({ ...hit, rule }))),
+        ...detectors.flatMap(({ rule, find }) => find(program, settings).map((hit) => ({ ...hit, rule }))),
       ]);
-      const findings = hits.map((hit) =>
-        findingOf(file, { ...hit, span: inFile(hit.node), code: hit.code ?? normalForm(hit.node) }),
-      );
+      const findings = hits.map((hit) => {
+        const shape = `${shapeAround(program, hit.node)} ${hit.parts?.includes(FROM_OUTSIDE)}`;
+        return findingOf(file, { ...hit, span: inFile(hit.node), code: hit.code ?? normalForm(hit.node), shape });
+      });
       return { findings, unchecked: parsed.unparsed.map(unparsable) };
     });
   } catch (error) {

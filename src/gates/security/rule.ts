@@ -1,9 +1,12 @@
+import type { Config } from "../../config/schema.ts";
 import type { Call, Literal } from "../../flow/dialect.ts";
 import type { Danger } from "../../flow/knowledge.ts";
 import type { Program } from "../../flow/program.ts";
 import type { Kind } from "../../flow/step.ts";
 import type { Family } from "../../syntax/languages.ts";
 import type { Node } from "../../syntax/node.ts";
+
+export type Settings = Config["security"];
 
 export const SITE_FORMS = ["call", "assign", "key"] as const;
 export type SiteForm = (typeof SITE_FORMS)[number];
@@ -12,6 +15,8 @@ export type SiteForm = (typeof SITE_FORMS)[number];
 export interface Sink extends Partial<Record<SiteForm, string[]>> {
   arg?: (number | string)[] | "all";
   option?: string;
+  pick?: string;
+  isFragment?: boolean;
   path?: string[];
   blocks?: Kind;
   when?: string;
@@ -54,6 +59,8 @@ export interface Hit {
 }
 
 export type Condition = (site: Site, program: Program) => boolean;
+/** Chooses the values that a sink receives, where no argument is always the one. */
+export type Pick = (site: Site, program: Program) => Node[];
 export type Check = (site: Site, program: Program) => Hit[];
 
 /** A search of a whole file, for a rule that is not about named sinks. */
@@ -61,5 +68,6 @@ export interface Detector {
   rule: string;
   /** A file that does not match is not parsed for this detector. */
   keywords: RegExp;
-  find(program: Program): Hit[];
+  appliesTo?(path: string, settings: Settings): boolean;
+  find(program: Program, settings: Settings): Hit[];
 }

@@ -1,13 +1,15 @@
 import { securityRules } from "../../../generated/security-rules.ts";
 import { lastKey } from "../../flow/name-table.ts";
 import type { Program } from "../../flow/program.ts";
-import { KINDS, type Origin } from "../../flow/step.ts";
+import { KINDS, type Origin, Passed } from "../../flow/step.ts";
 import { tracerFor } from "../../flow/tracer.ts";
 import type { Node } from "../../syntax/node.ts";
 import { normalForm } from "../../syntax/normal-form.ts";
-import { CHECKS, CONDITIONS } from "./checks/index.ts";
-import type { Check, Condition, Hit, Sink, Site } from "./rule.ts";
+import { CHECKS, CONDITIONS, PICKS } from "./checks/index.ts";
+import type { Check, Condition, Hit, Pick, Sink, Site } from "./rule.ts";
 import type { Pattern } from "./sites.ts";
+
+export const FROM_OUTSIDE = "<from outside>";
 
 export interface RuleHit extends Hit {
   rule: string;
@@ -15,6 +17,7 @@ export interface RuleHit extends Hit {
 
 function valuesAt(program: Program, site: Site, sink: Sink): Node[] {
   const { call } = site;
+  if (sink.pick) return (PICKS[sink.pick] as Pick)(site, program);
   if (!call) return site.value ? [site.value] : [];
   if (sink.arg === "all") return call.args.map((arg) => arg.value);
   const value = sink.option ? program.option(call, sink.option) : program.argument(call, ...(sink.arg ?? [0]));
@@ -26,22 +29,29 @@ function flowHit(program: Program, site: Site, { rule, sink }: Pattern, lineOf: 
   const tracer = tracerFor(program, rule.danger);
   const rankOf = (origin: Origin): number => KINDS.indexOf(origin.kind);
   const lowest = KINDS.indexOf(sink.blocks ?? rule.blocks ?? "dynamic");
+  const passed = sink.isFragment ? Passed.building : 0;
   const values = valuesAt(program, site, sink);
-  const origins = values.flatMap((value) => tracer.originOf(value, sink.path) ?? []).filter((origin) => rankOf(origin) >= lowest);
-  const [origin] = origins.sort((a, b) => rankOf(b) - rankOf(a));
-  if (!origin) return [];
+  const traced = values.flatMap((value) => {
+    const origin = tracer.originOf(value, sink.path, passed);
+    return origin && rankOf(origin) >= lowest ? [{ value, origin }] : [];
+  });
+  const [worst] = traced.sort((a, b) => rankOf(b.origin) - rankOf(a.origin));
+  if (!worst) return [];
 
+  const { origin, value } = worst;
+  // A route's decorator names the sink, but the fault is where its function returns.
+  const node = value.start >= site.node.end ? value : site.node;
   const refined = origin.kind === "model" && securityRules.find((other) => other.forModelOutputOf === rule.id);
   const label = sink.label ?? lastKey(site.name);
-  const parts = values.flatMap((value) => tracer.unsafePartsOf(value, sink.path)).map(normalForm);
+  const parts = values.flatMap((one) => tracer.unsafePartsOf(one, sink.path, passed)).map(normalForm);
   return [
     {
       rule: refined ? refined.id : rule.id,
-      node: site.node,
-      message: `${origin.label} at line ${lineOf(origin.node)}, reaches ${label} at line ${lineOf(site.node)}`,
+      node,
+      message: `${origin.label} at line ${lineOf(origin.node)}, reaches ${label} at line ${lineOf(node)}`,
       // Edits to the fixed text round an old value leave the same fault. Input that newly reaches it makes another.
       code: normalForm(site.head),
-      parts: origin.kind === "dynamic" ? parts : [...parts, "<from outside>"],
+      parts: origin.kind === "dynamic" ? parts : [...parts, FROM_OUTSIDE],
     },
   ];
 }

@@ -82,6 +82,8 @@ function siteAt(program: Program, node: Node): Site | undefined {
   if (assignment) {
     const { target, value } = assignment;
     const expr = program.expr(target);
+    // Python's settings are plain variables. In JavaScript a variable that is named like a sink is none.
+    if (expr.is !== "member" && program.dialect.family === "js") return undefined;
     const key = expr.is === "member" ? (program.literal(expr.index) ?? expr.key) : undefined;
     const name = expr.is === "member" ? `${program.nameOf(expr.object)}.${key}` : target.text;
     return { form: "assign", node, name, head: target, value };

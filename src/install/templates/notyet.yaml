@@ -18,3 +18,7 @@
 
 # security:
 #   sanitizers: [cleanHtml]   # your own functions whose result is safe
+#   auth: { guards: [requireUser], public: ["app/api/health/**"] }   # every new route needs a guard
+
+# Folders of your own rules, in ast-grep's YAML. `notyet rules test` runs their cases.
+# ruleDirs: [.claude/notyet/rules]

@@ -15,15 +15,13 @@ const SERVER_SECRET: Lens = {
   },
 };
 
-const NAME_KINDS = {
-  js: [
-    "identifier",
-    "property_identifier",
-    "shorthand_property_identifier",
-    "shorthand_property_identifier_pattern",
-    "string_fragment",
-  ],
-};
+const NAME_KINDS = [
+  "identifier",
+  "property_identifier",
+  "shorthand_property_identifier",
+  "shorthand_property_identifier_pattern",
+  "string_fragment",
+];
 
 /** The value that is being given to the variable with this name, if any. */
 function valueGivenTo(program: Program, name: Node): Node | undefined {
@@ -42,9 +40,10 @@ function namesVariable(program: Program, name: Node): boolean {
 export const publicSecrets: Detector = {
   rule: "secret-in-client-bundle",
   keywords: new RegExp(`\\b${PUBLIC_PREFIX}[A-Z]`),
+
   find(program) {
     const names = program.root.findAll({
-      ...anyKind(NAME_KINDS[program.dialect.family]),
+      ...anyKind(program.dialect.family === "js" ? NAME_KINDS : ["identifier", "string_content"]),
       regex: `^${PUBLIC_PREFIX}[A-Za-z0-9_]+$`,
     });
     return names.flatMap((name): Hit[] => {

@@ -1,5 +1,6 @@
 import { tracerFor } from "../../../flow/tracer.ts";
-import type { Condition } from "../rule.ts";
+import type { Condition, Pick } from "../rule.ts";
+import { argumentsOf, isBuiltText } from "./values.ts";
 
 /** A timer's first argument is nearly always a function. It counts when it is plainly a string, or comes from outside. */
 export const isGivenString: Condition = ({ call }, program) => {
@@ -12,4 +13,20 @@ export const isGivenString: Condition = ({ call }, program) => {
   const isTypedString = program.definitions(first).some(({ type }) => /^:\s*string$/.test(type?.text ?? ""));
   if (isTypedString || values.some((value) => program.expr(value).is === "text")) return true;
   return tracerFor(program, "code").originOf(first)?.kind === "untrusted";
+};
+
+/** The source that Python's `eval` or `exec` runs, also when `compile` stands between. */
+export const pythonCode: Pick = ({ call }, program) =>
+  argumentsOf(call)
+    .slice(0, 1)
+    .flatMap((code) => {
+      const compiling = program.call(program.resolve(code));
+      return compiling && program.nameOf(compiling.callee) === "compile" ? argumentsOf(compiling).slice(0, 1) : [code];
+    });
+
+/** Jinja's own classes are how programs load their template files, so there the text must be built or come from outside. */
+export const templateIsCode: Condition = ({ call, name }, program) => {
+  const source = call && program.argument(call, 0, "source");
+  if (!source || name.endsWith("render_template_string")) return true;
+  return isBuiltText(program, source) || (tracerFor(program, "code").originOf(source)?.kind ?? "dynamic") !== "dynamic";
 };

@@ -1,57 +1,12 @@
 import type { Program } from "../../../flow/program.ts";
+import { routeOf } from "../../../flow/py/handlers.ts";
 import { anyKind, type Node } from "../../../syntax/node.ts";
-import type { Condition } from "../rule.ts";
+import type { Condition, Pick } from "../rule.ts";
+import { holdsText, isBuiltText, surroundingCode } from "./values.ts";
 
 const MARKUP = /<(?:[a-z][\w-]*[\s>/\0]|\/[a-z]|!doctype)/i;
 const OTHER_TYPE =
   /text\/(?:plain|csv|event-stream|css|javascript|xml)|application\/(?:json|xml|javascript)|\.type\(\s*["'](?:text|txt|json)["']/;
-
-/** The text of the function round a node, or of the node at the top level. */
-export function surroundingCode(program: Program, node: Node): string {
-  return (node.closest(program.dialect.kinds.function) ?? node).text;
-}
-
-/** Whether any string that makes up a value, here or in the variables and functions that it names, matches. */
-export function holdsText(program: Program, value: Node | undefined, pattern: RegExp): boolean {
-  const reached = new Set(value ? [value] : []);
-  for (const node of reached) {
-    const expr = program.expr(node);
-    if ((expr.is === "literal" || expr.is === "text") && pattern.test(program.knownText(node))) return true;
-    if (reached.size > MOST_PIECES) return false;
-    for (const piece of piecesOf(program, node)) reached.add(piece);
-  }
-  return false;
-}
-
-const MOST_PIECES = 300;
-
-function piecesOf(program: Program, node: Node): Node[] {
-  const expr = program.expr(node);
-  const binding = program.bindingOf(node);
-  if (binding) {
-    const added = binding.reads.flatMap((read) => {
-      const call = program.call(read.parent?.parent);
-      return call && /^(?:push|append|extend|write)$/.test(program.method(call)?.name ?? "")
-        ? call.args.map((arg) => arg.value)
-        : [];
-    });
-    return [...binding.writes.flatMap(({ from }) => (from.is === "value" ? [from.node] : [])), ...added];
-  }
-  if (expr.is === "member") return [program.resolve(node)];
-  if (expr.is === "text") return expr.parts.filter((part) => typeof part !== "string");
-  if (expr.is === "choice") return expr.options;
-  if (expr.is === "operation") return expr.operands;
-  if (expr.is === "list") return expr.items.map((item) => item.value);
-  if (expr.is === "function") return program.resultsOf(program.dialect.unwrap(node));
-  if (expr.is !== "call") return [];
-  const fn = program.functionAt(expr.callee);
-  if (fn) return [fn];
-  const method = program.method(expr);
-  const buildsText = program.knowledge.passes.has(program.nameOf(expr.callee)) || BUILDS_TEXT.test(method?.name ?? "");
-  return buildsText ? [...(method ? [method.receiver] : []), ...expr.args.map((arg) => arg.value)] : [];
-}
-
-const BUILDS_TEXT = /^(?:join|map|concat|format|replace|replaceAll|trim|strip|filter|substitute|toString)$/;
 
 function isRendered(program: Program, value: Node): boolean {
   const call = program.call(program.resolve(value));
@@ -62,21 +17,18 @@ export function looksLikeHtml(program: Program, value: Node | undefined): boolea
   return holdsText(program, value, MARKUP) || (value !== undefined && isRendered(program, value));
 }
 
-function isBuiltText(program: Program, value: Node | undefined): boolean {
-  return value !== undefined && program.expr(program.resolve(value)).is === "text";
-}
-
 /** Express sends any string as HTML unless told otherwise. Other servers need the content type, or markup for a browser to sniff. */
 export const sendsHtml: Condition = ({ node, call, value, name }, program) => {
   const body = value ?? (call && program.argument(call, 0, "content"));
   const around = surroundingCode(program, node);
   const saysHtml = /text\/html|\.type\(\s*["']html["']/.test(around);
-  if (OTHER_TYPE.test(node.text) || (OTHER_TYPE.test(around) && !saysHtml)) return false;
+  if (OTHER_TYPE.test(program.codeOf(node)) || (OTHER_TYPE.test(around) && !saysHtml)) return false;
   if (looksLikeHtml(program, body)) return true;
   return isBuiltText(program, body) && (saysHtml || (name.endsWith(".send") && !program.text.includes("fastify")));
 };
 
-export const declaresHtml: Condition = ({ call }, program) => holdsContentType(program, call?.args[1]?.value);
+export const declaresHtml: Condition = ({ call }, program) =>
+  (call?.args.slice(1) ?? []).some(({ value }) => holdsContentType(program, value));
 
 function holdsContentType(program: Program, options: Node | undefined): boolean {
   if (!options) return false;
@@ -121,3 +73,35 @@ export const isLiveElement: Condition = ({ head }, program) => {
     made?.callee.text.endsWith("createElement") && /^(?:textarea|style)$/.test(String(program.literal(made.args[0]?.value)))
   );
 };
+
+/** Django and Flask send a string as HTML unless told otherwise. */
+export const defaultsToHtml: Condition = ({ node, call }, program) => {
+  const body = call && program.argument(call, 0, "content", "response");
+  const type = call && program.argument(call, "content_type", "mimetype");
+  if (type ? !/html/.test(program.knownText(type)) : OTHER_TYPE.test(surroundingCode(program, node))) return false;
+  return looksLikeHtml(program, body) || isBuiltText(program, body) || isTextOfRequest(program, body);
+};
+
+function isTextOfRequest(program: Program, value: Node | undefined): boolean {
+  return value !== undefined && /^(?:\$|flask\.)request\.(?:args|form|values|GET|POST)\.[^.]+$/.test(program.nameOf(value));
+}
+
+/** What a Flask route returns as a string, or a FastAPI route whose response class is HTML. */
+export const returnedPages: Pick = ({ node }, program) => {
+  const fn = node.parent?.kind === "decorator" ? node.parent.parent?.field("definition") : undefined;
+  if (!fn || routeOf(program, fn)?.decorator !== node) return [];
+  const isHtml = node.text.includes("HTMLResponse");
+  if (!isHtml && !/\b(?:flask|quart|bottle)\b/.test(program.text)) return [];
+  return program
+    .resultsOf(fn)
+    .filter((result) => !OTHER_TYPE.test(program.codeOf(result)))
+    .map((result) => (/^(?:expression_list|tuple)$/.test(result.kind) ? (result.children[0] ?? result) : result))
+    .filter((body) => program.expr(program.resolve(body)).is !== "list")
+    .filter((body) => looksLikeHtml(program, body) || isBuiltText(program, body) || isTextOfRequest(program, body));
+};
+
+/** `Markup` is also the name of a type, and of other libraries' classes. */
+export const marksNewText: Condition = ({ name }) => /^(?:markupsafe|flask|jinja2|quart|django)\b/.test(name);
+
+export const allowsHtml: Condition = ({ call }, program) =>
+  !!call && program.literal(program.option(call, "unsafe_allow_html")) === true;

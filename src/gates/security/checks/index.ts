@@ -1,11 +1,25 @@
-import type { Check, Condition, Detector } from "../rule.ts";
+import type { Check, Condition, Detector, Pick } from "../rule.ts";
+import * as addresses from "./addresses.ts";
+import { unguardedEndpoints } from "./auth-guard.ts";
 import { publicSecrets, secretInDefine } from "./client-bundle.ts";
-import { isGivenString } from "./code-exec.ts";
+import * as code from "./code-exec.ts";
+import * as cookies from "./cookies.ts";
+import { allowsAnyOrigin, corsHeaders } from "./cors.ts";
+import { hashedPassword, weakCipher } from "./crypto.ts";
+import { secretFallbacks } from "./fallbacks.ts";
 import * as html from "./html.ts";
+import * as jwt from "./jwt.ts";
+import * as paths from "./paths.ts";
+import { lacksSafeLoader } from "./python-loaders.ts";
+import { predictableSecrets } from "./random.ts";
+import { shellText } from "./shell.ts";
+import * as sql from "./sql.ts";
+import * as tls from "./tls.ts";
 
 /** What a sink's `when` may name. */
 export const CONDITIONS: Record<string, Condition> = {
-  "given-string": isGivenString,
+  "given-string": code.isGivenString,
+  "template-is-code": code.templateIsCode,
   "live-element": html.isLiveElement,
   "jsx-attribute": html.isJsxAttribute,
   "element-property": html.isElementProperty,
@@ -14,11 +28,48 @@ export const CONDITIONS: Record<string, Condition> = {
   "jquery-markup": html.insertsMarkupWithJquery,
   "sends-html": html.sendsHtml,
   "declares-html": html.declaresHtml,
+  "defaults-to-html": html.defaultsToHtml,
+  "marks-new-text": html.marksNewText,
+  "allows-html": html.allowsHtml,
+  "in-sql-template": sql.inSqlTemplate,
+  "given-built-text": sql.givenBuiltText,
+  "has-no-root": paths.hasNoRoot,
+  "given-path": paths.givenPath,
+  "saves-to-path": paths.savesToPath,
+  "on-server": addresses.onServer,
+  "sets-location": addresses.setsLocation,
+  "location-header": addresses.locationHeader,
+  "lacks-safe-loader": lacksSafeLoader,
+  "on-http-client": tls.onHttpClient,
+  "on-aiohttp": tls.onAiohttp,
+  "given-no-verification": tls.givenNoVerification,
+  "never-verified": jwt.neverVerified,
+  "names-none": jwt.namesNone,
+  "allows-any-origin": allowsAnyOrigin,
+  "in-session-options": cookies.inSessionOptions,
+};
+
+/** What a sink's `pick` may name. */
+export const PICKS: Record<string, Pick> = {
+  "python-code": code.pythonCode,
+  "returned-pages": html.returnedPages,
+  "shell-text": shellText,
+  "sql-text": sql.sqlText,
+  "query-to-database": sql.queryToDatabase,
+  "first-two": paths.firstTwo,
+  "path-object": paths.pathObject,
+  "request-address": addresses.requestAddress,
+  "redirect-target": addresses.redirectTarget,
+  "token-split-by-hand": jwt.tokenSplitByHand,
 };
 
 /** What a sink's `check` may name. */
 export const CHECKS: Record<string, Check> = {
   "secret-in-define": secretInDefine,
+  "hashed-password": hashedPassword,
+  "weak-cipher": weakCipher,
+  "readable-cookie": cookies.readableCookie,
+  "readable-cookie-text": cookies.readableCookieText,
 };
 
-export const DETECTORS: Detector[] = [publicSecrets];
+export const DETECTORS: Detector[] = [publicSecrets, secretFallbacks, predictableSecrets, corsHeaders, unguardedEndpoints];

@@ -1,0 +1,42 @@
+id: unsafe-deserialization
+severity: block
+cwe: CWE-502
+title: Data is loaded by a format that can run code
+why: Whoever writes that data runs code as the program when it is loaded.
+reports: >-
+  `pickle`, `marshal`, `dill`, `jsonpickle`, `joblib` or `node-serialize` on untrusted data; `yaml.load` with no safe loader;
+  `torch.load(weights_only=False)`.
+leaves: "`yaml.safe_load`, JSON, and a pickle at a local path that input does not choose."
+fix: Use JSON, `yaml.safe_load`, or `torch.load(weights_only=True)`. There is no safe way to unpickle what others can write.
+examples:
+  - file: settings.py
+    bad: |
+      import yaml
+      def parse(text):
+          return yaml.load(text, Loader=yaml.Loader)
+    good: |
+      import yaml
+      def parse(text):
+          return yaml.safe_load(text)
+danger: data
+blocks: untrusted
+sinks:
+  js:
+    - { call: [node-serialize.unserialize, funcster.deepDeserialize] }
+  py:
+    - call:
+        [
+          "{pickle,cPickle,_pickle,marshal,dill,cloudpickle,joblib}.{load,loads,Unpickler}",
+          "jsonpickle.{decode,loads}",
+          pandas.read_pickle,
+        ]
+      label: a deserializer that runs code
+    - call: ["yaml.{load,load_all}"]
+      when: lacks-safe-loader
+      message: YAML is loaded with no safe loader, so its tags can build any Python object
+    - call: ["yaml.{unsafe_load,unsafe_load_all}"]
+      message: YAML is loaded with the unsafe loader, so its tags can run code
+    - call: [torch.load]
+      option: weights_only
+      equals: [false]
+      message: "`weights_only=False` unpickles the checkpoint, which can run code"

@@ -1,0 +1,27 @@
+import { causeOf } from "../model/failure.ts";
+import { engineFor } from "../syntax/engine.ts";
+import type { Grammar, Matcher } from "../syntax/scanner.ts";
+import type { CustomRule } from "./custom-rules.ts";
+
+/** Why the scanner refuses a matcher, if it does. */
+export async function refusalOf(grammar: Grammar, matcher: Matcher): Promise<string | undefined> {
+  const tree = (await engineFor(grammar)).parse("");
+  try {
+    tree.root.findAll(matcher);
+    return undefined;
+  } catch (error) {
+    return causeOf(error)
+      .replace(/\s*(?:\|->|\n)\s*/g, " ")
+      .trim();
+  } finally {
+    tree.close();
+  }
+}
+
+export async function compileRules(rules: CustomRule[]): Promise<void> {
+  for (const { id, grammar, matcher, source } of rules) {
+    const refusal = await refusalOf(grammar, matcher);
+    const key = /^`(constraints|utils|transform)`/.exec(refusal ?? "")?.[1] ?? "rule";
+    if (refusal) throw source.failure([key], `the rule \`${id}\` is not valid: ${refusal}`);
+  }
+}

@@ -1,0 +1,72 @@
+import type { Node } from "../../syntax/node.ts";
+import type { Parameter } from "../dialect.ts";
+import type { Program } from "../program.ts";
+import { usesOfFunction } from "../uses.ts";
+import { decoratorsOf } from "./occurrences.ts";
+import { ANCHORED_PATTERN, typeName } from "./types.ts";
+
+const SERVER_IMPORT =
+  /^\s*(?:from|import) (?:django|rest_framework|fastapi|starlette|aiohttp|sanic|litestar|ninja|falcon|werkzeug|pyramid)\b|\brequest\.(?:GET|POST|COOKIES|FILES|META)\b/m;
+const ROUTE_METHOD = /^(?:route|api_route|get|post|put|patch|delete|head|options|websocket)$/;
+const TOOL = /(?:^|\.)(?:tool|tool_plain|function_tool|beta_tool)(?:\(|$)/;
+const VIEWS_FILE = /(?:^|\/)views?(?:\.py$|\/)/;
+/** What FastAPI fills from the application, not from the request. */
+const INJECTED =
+  /\b(?:Depends|Security)\(|:\s*\w*(?:Dep|Dependency|Session|CurrentUser|Service|Client|Settings|Connection|D[bB]|BackgroundTasks)\b/;
+/** URL parts that Django's converters usually restrict, and arguments that urls.py usually fixes. */
+const NOT_FREE_TEXT = /(?:^|_)(?:pk|id|uuid|slug|year|month|day|page|url|to|root|class|format)$|template|^(?:kw)?args$/;
+
+export interface Route {
+  decorator: Node;
+  method: string;
+  /** The app, router or blueprint. */
+  owner: Node;
+  path: string;
+}
+
+export function routeOf(program: Program, fn: Node): Route | undefined {
+  for (const decorator of decoratorsOf(fn)) {
+    const call = program.call(decorator);
+    const method = call && program.method(call);
+    if (!call || !method || !ROUTE_METHOD.test(method.name)) continue;
+    const given = program.argument(call, 0, "path", "rule");
+    const path = given ? program.knownText(given) : "";
+    if (/^(?:$|[/\0])/.test(path) && !/mock/.test(program.nameOf(method.receiver)))
+      return { decorator, method: method.name, owner: method.receiver, path };
+  }
+  return undefined;
+}
+
+export function isDjangoView(program: Program, fn: Node): boolean {
+  const name = fn.field("name")?.text ?? "_";
+  if (!/^\(\s*(?:self\s*,\s*)?request\b/.test(fn.field("parameters")?.text ?? "") || !SERVER_IMPORT.test(program.text))
+    return false;
+  if (fn.field("parameters")?.children[0]?.text === "self")
+    return /^(?:get|post|put|patch|delete|list|create|retrieve|update|destroy)$/.test(name);
+  const isDeclared =
+    VIEWS_FILE.test(program.path) || decoratorsOf(fn).some(({ text }) => /^(?:api_view|require_|csrf_exempt)/.test(text));
+  return isDeclared && !name.startsWith("_") && !usesOfFunction(program, fn).some((use) => use.as === "callee");
+}
+
+function roleInRoute(program: Program, { path }: Route, { node, name = "" }: Parameter): string | undefined {
+  const converter = new RegExp(`<(?:(\\w+)[^:>]*:)?${name}>`).exec(path);
+  if (converter) return /^(?:int|float|uuid|any)$/.test(converter[1] ?? "") ? "$number" : "$input";
+  if (/^\s*(?:from|import) (?:flask|quart|bottle)\b/m.test(program.text)) return undefined;
+  const type = node.field("type");
+  const alias = type && program.resolve(type);
+  if (INJECTED.test(node.text) || (alias?.kind === "subscript" && INJECTED.test(alias.text))) return undefined;
+  return ANCHORED_PATTERN.test(node.text) ? "$number" : "$parsed";
+}
+
+export function findRole(program: Program, parameter: Parameter): string | undefined {
+  const { fn, node, name = "" } = parameter;
+  const annotation = node.field("type");
+  const type = (annotation && typeName(annotation)?.text.replace(/.*\./, "")) ?? "";
+  const route = routeOf(program, fn);
+  const isServed = route !== undefined || SERVER_IMPORT.test(program.text) || VIEWS_FILE.test(program.path);
+  if (isServed && (/^(?:Http)?Request$|^WebSocket$/.test(type) || (/^req(?:uest)?$/.test(name) && !type))) return "$request";
+  if (route) return type === "Response" ? "$response" : roleInRoute(program, route, parameter);
+  if (decoratorsOf(fn).some(({ text }) => TOOL.test(text))) return /^(?:ctx|context)$/.test(name) ? undefined : "$model";
+  if (name === "event" && /handler$/.test(fn.field("name")?.text ?? "")) return "$lambda";
+  return !NOT_FREE_TEXT.test(name) && !node.field("value") && isDjangoView(program, fn) ? "$parsed" : undefined;
+}

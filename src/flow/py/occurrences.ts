@@ -1,0 +1,163 @@
+import type { Node } from "../../syntax/node.ts";
+import { type Dialect, ITEM, type Occurrence, type Path, type Source, type Write } from "../dialect.ts";
+import { CLASSES, FUNCTIONS } from "./expressions.ts";
+
+const SCOPES = new Set([...FUNCTIONS, ...CLASSES, "module"]);
+const PATTERNS = new Set(["pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern", "dictionary_splat_pattern"]);
+
+const valueFrom = (node: Node, path: Path = []): Source => ({ is: "value", node, path });
+
+export const definitionOf = (node: Node): Node => (node.parent?.kind === "decorated_definition" ? node.parent : node);
+
+export function decoratorsOf(definition: Node): Node[] {
+  const decorated = definitionOf(definition).children.filter((child) => child.kind === "decorator");
+  return decorated.flatMap((decorator) => decorator.children.slice(0, 1));
+}
+
+/** A name that a class body declares is a field, and methods do not see it as a variable. */
+function declared(at: Node, from: Source, more: Partial<Write> = {}): Occurrence | undefined {
+  const scope = at.closest(SCOPES);
+  return scope && !CLASSES.has(scope.kind)
+    ? { scope, writes: [{ at, from, into: [], timing: "statement", ...more }] }
+    : undefined;
+}
+
+function parameterOf(name: Node, node: Node): Occurrence | undefined {
+  const fn = node.parent?.parent;
+  if (!fn) return undefined;
+  const all = node.parent?.children.filter((other) => !other.kind.endsWith("_separator")) ?? [];
+  const index = all.indexOf(node) - Number(/^(?:self|cls)\b/.test(all[0]?.text ?? ""));
+  const from: Source = { is: "parameter", fn, node, index, name: name.text, path: [], rest: node.text.startsWith("*") };
+  const writes: Write[] = [{ at: node, from, into: [], timing: "entry", type: node.field("type") }];
+  const fallback = node.field("value");
+  // A call here, such as Query(), describes the parameter to a framework and is not its value.
+  if (fallback && fallback.kind !== "call") writes.push({ at: node, from: valueFrom(fallback), into: [], timing: "default" });
+  return { scope: fn, writes };
+}
+
+function importOf(name: Node, holder: Node): Occurrence | undefined {
+  const statement = holder.parent;
+  const dotted = holder.field("name") ?? holder;
+  const bound = holder.field("alias") ?? dotted.children[0];
+  if (!statement?.kind.startsWith("import_") || bound !== name || statement.field("module_name") === holder) return undefined;
+  const module = statement.field("module_name")?.text;
+  const from: Source = {
+    is: "import",
+    module: module ?? (dotted === holder ? name.text : dotted.text),
+    path: module ? [dotted.text] : [],
+  };
+  return declared(name, from, { timing: "entry" });
+}
+
+export function occurrence(name: Node): Occurrence | undefined {
+  let pattern = name;
+  const path: string[] = [];
+  const isPattern = (node: Node): boolean =>
+    PATTERNS.has(node.kind) || (node.kind === "tuple" && node.parent?.kind === "as_pattern_target");
+  for (; pattern.parent && isPattern(pattern.parent); pattern = pattern.parent) {
+    if (!pattern.kind.includes("splat") && !pattern.parent.kind.includes("splat"))
+      path.unshift(String(pattern.parent.children.indexOf(pattern)));
+  }
+  const parent = pattern.parent;
+  if (!parent) return {};
+  const is = (field: string): boolean => parent.field(field) === pattern;
+  const right = parent.field("right") ?? parent;
+
+  switch (parent.kind) {
+    case "attribute":
+      return is("attribute") ? undefined : {};
+    case "keyword_argument":
+      return is("name") ? undefined : {};
+    case "parameters":
+    case "lambda_parameters":
+      return parameterOf(name, pattern);
+    case "typed_parameter":
+    case "default_parameter":
+    case "typed_default_parameter":
+      return parent.children[0] === pattern ? parameterOf(name, parent) : {};
+    case "assignment":
+      if (!is("left")) return {};
+      return right === parent ? undefined : declared(parent, valueFrom(right, path), { type: parent.field("type") });
+    case "augmented_assignment":
+      return is("left") ? { writes: [{ at: parent, from: valueFrom(parent), into: [], timing: "append" }] } : {};
+    case "named_expression":
+      return is("name") ? declared(parent, valueFrom(parent.field("value") ?? parent)) : {};
+    case "for_statement":
+      return is("left") ? declared(pattern, valueFrom(right, [ITEM, ...path])) : {};
+    case "for_in_clause":
+      if (!is("left")) return {};
+      return {
+        scope: parent.parent,
+        writes: [{ at: pattern, from: valueFrom(right, [ITEM, ...path]), into: [], timing: "entry" }],
+      };
+    case "as_pattern_target": {
+      const holder = parent.parent as Node;
+      return declared(holder, holder.parent?.kind === "with_item" ? valueFrom(holder, path) : { is: "unknown" });
+    }
+    case "function_definition":
+    case "class_definition": {
+      const made = is("name") ? declared(parent, valueFrom(parent), { timing: "entry" }) : {};
+      // Any function can be imported. Only a decorated one is taken to have callers besides those in sight.
+      return made?.scope ? { ...made, exported: definitionOf(parent) !== parent } : made;
+    }
+    case "global_statement":
+    case "nonlocal_statement":
+      return { notLocalIn: parent.closest(SCOPES) };
+    case "dotted_name":
+      return parent.parent?.kind === "aliased_import" ? undefined : importOf(name, parent);
+    case "aliased_import":
+      return importOf(name, parent);
+    default:
+      return {};
+  }
+}
+
+/** The fields that web frameworks' base classes fill, as roots of the names in rules/flow. */
+const INHERITED: [RegExp, Record<string, string>][] = [
+  [/View|Mixin|ViewSet/, { request: "$request" }],
+  [
+    /BaseHTTPRequestHandler|SimpleHTTPRequestHandler/,
+    { path: "$request.path", headers: "$request.headers", rfile: "$request.body" },
+  ],
+  [
+    /Handler/,
+    {
+      request: "$request",
+      get_argument: "$input",
+      get_query_argument: "$input",
+      get_body_argument: "$input",
+      redirect: "$response.redirect",
+    },
+  ],
+];
+
+export function members(classNode: Node): ReturnType<Dialect["members"]> {
+  const member = (name: string, at: Node, from: Source, type?: Node): ReturnType<Dialect["members"]>[number] => ({
+    name,
+    write: { at, from, into: [], timing: "entry", type },
+    isPrivate: name.startsWith("_"),
+  });
+  const own = (classNode.field("body")?.children ?? []).flatMap((statement) => {
+    const node = statement.field("definition") ?? (statement.kind === "expression_statement" ? statement.children[0] : statement);
+    const name = node && (node.field("name") ?? node.field("left"));
+    if (!node || name?.kind !== "identifier") return [];
+    if (node.kind === "assignment") {
+      const [value, type] = [node.field("right"), node.field("type")];
+      // An annotated field is one that a dataclass or a model fills from its constructor.
+      return [
+        member(name.text, node, value && (!type || /^[A-Z_\d]+$/.test(name.text)) ? valueFrom(value) : { is: "unknown" }, type),
+      ];
+    }
+    return [
+      member(
+        name.text,
+        node,
+        decoratorsOf(node).some(({ text }) => /property$/.test(text)) ? { is: "unknown" } : valueFrom(node),
+      ),
+    ];
+  });
+  const bases = classNode.field("superclasses")?.text ?? "";
+  const inherited = Object.entries(INHERITED.find(([pattern]) => pattern.test(bases))?.[1] ?? {});
+  const open = inherited.filter(([name]) => !own.some((other) => other.name === name));
+  return [...own, ...open.map(([name, module]) => member(name, classNode, { is: "import", module, path: [] }))];
+}

@@ -1,0 +1,91 @@
+import type { Program } from "../../../flow/program.ts";
+import { isSecretName } from "../../../secrets/names.ts";
+import { anyKind, type Node } from "../../../syntax/node.ts";
+import type { Detector, Hit } from "../rule.ts";
+import { isEnvironment, variableReadBy } from "./environment.ts";
+import { isPublicName } from "./public-names.ts";
+import { argumentsOf } from "./values.ts";
+
+const SECRET_WORD = "secret|pass|pwd|token|key|pepper|credential";
+const HOLDERS = {
+  js: [
+    "binary_expression",
+    "augmented_assignment_expression",
+    "ternary_expression",
+    "call_expression",
+    "object_assignment_pattern",
+    "pair_pattern",
+    "pair",
+  ],
+  py: ["boolean_operator", "conditional_expression", "call", "assignment"],
+};
+
+type Fallback = [variable: string | undefined, fallback: Node | undefined];
+
+/** `const { NAME = "default" } = process.env` */
+function ofPattern(program: Program, node: Node): Fallback[] {
+  const source = node.parent?.parent?.field("value");
+  const defaulted = node.kind === "pair_pattern" ? node.field("value") : node;
+  return source && isEnvironment(program, source) ? [[node.children[0]?.text, defaulted?.field("right")]] : [];
+}
+
+/** A field of a pydantic settings class, which is read from the environment under its own name. */
+function ofSettingsField(program: Program, node: Node): Fallback[] {
+  const owner = node.parent?.parent?.parent;
+  if (!/BaseSettings/.test(owner?.field("superclasses")?.text ?? "")) return [];
+  const value = node.field("right");
+  const wrapper = program.call(value);
+  return [[node.field("left")?.text, wrapper ? program.argument(wrapper, 0, "default") : value]];
+}
+
+/** `NAME: z.string().default("default")` in a schema of the environment. */
+function ofSchemaEntry(program: Program, node: Node): Fallback[] {
+  const { key = "", value } = program.dialect.entry(node) ?? {};
+  for (let call = program.call(value); call && /^[A-Z\d_]+$/.test(key); call = program.call(program.method(call)?.receiver)) {
+    const given = program.method(call)?.name === "default" ? argumentsOf(call)[0] : program.option(call, "default");
+    if (given) return [[key, given]];
+  }
+  return [];
+}
+
+function fallbacksAt(program: Program, node: Node): Fallback[] {
+  if (node.kind.endsWith("_pattern")) return ofPattern(program, node);
+  if (node.kind === "assignment") return ofSettingsField(program, node);
+  if (node.kind === "pair") return ofSchemaEntry(program, node);
+  const expr = program.expr(node);
+  if (expr.is === "call") return [[variableReadBy(program, node), program.argument(expr, 1, "default")]];
+  const sides = expr.is === "choice" ? expr.options : expr.is === "operation" && expr.operator === "or" ? expr.operands : [];
+  const variableIn = (side: Node): string | undefined => {
+    const inner = program.expr(side);
+    if (inner.is === "operation" && inner.operator === "or") return inner.operands.map(variableIn).find(Boolean);
+    return variableReadBy(program, side) ?? variableReadBy(program, program.resolve(side));
+  };
+  const [first, second] = sides;
+  if (!first || !second) return [];
+  return expr.is === "choice"
+    ? [
+        [variableIn(first), second],
+        [variableIn(second), first],
+      ]
+    : [[variableIn(first), second]];
+}
+
+export const secretFallbacks: Detector = {
+  rule: "secret-fallback",
+  keywords: new RegExp(`(?:env|config|BaseSettings)[^]{0,400}?(?:${SECRET_WORD.toUpperCase()}|secret_key|_secret\\b|password:)`),
+  find: (program) =>
+    program.root
+      .findAll({ ...anyKind(HOLDERS[program.dialect.family]), regex: `(?i)${SECRET_WORD}` })
+      .flatMap((node) => fallbacksAt(program, node))
+      .flatMap(([variable, fallback]): Hit[] => {
+        const value = variable && isSecretName(variable) && !isPublicName(variable) ? program.literal(fallback) : undefined;
+        if (!fallback || typeof value !== "string" || /^\s*$|^(?:true|false|0|1)$/i.test(value)) return [];
+        return [
+          {
+            node: program.resolve(fallback),
+            message: `\`${variable}\` falls back to a value that stands in the code`,
+            code: variable,
+          },
+        ];
+      }),
+};

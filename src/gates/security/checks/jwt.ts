@@ -1,0 +1,42 @@
+import type { Program } from "../../../flow/program.ts";
+import { usesOfFunction } from "../../../flow/uses.ts";
+import type { Node } from "../../../syntax/node.ts";
+import type { Condition, Pick } from "../rule.ts";
+import { argumentsOf, isBrowserCode, itemsOf, surroundingCode } from "./values.ts";
+
+const VERIFIES = /\b(?:\w*[vV]erify(?!_signature|_exp)\w*|validate_?[tT]oken|compare_digest|timingSafeEqual)\(/;
+const AUTH_MIDDLEWARE = /auth|verify|jwt|guard|protect|require(?:User|Login|Session)/i;
+
+/** In Python, `decode` with a key and algorithms is the call that verifies. */
+function verifiesByDecoding(scope: Node): boolean {
+  const decodes = scope.findAll({ kind: "call", has: { field: "function", regex: "(^|\\.)decode$" } });
+  return decodes.some(({ text }) => /algorithms/.test(text) && !/verify(?:_signature)?["']?\s*[:=]\s*False/.test(text));
+}
+
+function isVerifiedNear(program: Program, node: Node): boolean {
+  const { kinds, family } = program.dialect;
+  const verifies = (scope: Node): boolean =>
+    VERIFIES.test(program.codeOf(scope)) || (family === "py" && verifiesByDecoding(scope));
+  const fn = node.closest(kinds.function);
+  if (!fn || verifies(fn)) return verifies(fn ?? program.root);
+  return usesOfFunction(program, fn).some((use) => {
+    if (use.as === "callee") return verifies(use.site.closest(kinds.function) ?? use.site);
+    const earlier = use.as === "argument" ? argumentsOf(use.call).slice(1, use.index) : [];
+    return earlier.some((middleware) => AUTH_MIDDLEWARE.test(middleware.text) || verifies(program.resolve(middleware)));
+  });
+}
+
+export const neverVerified: Condition = ({ node }, program) => !isBrowserCode(program) && !isVerifiedNear(program, node);
+
+/** For `JSON.parse(atob(token.split(".")[1]))` and its relatives: the token. */
+export const tokenSplitByHand: Pick = (site, program) => {
+  const token = site.call && program.method(site.call)?.receiver;
+  if (!token || program.literal(argumentsOf(site.call)[0]) !== ".") return [];
+  const around = surroundingCode(program, site.node);
+  const decodesClaims =
+    /atob|base64|b64decode/.test(around) && /JSON\.parse|json\.loads/.test(around) && /token|jwt|bearer/i.test(around);
+  return decodesClaims && neverVerified(site, program) ? [token] : [];
+};
+
+export const namesNone: Condition = ({ value }, program) =>
+  /jwt|jose|jsonwebtoken/i.test(program.text) && itemsOf(program, value).some((item) => /^none$/i.test(program.knownText(item)));

@@ -1,0 +1,96 @@
+import type { Call } from "../../../flow/dialect.ts";
+import type { Program } from "../../../flow/program.ts";
+import { callTaking } from "../../../flow/uses.ts";
+import type { Node } from "../../../syntax/node.ts";
+
+/** The text of the function round a node, or of the node at the top level. */
+export function surroundingCode(program: Program, node: Node): string {
+  return program.codeOf(node.closest(program.dialect.kinds.function) ?? node);
+}
+
+/** Whether any string that makes up a value, here or in the variables and functions that it names, matches. */
+export function holdsText(program: Program, value: Node | undefined, pattern: RegExp): boolean {
+  const reached = new Set(value ? [value] : []);
+  for (const node of reached) {
+    const expr = program.expr(node);
+    if ((expr.is === "literal" || expr.is === "text") && pattern.test(program.knownText(node))) return true;
+    if (reached.size > MOST_PIECES) return false;
+    for (const piece of piecesOf(program, node)) reached.add(piece);
+  }
+  return false;
+}
+
+const MOST_PIECES = 300;
+
+function piecesOf(program: Program, node: Node): Node[] {
+  const expr = program.expr(node);
+  const binding = program.bindingOf(node);
+  if (binding) {
+    const added = binding.reads.flatMap((read) => {
+      const call = program.call(read.parent?.parent);
+      return call && /^(?:push|append|extend|write)$/.test(program.method(call)?.name ?? "")
+        ? call.args.map((arg) => arg.value)
+        : [];
+    });
+    return [...binding.writes.flatMap(({ from }) => (from.is === "value" ? [from.node] : [])), ...added];
+  }
+  if (expr.is === "member") return [program.resolve(node)];
+  if (expr.is === "text") return expr.parts.filter((part) => typeof part !== "string");
+  if (expr.is === "choice") return expr.options;
+  if (expr.is === "operation") return expr.operands;
+  if (expr.is === "list") return expr.items.map((item) => item.value);
+  if (expr.is === "function") return program.resultsOf(program.dialect.unwrap(node));
+  if (expr.is !== "call") return [];
+  const fn = program.functionAt(expr.callee);
+  if (fn) return [fn];
+  const method = program.method(expr);
+  const buildsText = program.knowledge.passes.has(program.nameOf(expr.callee)) || BUILDS_TEXT.test(method?.name ?? "");
+  return buildsText ? [...(method ? [method.receiver] : []), ...expr.args.map((arg) => arg.value)] : [];
+}
+
+const BUILDS_TEXT = /^(?:join|map|concat|format|replace|replaceAll|trim|strip|filter|substitute|toString)$/;
+
+export function isBuiltText(program: Program, value: Node | undefined): boolean {
+  return value !== undefined && program.expr(program.resolve(value)).is === "text";
+}
+
+export function argumentsOf(call: Call | undefined): Node[] {
+  return call?.args.filter(({ name }) => name === undefined).map(({ value }) => value) ?? [];
+}
+
+/** The items of a literal list, or the value itself. */
+export function itemsOf(program: Program, value: Node | undefined): Node[] {
+  const expr = value && program.expr(program.resolve(value));
+  return expr?.is === "list" ? expr.items.map((item) => item.value) : value ? [value] : [];
+}
+
+export function isRecord(program: Program, value: Node | undefined): boolean {
+  return value !== undefined && program.expr(program.resolve(value)).is === "record";
+}
+
+/** The call to which an option is given, as a keyword or in an object, however deeply. */
+export function callWithEntry(program: Program, entry: Node): Call | undefined {
+  let holder = entry.parent;
+  while (holder?.parent && program.dialect.kinds.entry.has(holder.parent.kind)) holder = holder.parent.parent;
+  if (holder?.kind === "argument_list") return program.call(holder.parent);
+  const variable = holder?.parent && program.dialect.assignment(holder.parent)?.target;
+  const uses = variable ? (program.bindingOf(variable)?.reads ?? []) : holder ? [holder] : [];
+  return uses.map((use) => callTaking(program, use)?.call).find(Boolean);
+}
+
+/** The value of another key in the same object or call. */
+export function siblingOf(program: Program, entry: Node, key: string): Node | undefined {
+  return entry.parent?.children.map((other) => program.dialect.entry(other)).find((other) => other?.key === key)?.value;
+}
+
+const BROWSER_FILE = /\.(?:html?|vue|svelte)$|\.client\.\w+$/;
+const BROWSER_CODE =
+  /^\s*["']use client["']|\b(?:window|document|localStorage|sessionStorage)\.|(?<![.\w])location\.(?:search|hash|href)|\buse(?:State|Effect|SearchParams|Params|Route)\(|\bonmessage\b|addEventListener\(\s*["']message/m;
+
+export function isBrowserCode(program: Program): boolean {
+  if (program.dialect.family !== "js" || program.path.endsWith(".astro")) return false;
+  const servesRequests = /\b(?:req|request|ctx)\.(?:query|body|params|headers|cookies|nextUrl|json\()|["']use server["']/.test(
+    program.text,
+  );
+  return BROWSER_FILE.test(program.path) || (BROWSER_CODE.test(program.text) && !servesRequests);
+}

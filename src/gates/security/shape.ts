@@ -1,0 +1,28 @@
+import type { Binding } from "../../flow/bindings.ts";
+import type { Program } from "../../flow/program.ts";
+import { cached } from "../../model/maps.ts";
+import { anyKind, type Node } from "../../syntax/node.ts";
+import { withoutLayout } from "../../syntax/normal-form.ts";
+import { digest } from "../../system/digest.ts";
+
+const knownShapes = (): Map<Node, string> => new Map();
+
+function shapeOf(program: Program, scope: Node): string {
+  const numbers = new Map<Binding, number>();
+  let code = "";
+  let done = 0;
+  for (const node of scope.findAll(anyKind([...program.dialect.kinds.name, "comment"]))) {
+    const binding = node.kind === "comment" ? undefined : program.bindings.of(node);
+    if (node.kind !== "comment" && (!binding || binding.writes[0]?.from.is === "import")) continue;
+    code +=
+      scope.text.slice(done, node.start - scope.start) + (binding ? `#${cached(numbers, binding, () => numbers.size)}` : "");
+    done = node.end - scope.start;
+  }
+  return digest(withoutLayout(code + scope.text.slice(done)));
+}
+
+/** The function round a node with its variables numbered, which is the same after they are renamed. */
+export function shapeAround(program: Program, node: Node): string {
+  const scope = node.closest(program.dialect.kinds.function) ?? program.root;
+  return cached(program.shared(knownShapes), scope, () => shapeOf(program, scope));
+}
