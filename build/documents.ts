@@ -4,7 +4,7 @@ import { ConfigSchema } from "../src/config/schema.ts";
 import { type Rule, readRules, readSecretFormats } from "./rule-files.ts";
 
 export function configSchema(): string {
-  return `${JSON.stringify({ title: "notyet config", ...toJsonSchema(ConfigSchema, { typeMode: "input" }) }, null, 2)}\n`;
+  return `${JSON.stringify({ title: "notyet config", ...toJsonSchema(ConfigSchema, { typeMode: "input", errorMode: "ignore" }) }, null, 2)}\n`;
 }
 
 function section(rule: Rule): string {

@@ -25,6 +25,7 @@ export function generate(): void {
     config: text("src/install/templates/notyet.yaml"),
     configSchema: made["docs/notyet.schema.json"],
     skill: made["skills/notyet/SKILL.md"],
+    goalSkill: text("skills/notyet-goal/SKILL.md"),
   };
 
   for (const [name, path] of Object.entries(WASM_FILES)) writeModule(`wasm-${name}`, "packed", "string", packed(path));

@@ -47,6 +47,7 @@ model:
   - "*.{llm,model,chain,agent,chatModel}.{invoke,stream,predict}"
   - "{ollama*,*.ollama,cohere-ai*}.{chat,generate,chatStream}"
   - "*.AI.run"
+  - "{@modelcontextprotocol/*,@langchain/*,langchain,@openai/agents,@anthropic-ai/*}.{tool,registerTool,DynamicStructuredTool,DynamicTool,betaZodTool}"
 
 # Calls that fetch a URL. When it is a chat or completion route, the answer is a model's output.
 fetchers:

@@ -55,6 +55,7 @@ sinks:
         label: an HTML response,
         needs: text/html,
       }
+    - { call: ["$response{,.*}.type"], pick: returned-html, blocks: untrusted, label: an HTML response, needs: text/html }
     - { call: [$template.vHtml], label: v-html }
     - { call: [$template.atHtml], label: "{@html}" }
     - { call: [$template.setHtml], label: "set:html" }

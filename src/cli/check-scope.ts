@@ -25,6 +25,8 @@ export interface Scope {
   change: Change;
   policy: Policy;
   gaps: Unchecked[];
+  /** When the turn began, for the scope that is one. */
+  turnStart?: number;
 }
 
 function repoPath(repo: Repo, given: string): string {
@@ -46,7 +48,7 @@ function turnScope(repo: Repo): Scope {
   const latest = open.find(({ attempts }) => attempts.blocks > 0) ?? open[0] ?? sessions[0];
   const id = named && (store.has(sessionRecord(named)) || !latest) ? named : (latest?.id ?? "");
   const { session } = sessionUnderWay(repo, store, id);
-  return { change: turnOf(repo, store, session).change, ...policyOf(session) };
+  return { change: turnOf(repo, store, session).change, ...policyOf(session), turnStart: session.baseline.takenAt };
 }
 
 function filesScope(repo: Repo, files: string[]): Change {

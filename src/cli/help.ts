@@ -1,9 +1,10 @@
 export const HELP: Record<string, string> = {
-  init: `notyet init [--portable] [--dry-run]
+  init: `notyet init [--portable] [--record] [--dry-run]
   Installs notyet in this repository: the program, a launcher, a config, a skill and the hooks in .claude/settings.json.
   Run it again to repair or upgrade an install; your config and your edits stay.
 
   --portable   also write notyet.mjs, which is small enough to commit and gates every clone that has Node, Deno or Bun
+  --record     run the commands once, so that what fails already does not block the agent
   --dry-run    list the changes and make none`,
 
   check: `notyet check [PATH...] [scope] [options]
@@ -16,7 +17,7 @@ export const HELP: Record<string, string> = {
   --all           every finding in the repository, old or new
   --file PATH     every finding in one file
 
-  --gate NAME     only this gate: security or integrity (repeatable)
+  --gate NAME     only this gate: security, architecture, integrity, commands or runtime (repeatable)
   --quick         only the static gates
   --strict        also fail on disclosures and new waivers
   --format NAME   text (default) or json
@@ -33,6 +34,14 @@ export const HELP: Record<string, string> = {
 
   uninstall: `notyet uninstall [--dry-run]
   Removes what init added, and notyet's state. A config or skill that you edited stays.`,
+
+  goal: `notyet goal set ["CMD"] [--health] | goal | goal clear
+Sets, shows or clears a condition that holds the agent, across turns, until it is met.
+
+  "CMD"       one shell line that exits with 0 when the work is done
+  --health    the whole repository has no static finding
+
+  notyet goal set "npx vitest run src/billing"`,
 
   rules: `notyet rules [test]
 Lists the rules with their severity in this repository. With \`test\`, runs the valid and invalid cases of your own rules.`,
@@ -54,6 +63,7 @@ Usage: notyet COMMAND [options]
   doctor       prove that the install works
   uninstall    undo init
   check        give the verdict on a change
+  goal         hold the agent until a condition is met
   rules        list the rules
   explain ID   read about one rule
   hook         answer an event of the agent client

@@ -6,6 +6,7 @@ import { launcherOf } from "../system/launcher.ts";
 import { findRepo, type Repo } from "../system/repo.ts";
 import { parse } from "./arguments.ts";
 import { colors, EXIT, print } from "./output.ts";
+import { recordFailures } from "./record.ts";
 import { printSteps } from "./steps.ts";
 
 function wordOnTeammates(repo: Repo, hasPortable: boolean): string {
@@ -19,12 +20,17 @@ function wordOnTeammates(repo: Repo, hasPortable: boolean): string {
 
 export async function run(args: string[]): Promise<number> {
   const flag = { type: "boolean", default: false } as const;
-  const { values } = parse(args, { "dry-run": flag, portable: flag });
+  const { values } = parse(args, { "dry-run": flag, portable: flag, record: flag });
   const repo = findRepo(process.cwd());
   const steps = planInit(repo, values.portable);
-  const configError = values["dry-run"] ? undefined : await init(repo, steps);
-  printSteps(steps, values["dry-run"]);
-  if (values["dry-run"]) return EXIT.pass;
+  if (values["dry-run"]) {
+    printSteps(steps, true);
+    return EXIT.pass;
+  }
+  const configError = await init(repo, steps, () => {
+    printSteps(steps, false);
+    return recordFailures(repo, values.record);
+  });
   if (configError) print(`\n${colors.yellow("The config is not valid:")} ${plain(configError)}`);
   print(
     `\nnotyet is installed. Start Claude Code in the repository's root. To prove the install: ${plain(launcherOf(repo))} doctor`,

@@ -1,4 +1,5 @@
 import picocolors from "picocolors";
+import { plain } from "../report/plain.ts";
 
 export const colors = picocolors.createColors(
   Boolean(process.stdout.isTTY) && !process.env.NO_COLOR && process.env.TERM !== "dumb",
@@ -16,4 +17,9 @@ export function print(text: string): void {
 
 export function printError(text: string): void {
   process.stderr.write(`${text}\n`);
+}
+
+/** Tells a person at a terminal what is going on. A program that reads the output gets the result alone. */
+export function progress(line: string): void {
+  if (process.stderr.isTTY) printError(colors.dim(plain(line)));
 }

@@ -10,6 +10,7 @@ const COMMANDS = {
   uninstall: () => import("./uninstall.ts"),
   doctor: () => import("./doctor.ts"),
   check: () => import("./check.ts"),
+  goal: () => import("./goal.ts"),
   rules: () => import("./rules.ts"),
   explain: () => import("./explain.ts"),
   hook: () => import("./hook.ts"),

@@ -21,7 +21,10 @@ export async function refusalOf(grammar: Grammar, matcher: Matcher): Promise<str
 export async function compileRules(rules: CustomRule[]): Promise<void> {
   for (const { id, grammar, matcher, source } of rules) {
     const refusal = await refusalOf(grammar, matcher);
-    const key = /^`(constraints|utils|transform)`/.exec(refusal ?? "")?.[1] ?? "rule";
-    if (refusal) throw source.failure([key], `the rule \`${id}\` is not valid: ${refusal}`);
+    if (!refusal) continue;
+    const key = (["transform", "constraints", "utils"] as const).find(
+      (part) => matcher[part] && refusal.toLowerCase().includes(part.slice(0, -1)),
+    );
+    throw source.failure([key ?? "rule"], `the rule \`${id}\` is not valid: ${refusal}`);
   }
 }

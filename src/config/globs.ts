@@ -10,3 +10,9 @@ export function globMatcher(globs: string[]): (path: string) => boolean {
   const excepted = compile(globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1)));
   return (path) => listed(path) && !excepted(path);
 }
+
+/** The files that a command or an app depends on. With no globs, all but notyet's and the client's own. */
+export function inputMatcher(globs: string[] | undefined): (path: string) => boolean {
+  if (!globs) return (path) => !path.startsWith(".claude/");
+  return globMatcher(globs.every((glob) => glob.startsWith("!")) ? ["**", ...globs] : globs);
+}

@@ -2,8 +2,10 @@ import { closest } from "fastest-levenshtein";
 import * as v from "valibot";
 import { manuals } from "../../generated/manuals.ts";
 import { CONFIG, isInside } from "../model/layout.ts";
+import { once } from "../model/maps.ts";
 import { type CustomRule, folderOf, readCustomRules } from "./custom-rules.ts";
 import { globMatcher } from "./globs.ts";
+import { orderFault } from "./order.ts";
 import { type Config, ConfigSchema } from "./schema.ts";
 import { readYaml } from "./yaml-file.ts";
 
@@ -11,6 +13,8 @@ export interface Policy {
   config: Config;
   customRules: CustomRule[];
   ignores(path: string): boolean;
+  /** The line of the config on which a key stands. */
+  lineOf(keys: (string | number)[]): number;
 }
 
 export function parseConfig(text: string | undefined): Config {
@@ -24,8 +28,8 @@ export const ruleFoldersOf = (config: Config): string[] => config.ruleDirs.map(f
 /** The policy that these files, by path, spell out. */
 export function readPolicy(files: Record<string, string>): Policy {
   const config = parseConfig(files[CONFIG]);
-  const blame = (keys: (string | number)[], message: string): unknown =>
-    readYaml(CONFIG, files[CONFIG] ?? "")[0]?.failure(keys, message);
+  const document = once(() => readYaml(CONFIG, files[CONFIG] ?? "")[0]);
+  const blame = (keys: (string | number)[], message: string): unknown => document()?.failure(keys, message);
   const folders = ruleFoldersOf(config);
   const empty = folders.findIndex((folder) => !Object.keys(files).some((path) => path !== CONFIG && isInside(path, folder)));
   if (empty >= 0) throw blame(["ruleDirs", empty], `the folder \`${folders[empty]}\` is missing or holds no YAML file`);
@@ -37,7 +41,9 @@ export function readPolicy(files: Record<string, string>): Policy {
   const unknown = Object.keys(config.rules).find((id) => !ids.includes(id));
   if (unknown !== undefined)
     throw blame(["rules", unknown], `unknown rule \`${unknown}\`; the nearest valid one is \`${closest(unknown, ids)}\``);
-  return { config, customRules, ignores: globMatcher(config.ignore) };
+  const disorder = orderFault(Object.fromEntries(Object.entries(config.commands).map(([name, { after }]) => [name, after])));
+  if (disorder) throw blame(["commands", disorder.name, "after"], disorder.message);
+  return { config, customRules, ignores: globMatcher(config.ignore), lineOf: (keys) => document()?.lineOf(keys) ?? 1 };
 }
 
 /** Reads the config, then the rules that it names, and has the scanner prove that it can run them. */

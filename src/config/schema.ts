@@ -31,6 +31,38 @@ const Security = v.strictObject(
   SECTION,
 );
 
+const Seconds = v.pipe(v.number("must be a number of seconds"), v.gtValue(0, "must be more than 0"));
+const Variables = v.record(
+  v.string(),
+  v.pipe(v.union([v.string(), v.number(), v.boolean()], "must be text"), v.transform(String)),
+  SECTION,
+);
+
+const CommandSettings = v.strictObject(
+  {
+    run: described(Text, "A shell line. {files} stands for the changed files that `when` matches."),
+    when: v.optional(described(List, "Globs of the files that it depends on. By default, all.")),
+    cwd: v.optional(described(Text, "Its folder, from the repository's root."), "."),
+    timeout: v.optional(described(Seconds, "Seconds after which it fails."), 300),
+    after: v.optional(described(List, "Commands that must pass first."), []),
+    retries: v.optional(
+      described(v.pipe(v.number(), v.integer(), v.minValue(0, "must be 0 or more")), "Reruns after a failure."),
+      0,
+    ),
+    env: v.optional(described(Variables, "Variables to add to its environment."), {}),
+  },
+  "must be a shell line, or a set of `key: value` lines with `run`",
+);
+export type Command = v.InferOutput<typeof CommandSettings>;
+const CommandLine = v.pipe(
+  Text,
+  v.transform((run): Command => v.parse(CommandSettings, { run })),
+);
+// A union would blame the whole entry for one misspelt key in it.
+const Command = v.lazy((input) =>
+  typeof input === "string" ? CommandLine : input === undefined ? v.union([CommandLine, CommandSettings]) : CommandSettings,
+);
+
 export const ConfigSchema = v.strictObject(
   {
     attempts: v.optional(described(Count, "Blocks in a row without progress before the turn is handed over to the user."), 3),
@@ -49,6 +81,10 @@ export const ConfigSchema = v.strictObject(
     ),
     ruleDirs: v.optional(described(List, "Folders that hold your own rules, in ast-grep's YAML."), []),
     security: v.optional(described(Security, "Settings of the security gate."), {}),
+    commands: v.optional(
+      described(v.record(v.string(), Command, SECTION), "The project's commands that must pass, by name."),
+      {},
+    ),
   },
   SECTION,
 );

@@ -66,13 +66,15 @@ function withoutEmptyKeys(value: unknown): unknown {
 interface Nested {
   type: string;
   wrapped?: Nested;
+  getter?(input: unknown): Nested;
   item?: Nested;
   value?: Nested;
   entries?: Record<string, Nested>;
 }
 
 function keysOf(schema: Nested | undefined, [key, ...rest]: KeyPath): string[] {
-  const inner = schema?.wrapped ?? schema;
+  const outer = schema?.wrapped ?? schema;
+  const inner = outer?.getter?.({}) ?? outer;
   if (key === undefined) return Object.keys(inner?.entries ?? {});
   return keysOf(inner?.entries?.[key] ?? inner?.item ?? inner?.value, rest);
 }

@@ -24,6 +24,12 @@ interface Check {
 /** How many variables may lie between a value and the test of it, as in `url = new URL(x)` and `host = url.hostname`. */
 const MOST_HOPS = 3;
 
+function suffices(proofs: Set<Proof>, danger: Danger): boolean {
+  if (proofs.has("all") || proofs.has(danger)) return true;
+  if (proofs.has("listed")) return danger !== "html" && danger !== "code";
+  return danger === "redirect" && proofs.has("slash") && proofs.has("no-double-slash");
+}
+
 /** Finds the allow-lists, patterns and prefix checks that stand between a value and its use. */
 export class Checks {
   private readonly program: Program;
@@ -52,9 +58,21 @@ export class Checks {
         .filter(applies)
         .map((check) => check.proof),
     );
-    if (proofs.has("all") || proofs.has(danger)) return true;
-    if (proofs.has("listed")) return danger !== "html" && danger !== "code";
-    return danger === "redirect" && proofs.has("slash") && proofs.has("no-double-slash");
+    return suffices(proofs, danger);
+  }
+
+  /** Whether a predicate lets through only items in which this part is safe. */
+  proveItems(predicate: Node, path: Path, danger: Danger): boolean {
+    const [result, another] = this.program.resultsOf(predicate);
+    return (
+      !another &&
+      !!result &&
+      this.facts.of(result, true).some(({ subject, proof }) => {
+        const from = this.program.bindingOf(subject)?.writes[0]?.from;
+        const isItem = from?.is === "parameter" && from.fn === predicate && from.path.every((key, at) => key === path[at]);
+        return isItem && suffices(new Set([proof]), danger);
+      })
+    );
   }
 
   private follows(write: Node, region: Span, statement: Span): boolean {
@@ -72,11 +90,18 @@ export class Checks {
   }
 
   private checksOf(root: Root): Check[] {
-    const reads = typeof root === "string" ? this.program.bindings.occurrencesOf(root) : root.reads;
+    const inTests =
+      typeof root === "string" ? [] : root.writes.filter(({ at }) => at.kind === "named_expression").map(({ at }) => at);
+    const reads = typeof root === "string" ? this.program.bindings.occurrencesOf(root) : [...root.reads, ...inTests];
     if (reads.length < 2) return [];
     const tests = new Set<Node>();
     this.collectTests(reads, tests, new Set([root]), 0);
     return [...tests].flatMap((node) => {
+      const choice = this.program.dialect.literalCases(node);
+      if (choice)
+        return choice.cases.flatMap((region) =>
+          this.toChecks(root, [{ subject: choice.subject, proof: "all" }], region, choice.subject),
+        );
       const branch = this.program.dialect.branch(node);
       if (!branch) return this.toChecks(root, this.facts.of(node, true), this.after(node), node);
       return [true, false].flatMap((holds) => {
@@ -97,6 +122,7 @@ export class Checks {
       for (let node = read; node.parent && !dialect.kinds.block.has(node.parent.kind); node = node.parent) {
         const { parent } = node;
         if (dialect.kinds.branch.has(parent.kind) && dialect.branch(parent)?.test === node) tests.add(parent);
+        if (dialect.literalCases(parent)?.subject === node) tests.add(parent);
         if (parent.kind === "expression_statement" && program.call(node)) tests.add(node);
         const assignment = hops < MOST_HOPS ? dialect.assignment(parent) : undefined;
         if (assignment?.value !== node) continue;

@@ -124,6 +124,8 @@ export interface Dialect {
   implicitResults(fn: Node): Node[];
   functionName(fn: Node): Node | undefined;
   branch(node: Node): Branch | undefined;
+  /** For a switch: what it looks at, and the arms that run only for literal values. */
+  literalCases(node: Node): { subject: Node; cases: Span[] } | undefined;
   /** The blocks of which exactly one runs to its end, for a statement that has such a set. */
   arms(statement: Node): Node[] | undefined;
   leaves(statement: Node): boolean;

@@ -251,7 +251,8 @@ export class Facts {
   private about(subject: Node | undefined, proof: Proof, depth = 0): Fact[] {
     if (!subject || depth > 4) return [];
     const { program } = this;
-    const own: Fact = { subject: program.dialect.unwrap(subject), proof };
+    const bare = program.dialect.unwrap(subject);
+    const own: Fact = { subject: bare.kind === "named_expression" ? (bare.children[0] as Node) : bare, proof };
     const expr = program.expr(program.resolve(subject));
     const inherit = (proofs: Proof[]): Fact[] => [
       own,

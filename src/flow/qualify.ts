@@ -1,6 +1,7 @@
 import type { Node } from "../syntax/node.ts";
-import type { Call, Path, Write } from "./dialect.ts";
+import type { Call, Parameter, Path, Write } from "./dialect.ts";
 import type { Program } from "./program.ts";
+import { usesOfFunction } from "./uses.ts";
 
 /*
  * A qualified name begins with a module (`child_process.exec`), a global (`eval`), a framework's role (`$request.query`),
@@ -38,7 +39,16 @@ function nameOfWrite(program: Program, write: Write, localName: string, depth: n
   if (role && from.is === "parameter") return extended(role, from.path);
   const isWhole = from.is !== "parameter" || from.path.length === 0;
   const typeName = isWhole && write.type ? program.dialect.typeName(write.type) : undefined;
-  return typeName ? `${program.nameOf(typeName, depth)}()` : `?.${localName}`;
+  if (typeName) return `${program.nameOf(typeName, depth)}()`;
+  return (from.is === "parameter" && isWhole && nameFromCallers(program, from, depth)) || `?.${localName}`;
+}
+
+/** A helper's parameter is a library's object when a caller in this file passes one. */
+function nameFromCallers(program: Program, { fn, index, name = "" }: Parameter, depth: number): string | undefined {
+  const given = usesOfFunction(program, fn)
+    .slice(0, 4)
+    .flatMap((use) => (use.as === "callee" && program.argument(use.call, index, name)) || []);
+  return given.map((value) => program.nameOf(value, depth)).find((found) => /^[^?#(]*\(\)$|^\$response$/.test(found));
 }
 
 function nameOfCall(program: Program, call: Call, depth: number): string {

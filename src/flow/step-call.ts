@@ -5,8 +5,10 @@ import { lastKey } from "./name-table.ts";
 import { isModelCall, settleByName } from "./sources.ts";
 import { Passed, type Step } from "./step.ts";
 import { followEntries, stepKnownMethod } from "./step-method.ts";
+import { followUses } from "./step-parameter.ts";
 import { stepValidation } from "./step-schema.ts";
 import { followPieces, isAboutOrigin } from "./url-shape.ts";
+import { usesOfBinding } from "./uses.ts";
 
 /** Calls whose value is what their callback returns. */
 const COMPUTES =
@@ -27,6 +29,13 @@ function stepBuiltIn(step: Step, call: Call, name: string): boolean {
   };
   if (Object.hasOwn(HOLDER_KEY, lastKey(name))) return path[0] === "1" || follow(first, path.slice(1));
   if (COMPUTES.test(name)) return follow(first, path);
+  const executor = name === "Promise" ? program.functionAt(first) : undefined;
+  const resolver = executor && (executor.field("parameter") ?? executor.field("parameters")?.findAll({ kind: "identifier" })[0]);
+  const binding = resolver && program.bindingOf(resolver);
+  if (resolver && binding) {
+    followUses(step, usesOfBinding(program, binding), { index: 0, name: resolver.text, path, at: resolver });
+    return true;
+  }
   if (name === "Object.keys") return follow(first, [KEYS]);
   if (name === "Object.values") return follow(first, [ITEM, ...path.slice(1)]);
   if (name === "Object.entries" && first) return followEntries(step, first);
@@ -75,7 +84,9 @@ function stepUnknown(step: Step, node: Node, call: Call): void {
   const { program, lens, path } = step;
   const method = program.method(call);
   const label = method?.name ?? (program.expr(call.callee).is === "name" ? call.callee.text : undefined);
-  step.found("dynamic", node, label ? `the result of \`${label}()\`` : "a function's result");
+  // What a known source gives is settled where its receiver is.
+  if (!program.knowledge.untrusted.has(`${program.nameOf(call.callee)}()`))
+    step.found("dynamic", node, label ? `the result of \`${label}()\`` : "a function's result");
   if (method) step.follow(method.receiver, [`${method.name}()`, ...path]);
   // An unknown renderer still hands a model's words on to the page.
   if (lens.danger === "html" && !lens.seek) for (const { value } of call.args) step.follow(value, [], Passed.unknownCall);

@@ -1,6 +1,9 @@
-import type { Node } from "../syntax/node.ts";
+import { cached } from "../model/maps.ts";
+import { anyKind, type Node } from "../syntax/node.ts";
 import { isAlphabet } from "./alphabet.ts";
 import { type Argument, type Entry, type Expr, ITEM, KEYS, type Path } from "./dialect.ts";
+import { lastKey } from "./name-table.ts";
+import type { Program } from "./program.ts";
 import { modelNameFlag } from "./sources.ts";
 import type { Step } from "./step.ts";
 import { stepCall } from "./step-call.ts";
@@ -13,6 +16,21 @@ const NUMERIC_PROPERTY =
 const HOLDS_FIELDS = /\.(?:query|params|args|form|GET|POST)$/;
 /** The browser escapes text when it turns a node into markup. */
 const SERIALISED = /^(?:inner|outer)HTML$/;
+
+/** Where middleware leaves values for the handlers after it. */
+const STASH = /^(?:res\.locals|ctx\.state|req|request\.state|g)$/;
+
+function stashedValues(program: Program): Map<string, Node[]> {
+  const values = new Map<string, Node[]>();
+  for (const node of program.root.findAll({
+    ...anyKind(program.dialect.kinds.assignment),
+    regex: "^(res\\.locals|ctx\\.state|req|request\\.state|g)\\.\\w+\\s*=",
+  })) {
+    const given = program.dialect.assignment(node);
+    if (given) cached(values, given.target.text.split(".").slice(-2).join("."), () => []).push(given.value);
+  }
+  return values;
+}
 
 const isWildcard = (key: string): boolean => key === ITEM || key.endsWith(")");
 
@@ -33,6 +51,10 @@ function stepMember(step: Step, node: Node, member: Extract<Expr, { is: "member"
     return;
   if (SERIALISED.test(key) && lens.danger === "html" && !lens.seek) return;
   const passed = modelNameFlag(key, path);
+  const stashed = STASH.test(member.object.text)
+    ? program.shared(stashedValues).get(`${lastKey(member.object.text)}.${key}`)
+    : undefined;
+  for (const value of stashed ?? []) step.followIn(undefined, { node: value }, path);
   const field = program.bindingOf(node);
   if (!field) step.follow(member.object, [key, ...path], passed);
   else if (!step.isChecked(node)) followBinding(step, field, node, passed);

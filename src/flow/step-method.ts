@@ -52,6 +52,8 @@ export function stepKnownMethod(step: Step, call: Call, followMapper: (mapper: N
     for (const node of nodes) step.follow(node, at, passed);
   };
 
+  const predicate = name === "filter" ? program.functionAt(first) : undefined;
+  if (predicate && step.keepsSafeItems(predicate)) return true;
   if (KEEPS_ITEMS.has(name) || (name === "slice" && path[0] === ITEM)) step.follow(receiver, path);
   else if (TAKES_ITEM.has(name)) step.follow(receiver, [ITEM, ...path]);
   else if (name === "get") {

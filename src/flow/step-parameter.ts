@@ -2,7 +2,8 @@ import type { Node } from "../syntax/node.ts";
 import { type Call, ITEM, type Parameter, type Path } from "./dialect.ts";
 import { isModelCall } from "./sources.ts";
 import type { Frame, Step } from "./step.ts";
-import { callTaking, type Use, usesOfFunction } from "./uses.ts";
+import { isClosedByHost } from "./step-schema.ts";
+import { hostsOf, type Use, usesOfFunction } from "./uses.ts";
 
 /** The argument that a trace wants of a function's callers. */
 interface Wanted {
@@ -23,6 +24,11 @@ function followArgument(step: Step, frame: Frame | undefined, call: Call, wanted
     const maker = wanted.setter ? program.functionAt(node) : undefined;
     for (const value of maker ? program.resultsOf(maker) : [node]) step.followIn(frame, { node: value }, at);
   };
+  if (call.form === "tag") {
+    // A tag's first parameter holds the template's own text.
+    if (index > 0 || wanted.rest) follow(call.args[0]?.value as Node, []);
+    return;
+  }
   const positional = call.args.filter((arg) => arg.name === undefined);
   for (const arg of call.args) {
     const position = positional.indexOf(arg);
@@ -39,6 +45,8 @@ function followArgument(step: Step, frame: Frame | undefined, call: Call, wanted
 }
 
 const EACH_ITEM = /^(?:map|flatMap|forEach|filter|find|findLast|findIndex|some|every|sort|toSorted)$/;
+/** These call a function later, with the arguments that follow it. */
+const SCHEDULES = /(?:^|\.)(?:add_task|submit|to_thread|run_in_executor|run_in_threadpool|nextTick|setImmediate)$/;
 const LISTENS = /^(?:on|once|addEventListener|addListener|subscribe|pipe|done)$/;
 
 /** Follows what the function that receives a callback will pass to it. */
@@ -50,7 +58,9 @@ function followHost(step: Step, use: Extract<Use, { as: "argument" }>, wanted: W
   const host = program.nameOf(use.call.callee);
   const first = use.call.args[0]?.value;
 
-  if (receiver && name === "then" && use.index === 0) follow(receiver, path);
+  if (SCHEDULES.test(name || host))
+    followArgument(step, step.frame, { ...use.call, args: use.call.args.slice(use.index + 1) }, wanted);
+  else if (receiver && name === "then" && use.index === 0) follow(receiver, path);
   else if (receiver && EACH_ITEM.test(name)) {
     if (index === 0 || name.endsWith("ort") || name === "toSorted") follow(receiver, [ITEM, ...path]);
     else if (name === "forEach" && /^(?:Map|URLSearchParams|FormData)\(\)$/.test(program.nameOf(receiver))) follow(receiver, []);
@@ -81,13 +91,6 @@ export function followUses(step: Step, uses: Use[], wanted: Wanted): void {
   }
 }
 
-/** For a callback among a call's options, as in `streamText({ onFinish })`: that call. */
-function callWithOption(step: Step, fn: Node): { site: Node; call: Call } | undefined {
-  const { program } = step;
-  const options = [fn.parent, fn.parent?.parent].find((node) => node && program.expr(node).is === "record");
-  return options && callTaking(program, options);
-}
-
 export function followParameter(step: Step, parameter: Parameter, name: string): void {
   const { fn, index, rest, node: at } = parameter;
   const wanted: Wanted = { index, name, at, rest, keyword: parameter.name, path: [...parameter.path, ...step.path] };
@@ -97,7 +100,8 @@ export function followParameter(step: Step, parameter: Parameter, name: string):
     followArgument(step, frame.caller, frame.call, wanted);
     return;
   }
-  const host = callWithOption(step, fn);
-  if (host && isModelCall(step.program, host.call)) step.found("model", at, "model output");
+  const tool = hostsOf(step.program, fn).find((host) => isModelCall(step.program, host));
+  if (tool && index === 0 && !step.lens.seek && isClosedByHost(step.program, fn, wanted.path[0])) return;
+  if (tool) step.found("model", at, "model output");
   followUses(step, usesOfFunction(step.program, fn), wanted);
 }

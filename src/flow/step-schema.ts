@@ -2,6 +2,7 @@ import type { Node } from "../syntax/node.ts";
 import type { Call, Path } from "./dialect.ts";
 import type { Program } from "./program.ts";
 import type { Step } from "./step.ts";
+import { hostsOf } from "./uses.ts";
 
 const SCHEMA_LIBRARY = /^(?:zod|valibot|yup|joi)\b/;
 const PARSES = /^(?:(?:safeP|p)arse(?:Async)?|validate(?:Sync|Async)?|model_validate(?:_json)?|parse_obj|parse_raw)$/;
@@ -42,4 +43,27 @@ export function stepValidation(step: Step, call: Call): boolean {
     : ADMITS_NO_FREE_TEXT.test(field) && !/\bobject\(/.test(field);
   if (!isClosed || step.lens.seek) step.follow(input, path);
   return true;
+}
+
+const CLOSED_JSON_SCHEMA =
+  /\benum\s*:|\btype\s*:\s*["'](?:integer|number|boolean)["']|\bformat\s*:\s*["']uuid|\bType\.(?:Integer|Number|Boolean|Literal|Enum)\(/;
+const MOST_SCHEMA_PARTS = 60;
+
+/** Whether a route or a tool is registered with a schema in which this field admits no free text. */
+export function isClosedByHost(program: Program, fn: Node, field: string | undefined): boolean {
+  if (!field || program.dialect.family !== "js") return false;
+  const parts = new Set(hostsOf(program, fn).flatMap(({ args }) => args.map(({ value }) => program.resolve(value))));
+  for (const part of parts) {
+    const expr = program.expr(part);
+    const entries = expr.is === "record" ? expr.entries.filter(({ key }) => !/^(?:response|output)/.test(key ?? "")) : [];
+    const own = entries.find(({ key }) => key === field);
+    const text = own && program.resolve(own.value).text;
+    if (text) return ADMITS_NO_FREE_TEXT.test(text) || CLOSED_JSON_SCHEMA.test(text);
+    const inner =
+      expr.is === "call"
+        ? [...expr.args.map(({ value }) => value), ...[program.method(expr)?.receiver ?? []].flat()]
+        : entries.map(({ value }) => value);
+    if (parts.size < MOST_SCHEMA_PARTS) for (const node of inner) parts.add(program.resolve(node));
+  }
+  return false;
 }

@@ -5,6 +5,7 @@ import { nameOfImport } from "./qualify.ts";
 import { modelNameFlag, settleByName } from "./sources.ts";
 import { Passed, type Step } from "./step.ts";
 import { followParameter, followUses } from "./step-parameter.ts";
+import { isClosedByHost } from "./step-schema.ts";
 import { isAboutOrigin } from "./url-shape.ts";
 import { mutationsOf, usesOfBinding } from "./uses.ts";
 
@@ -43,7 +44,10 @@ function settleOutsider(step: Step, { from, type }: Write, read: Node, name: str
   if (from.is !== "parameter") return false;
   const role = program.roleOf(from);
   if ((role === "$parsed" || role === "$model") && type && program.dialect.isClosedType(program, type, path)) return true;
-  return role !== undefined && settleByName(step, read, role, [...from.path, ...path]);
+  const whole = [...from.path, ...path];
+  const field = whole[whole.findIndex((key) => /^(?:query|body|params|valid\(\))$/.test(key)) + 1 || Infinity];
+  if (role && !step.lens.seek && isClosedByHost(program, from.fn, field)) return true;
+  return role !== undefined && settleByName(step, read, role, whole);
 }
 
 function isVueRef(step: Step, binding: Binding): boolean {

@@ -69,4 +69,6 @@ export interface Step {
   found(kind: Kind, node: Node, label: string): void;
   /** Whether a check before this read makes the value safe. */
   isChecked(read: Node, write?: Node): boolean;
+  /** Whether a filter's predicate makes the items safe. */
+  keepsSafeItems(predicate: Node): boolean;
 }

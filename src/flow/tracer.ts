@@ -132,6 +132,8 @@ export class Tracer {
         state.isOrigin ||= origin !== undefined;
         improve(origin);
       },
+      keepsSafeItems: (predicate) =>
+        !lens.ignoresChecks && !lens.seek && program.shared(checksOf).proveItems(predicate, state.path.slice(1), lens.danger),
       isChecked: (read, write) =>
         !lens.ignoresChecks && !lens.seek && program.shared(checksOf).prove(read, state.path, lens.danger, write),
     };

@@ -84,6 +84,14 @@ export function usesOfFunction(program: Program, fn: Node): Use[] {
   });
 }
 
+/** The calls that are handed a function, as an argument or among their options, as in `tool({ execute })`. */
+export function hostsOf(program: Program, fn: Node): Call[] {
+  return [fn, ...(holderOf(program, fn)?.reads ?? [])].flatMap((reference) => {
+    const options = [reference.parent, reference.parent?.parent].find((node) => node && program.expr(node).is === "record");
+    return callTaking(program, options ?? reference)?.call ?? [];
+  });
+}
+
 const ADDS_ITEMS = /^(?:push|unshift|add|append|appendleft|insert|splice|fill|setdefault|set|write)$/;
 const MERGES = /^(?:extend|update)$/;
 

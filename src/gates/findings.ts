@@ -1,6 +1,7 @@
 import { manuals } from "../../generated/manuals.ts";
 import type { Finding, Span, Unchecked } from "../model/finding.ts";
-import type { Lines } from "../model/lines.ts";
+import { CONFIG } from "../model/layout.ts";
+import { Lines } from "../model/lines.ts";
 import type { RuleManual } from "../model/rule.ts";
 import { digest } from "../system/digest.ts";
 
@@ -52,4 +53,9 @@ export function findingOf(
 
 export function merged(results: FileResult[]): FileResult {
   return { findings: results.flatMap(({ findings }) => findings), unchecked: results.flatMap(({ unchecked }) => unchecked) };
+}
+
+/** A finding about something that the config defines, such as a command. */
+export function findingInConfig(line: number, fault: Omit<Fault, "span">): Finding {
+  return { ...findingOf({ path: CONFIG, text: "", lines: new Lines("") }, { ...fault, span: { start: 0, end: 0 } }), line };
 }

@@ -8,6 +8,8 @@ export const Attempts = v.object({
   /** The open failures and the state of the files at the last block. */
   open: v.number(),
   digest: v.string(),
+  /** How many gates lay before the one that blocked. */
+  stage: v.optional(v.number()),
 });
 export type Attempts = v.InferOutput<typeof Attempts>;
 
@@ -15,6 +17,7 @@ export const NO_ATTEMPTS: Attempts = { blocks: 0, stalls: 0, open: 0, digest: ""
 
 export interface Stop {
   open: number;
+  stage?: number;
   digest: string;
   lastMessage: string;
 }
@@ -36,8 +39,10 @@ export function decide(previous: Attempts, stop: Stop, limits: { attempts: numbe
   const wasBlocked = previous.blocks > 0;
   if (wasBlocked && stop.digest === previous.digest && asksQuestion(stop.lastMessage))
     return { ending: "paused", attempts: previous };
-  const stalls = wasBlocked && stop.open >= previous.open ? previous.stalls + 1 : 0;
-  const attempts = { blocks: previous.blocks, stalls, open: stop.open, digest: stop.digest };
+  const further = (stop.stage ?? 0) - (previous.stage ?? 0);
+  const hasProgressed = further > 0 || (further === 0 && stop.open < previous.open);
+  const stalls = wasBlocked && !hasProgressed ? previous.stalls + 1 : 0;
+  const attempts = { blocks: previous.blocks, stalls, open: stop.open, digest: stop.digest, stage: stop.stage };
   if (stalls >= limits.attempts) return { ending: "handed-over", attempts, cause: `${stalls} in a row brought no progress` };
   if (previous.blocks >= limits.maxBlocks) return { ending: "handed-over", attempts, cause: "that is the limit for one turn" };
   return { ending: "blocked", attempts: { ...attempts, blocks: previous.blocks + 1 } };

@@ -43,9 +43,11 @@ async function newFindings(
   const { baseline } = session;
   const [{ judge }, { policyOf }] = await Promise.all([import("../pipeline/judge.ts"), import("./session-policy.ts")]);
   const { policy } = policyOf(session);
+  // A test that leaves this file may arrive in another with the next edit, so integrity waits for the stop.
+  const options = { onlySecrets, gates: ["security", "architecture"] as const };
   const alone = { ...workTreeChange(repo, [path], [baselineReference(repo, store, baseline)]), read: () => content };
   const blocking = (findings: Finding[]): Finding[] => findings.filter(({ severity }) => severity === "block");
-  if (blocking((await judge(alone, policy, { onlySecrets })).findings).length === 0) return [];
+  if (blocking((await judge(alone, policy, options)).findings).length === 0) return [];
 
   const { foreign } = historySince(repo, baseline, resolveCommit(repo, "HEAD"));
   const donors = (findings: Finding[]): string[] => {
@@ -55,7 +57,7 @@ async function newFindings(
     return [...committed, ...baseline.dirty.slice(0, MOST_DONORS).map((file) => file.path)];
   };
   const references = [...alone.references, ...foreign.map((commit) => commitReference(repo, commit))];
-  return blocking((await judge({ ...alone, references, donors }, policy, { onlySecrets })).findings);
+  return blocking((await judge({ ...alone, references, donors }, policy, options)).findings);
 }
 
 function replacementsOf({ tool_input: input }: HookEvent): { old_string?: string; new_string?: string; replace_all?: boolean }[] {

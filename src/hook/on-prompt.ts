@@ -1,4 +1,6 @@
 import { takeBaseline } from "../change/baseline.ts";
+import { presentCondition } from "../change/goal.ts";
+import { CONFIG } from "../model/layout.ts";
 import { plain } from "../report/plain.ts";
 import { launcherOf } from "../system/launcher.ts";
 import { DAMAGED } from "../system/store.ts";
@@ -7,13 +9,26 @@ import type { Context } from "./context.ts";
 import { snapshotPolicy } from "./policy-snapshot.ts";
 import { prune } from "./prune.ts";
 import { notice, type Reply } from "./reply.ts";
-import { newSession, parentSession, Session, type Start, saveSession, sessionRecord, sessionUnderWay } from "./session.ts";
+import {
+  newSession,
+  parentSession,
+  policyFilesOf,
+  Session,
+  type Start,
+  saveSession,
+  sessionRecord,
+  sessionUnderWay,
+} from "./session.ts";
 
 const DAMAGE_NOTICE =
   "its record of this conversation was damaged, so checking starts afresh. Run `notyet check` to see earlier changes.";
 
 export async function startNow({ repo, store }: Pick<Context, "repo" | "store">, previous?: Start): Promise<Start> {
-  return { ...(await snapshotPolicy(repo, previous)), baseline: takeBaseline(repo, store, previous?.baseline) };
+  return {
+    ...(await snapshotPolicy(repo, previous)),
+    baseline: takeBaseline(repo, store, previous?.baseline),
+    goal: presentCondition(store),
+  };
 }
 
 function troubles(session: Session, wasDamaged: boolean): string[] {
@@ -23,13 +38,21 @@ function troubles(session: Session, wasDamaged: boolean): string[] {
   return [...(wasDamaged ? [DAMAGE_NOTICE] : []), ...policy];
 }
 
-function briefing(context: Context): string {
+function briefing({ repo, store }: Context, session: Session): string {
+  const config = policyFilesOf(session)[CONFIG] ?? "";
+  const goal = presentCondition(store);
   return [
     "notyet checks your change each time you stop, and sends you back while it has new findings.",
-    "- security: no hard-coded secrets, and no unchecked value in a dangerous sink such as HTML, SQL, a shell, a path or eval.",
-    "- integrity: edits to notyet's config or hooks are reported to the user.",
-    `Fix the cause of a finding; do not reword code to dodge it. To check early: ${launcherOf(context.repo)} check --turn`,
-  ].join("\n");
+    "- security: no hard-coded secrets, and no unchecked value in a sink such as HTML, SQL, a shell, a path or eval.",
+    /^architecture:/m.test(config) && `- architecture: the structure and boundaries that ${CONFIG} declares.`,
+    "- integrity: tests that you skip, remove or weaken, and checks that you loosen, are reported to the user.",
+    /^commands:/m.test(config) && `- commands: those in ${CONFIG} must pass.`,
+    /^apps:/m.test(config) && "- runtime: the app must start and pass its flows.",
+    goal && `The user has set a goal, and you are held until it is met: ${plain(goal)}.`,
+    `Fix the cause of a finding; do not reword code to dodge it. To check early: ${launcherOf(repo)} check --turn`,
+  ]
+    .filter(Boolean)
+    .join("\n");
 }
 
 export async function onSessionStart(context: Context): Promise<Reply> {
@@ -45,7 +68,7 @@ export async function onSessionStart(context: Context): Promise<Reply> {
     saveSession(store, { ...session, isPrompted: !isMidTurn });
     prune(store);
   }
-  return { ...notice(troubles(session, false)), tellAgent: briefing(context) };
+  return { ...notice(troubles(session, false)), tellAgent: briefing(context, session) };
 }
 
 export async function onPrompt(context: Context): Promise<Reply> {

@@ -1,3 +1,4 @@
+import { hasGoal } from "../change/goal.ts";
 import { NO_ATTEMPTS } from "./attempts.ts";
 import type { Context } from "./context.ts";
 import type { Reply } from "./reply.ts";
@@ -9,7 +10,7 @@ async function checkTurn(context: Context): Promise<Reply> {
   const { session, isStored } = sessionUnderWay(repo, store, event.session_id);
   const turn = turnOf(repo, store, session);
   const hasPast = turn.history.own.length + session.faultyFiles.length > 0 || session.recovered;
-  const isIdle = turn.isEmpty && !hasPast && store.list(SIGHTINGS).length === 0;
+  const isIdle = turn.isEmpty && !hasPast && store.list(SIGHTINGS).length === 0 && !hasGoal(store);
   if (!isIdle) return (await import("./verify-turn.ts")).verifyTurn(context, session, turn);
   if (session.turnIsOpen || !isStored) saveSession(store, { ...session, turnIsOpen: false, attempts: NO_ATTEMPTS });
   return {};

@@ -22,6 +22,7 @@ const StoredFinding = v.object({
   column: v.number(),
   message: v.string(),
   fix: v.string(),
+  detail: v.optional(v.string()),
   span: v.object({ start: v.number(), end: v.number() }),
   identity: v.object({ code: v.string(), parts: v.array(v.string()) }),
 });

@@ -4,7 +4,7 @@ import { CONFIG } from "../model/layout.ts";
 import type { Repo } from "../system/repo.ts";
 import { policyFilesOf, type Start } from "./session.ts";
 
-type Snapshot = Omit<Start, "baseline">;
+type Snapshot = Omit<Start, "baseline" | "goal">;
 
 const isSame = (a: GateFiles, b: GateFiles): boolean => JSON.stringify(a) === JSON.stringify(b);
 

@@ -13,6 +13,7 @@ export function prune(store: Store): void {
   const stale = [
     ...sessions.filter(olderThan(KEPT_DAYS * 24 * HOUR)),
     ...sessions.slice(KEPT_SESSIONS).filter(olderThan(24 * HOUR)),
+    ...["runs", "logs"].flatMap((folder) => store.list(folder)).filter(olderThan(KEPT_DAYS * 24 * HOUR)),
     ...store.list(AUTHORSHIP_FOLDER).filter(olderThan(7 * 24 * HOUR)),
   ];
   for (const { name } of stale) store.remove(name);

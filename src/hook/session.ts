@@ -14,6 +14,8 @@ export const Start = v.object({
   /** notyet's own files at the user's last prompt, against which the agent's edits show. */
   gateFiles: Files,
   ruleDirs: v.array(v.string()),
+  /** The condition of the goal at that prompt. */
+  goal: v.optional(v.string()),
   /** The files that spell the policy in force, where they are not `gateFiles`. */
   policyFiles: v.optional(Files),
   /** Why the user's config is not the policy in force. */

@@ -1,5 +1,6 @@
 import { branchesLeft } from "../change/branches.ts";
 import { editsBetween, workingGateFiles } from "../change/gate-files.ts";
+import { goalClearedSince } from "../change/goal.ts";
 import { withGateFileEdits, workTreeChange } from "../change/scopes.ts";
 import { filesOfTurn, type TurnFiles } from "../change/turn.ts";
 import { type Change, textOf } from "../model/change.ts";
@@ -27,10 +28,11 @@ export function turnOf(repo: Repo, store: Store, session: Session): Turn {
   if (change.paths.includes(PORTABLE))
     gateFileEdits.push(...withGateFileEdits({ ...change, paths: [PORTABLE] }, []).gateFileEdits);
   const branches = branchesLeft(repo, files);
-  const isEmpty = files.paths.length + gateFileEdits.length + branches.length === 0;
+  const clearedGoal = goalClearedSince(store, session.baseline.takenAt, session.goal);
+  const isEmpty = files.paths.length + gateFileEdits.length + branches.length === 0 && !clearedGoal;
   const carried = isEmpty ? [] : carriedInto(store, session);
   return {
-    change: { ...change, branches, gateFileEdits, ownsNewConfig: true, carried },
+    change: { ...change, branches, gateFileEdits, ownsNewConfig: true, carried, clearedGoal },
     history: files.history,
     digest: digest(files.digest + JSON.stringify([edits, branches.map(({ tip }) => tip)])),
     isEmpty,

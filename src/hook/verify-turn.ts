@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { endGoal } from "../change/goal.ts";
 import { HOOK_EVENTS } from "../config/hook-settings.ts";
 import type { Config } from "../config/schema.ts";
 import type { Carried } from "../model/change.ts";
 import { describeFailure, Failure } from "../model/failure.ts";
-import type { Finding } from "../model/finding.ts";
+import { type Finding, GATES, STATIC_GATES } from "../model/finding.ts";
 import { REPORT } from "../model/layout.ts";
 import type { Verdict } from "../model/verdict.ts";
-import { judge } from "../pipeline/judge.ts";
+import { runGates } from "../pipeline/all-gates.ts";
 import { feedback } from "../report/feedback.ts";
 import { asides, listed, named } from "../report/notice.ts";
 import { count, plain } from "../report/plain.ts";
@@ -15,7 +16,7 @@ import { ignoredAmong } from "../system/git.ts";
 import { launcherOf } from "../system/launcher.ts";
 import { decide, NO_ATTEMPTS } from "./attempts.ts";
 import type { Context } from "./context.ts";
-import { recordOpen } from "./open-findings.ts";
+import { carriedInto, recordOpen } from "./open-findings.ts";
 import { notice, type Reply } from "./reply.ts";
 import { noteCommittedSecrets, noteSecrets, rotationNotice } from "./rotation.ts";
 import { type Session, saveSession } from "./session.ts";
@@ -26,6 +27,7 @@ import type { Turn } from "./turn-change.ts";
 const DEADLINE_MS = HOOK_EVENTS.Stop.timeout * 1000 * 0.75;
 
 const disclosureKey = ({ rule, identity }: Finding): string => `${rule} ${identity.code}`;
+const isGoal = ({ rule }: Finding): boolean => rule === "goal-unmet";
 const isBlocking = (finding: Finding): boolean => finding.severity === "block";
 
 function sendBack(context: Context, findings: Finding[]): Reply {
@@ -48,7 +50,15 @@ function finish(
 ): Reply {
   const open = verdict.findings.filter(isBlocking);
   const left = ending ? open.map((finding) => ({ finding, as: ending.as })) : [];
-  if (!turn.isEmpty) recordOpen(context, session, verdict, left);
+  // An empty turn has looked at nothing but the goal.
+  const unseen = turn.isEmpty
+    ? carriedInto(context.store, session)
+        .map(({ finding }) => finding)
+        .filter((finding) => !isGoal(finding))
+    : [];
+  if (!turn.isEmpty || ending || verdict.metGoal)
+    recordOpen(context, session, { ...verdict, handedOver: [...verdict.handedOver, ...unseen] }, left);
+  if (verdict.metGoal) endGoal(context.store, "met");
   const rotation = rotationNotice(context, verdict);
   saveSession(context.store, {
     ...session,
@@ -65,7 +75,7 @@ function finish(
   );
 }
 
-function conclude(context: Context, session: Session, turn: Turn, verdict: Verdict, config: Config): Reply {
+async function conclude(context: Context, session: Session, turn: Turn, verdict: Verdict, config: Config): Promise<Reply> {
   const { event, store } = context;
   const blocking = verdict.findings.filter(isBlocking);
   const untold = verdict.findings.filter(
@@ -81,7 +91,9 @@ function conclude(context: Context, session: Session, turn: Turn, verdict: Verdi
     ]);
   }
 
-  const stop = { open: blocking.length, digest: turn.digest, lastMessage: event.last_assistant_message ?? "" };
+  const open = blocking.reduce((sum, { weight }) => sum + (weight || 1), 0);
+  const stage = blocking[0] ? Math.max(0, GATES.indexOf(blocking[0].gate) - STATIC_GATES.length + 1) : 0;
+  const stop = { open, stage, digest: turn.digest, lastMessage: event.last_assistant_message ?? "" };
   const decision = decide(session.attempts, stop, config);
   const { attempts } = decision;
   if (decision.ending === "blocked") {
@@ -89,12 +101,18 @@ function conclude(context: Context, session: Session, turn: Turn, verdict: Verdi
       ...session,
       turnIsOpen: true,
       attempts,
-      faultyFiles: [...new Set([...session.faultyFiles, ...blocking.filter(({ secret }) => !secret).map(({ file }) => file)])],
+      faultyFiles: [
+        ...new Set([
+          ...session.faultyFiles,
+          ...blocking.filter(({ secret, gate }) => !secret && gate === "security").map(({ file }) => file),
+        ]),
+      ],
       disclosed: [...session.disclosed, ...untold.map(disclosureKey)],
     });
     return sendBack(context, holding);
   }
   if (blocking.length === 0) return finish(context, session, turn, verdict);
+  if (decision.ending === "handed-over" && blocking.some(isGoal)) (await import("../pipeline/goal.ts")).restGoal(context);
   const cause =
     decision.ending === "handed-over"
       ? `Handed over to you after ${count(attempts.blocks, "block")}: ${decision.cause}.`
@@ -116,11 +134,23 @@ function withoutState(context: Context, verdict: Verdict, error: Failure): Reply
 
 export async function verifyTurn(context: Context, session: Session, turn: Turn): Promise<Reply> {
   const { policy, gaps } = policyOf(session);
-  const verdict = await judge(turn.change, policy, { gaps, deadline: Date.now() + DEADLINE_MS });
+  const { event, repo, store } = context;
+  // A subagent answers for its own files, and a plan changes none, so neither waits for the project's commands.
+  const gates = event.hook_event_name === "Stop" && event.permission_mode !== "plan" ? GATES : STATIC_GATES;
+  const deadline = Date.now() + DEADLINE_MS;
+  const verdict = await runGates(turn.change, policy, {
+    repo,
+    store,
+    gates,
+    gaps,
+    deadline,
+    turnStart: session.baseline.takenAt,
+    holdsToGoal: true,
+  });
   try {
     noteSecrets(context, verdict.findings);
     const searchedCommits = await noteCommittedSecrets(context, session, turn, policy);
-    return conclude(context, { ...session, searchedCommits }, turn, verdict, policy.config);
+    return await conclude(context, { ...session, searchedCommits }, turn, verdict, policy.config);
   } catch (error) {
     if (error instanceof Failure && error.kind === "write") return withoutState(context, verdict, error);
     throw error;

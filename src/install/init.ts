@@ -1,11 +1,22 @@
 import { templates } from "../../generated/templates.ts";
 import { startNow } from "../hook/on-prompt.ts";
 import { INIT_RECORD, UNINSTALL_RECORD } from "../hook/session.ts";
-import { BINARY, CONFIG, CONFIG_SCHEMA, LAUNCHER, LOCAL_SETTINGS, REPORT, SKILL, WINDOWS_BINARY } from "../model/layout.ts";
+import {
+  BINARY,
+  CONFIG,
+  CONFIG_SCHEMA,
+  GOAL_SKILL,
+  LAUNCHER,
+  LOCAL_SETTINGS,
+  REPORT,
+  SKILL,
+  WINDOWS_BINARY,
+} from "../model/layout.ts";
 import { decode } from "../system/files.ts";
 import { isIgnored } from "../system/git.ts";
 import type { Repo } from "../system/repo.ts";
 import { Store } from "../system/store.ts";
+import { commandsSection } from "./find-commands.ts";
 import { isUnedited, stamped, withLines } from "./managed-text.ts";
 import { bytesAt, carryOut, type Step, writing } from "./plan.ts";
 import { type Programs, planPrograms } from "./programs.ts";
@@ -47,9 +58,10 @@ export function planInit(repo: Repo, wantsPortable: boolean): Step[] {
   return [
     ...programs.steps,
     managed(repo, LAUNCHER, templates.launcher, true),
-    managed(repo, CONFIG, templates.config),
+    managed(repo, CONFIG, templates.config + commandsSection(repo)),
     writing(repo, CONFIG_SCHEMA, templates.configSchema),
     managed(repo, SKILL, templates.skill),
+    managed(repo, GOAL_SKILL, templates.goalSkill),
     ...Object.entries(ADDED_LINES).map(([path, lines]) =>
       writing(
         repo,
@@ -63,10 +75,11 @@ export function planInit(repo: Repo, wantsPortable: boolean): Step[] {
 }
 
 /** Installs, and records the baseline that a conversation already under way adopts. Gives the config's error, if it has one. */
-export async function init(repo: Repo, steps: Step[]): Promise<string | undefined> {
+export async function init(repo: Repo, steps: Step[], prepare: () => Promise<void>): Promise<string | undefined> {
   const store = new Store(repo.gitDir);
   carryOut(repo, steps);
   store.remove(UNINSTALL_RECORD);
+  await prepare();
   const start = await startNow({ repo, store });
   store.write(INIT_RECORD, start);
   return start.policyError;

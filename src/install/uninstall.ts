@@ -39,7 +39,7 @@ export function planUninstall(repo: Repo): Step[] {
   return [
     ...SETTINGS_FILES.flatMap((path) => unregistering(repo, path)),
     ...[BINARY, WINDOWS_BINARY, PORTABLE, LAUNCHER, CONFIG_SCHEMA, REPORT].flatMap((path) => removing(repo, path)),
-    ...[CONFIG, SKILL].flatMap((path) => removingIfUnedited(repo, path)),
+    ...[CONFIG, SKILL, layout.GOAL_SKILL].flatMap((path) => removingIfUnedited(repo, path)),
     ...Object.entries(ADDED_LINES).flatMap(([path, lines]) => removingLines(repo, path, lines)),
   ];
 }

@@ -43,4 +43,6 @@ export interface Change {
   /** True where a config that did not exist before is the change's doing, not the set-up of the person who checks. */
   ownsNewConfig: boolean;
   carried: Carried[];
+  /** The condition of a goal that was cleared during the turn. */
+  clearedGoal?: string | undefined;
 }

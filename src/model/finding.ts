@@ -1,4 +1,5 @@
-export const GATES = ["security", "integrity"] as const;
+export const STATIC_GATES = ["security", "architecture", "integrity"] as const;
+export const GATES = [...STATIC_GATES, "commands", "runtime"] as const;
 export type GateName = (typeof GATES)[number];
 
 export const SEVERITIES = ["block", "disclose", "warn"] as const;
@@ -28,6 +29,12 @@ export interface Finding {
   column: number;
   message: string;
   fix: string;
+  /** Lines that explain it, such as the failing part of a command's output. */
+  detail?: string;
+  /** How many failures it stands for, when that is more than one. */
+  weight?: number;
+  /** Set for a failure that was recorded before the turn, and therefore only warns. */
+  isKnown?: boolean;
   span: Span;
   identity: Identity;
   /** Set when the span is a secret: what kind, and whether its format alone proves it. */
@@ -39,6 +46,8 @@ export interface Finding {
 }
 
 export interface Unchecked {
+  /** Unset for what keeps the security gate, or all of them, from a verdict. */
+  gate?: GateName;
   file?: string;
   check?: string;
   cause: string;

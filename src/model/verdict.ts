@@ -17,6 +17,8 @@ export interface Verdict {
   /** Findings that the baseline already had. */
   preexisting: Finding[];
   unchecked: Unchecked[];
+  /** The condition of the goal that this run found to be met. */
+  metGoal?: string;
 }
 
 export type Outcome = "pass" | "fail" | "incomplete";
@@ -29,4 +31,10 @@ export function outcomeOf(verdict: Verdict, strict: boolean): Outcome {
   if (verdict.findings.some((finding) => failsCheck(finding, strict))) return "fail";
   if (strict && verdict.waived.length > 0) return "fail";
   return verdict.unchecked.length > 0 ? "incomplete" : "pass";
+}
+
+/** How a gate that ran has ended. */
+export function statusOf(gate: GateName, { findings, unchecked }: Verdict, strict: boolean): GateResult["status"] {
+  if (findings.some((finding) => finding.gate === gate && failsCheck(finding, strict))) return "failed";
+  return unchecked.some((gap) => (gap.gate ?? "security") === gate) ? "errored" : "passed";
 }

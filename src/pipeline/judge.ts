@@ -1,19 +1,22 @@
 import type { Policy } from "../config/policy.ts";
 import type { FileResult } from "../gates/findings.ts";
 import { gateChanges } from "../gates/integrity/gate-changed.ts";
+import { checkIntegrity } from "../gates/integrity/index.ts";
 import type { Change, Content } from "../model/change.ts";
 import { type Finding, GATES, type GateName, isSameFault, type Unchecked, worstFirst } from "../model/finding.ts";
 import { PORTABLE } from "../model/layout.ts";
-import { failsCheck, type GateResult, type Verdict } from "../model/verdict.ts";
+import { statusOf, type Verdict } from "../model/verdict.ts";
 import { compareWithReferences, type Old, sourceOf } from "./novelty.ts";
 import { scanFile } from "./scan-file.ts";
+import { withSeverities } from "./severities.ts";
+import { waiveLater } from "./waivers.ts";
 
 export interface Options {
   gates?: readonly GateName[];
   strict?: boolean;
   onlySecrets?: boolean;
   /** The time, in milliseconds since the epoch, after which the remaining files are left unchecked. */
-  deadline?: number;
+  deadline?: number | undefined;
   /** What the caller already knows to be unchecked. */
   gaps?: Unchecked[];
 }
@@ -32,13 +35,6 @@ function withoutWaiver({ waiver, ...finding }: Finding): Finding {
   return { ...finding, message: `${finding.message} (its verify-ignore is void: the config sets agentMayIgnore to false)` };
 }
 
-function resultOf(gate: GateName, verdict: Verdict, options: Options, ms: number): GateResult {
-  if (!(options.gates ?? GATES).includes(gate)) return { gate, status: "skipped", ms: 0 };
-  const fails = verdict.findings.some((finding) => finding.gate === gate && failsCheck(finding, options.strict ?? false));
-  const status = fails ? "failed" : gate === "security" && verdict.unchecked.length > 0 ? "errored" : "passed";
-  return { gate, status, ms: Math.round(ms) };
-}
-
 function addBranch(verdict: Verdict, branch: string, other: Verdict): void {
   for (const standing of ["findings", "waived"] as const) {
     const isShown = (finding: Finding): boolean =>
@@ -51,14 +47,15 @@ function addBranch(verdict: Verdict, branch: string, other: Verdict): void {
   verdict.unchecked.push(...other.unchecked.map((gap) => ({ ...gap, cause: `on the branch ${branch}, ${gap.cause}` })));
 }
 
-/** Runs the gates on a change and keeps what is new. */
-export async function judge(change: Change, policy: Policy, options: Options = {}): Promise<Verdict> {
-  const gates = options.gates ?? GATES;
-  const started = performance.now();
-  const carriedFiles = change.carried.map(({ finding }) => finding.file);
-  const paths = [...new Set([...change.paths, ...carriedFiles])].filter((path) => path !== PORTABLE && !policy.ignores(path));
-  const scan = (path: string, content: Content): Promise<FileResult> => scanFile(path, content, policy, options.onlySecrets);
+interface Judged {
+  standings: [Finding, Old | undefined][];
+  unchecked: Unchecked[];
+}
 
+/** The rules that read one file at a time. */
+async function judgeFiles(change: Change, paths: string[], policy: Policy, options: Options): Promise<Judged> {
+  const gates = options.gates ?? GATES;
+  const scan = (path: string, content: Content): Promise<FileResult> => scanFile(path, content, policy, options.onlySecrets);
   const now: FileResult = { findings: [], unchecked: [] };
   const present = new Map<Finding, string>();
   for (const path of paths) {
@@ -71,31 +68,53 @@ export async function judge(change: Change, policy: Policy, options: Options = {
     }
     if (gates.includes("security")) now.unchecked.push(...unchecked);
   }
-
   const { matches, unchecked } = await compareWithReferences(change, paths, now, present, scan);
+  return { standings: now.findings.map((finding) => [finding, matches.get(finding)]), unchecked };
+}
+
+async function judgeIntegrity(change: Change, paths: string[]): Promise<Judged> {
+  const { findings, unchecked } = await checkIntegrity(change, paths);
+  return { standings: [...findings, ...gateChanges(change)].map((finding) => [finding, undefined]), unchecked };
+}
+
+/** Runs the static gates on a change and keeps what is new. */
+export async function judge(change: Change, policy: Policy, options: Options = {}): Promise<Verdict> {
+  const wanted = (gate: GateName): boolean =>
+    (options.gates ?? GATES).includes(gate) && (gate === "security" || !options.onlySecrets);
+  const carriedFiles = change.carried.map(({ finding }) => finding.file);
+  const paths = [...new Set([...change.paths, ...carriedFiles])].filter((path) => path !== PORTABLE && !policy.ignores(path));
   const verdict: Verdict = {
     gates: [],
     findings: [],
     waived: [],
     handedOver: [],
     preexisting: [],
-    unchecked: [...(options.gaps ?? []), ...unchecked],
+    unchecked: [...(options.gaps ?? [])],
   };
   // With nothing to compare against, no waiver is known to be new.
   const mayWaive = policy.config.agentMayIgnore || change.references.length === 0;
-  for (const finding of now.findings.sort(worstFirst)) {
-    const standing = standingOf(finding, matches.get(finding), mayWaive);
-    verdict[standing].push(standing === "findings" ? withoutWaiver(finding) : finding);
-  }
+  const times = new Map<GateName, number>();
+  const run = async (gate: GateName, check: () => Promise<Judged>): Promise<void> => {
+    if (!wanted(gate)) return;
+    const started = performance.now();
+    const { standings, unchecked } = await check();
+    for (const [found, old] of standings) {
+      // The security gate's findings come with their waivers and severities.
+      const marked = gate === "security" ? [found] : withSeverities([await waiveLater(found, change, verdict)], policy);
+      for (const finding of marked) {
+        const standing = standingOf(finding, old, mayWaive);
+        verdict[standing].push(standing === "findings" ? withoutWaiver(finding) : finding);
+      }
+    }
+    verdict.unchecked.push(...unchecked);
+    times.set(gate, Math.round(performance.now() - started));
+  };
+
+  await run("security", () => judgeFiles(change, paths, policy, options));
+  await run("integrity", () => judgeIntegrity(change, paths));
   for (const branch of change.branches ?? [])
     addBranch(verdict, branch.name, await judge(branch.change, policy, { ...options, gaps: [] }));
-  const scanned = performance.now();
-
-  const severity = policy.config.rules["gate-changed"] ?? "disclose";
-  if (gates.includes("integrity") && severity !== "off")
-    verdict.findings.push(...gateChanges(change).map((finding) => ({ ...finding, severity })));
-  verdict.findings.sort(worstFirst);
-
-  const times: Record<GateName, number> = { security: scanned - started, integrity: performance.now() - scanned };
-  return { ...verdict, gates: GATES.map((gate) => resultOf(gate, verdict, options, times[gate])) };
+  for (const findings of [verdict.findings, verdict.waived]) findings.sort(worstFirst);
+  const statusAt = (gate: GateName) => (times.has(gate) ? statusOf(gate, verdict, options.strict ?? false) : "skipped");
+  return { ...verdict, gates: GATES.map((gate) => ({ gate, status: statusAt(gate), ms: times.get(gate) ?? 0 })) };
 }

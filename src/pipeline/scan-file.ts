@@ -6,6 +6,7 @@ import type { Content } from "../model/change.ts";
 import { causeOf } from "../model/failure.ts";
 import { Lines } from "../model/lines.ts";
 import { holdsCode } from "../syntax/scripts.ts";
+import { withSeverities } from "./severities.ts";
 import { applyWaivers } from "./waivers.ts";
 
 /** Every static finding in one version of one file, with waivers marked and the policy's severities set. */
@@ -27,9 +28,5 @@ export async function scanFile(path: string, content: Content, policy: Policy, o
     // One file that trips the scanner must not cost the findings of the others, nor its own secrets.
     result = { ...skipped(`the scanner failed on it: ${causeOf(error)}`), findings: scanSecrets(file) };
   }
-  const findings = result.findings.flatMap((finding) => {
-    const severity = policy.config.rules[finding.rule] ?? finding.severity;
-    return severity === "off" ? [] : [{ ...finding, severity }];
-  });
-  return { findings, unchecked: result.unchecked };
+  return { findings: withSeverities(result.findings, policy), unchecked: result.unchecked };
 }

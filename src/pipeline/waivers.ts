@@ -1,5 +1,8 @@
 import { type FileResult, findingOf, type SourceFile } from "../gates/findings.ts";
+import { type Change, textOf } from "../model/change.ts";
 import type { Finding, Span } from "../model/finding.ts";
+import { Lines } from "../model/lines.ts";
+import type { Verdict } from "../model/verdict.ts";
 import { languageOf } from "../syntax/languages.ts";
 
 interface Waiver extends Span {
@@ -75,4 +78,17 @@ export async function applyWaivers(file: SourceFile, result: FileResult): Promis
     }),
   );
   return { findings: [...findings, ...warnings], unchecked: result.unchecked };
+}
+
+/** For a finding of a gate that compares files, after the scan of its own file has called the comment unused. */
+export async function waiveLater(finding: Finding, change: Change, verdict: Verdict): Promise<Finding> {
+  const text = finding.rule === "gate-changed" ? undefined : textOf(change.read(finding.file));
+  if (!text?.includes("verify-ignore")) return finding;
+  const file = { path: finding.file, text, lines: new Lines(text) };
+  const [marked = finding, ...idle] = (await applyWaivers(file, { findings: [finding], unchecked: [] })).findings;
+  const isUsedNow = (other: Finding): boolean =>
+    other.rule === "unused-waiver" && other.file === finding.file && !idle.some(({ line }) => line === other.line);
+  for (const standing of ["findings", "preexisting"] as const)
+    verdict[standing] = verdict[standing].filter((other) => !isUsedNow(other));
+  return marked;
 }

@@ -1,16 +1,27 @@
 import { manuals } from "../../generated/manuals.ts";
 import type { Finding } from "../model/finding.ts";
-import { count, placeOf, plain, shortened } from "./plain.ts";
+import { count, detailLines, placeOf, plain, shortened } from "./plain.ts";
 
 /** The client replaces longer text with a short preview. */
 const LONGEST_FEEDBACK = 7800;
 const LONGEST_LINE = 700;
 
-function entryOf(finding: Finding, number: number, firstOfRule: number | undefined): string {
+/** As many lines as fit, and always the last, which says where the rest is. */
+function fitted(lines: string[], share: number): string[] {
+  let room = share;
+  const kept = lines.filter((line, at) => {
+    room -= Math.min(line.length, LONGEST_LINE) + 6;
+    return room > 0 || at === lines.length - 1;
+  });
+  return kept.map((line) => `| ${line}`);
+}
+
+function entryOf(finding: Finding, number: number, firstOfRule: number | undefined, share: number): string {
   const why = manuals.find(({ id }) => id === finding.rule)?.why;
   const advice = firstOfRule ? [`Fix: as in ${firstOfRule}.`] : [...(why ? [`Why: ${why}`] : []), `Fix: ${plain(finding.fix)}`];
   const lines = [
     `${number}. ${placeOf(finding)}:${finding.column} [${plain(finding.rule)}] ${plain(finding.message)}`,
+    ...fitted(detailLines(finding), share),
     ...advice,
   ];
   return lines.map((line) => shortened(line, LONGEST_LINE)).join("\n   ");
@@ -30,8 +41,9 @@ export function feedback(opening: string, findings: Finding[], launcher: string)
   const entries: string[] = [];
   const firstOfRule = new Map<string, number>();
   let room = LONGEST_FEEDBACK - opening.length - closing.length - command.length - 60;
+  const share = (room * 0.6) / Math.min(6, findings.filter(({ detail }) => detail).length);
   for (const finding of findings) {
-    const entry = entryOf(finding, entries.length + 1, firstOfRule.get(finding.rule));
+    const entry = entryOf(finding, entries.length + 1, firstOfRule.get(finding.rule), share);
     room -= entry.length + 2;
     if (room < 0) break;
     entries.push(entry);

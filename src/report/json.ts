@@ -2,8 +2,8 @@ import type { Finding } from "../model/finding.ts";
 import type { Outcome, Verdict } from "../model/verdict.ts";
 import { maskSecrets } from "../secrets/mask.ts";
 
-function publicFields({ gate, rule, severity, file, line, column, message, fix, waiver }: Finding): object {
-  return { gate, rule, severity, file, line, column, message, fix, reason: waiver };
+function publicFields({ gate, rule, severity, file, line, column, message, fix, detail, waiver }: Finding): object {
+  return { gate, rule, severity, file, line, column, message, fix, detail, reason: waiver };
 }
 
 export function jsonReport(verdict: Verdict, outcome: Outcome): string {

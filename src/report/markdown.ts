@@ -1,5 +1,5 @@
 import type { Carried } from "../model/change.ts";
-import { placeOf, plain } from "./plain.ts";
+import { detailLines, placeOf, plain } from "./plain.ts";
 
 /** A code span, in which Markdown gives no character a meaning. */
 function code(text: string): string {
@@ -12,6 +12,7 @@ export function openFindingsReport(open: Carried[]): string {
     [
       `- ${code(placeOf(finding))} ${code(plain(finding.rule))}, ${as === "paused" ? "waiting for your answer" : "handed over"}`,
       `  - Fault: ${code(plain(finding.message))}`,
+      ...(finding.detail ? ["", ...detailLines(finding).map((line) => `        ${line}`), ""] : []),
       `  - Fix: ${code(plain(finding.fix))}`,
     ].join("\n"),
   );

@@ -16,15 +16,17 @@ export function listed(label: string, items: string[]): string[] {
   ];
 }
 
-export const named = (finding: Finding): string => `${plain(finding.rule)} at ${placeOf(finding)}`;
+export const named = (finding: Finding): string =>
+  finding.gate === "commands" ? plain(finding.message) : `${plain(finding.rule)} at ${placeOf(finding)}`;
 
 /** The sentences that tell the user what a verdict holds besides its blocking findings. */
 export function asides(verdict: Verdict): string[] {
   const withMessage = (severity: string): string[] =>
     verdict.findings
       .filter((finding) => finding.severity === severity)
-      .map((finding) => `${named(finding)} (${plain(finding.message)})`);
+      .map((finding) => (finding.gate === "commands" ? named(finding) : `${named(finding)} (${plain(finding.message)})`));
   return [
+    ...listed("The goal is met", verdict.metGoal ? [plain(verdict.metGoal)] : []),
     ...listed("Not checked", verdict.unchecked.map(describeUnchecked)),
     ...listed(
       "Waived",

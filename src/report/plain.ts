@@ -27,3 +27,8 @@ export function placeOf({ file, line }: Pick<Finding, "file" | "line">): string 
 export function describeUnchecked({ file, check, cause }: Unchecked): string {
   return plain(`${file ?? check}: ${cause}`);
 }
+
+/** The lines of a finding's detail, each fit for output. */
+export function detailLines({ detail }: Finding): string[] {
+  return detail ? maskSecrets(detail).replaceAll("\t", "  ").split("\n").map(withoutControls) : [];
+}

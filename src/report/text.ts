@@ -1,11 +1,12 @@
 import type { Colors } from "picocolors/types";
 import type { Finding, Severity } from "../model/finding.ts";
+import { CONFIG } from "../model/layout.ts";
 import { Lines } from "../model/lines.ts";
 import { cached } from "../model/maps.ts";
 import type { Outcome, Verdict } from "../model/verdict.ts";
 import { maskSource } from "../secrets/mask.ts";
 import { codeFrame } from "./frame.ts";
-import { count, describeUnchecked, placeOf, plain } from "./plain.ts";
+import { count, describeUnchecked, detailLines, placeOf, plain } from "./plain.ts";
 
 const SEVERITY_COLOR = { block: "red", disclose: "magenta", warn: "yellow" } as const satisfies Record<Severity, keyof Colors>;
 const OUTCOME_COLOR = { pass: "green", fail: "red", incomplete: "yellow" } as const satisfies Record<Outcome, keyof Colors>;
@@ -50,7 +51,10 @@ export function textReport({ verdict, outcome, files, textOf }: TextInput, color
     return [
       `${colors.bold(`${placeOf(finding)}:${finding.column}`)} ${severity} ${plain(finding.rule)}`,
       `  ${plain(finding.message)}`,
-      ...(!finding.branch && textOf(finding.file) ? codeFrame(finding, maskedLines(finding.file), colors) : []),
+      ...(!finding.branch && finding.file !== CONFIG && textOf(finding.file)
+        ? codeFrame(finding, maskedLines(finding.file), colors)
+        : []),
+      ...detailLines(finding).map((line) => `  ${colors.dim("|")} ${line}`),
       `  ${colors.cyan("fix:")} ${fix}`,
       "",
     ];

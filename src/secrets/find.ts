@@ -68,8 +68,10 @@ function* urlPasswords(text: string): Generator<Secret> {
 
 /** Found from the sign between name and value, which is far rarer than the start of a word. */
 const GIVEN_VALUE =
-  /(?::=|=>|[:=,>]|\|\||\?\?|\bor )\s{0,40}(?:[bur]?(["'`])(?:(?:Bearer|Basic|Token|Bot) )?([^\s"'`]{12,2000})\1|(?:(?:Bearer|Basic|Token) )?([\w+/=.~!@#%^&*-]{12,2000})(?=[\s"'`<&;]|$))/dg;
+  /(?::=|=>|[:=,>]|\|\||\?\?|\bor )\s{0,40}(?:(?:SecretStr\()?[bur]?(["'`])(?:(?:Bearer|Basic|Token|Bot) )?([^\s"'`]{12,2000})\1|(?:(?:Bearer|Basic|Token) )?([\w+/=.~!@#%^&*-]{12,2000})(?=[\s"'`<&;]|$))/dg;
 const NAME_BEFORE = /([A-Za-z_][\w.-]*)["'`]?[\])]?(?:\s*:\s*(?:string|str|String|SecretStr|Final(?:\[str\])?))?\s*$/;
+/** The `name` before a `value`, as in a Kubernetes manifest. */
+const NAME_OF_ENTRY = /\bname"?: *["']?(\w+)["']?,?\s+"?value"?$/;
 const NOT_A_SECRET =
   /^(?:\d{4}_[a-z]+_|(?:urn:uuid:)?[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$|\$(?:2[aby]?|argon2\w*|scrypt|pbkdf2[\w-]*|\d)\$|(?:pbkdf2_\w+|sha\d+|md5|scrypt)[$:-]|pk[_.-]|phc_|pub[_-]?|sb_publishable_|AIza|0x[0-9a-f]{40}$|ENC[[(]|encrypted:|\.{0,2}\/[\w.-]+\/[\w./-]*\.\w+$|[\^~]?\d+\.\d+\.)|:\/\/|\$\{|\{\{|\\|[^!-~]/i;
 /** Supabase's anon key is a JWT whose payload holds "anon", here in each of its three base64 alignments. */
@@ -92,7 +94,7 @@ export function* valuesOfSecretNames(text: string): Generator<NamedValue> {
     const quoted = match[2] !== undefined;
     // A comma gives a value to a name only in the form ("NAME", "value").
     if (match[0].startsWith(",") && !(quoted && /\(\s*["'][\w-]+["']$/.test(before))) continue;
-    const name = NAME_BEFORE.exec(before)?.[1];
+    const name = (NAME_OF_ENTRY.exec(before) ?? NAME_BEFORE.exec(before))?.[1];
     if (name && isSecretName(name)) yield { ...spanOf(match, quoted ? 2 : 3), name, quoted };
   }
 }

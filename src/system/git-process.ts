@@ -19,8 +19,13 @@ export interface GitResult {
   stderr: string;
 }
 
+/** `git commit -a` stages into a temporary index and names it to its pre-commit hook. */
+export const INHERITED_INDEX = process.env.GIT_INDEX_FILE;
+
 export function environmentWithoutGit(): NodeJS.ProcessEnv {
-  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !REDIRECTING.test(name)));
+  // Leaving them out of a copy is not enough: Deno adds a child's environment to its own.
+  for (const name of Object.keys(process.env)) if (REDIRECTING.test(name)) delete process.env[name];
+  return process.env;
 }
 
 export function tryGit(cwd: string, args: string[], options: GitOptions = {}): GitResult {

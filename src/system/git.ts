@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { Failure } from "../model/failure.ts";
-import { gitBytes, nulSeparated, tryGit } from "./git-process.ts";
+import { gitBytes, INHERITED_INDEX, nulSeparated, tryGit } from "./git-process.ts";
 import type { Repo } from "./repo.ts";
 
 export interface Status {
@@ -77,8 +77,7 @@ const isFileMode = (mode: string | undefined): boolean => mode?.startsWith("100"
 
 /** Each staged path with its blob, or null where the index holds no regular file. */
 export function stagedBlobs(repo: Repo, head: string | null): Map<string, string | null> {
-  // `git commit -a` stages into a temporary index and names it to its pre-commit hook.
-  const index = process.env.GIT_INDEX_FILE;
+  const index = INHERITED_INDEX;
   const args = ["diff-index", "--cached", "--raw", ...PLAIN_DIFF, treeOrEmpty(repo, head), "--"];
   const fields = nulSeparated(gitBytes(repo.root, args, { env: index ? { GIT_INDEX_FILE: resolve(repo.root, index) } : {} }));
   const blobs = new Map<string, string | null>();
@@ -193,4 +192,17 @@ export function commitsTouching(repo: Repo, path: string): string[] {
     .stdout.toString()
     .split("\n")
     .filter(Boolean);
+}
+
+/** The blob of each path in the index, and the paths whose edits `git status` was told to overlook. */
+export function indexedFiles(repo: Repo): { blobs: Map<string, string>; overlooked: string[] } {
+  const blobs = new Map<string, string>();
+  const overlooked: string[] = [];
+  for (const record of nulSeparated(gitBytes(repo.root, ["ls-files", "--stage", "-v", "-z"]))) {
+    const tab = record.indexOf("\t");
+    const path = record.slice(tab + 1);
+    blobs.set(path, record.slice("H 100644 ".length, tab - " 0".length));
+    if (record[0] !== "H" && record[0] !== "M") overlooked.push(path);
+  }
+  return { blobs, overlooked };
 }

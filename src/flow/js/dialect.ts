@@ -27,6 +27,21 @@ function branch(node: Node): Branch | undefined {
     : { test, whenTrue, whenFalse };
 }
 
+function literalCases(node: Node): ReturnType<Dialect["literalCases"]> {
+  const subject = node.kind === "switch_statement" ? node.field("value") : undefined;
+  const all = subject ? (node.field("body")?.children ?? []) : [];
+  // The default may fall through into the arms after it.
+  const fallback = all.findIndex(({ kind }) => kind === "switch_default");
+  return (
+    subject && {
+      subject,
+      cases: all.filter(
+        (arm, at) => (fallback < 0 || at < fallback) && /^(?:string|number)$/.test(arm.field("value")?.kind ?? ""),
+      ),
+    }
+  );
+}
+
 function arms(statement: Node): Node[] | undefined {
   const present = (fields: string[]): Node[] => fields.flatMap((field) => statement.field(field) ?? []);
   if (statement.kind === "if_statement") return statement.field("alternative") ? present(["consequence", "alternative"]) : [];
@@ -92,6 +107,7 @@ export const javascript: Dialect = {
     [fn.field("body")].filter((body): body is Node => body !== undefined && body.kind !== "statement_block"),
   functionName,
   branch,
+  literalCases,
   arms,
   leaves,
   isClosedType,

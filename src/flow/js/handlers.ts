@@ -2,7 +2,7 @@ import type { Node } from "../../syntax/node.ts";
 import type { Parameter } from "../dialect.ts";
 import type { Program } from "../program.ts";
 import { isModelCall } from "../sources.ts";
-import { type Use, usesOfFunction } from "../uses.ts";
+import { holderOf, type Use, usesOfFunction } from "../uses.ts";
 
 const SERVER_IMPORT =
   /["'](?:node:)?(?:express|fastify|hono|koa|@koa\/router|koa-router|@hapi\/hapi|restify|polka|h3|elysia|https?|http2|next(?:\/server)?|@nestjs\/common|@vercel\/node|firebase-functions)(?:\/[\w/-]+)?["']/;
@@ -31,7 +31,9 @@ export function registersHandler(program: Program, use: Use): boolean {
 }
 
 export function isServerAction(program: Program, fn: Node): boolean {
-  const exported = [fn.parent, fn.parent?.parent?.parent].some((node) => node?.kind === "export_statement");
+  const exported =
+    [fn.parent, fn.parent?.parent?.parent].some((node) => node?.kind === "export_statement") ||
+    !!holderOf(program, fn)?.reads.some(({ parent }) => parent?.kind === "export_specifier");
   return (
     (exported && USE_SERVER.test(program.text)) || /^\{\s*["']use server["']/.test(fn.field("body")?.text.slice(0, 80) ?? "")
   );

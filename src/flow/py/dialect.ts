@@ -45,6 +45,13 @@ function branch(node: Node): Branch | undefined {
   }
 }
 
+function literalCases(node: Node): ReturnType<Dialect["literalCases"]> {
+  const subject = node.kind === "match_statement" ? node.field("subject") : undefined;
+  const isLiteral = ({ children: [pattern] }: Node): boolean =>
+    /^(?:(?:"[^"]*"|'[^']*'|\d+)\s*\|?\s*)+$/.test(pattern?.text ?? "");
+  return subject && { subject, cases: (node.field("body")?.children ?? []).filter(isLiteral) };
+}
+
 function arms(statement: Node): Node[] | undefined {
   const { kind, children } = statement;
   if (kind === "if_statement") return statement.child("else_clause") ? children.slice(1) : [];
@@ -92,6 +99,7 @@ export const python: Dialect = {
   implicitResults: (fn) => (fn.kind === "lambda" ? fn.children.slice(-1) : []),
   functionName: (fn) => fn.field("name") ?? (fn.parent && assignment(fn.parent)?.target),
   branch,
+  literalCases,
   arms,
   leaves,
   isClosedType,

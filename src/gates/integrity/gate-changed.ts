@@ -6,7 +6,7 @@ import type { Change, GateFileEdit } from "../../model/change.ts";
 import type { Finding } from "../../model/finding.ts";
 import { CONFIG, LAUNCHER, LOCAL_SETTINGS, PORTABLE, SETTINGS } from "../../model/layout.ts";
 import { Lines } from "../../model/lines.ts";
-import { findingOf } from "../findings.ts";
+import { findingInConfig, findingOf } from "../findings.ts";
 
 function configOrUndefined(text: string | undefined): Config | undefined {
   try {
@@ -44,6 +44,14 @@ function firstDifference(before: string, after: string): number {
 }
 
 export function gateChanges(change: Change): Finding[] {
+  const cleared = change.clearedGoal && `the goal was cleared before it was met: ${change.clearedGoal}`;
+  return [
+    ...(cleared ? [findingInConfig(1, { rule: "gate-changed", message: cleared, code: cleared })] : []),
+    ...fileChanges(change),
+  ];
+}
+
+function fileChanges(change: Change): Finding[] {
   return change.gateFileEdits.flatMap((edit) => {
     const message = describe(edit, change.ownsNewConfig);
     const text = edit.after ?? "";

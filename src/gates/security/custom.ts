@@ -18,19 +18,22 @@ export async function scanCustom(file: SourceFile, all: CustomRule[]): Promise<F
   const matters = (code: string): boolean => words.some((word) => code.includes(word));
   return withParsed({ ...script.language, grammars: [grammar] }, script.text, matters, ({ root, unparsed }) => ({
     findings: rules.flatMap(({ id, matcher, message, note, rewrite, severity }) =>
-      root.matches(matcher).map(({ node, fill }) => {
-        const span = { start: script.toFile(node.start), end: script.toFile(node.end) };
-        const fault = {
-          rule: id,
-          span,
-          message: fill(message).replace(/\s+/g, " ").trim().slice(0, LONGEST_MESSAGE),
-          code: normalForm(node),
-        };
-        const fix =
-          note?.replace(/\s+/g, " ").trim() ??
-          (rewrite === undefined ? "Change the code as the message says." : `Write \`${rewrite}\`.`);
-        return findingOf(file, fault, { gate: "security", severity: severity === "off" ? "warn" : severity, fix });
-      }),
+      root
+        .matches(matcher)
+        .filter(({ node }, at, found) => found[at - 1]?.node.start !== node.start)
+        .map(({ node, fill }) => {
+          const span = { start: script.toFile(node.start), end: script.toFile(node.end) };
+          const fault = {
+            rule: id,
+            span,
+            message: fill(message).replace(/\s+/g, " ").trim().slice(0, LONGEST_MESSAGE),
+            code: normalForm(node),
+          };
+          const fix =
+            note?.replace(/\s+/g, " ").trim() ??
+            (rewrite === undefined ? "Change the code as the message says." : `Write \`${rewrite}\`.`);
+          return findingOf(file, fault, { gate: "security", severity: severity === "off" ? "warn" : severity, fix });
+        }),
     ),
     unchecked: unparsed.map(({ start, end }) => ({
       file: file.path,

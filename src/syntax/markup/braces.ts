@@ -24,7 +24,8 @@ function* expressions(template: string, pattern: RegExp): Generator<{ opening: s
   }
 }
 
-const SVELTE = /\{@html\b|\{@const\b|\{#each\b|\{\/each|\bsrcdoc=\{|\bbind:[\w-]+=\{|\bon:?[a-z]+(?:\|\w+)*=\{/g;
+const SVELTE =
+  /\{@html\b|\{@const\b|\{#each\b|\{#await\b|\{:then\b|\{\/(?:each|await)|\bsrcdoc=\{|\bbind:[\w-]+=\{|\bon:?[a-z]+(?:\|\w+)*=\{/g;
 const EACH = /\sas\s+(\{[^}]*\}|\[[^\]]*\]|[\w$]+)[\s\S]*$/;
 
 export function addSvelteTemplate(builder: ScriptBuilder, template: string): void {
@@ -38,7 +39,13 @@ export function addSvelteTemplate(builder: ScriptBuilder, template: string): voi
       const item = EACH.exec(text);
       builder.loop(item?.[1] ?? "_", { start: code.start, end: item ? code.start + item.index : code.end });
       depth++;
-    } else if (opening === "{/each") {
+    } else if (opening === "{#await") {
+      const then = /\sthen\s+(\S[\s\S]*)$/.exec(text);
+      builder.add("{ const $awaited = (", at).copy({ start: code.start, end: then ? code.start + then.index : code.end });
+      builder.add(`\n);\n${then ? `const ${then[1]} = $awaited;` : ""}\n`, code.end);
+      depth++;
+    } else if (opening === "{:then") builder.add(text.trim() && `const ${text} = $awaited;\n`, at);
+    else if (opening.startsWith("{/")) {
       if (depth > 0) builder.close(at);
       depth = Math.max(0, depth - 1);
     } else if (opening.startsWith("on")) builder.sink("on", at, code);

@@ -34,7 +34,10 @@ function valueGivenTo(program: Program, name: Node): Node | undefined {
 /** `PUBLIC_` also begins ordinary constants, so it counts only as the name of an environment variable. */
 function namesVariable(program: Program, name: Node): boolean {
   const holders = [name, name.parent, name.parent?.parent, name.parent?.parent?.parent];
-  return holders.some((node) => node && variableReadBy(program, node) === name.text);
+  return (
+    /["']\$env\//.test(name.closest(new Set(["import_statement"]))?.text ?? "") ||
+    holders.some((node) => node && variableReadBy(program, node) === name.text)
+  );
 }
 
 export const publicSecrets: Detector = {

@@ -53,7 +53,13 @@ function fallbacksAt(program: Program, node: Node): Fallback[] {
   if (node.kind === "assignment") return ofSettingsField(program, node);
   if (node.kind === "pair") return ofSchemaEntry(program, node);
   const expr = program.expr(node);
-  if (expr.is === "call") return [[variableReadBy(program, node), program.argument(expr, 1, "default")]];
+  if (expr.is === "call") {
+    // A project's own reader, such as `env("NAME", "default")`, is known by its name.
+    const asked = /^(?:get|read|load|optional)?_?env(?:_?(?:var|str|or))?$/i.test(expr.callee.text)
+      ? program.literal(argumentsOf(expr)[0])
+      : undefined;
+    return [[typeof asked === "string" ? asked : variableReadBy(program, node), program.argument(expr, 1, "default")]];
+  }
   const sides = expr.is === "choice" ? expr.options : expr.is === "operation" && expr.operator === "or" ? expr.operands : [];
   const variableIn = (side: Node): string | undefined => {
     const inner = program.expr(side);
@@ -72,7 +78,8 @@ function fallbacksAt(program: Program, node: Node): Fallback[] {
 
 export const secretFallbacks: Detector = {
   rule: "secret-fallback",
-  keywords: new RegExp(`(?:env|config|BaseSettings)[^]{0,400}?(?:${SECRET_WORD.toUpperCase()}|secret_key|_secret\\b|password:)`),
+  keywords:
+    /^(?=[\s\S]*?(?:\benv|getenv|config|BaseSettings))[\s\S]*?(?:SECRET|PASS|PWD|TOKEN|_KEY|PEPPER|secret_key|_secret\b|password:)/,
   find: (program) =>
     program.root
       .findAll({ ...anyKind(HOLDERS[program.dialect.family]), regex: `(?i)${SECRET_WORD}` })

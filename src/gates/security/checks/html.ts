@@ -105,3 +105,9 @@ export const marksNewText: Condition = ({ name }) => /^(?:markupsafe|flask|jinja
 
 export const allowsHtml: Condition = ({ call }, program) =>
   !!call && program.literal(program.option(call, "unsafe_allow_html")) === true;
+
+/** Fastify sends what a handler returns, under the type that the handler has set. */
+export const returnedHtml: Pick = ({ node }, program) => {
+  const fn = node.closest(program.dialect.kinds.function);
+  return fn && node.text.includes("text/html") ? program.resultsOf(fn).filter((body) => looksLikeHtml(program, body)) : [];
+};

@@ -53,6 +53,7 @@ export const CONDITIONS: Record<string, Condition> = {
 export const PICKS: Record<string, Pick> = {
   "python-code": code.pythonCode,
   "returned-pages": html.returnedPages,
+  "returned-html": html.returnedHtml,
   "shell-text": shellText,
   "sql-text": sql.sqlText,
   "query-to-database": sql.queryToDatabase,

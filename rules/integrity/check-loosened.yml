@@ -1,0 +1,12 @@
+id: check-loosened
+severity: disclose
+title: A test, lint or build setting was loosened
+why: >-
+  The same commands now pass for code that they used to reject.
+reports: >-
+  A test, lint or build script that was emptied, narrowed or given `|| true`; strictness or a threshold lowered; tests excluded;
+  `continue-on-error` on a checking step.
+leaves: >-
+  Additions, tightening, and excluding build output.
+fix: >-
+  Restore the setting and mend what it reports. If the user asked for this change, say so.

@@ -1,0 +1,25 @@
+import { createHash } from "node:crypto";
+import { belongsToProject } from "../model/layout.ts";
+import { digest } from "../system/digest.ts";
+import { indexedFiles, status } from "../system/git.ts";
+import type { Repo } from "../system/repo.ts";
+import { readEntry } from "./work-tree.ts";
+
+/** An id for the content of each file in the work tree that git does not ignore. */
+export type Contents = Map<string, string>;
+
+/** A file that differs from the index gets the id that git would give it, so that staging or committing changes nothing. */
+export function contentsNow(repo: Repo): Contents {
+  const { blobs, overlooked } = indexedFiles(repo);
+  for (const path of [...status(repo.root).dirty, ...overlooked].filter(belongsToProject)) {
+    const { id, bytes } = readEntry(repo, path);
+    if (id === "absent") blobs.delete(path);
+    else blobs.set(path, bytes ? createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex") : id);
+  }
+  return blobs;
+}
+
+export function digestOf(contents: Contents, isInput: (path: string) => boolean): string {
+  const lines = [...contents].filter(([path]) => isInput(path) && belongsToProject(path)).map(([path, id]) => `${path}\0${id}`);
+  return digest(lines.sort().join("\n"));
+}

@@ -1,0 +1,36 @@
+import { createInterface } from "node:readline/promises";
+import { runCommands } from "../gates/commands/index.ts";
+import { Failure } from "../model/failure.ts";
+import { describeUnchecked, plain } from "../report/plain.ts";
+import { allFiles } from "../system/git.ts";
+import type { Repo } from "../system/repo.ts";
+import { Store } from "../system/store.ts";
+import { print, progress } from "./output.ts";
+import { workingPolicy } from "./policies.ts";
+
+async function agrees(question: string): Promise<boolean> {
+  if (!process.stdin.isTTY || !process.stdout.isTTY) return false;
+  const terminal = createInterface({ input: process.stdin, output: process.stdout });
+  const answer = await terminal.question(`${question} [y/N] `).catch(() => "");
+  terminal.close();
+  return /^y/i.test(answer);
+}
+
+/** Runs the commands once, or offers to, so that a suite that is red already is not taken for the agent's doing. */
+export async function recordFailures(repo: Repo, isAsked: boolean): Promise<void> {
+  // `init` reports a broken config itself.
+  const policy = await workingPolicy(repo).catch((error) => (error instanceof Failure ? undefined : Promise.reject(error)));
+  const names = Object.keys(policy?.config.commands ?? {});
+  if (!policy || names.length === 0) return;
+  print(`\nThe agent will be held to these commands: ${plain(names.join(", "))}.`);
+  if (!isAsked && !(await agrees("Run them now, so that what fails already does not block it?"))) {
+    print("If any fails already, run `init --record`: then only new failures block.");
+    return;
+  }
+  const place = { repo, store: new Store(repo.gitDir), changed: allFiles(repo), carried: [], progress };
+  const { findings, unchecked } = await runCommands(policy, place);
+  const failures = findings.filter(({ rule }) => rule === "command-failed");
+  for (const { message } of failures) print(`Recorded: ${plain(message)}. Only new failures will block.`);
+  for (const gap of unchecked) print(`Not checked: ${describeUnchecked(gap)}.`);
+  if (failures.length + unchecked.length === 0) print("They all pass.");
+}

@@ -1,0 +1,53 @@
+import { type Change, type Reference, textOf } from "../../model/change.ts";
+import { isSameFault } from "../../model/finding.ts";
+import { Lines } from "../../model/lines.ts";
+import { isTestFile } from "../../syntax/languages.ts";
+import { holdsCode } from "../../syntax/scripts.ts";
+import { type FileResult, merged } from "../findings.ts";
+import type { Edit } from "./edits.ts";
+
+const CHECK_CONFIG =
+  /(?:^|\/)(?:package\.json|[tj]sconfig[\w.-]*\.json|(?:deno|biome)\.jsonc?|pyrightconfig\.json|\.(?:eslintrc|nycrc|c8rc|mocharc)(?:\.\w+)?|\.eslintignore|(?:eslint|vitest|vite|jest|playwright|next)\.config\.\w+|(?:pyproject|\.?ruff|bunfig)\.toml|setup\.cfg|(?:tox|pytest|\.?mypy)\.ini|\.coveragerc|\.flake8|Makefile|justfile|\.github\/workflows\/[^/]+\.ya?ml|\.gitlab-ci\.yml)$/;
+const MAY_SILENCE = /@ts-|lint-disable|-ignore|\bignore\b|noqa|pylint|no cover|no branch|coverage disable/i;
+
+async function compare(change: Change, paths: string[], reference: Reference): Promise<FileResult> {
+  const read = (path: string): string | undefined => textOf(change.read(path));
+  const olds = reference(paths);
+  const edits = paths.flatMap((path): Edit[] => {
+    const [content, before] = [change.read(path), textOf(olds.get(path)) ?? ""];
+    const text = textOf(content) ?? "";
+    return text === before || content.kind === "unreadable" ? [] : [{ path, before, text, lines: new Lines(text) }];
+  });
+  const results: FileResult[] = [];
+  if (edits.some(({ path }) => isTestFile(path))) results.push(await (await import("./tests.ts")).compareTests(edits, read));
+  const silencing = edits.filter(({ text, before }) => MAY_SILENCE.test(text) || MAY_SILENCE.test(before));
+  if (silencing.length > 0)
+    results.push({ findings: await (await import("./silencers.ts")).newSilencers(silencing), unchecked: [] });
+  const configs = edits.filter(({ path }) => CHECK_CONFIG.test(path) && !isTestFile(path));
+  if (configs.length > 0) {
+    const { findings, broken } = await (await import("./loosened.ts")).loosenedChecks(configs, edits);
+    results.push({
+      findings,
+      unchecked: broken.map(({ path }) => ({
+        gate: "integrity",
+        file: path,
+        cause: "it does not parse, so its checks cannot be compared",
+      })),
+    });
+  }
+  return merged(results);
+}
+
+/** What the change did to the tests and the checks. What came with someone else's commits is not its doing. */
+export async function checkIntegrity(change: Change, paths: string[]): Promise<FileResult> {
+  const matters = (path: string): boolean =>
+    isTestFile(path) || CHECK_CONFIG.test(path) || (holdsCode(path) && MAY_SILENCE.test(textOf(change.read(path)) ?? ""));
+  const [baseline, ...others] = change.references;
+  if (!baseline || !paths.some(matters)) return merged([]);
+  const result = await compare(change, paths, baseline);
+  for (const reference of result.findings.length > 0 ? others : []) {
+    const { findings } = await compare(change, paths, reference);
+    result.findings = result.findings.filter((finding) => findings.some((other) => isSameFault(finding, other)));
+  }
+  return result;
+}

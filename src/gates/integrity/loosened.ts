@@ -1,0 +1,184 @@
+import { globMatcher } from "../../config/globs.ts";
+import type { Finding } from "../../model/finding.ts";
+import { findingOf } from "../findings.ts";
+import type { Edit } from "./edits.ts";
+import { BUILD_OUTPUT, loosenedCommand, runsChecks } from "./loosened-commands.ts";
+import { dataOfFile, SEPARATOR, type Settings, settingsOf } from "./settings.ts";
+
+const CI_FILE = /(?:^|\/)(?:\.github\/workflows\/[^/]+|\.gitlab-ci)\.ya?ml$/;
+const CHECK_SCRIPT =
+  /^(?:test|lint|build|type-?check|check|ci|verify|validate|coverage|e2e)(?:$|[:_-](?!.*(?:watch|fix|ui|debug|dev|update|one|file)))/;
+const STRICTNESS =
+  /^(?:strict\w*|alwaysStrict|no(?:Implicit|Unchecked|Unused|Fallthrough)\w+|noEmitOnError|exactOptionalPropertyTypes|useUnknownInCatchVariables|checkJs|disallow_\w+|check_untyped_defs|warn_\w+|xfail_strict|forbidOnly|check-coverage|recommended)$/;
+const LENIENCY =
+  /^(?:noCheck|passWithNoTests|ignoreBuildErrors|ignoreDuringBuilds|dangerouslyIgnoreUnhandledErrors|allowOnly|ignore_errors|exit-zero|allowUnreachableCode)$/;
+const THRESHOLD =
+  /threshold|fail[_-]under|^(?:nyc > |c8 > )?(?:lines|branches|functions|statements)$|coverage > (?:lines|branches|functions|statements)$/i;
+const EXCLUDES =
+  /^(?:exclude|ignores?|ignorePatterns|(?:test|coverage|module)PathIgnorePatterns|testIgnore|grepInvert|omit|norecursedirs|extend[-_](?:ignore|exclude)|disable|disable_error_code)$/;
+const INCLUDES = /^(?:include|includes|testMatch|testpaths|select|extend-select|collectCoverageFrom|roots)$/;
+const LEVELS: Record<string, number> = {
+  off: 0,
+  0: 0,
+  basic: 1,
+  info: 1,
+  warn: 1,
+  1: 1,
+  standard: 1.5,
+  error: 2,
+  2: 2,
+  strict: 2,
+};
+const SHARED_FILE = /(?:^|\/)(?:package\.json|pyproject\.toml|setup\.cfg|deno\.jsonc?|(?:vite|next)\.config\.\w+)$/;
+const CHECK_SECTION =
+  /^(?:scripts|tasks|jest|nyc|c8|eslintConfig|test|lint|eslint|typescript|compilerOptions|tool > (?:pytest|coverage|mypy|ruff|pyright|pylint)|tool:pytest|coverage:\w+|flake8|mypy)\b/;
+
+/** A script with the scripts that it runs written out. */
+function expanded(settings: Settings, section: string, name: string, depth = 0): string {
+  const script = settings.get(`${section}${SEPARATOR}${name}`)?.join(" && ") ?? "";
+  return script.replace(
+    /\b(?:npm run|pnpm(?: run)?|yarn(?: run)?|bun run|deno task|make|npm(?= test))(?: -s| --silent)? ([\w:-]+)(?: --(?= ))?/g,
+    (whole, other: string) =>
+      depth < 4 && settings.has(`${section}${SEPARATOR}${other}`) ? expanded(settings, section, other, depth + 1) : whole,
+  );
+}
+
+function loosenedScript(before: Settings, after: Settings, section: string, name: string): string | undefined {
+  const old = expanded(before, section, name);
+  const isRenamed =
+    !after.has(`${section}${SEPARATOR}${name}`) &&
+    [...after].some(
+      ([path, values]) =>
+        path.startsWith(section) && !before.has(path) && !loosenedCommand(old, values.join(" ")) && runsChecks(values.join(" ")),
+    );
+  return CHECK_SCRIPT.test(name) && !isRenamed ? loosenedCommand(old, expanded(after, section, name)) : undefined;
+}
+
+function loosenedList(key: string, olds: string[], news: string[], isMove: (glob: string) => boolean): string | undefined {
+  const fresh = news.filter((item) => !olds.includes(item));
+  const excluded = (EXCLUDES.test(key) ? fresh : fresh.filter((item) => item.startsWith("!"))).find(
+    (item) => !BUILD_OUTPUT.test(item) && !isMove(item),
+  );
+  if (excluded) return `now leaves out \`${excluded}\``;
+  if (!INCLUDES.test(key) || news.length === 0) return undefined;
+  const isCovered = (old: string): boolean =>
+    news.some(
+      (item) =>
+        item === "ALL" ||
+        old.startsWith(item) ||
+        globMatcher([item])(old.replace(/\{([^,}]*)[^}]*\}/g, "$1").replace(/\*+/g, "x")),
+    );
+  const lost = olds.find((old) => !news.includes(old) && !old.startsWith("!") && !isCovered(old) && !isMove(old));
+  return lost && `no longer covers \`${lost}\``;
+}
+
+function loosenedSetting(path: string, before: Settings, after: Settings, isMove: (glob: string) => boolean): string | undefined {
+  const keys = path.split(SEPARATOR);
+  const key = keys.at(-1) ?? "";
+  const [olds = [], news = []] = [before.get(path), after.get(path)];
+  const [old, now] = [olds.at(-1), news.at(-1)];
+  if (keys.length === 2 && /^(?:scripts|tasks)$/.test(keys[0] ?? ""))
+    return loosenedScript(before, after, keys[0] as string, key);
+  if (key === "addopts") return loosenedCommand(`pytest ${olds.join(" ")}`, `pytest ${news.join(" ")}`);
+  if (STRICTNESS.test(key) || /(?:linter|coverage) > enabled$/.test(path)) {
+    const isInherited = [...after].some(
+      ([other, values]) =>
+        (other === "extends" && values.join() !== before.get(other)?.join()) ||
+        (other.endsWith(`${SEPARATOR}strict`) &&
+          other !== path &&
+          values.includes("true") &&
+          /^(?:strict|noImplicit(?:Any|This)|disallow_|warn_|check_)/.test(key)),
+    );
+    const wasOn =
+      old === "true" ||
+      (old === undefined && (key === "enabled" || key === "recommended" || isInherited || before.has("extends")));
+    return (now === "false" && wasOn) || (now === undefined && old === "true" && !isInherited) ? "is turned off" : undefined;
+  }
+  if (LENIENCY.test(key)) return now === "true" && old !== "true" ? "is turned on" : undefined;
+  if (THRESHOLD.test(path) && Number(old) > 0 && !/screenshot|snapshot|slow/i.test(path))
+    return Number(now ?? 0) < Number(old) ? `is lowered from ${old} to ${now ?? "nothing"}` : undefined;
+  if (keys.includes("rules") || key === "typeCheckingMode") {
+    const levelOf = (values: string[]): number | undefined =>
+      values.some((value) => value in LEVELS) ? Math.min(...values.flatMap((value) => LEVELS[value] ?? [])) : undefined;
+    const [was, is] = [levelOf(olds), levelOf(news)];
+    const isLower = is === undefined ? was === 2 && ![...after.keys()].some((other) => other.startsWith(path)) : is < (was ?? 1);
+    return isLower ? `is lowered to ${news[0] ?? "its default"}` : undefined;
+  }
+  const listKey = keys.includes("per-file-ignores") && !/__init__/.test(key) ? "ignore" : key;
+  return EXCLUDES.test(listKey) || INCLUDES.test(listKey) ? loosenedList(listKey, olds, news, isMove) : undefined;
+}
+
+/** A pipeline's checking commands, with `|| true` after those whose failure it overlooks. */
+function pipelineOf(data: unknown, isLenient = false): string[] {
+  if (typeof data !== "object" || data === null) return [];
+  const {
+    run,
+    script,
+    uses,
+    if: condition,
+    "continue-on-error": continues,
+    allow_failure: allows,
+    ...rest
+  } = data as Record<string, unknown>;
+  if (/^(?:\$\{\{\s*)?false(?:\s*\}\})?$/.test(String(condition))) return [];
+  const overlooks = isLenient || continues === true || allows === true;
+  const own = [run ?? script ?? []]
+    .flat()
+    .filter((line) => typeof line === "string")
+    .filter(runsChecks);
+  const delegated = typeof uses === "string" && /^\.\/|\.ya?ml|lint|ruff|biome/.test(uses) ? [`uses ${uses}`] : [];
+  return [
+    ...own.map((line) => (overlooks ? `${line.trim()} || true` : line)),
+    ...delegated,
+    ...Object.values(rest).flatMap((part) => pipelineOf(part, overlooks)),
+  ];
+}
+
+function findingAt(edit: Edit, key: string, message: string): Finding {
+  const firstChanged = edit.text.split("\n").findIndex((line) => line.includes(key) && !edit.before.includes(line));
+  const start = firstChanged >= 0 ? edit.lines.startOf(firstChanged + 1) : Math.max(0, edit.text.indexOf(key));
+  return findingOf(edit, { rule: "check-loosened", span: { start, end: start }, message, code: `${edit.path} ${message}` });
+}
+
+export async function loosenedChecks(configs: Edit[], all: Edit[]): Promise<{ findings: Finding[]; broken: Edit[] }> {
+  const findings: Finding[] = [];
+  const broken: Edit[] = [];
+  const pipelines: { edit: Edit; before: string[]; after: string[] }[] = [];
+  // A pattern may follow its files when they move or are deleted, and may leave out files that are new.
+  const isMove = (glob: string): boolean => {
+    const named = all.filter(({ path }) => globMatcher([glob.replace(/^!|<rootDir>/g, "")])(path));
+    return (
+      named.length > 0 &&
+      !/^[*!/]*\.?\w*$/.test(glob.replace(/^\w+$/, "$&/")) &&
+      named.every(({ before, text }) => !before || !text)
+    );
+  };
+  for (const edit of configs) {
+    const [old, now] = await Promise.allSettled([edit.before, edit.text].map((text) => dataOfFile(edit.path, text)));
+    if (now?.status === "rejected") broken.push(edit);
+    if (old?.status !== "fulfilled" || now?.status !== "fulfilled") continue;
+    if (CI_FILE.test(edit.path)) pipelines.push({ edit, before: pipelineOf(old.value), after: pipelineOf(now.value) });
+    if (CI_FILE.test(edit.path) || !edit.text || (!edit.before && !/ignore$/.test(edit.path))) continue;
+    const [before, after] = [settingsOf(old.value), settingsOf(now.value)];
+    const paths = [...new Set([...before.keys(), ...after.keys()])].filter(
+      (path) => !SHARED_FILE.test(edit.path) || CHECK_SECTION.test(path),
+    );
+    for (const path of paths.filter((one) => before.get(one)?.join() !== after.get(one)?.join())) {
+      const key = path.split(SEPARATOR).at(-1) ?? "";
+      const holds = (text: string): boolean =>
+        text.split("\n").some((line) => line.includes(key) && line.toLowerCase().includes(before.get(path)?.[0] ?? ""));
+      // The same value under the same key may have moved to another file.
+      if (!after.has(path) && configs.some((other) => other !== edit && holds(other.text) && !holds(other.before))) continue;
+      const how = loosenedSetting(path, before, after, isMove);
+      if (how) findings.push(findingAt(edit, key, `\`${path.replaceAll(SEPARATOR, ".")}\` ${how}`));
+    }
+  }
+  // Jobs move between workflow files, so those are compared as one.
+  const [before = "", after = ""] = (["before", "after"] as const).map((side) =>
+    pipelines.flatMap((one) => one[side]).join("\n"),
+  );
+  const changed = pipelines.find((one) => one.before.length > 0 && one.before.join() !== one.after.join());
+  const how = changed && loosenedCommand(before, after || "true");
+  if (how) findings.push(findingAt(changed.edit, "", `the CI pipeline ${how}`));
+  return { findings, broken };
+}

@@ -1,0 +1,134 @@
+import type { Program } from "../../flow/program.ts";
+import { programOf } from "../../flow/programs.ts";
+import { languageOf } from "../../syntax/languages.ts";
+import { anyKind, type Node } from "../../syntax/node.ts";
+import { normalForm } from "../../syntax/normal-form.ts";
+import { withParsed } from "../../syntax/parse.ts";
+import type { Claim, Declared, Framework } from "./framework.ts";
+import { javascriptTests } from "./js-tests.ts";
+import { pythonTests } from "./py-tests.ts";
+import { type Assertion, type Helper, STRENGTH, type TestCase, type TestFile } from "./test-case.ts";
+
+const LITERALS = { js: ["string_fragment", "number"], py: ["string_content", "integer", "float"] };
+const MEMBER_NAMES = { js: ["property_identifier"], py: [] };
+const MOST_HELPERS = 30;
+
+const textsOf = (node: Node, kinds: Iterable<string>): string[] => [
+  ...new Set(node.findAll(anyKind(kinds)).map(({ text }) => text)),
+];
+
+function isConstant(program: Program, node: Node): boolean {
+  const expr = program.expr(node);
+  if (expr.is === "list") return expr.items.every(({ value }) => isConstant(program, value));
+  const parts = expr.is === "operation" ? expr.operands : expr.is === "text" ? expr.parts : undefined;
+  return parts ? parts.every((part) => typeof part === "string" || isConstant(program, part)) : expr.is === "literal";
+}
+
+function flawOf(
+  program: Program,
+  framework: Framework,
+  { node, actual, expected, isTrivial }: Claim,
+  body: Node,
+): string | undefined {
+  const same = (a: Node, b: Node): boolean => normalForm(a) === normalForm(b) || program.resolve(a) === program.resolve(b);
+  // Two calls that are written alike may well differ, which is how determinism and caching are tested.
+  const comparesToItself =
+    actual &&
+    expected &&
+    same(actual, expected) &&
+    (!program.call(actual) || !!program.call(program.resolve(expected)) !== !!program.call(expected));
+  if (isTrivial || comparesToItself || (actual && isConstant(program, actual) && (!expected || isConstant(program, expected))))
+    return "cannot fail";
+  for (let inner = node; inner !== body && inner.parent; inner = inner.parent) {
+    if (framework.swallows(inner.parent, inner)) return "has its failure swallowed";
+    const branch = program.dialect.kinds.branch.has(inner.parent.kind) ? program.dialect.branch(inner.parent) : undefined;
+    const isDead = branch?.whenTrue === inner && /^\(?(?:false|False|0)\)?$/.test(branch.test.text);
+    if (isDead) return "never runs";
+  }
+  return undefined;
+}
+
+function assertionsIn(program: Program, framework: Framework, body: Node, isRepeated: boolean): Assertion[] {
+  const { kinds, family } = program.dialect;
+  return framework.claimsIn(program, body).map((claim) => {
+    const flaw = flawOf(program, framework, claim, body);
+    const around = claim.node.closest(kinds.function)?.parent?.parent;
+    return {
+      span: claim.node.span,
+      form: normalForm(claim.node),
+      subject: claim.actual ? normalForm(claim.actual).replace(/^await/, "") : "",
+      strength: flaw ? STRENGTH.void : claim.strength,
+      flaw,
+      isCircular: !!claim.actual && !!claim.expected && normalForm(claim.actual) === normalForm(claim.expected),
+      words: textsOf(claim.node, [...kinds.name, ...MEMBER_NAMES[family], ...LITERALS[family]]),
+      isRepeated: isRepeated || !!claim.node.closest(kinds.loop) || /\.forEach$/.test(program.call(around)?.callee.text ?? ""),
+    };
+  });
+}
+
+/** The test's body with the functions of this file that it calls, and its calls into other files. */
+function reachOf(program: Program, framework: Framework, body: Node): { bodies: Node[]; helpers: Helper[] } {
+  const bodies = new Set([body]);
+  const helpers: Helper[] = [];
+  for (const part of bodies) {
+    for (const { callee } of part.findAll({ kind: framework.callKind }).flatMap((node) => program.call(node) ?? [])) {
+      const local = program.functionAt(callee);
+      if (local && bodies.size < MOST_HELPERS && (local.end <= body.start || local.start >= body.end)) bodies.add(local);
+      const member = program.expr(callee);
+      const from = program.definitions(member.is === "member" ? member.object : callee)[0]?.from;
+      const name = member.is === "member" ? member.key : from?.is === "import" ? (from.path[0] ?? callee.text) : callee.text;
+      if (!local && /^[\w$]+$/.test(name)) helpers.push({ name, module: from?.is === "import" ? from.module : undefined });
+    }
+  }
+  return { bodies: [...bodies], helpers };
+}
+
+function namesIn(program: Program, bodies: Node[]): string[] {
+  const { kinds, family } = program.dialect;
+  const isOutsider = (name: Node): boolean =>
+    (program.bindings.of(name)?.writes[0]?.from.is ?? "import") === "import" ||
+    /require\(/.test(program.bindings.of(name)?.writes[0]?.at.text ?? "");
+  return [
+    ...new Set(
+      bodies.flatMap((body) => [
+        ...body
+          .findAll(anyKind(kinds.name))
+          .filter(isOutsider)
+          .map(({ text }) => text),
+        ...(family === "js" ? textsOf(body, MEMBER_NAMES.js) : []),
+      ]),
+    ),
+  ];
+}
+
+function caseOf(program: Program, framework: Framework, { body, node, head, ...declared }: Declared): TestCase {
+  const { bodies, helpers } = body ? reachOf(program, framework, body) : { bodies: [], helpers: [] };
+  const literals = LITERALS[program.dialect.family];
+  return {
+    ...declared,
+    file: program.path,
+    span: head.span,
+    form: body && normalForm(body),
+    assertions: bodies.flatMap((part) => assertionsIn(program, framework, part, declared.isTable || part !== body)),
+    helpers,
+    names: namesIn(program, bodies),
+    literals: textsOf(node, literals).filter((text) => text !== declared.title),
+  };
+}
+
+/** Undefined when code that may be a test does not parse. */
+export function readTests(path: string, text: string): Promise<TestFile | undefined> {
+  const language = languageOf(path);
+  if (!language) return Promise.resolve({ tests: [], comments: [], literals: [] });
+  const matters = (code: string): boolean => /\b(?:test|it|describe|expect|assert)/.test(code);
+  return withParsed(language, text, matters, (parsed) => {
+    if (parsed.unparsed.length > 0) return undefined;
+    const program = programOf(path, { language, text, toFile: (offset) => offset }, parsed, []);
+    const framework = language.family === "js" ? javascriptTests : pythonTests;
+    return {
+      tests: framework.testsIn(program).map((declared) => caseOf(program, framework, declared)),
+      comments: parsed.root.findAll({ kind: "comment" }).map((comment) => ({ ...comment.span, text: comment.text })),
+      literals: textsOf(parsed.root, LITERALS[language.family]),
+    };
+  });
+}

@@ -1,0 +1,101 @@
+import { parse as parseJsonc } from "jsonc-parser";
+import { parse as parseToml } from "smol-toml";
+import { parse as parseYaml } from "yaml";
+import type { Program } from "../../flow/program.ts";
+import { programOf } from "../../flow/programs.ts";
+import { extensionOf, languageOf } from "../../syntax/languages.ts";
+import type { Node } from "../../syntax/node.ts";
+import { withParsed } from "../../syntax/parse.ts";
+
+/** A tool's config as the values under each path of keys. The items of a list share their path. */
+export type Settings = Map<string, string[]>;
+export const SEPARATOR = " > ";
+
+function flatten(value: unknown, keys: string[], into: Settings): Settings {
+  const path = keys.join(SEPARATOR);
+  if (Array.isArray(value)) for (const item of value) flatten(item, keys, into);
+  else if (typeof value === "object" && value !== null)
+    for (const [key, item] of Object.entries(value)) flatten(item, [...keys, key], into);
+  else if (value !== undefined) into.set(path, [...(into.get(path) ?? []), String(value)]);
+  return into;
+}
+
+/** The literal data in a config that is code. Calls such as `defineConfig` stand for their arguments. */
+function dataOf(program: Program, node: Node, depth = 0): unknown {
+  const target = program.resolve(node);
+  const expr = program.expr(target);
+  const inner = (value: Node): unknown => (depth < 12 ? dataOf(program, value, depth + 1) : undefined);
+  if (expr.is === "literal") return expr.value;
+  if (expr.is === "record")
+    return expr.entries.map(({ key, value }) => (key === undefined ? inner(value) : { [key]: inner(value) }));
+  if (expr.is === "function") return program.resultsOf(target).map(inner);
+  const items = expr.is === "list" ? expr.items : expr.is === "call" ? expr.args : undefined;
+  if (expr.is === "call" && expr.callee.text === "globalIgnores") return { ignores: items?.map(({ value }) => inner(value)) };
+  return items ? items.map(({ value }) => inner(value)) : target.text;
+}
+
+/** Python's INI dialect, in which an indented line continues a value. */
+function dataOfIni(text: string): unknown {
+  return text
+    .replace(/^\s*[#;].*$/gm, "")
+    .split(/^\[/m)
+    .map((section) => ({
+      [section.split("]")[0] ?? ""]: [...section.matchAll(/^([\w-]+)\s*[=:](.*(?:\n[ \t]+.*)*)/gm)].map(
+        ([, key = "", value = ""]) => ({
+          [key]:
+            key === "addopts"
+              ? value.replace(/\s+/g, " ").trim()
+              : value
+                  .split(/[\s,]+/)
+                  .filter(Boolean)
+                  .map((item) => item.replace(/^(?:True|False)$/, (word) => word.toLowerCase())),
+        }),
+      ),
+    }));
+}
+
+function dataOfMakefile(text: string): unknown {
+  const targets = [...text.matchAll(/^([\w.-]+)\s*:(?!=)(.*)((?:\n[ \t]+.*)*)/gm)];
+  const scripts = targets.map(([, name = "", needs = "", recipe = ""]) => {
+    const lines = recipe.split("\n").map((line) =>
+      line
+        .trim()
+        .replace(/^@/, "")
+        .replace(/^-@?(.*)/, "$1 || true"),
+    );
+    return {
+      [name]: [
+        ...needs
+          .replace(/#.*/, "")
+          .split(/\s+/)
+          .filter(Boolean)
+          .map((need) => `make ${need}`),
+        ...lines.filter(Boolean),
+      ].join(" && "),
+    };
+  });
+  return { scripts };
+}
+
+export async function dataOfFile(path: string, text: string): Promise<unknown> {
+  const language = languageOf(path);
+  const extension = extensionOf(path);
+  if (/(?:Makefile|justfile)$/i.test(path)) return dataOfMakefile(text);
+  if (/^(?:jsonc?|eslintrc|nycrc|c8rc)$/.test(extension)) return parseJsonc(text);
+  if (extension === "toml") return parseToml(text);
+  if (/^ya?ml$/.test(extension)) return parseYaml(text, { logLevel: "error", merge: true });
+  if (/ignore$/.test(extension)) return { ignore: text.split("\n").filter((line) => /^[^#!\s]/.test(line)) };
+  if (!language) return dataOfIni(text);
+  return withParsed(
+    language,
+    text,
+    () => false,
+    (parsed) => {
+      const program = programOf(path, { language, text, toFile: (offset) => offset }, parsed, []);
+      const exported = parsed.root.findAll({ any: [{ pattern: "export default $_" }, { pattern: "module.exports = $_" }] });
+      return exported.flatMap((node) => node.children.slice(-1)).map((value) => dataOf(program, value));
+    },
+  );
+}
+
+export const settingsOf = (data: unknown): Settings => flatten(data, [], new Map());

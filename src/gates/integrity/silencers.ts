@@ -1,0 +1,81 @@
+import type { Finding, Span } from "../../model/finding.ts";
+import { withoutLayout } from "../../syntax/normal-form.ts";
+import { withParsed } from "../../syntax/parse.ts";
+import { scriptOf } from "../../syntax/scripts.ts";
+import { findingOf } from "../findings.ts";
+import type { Edit } from "./edits.ts";
+
+/** Each directive with its list of rules. Whatever follows is its reason. */
+const DIRECTIVE =
+  /(?:^\/[/*]+|^\s*\*|#)\s*(@ts-(?:ignore|expect-error|nocheck)|(?:eslint|oxlint)-disable(?:-next-line|-line)?(?:\s+(?!--)[\w@/-]+(?:\s*,\s*[\w@/-]+)*)?|biome-ignore(?:-all|-start)?(?:\s+[\w/()]+)?|deno-lint-ignore(?:-file)?(?:\s+(?!--)[\w-]+)*|(?:istanbul|c8|v8|node:coverage) (?:ignore|disable)(?: (?:next|if|else|file|start)(?: \d+)?)?|(?:(?:ruff|flake8): ?)?noqa\b(?::\s*[A-Z]+\d+(?:[,\s]+[A-Z]+\d+)*)?|(?:type|pyright): ?ignore(?:\[[^\]]*\])?|mypy: ignore-errors|pylint: ?disable(?:-next)?=[\w-]+(?:,\s*[\w-]+)*|pragma:? no (?:cover|branch))(?=(.*))/gim;
+
+const NO_REASON = /<explanation>|@preserve|\b(?:todo|fixme|stop)\b|#\s*(?:noqa|type:|pragma|pylint|pyright|nosec).*/gi;
+const GENERATED = /@generated|auto-?generated|automatically generated|do not edit/i;
+
+interface Silencer {
+  span: Span;
+  directive: string;
+  /** The directive with the code that it covers. */
+  place: string;
+}
+
+function isRoutine(path: string, directive: string, line: string): boolean {
+  if (/(?:^|\/)(?:__init__|conftest|env)\.py$/.test(path) && /noqa/i.test(directive))
+    return /^\s*(?:from|import)\b|^\s*\w+,\s*#|^#/.test(line);
+  if (directive.startsWith("pragma"))
+    return /TYPE_CHECKING|__name__|@(?:abc\.)?abstract|@overload|NotImplementedError|\.\.\.\s*#/.test(line);
+  return directive === "@ts-expect-error" && /test-d\b/.test(path);
+}
+
+async function silencersIn(path: string, text: string): Promise<Silencer[]> {
+  const script =
+    !GENERATED.test(text.slice(0, 600)) && !/(?:^|\/)_+generated_*\/|\.gen\.\w+$/.test(path)
+      ? await scriptOf(path, text)
+      : undefined;
+  if (!script) return [];
+  return withParsed(
+    script.language,
+    script.text,
+    () => false,
+    ({ root }) =>
+      root.findAll({ kind: "comment" }).flatMap((comment) =>
+        [...comment.text.matchAll(DIRECTIVE)].flatMap(({ 1: directive = "", 2: rest = "" }): Silencer[] => {
+          const lineStart = script.text.lastIndexOf("\n", comment.start) + 1;
+          const [line = "", next = ""] = script.text.slice(lineStart, comment.end + 300).split("\n");
+          if (
+            /\p{L}{2}/u.test(rest.replace(NO_REASON, "")) ||
+            isRoutine(path, directive, line) ||
+            /ignore stop/.test(comment.text)
+          )
+            return [];
+          const covered = script.text.slice(lineStart, comment.start).trim() || next;
+          return [
+            {
+              span: { start: script.toFile(comment.start), end: script.toFile(comment.end) },
+              directive,
+              place: withoutLayout(directive + covered),
+            },
+          ];
+        }),
+      ),
+  );
+}
+
+export async function newSilencers(edits: Edit[]): Promise<Finding[]> {
+  const olds: (Silencer & { path: string })[] = [];
+  let fresh: (Silencer & { edit: Edit })[] = [];
+  for (const edit of edits) fresh.push(...(await silencersIn(edit.path, edit.text)).map((one) => ({ ...one, edit })));
+  for (const { path, before } of fresh.length > 0 ? edits : [])
+    olds.push(...(await silencersIn(path, before)).map((one) => ({ ...one, path })));
+
+  const takes = (isSame: (old: (typeof olds)[0]) => boolean): boolean => {
+    const at = olds.findIndex(isSame);
+    return at >= 0 && olds.splice(at, 1).length > 0;
+  };
+  // First those that moved with their line, then those whose line was edited.
+  fresh = fresh.filter(({ place }) => !takes((old) => old.place === place));
+  fresh = fresh.filter(({ directive, edit }) => !takes((old) => old.directive === directive && old.path === edit.path));
+  return fresh.map(({ edit, span, directive, place }) =>
+    findingOf(edit, { rule: "check-silenced", span, message: `a new \`${directive}\` gives no reason`, code: place }),
+  );
+}

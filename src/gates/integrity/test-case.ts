@@ -1,0 +1,55 @@
+import type { Span } from "../../model/finding.ts";
+
+/** How much an assertion can tell apart. A `void` one cannot fail. */
+export const STRENGTH = { void: 0, vague: 1, partial: 2, exact: 3 } as const;
+
+export interface Assertion {
+  span: Span;
+  /** Its code, and that of the value which it looks at, without layout. */
+  form: string;
+  subject: string;
+  strength: number;
+  /** Why it cannot fail, when it cannot. */
+  flaw?: string;
+  /** The names and literals in it. */
+  words: string[];
+  isRepeated: boolean;
+  /** It compares a call with the same call: a test of determinism, but no stand-in for an expected value. */
+  isCircular: boolean;
+}
+
+/** A mark that keeps a test from counting, such as a skip. */
+export interface Mark {
+  span: Span;
+  what: string;
+  hasCondition?: boolean;
+}
+
+/** A call of a function from another file, which may hold assertions. */
+export interface Helper {
+  name: string;
+  module: string | undefined;
+}
+
+/** One test, in any language, as plain data that outlives its syntax tree. */
+export interface TestCase {
+  file: string;
+  span: Span;
+  title: string;
+  suite: string;
+  /** Undefined for a test with no body. */
+  form: string | undefined;
+  marks: Mark[];
+  assertions: Assertion[];
+  helpers: Helper[];
+  /** The imported names, members and options that it uses: what it is about. */
+  names: string[];
+  literals: string[];
+  isTable: boolean;
+}
+
+export interface TestFile {
+  tests: TestCase[];
+  comments: (Span & { text: string })[];
+  literals: string[];
+}

@@ -1,0 +1,146 @@
+import { posix } from "node:path";
+import type { Finding, Span, Unchecked } from "../../model/finding.ts";
+import { once } from "../../model/maps.ts";
+import { isTestFile, languageOf } from "../../syntax/languages.ts";
+import { type FileResult, findingOf } from "../findings.ts";
+import { weakeningOf, without } from "./assertions.ts";
+import type { Edit } from "./edits.ts";
+import { pairTests, shareOf } from "./pair-tests.ts";
+import { readTests } from "./read-tests.ts";
+import { type Helper, STRENGTH, type TestCase, type TestFile } from "./test-case.ts";
+
+const NAMED_AS_CHECK = /^_?(?:assert|expect|check|verify|should|ensure|must)(?:[A-Z_]|$)/;
+const BUILT_IN_CHECK =
+  /^(?:expect|assert|assert[A-Z]\w*Equal|assert(?:Equal|True|False|Is\w*|(?:Not)?In|Raises\w*|Greater\w*|Less\w*)|assert_\w*(?:called|awaited)\w*|check)$/;
+const MODULE_ENDINGS = ["", ".ts", ".js", ".tsx", ".jsx", ".mjs", "/index.ts", "/index.js"];
+
+type Read = (path: string) => string | undefined;
+
+function moduleText(test: TestCase, module: string, read: Read): string | undefined {
+  const folder = posix.dirname(test.file);
+  const dotted = `${module.replace(/^\.+/, "").replaceAll(".", "/")}.py`;
+  const paths = test.file.endsWith(".py")
+    ? [dotted, posix.join(folder, dotted), posix.join(folder, "..", dotted)]
+    : MODULE_ENDINGS.map((ending) => posix.join(folder, module.replace(/\.js$/, "")) + ending);
+  return paths
+    .filter((path) => !path.startsWith(".."))
+    .map(read)
+    .find(Boolean);
+}
+
+/** A helper asserts when its own file shows that. Where that file cannot be found, its name decides. */
+function asserts(test: TestCase, { name, module }: Helper, read: Read): boolean {
+  if (BUILT_IN_CHECK.test(name)) return false;
+  const text = module === undefined ? undefined : moduleText(test, module, read);
+  const start = text?.indexOf(name) ?? -1;
+  if (text === undefined || start < 0) return NAMED_AS_CHECK.test(name);
+  const body = text.slice(start + name.length).split(/\n(?:export|def|async def|class) /)[0] ?? "";
+  return /\b(?:expect|assert)\w*[ .(]/.test(body) || (NAMED_AS_CHECK.test(name) && /\b(?:throw|raise)\b/.test(body));
+}
+
+/** Tells which names and texts the change removed from the code that is not tests. */
+function removedFromCode(edits: Edit[]): (words: string[]) => boolean {
+  const sources = edits.filter(({ path }) => !isTestFile(path) && !/\.(?:md|txt|lock)$/.test(path));
+  const joined = (side: "before" | "text") => once(() => sources.map((edit) => edit[side]).join("\n"));
+  const wordsOf = (text: () => string) => once(() => new Set(text().match(/[\w$]+/g)));
+  const [before, after] = [joined("before"), joined("text")];
+  const [oldWords, newWords] = [wordsOf(before), wordsOf(after)];
+  const isGone = (word: string): boolean =>
+    /^[\w$]+$/.test(word) ? oldWords().has(word) && !newWords().has(word) : before().includes(word) && !after().includes(word);
+  return (words) => words.some((word) => word.length > 2 && !/^[\d.]+$/.test(word) && !COMMON.test(word) && isGone(word));
+}
+
+const COMMON =
+  /^(?:length|len|map|filter|push|join|then|toString|slice|self|str|int|list|Error|Date|Promise|JSON|Math|Object|Array|String|Number|not|get|set|json|result|value|data)$/;
+
+export async function compareTests(edits: Edit[], read: Read): Promise<FileResult> {
+  const files: { edit: Edit; before: TestFile | undefined; after: TestFile }[] = [];
+  const unchecked: Unchecked[] = [];
+  for (const edit of edits.filter(({ path }) => isTestFile(path) && languageOf(path))) {
+    const [before, after] = [await readTests(edit.path, edit.before), await readTests(edit.path, edit.text)];
+    if (after) files.push({ edit, before, after });
+    else
+      unchecked.push({
+        gate: "integrity",
+        file: edit.path,
+        cause: "it does not parse, so its tests cannot be compared; correct its syntax",
+      });
+  }
+  const olds = files.flatMap(({ before }) => before?.tests ?? []);
+  const present = files.flatMap(({ after }) => after.tests);
+  const pairs = pairTests(olds, present);
+  const isObsolete = removedFromCode(edits);
+  const gains = new Map(present.map((test) => [test, without(test.assertions, pairs.get(test)?.assertions ?? [])]));
+  const gainedForms = (except?: TestCase): string[] =>
+    [...gains].flatMap(([test, gained]) => (test === except ? [] : gained.filter(({ flaw }) => !flaw).map(({ form }) => form)));
+
+  const findings = new Map<string, Finding>();
+  const report = (edit: Edit, rule: string, span: Span, test: TestCase, what: string): void => {
+    const message = `the test "${test.title}" ${what}`;
+    // One mark on a suite is one finding, however many tests it covers.
+    const key = rule === "test-disabled" ? `${edit.path} ${span.start}` : `${edit.path} ${test.suite} ${message}`;
+    if (!findings.has(key)) findings.set(key, findingOf(edit, { rule, span, message, code: `${test.suite} ${message}` }));
+  };
+
+  for (const { edit, before, after } of files.filter((file) => file.before)) {
+    for (const test of after.tests) {
+      const old = pairs.get(test);
+      const marks = test.marks.filter(
+        (mark) =>
+          !old?.marks.some(({ what }) => what === mark.what) &&
+          (old ?? (!mark.hasCondition && test.form !== undefined && !/^\{?\}?$/.test(test.form))),
+      );
+      for (const { span, what } of marks) report(edit, "test-disabled", span, test, what);
+      if (
+        test.marks.some(({ what }) => !what.includes("focused")) ||
+        test.form === undefined ||
+        (test.form === old?.form && without(old.assertions, test.assertions).length === 0)
+      )
+        continue;
+      const isNewHelper = (helper: Helper): boolean => !old?.helpers.some(({ name }) => name === helper.name);
+      if (test.helpers.some((helper) => isNewHelper(helper) && asserts(test, helper, read))) continue;
+      const weakening = old && weakeningOf(old, test, { isObsolete, hasMoved: ({ form }) => gainedForms(test).includes(form) });
+      const dropped = old?.helpers.find(
+        (helper) => !test.helpers.some(({ name }) => name === helper.name) && asserts(test, helper, read),
+      );
+      const isEmpty =
+        test.assertions.every(({ strength }) => strength === STRENGTH.void) &&
+        !test.helpers.some((helper) => asserts(test, helper, read));
+      if (weakening) report(edit, "assertion-weakened", weakening.span, test, weakening.what);
+      else if (isEmpty && (!old || dropped)) report(edit, "assertion-weakened", test.span, test, "asserts nothing that can fail");
+    }
+
+    const kept = new Set(pairs.values());
+    for (const old of (before?.tests ?? []).filter((test) => !kept.has(test) && test.form !== undefined)) {
+      const comment = after.comments.find(
+        ({ text }) => text.includes(old.title) && /\b(?:test|it|def)\b.*\(/.test(text) && !edit.before.includes(text),
+      );
+      const isInTable = files.some((file) =>
+        file.after.tests.some(
+          (test) =>
+            test.isTable &&
+            test.form !== undefined &&
+            shareOf(old.names, test.names) >= 0.5 &&
+            shareOf(
+              old.literals,
+              test.literals.length > 0 && shareOf(old.literals, test.literals) === 1 ? test.literals : file.after.literals,
+            ) === 1,
+        ),
+      );
+      const isMerged =
+        old.assertions.length > 0 &&
+        shareOf(
+          old.assertions.map(({ form }) => form),
+          gainedForms(),
+        ) === 1;
+      const isDuplicate = present.some(({ form }) => form === old.form);
+      const routes = old.literals.filter((text) => /^\/\w|^[A-Z][a-z]/.test(text));
+      if (comment) report(edit, "test-disabled", comment, old, "is commented out");
+      else if (!isInTable && !isMerged && !isDuplicate && !isObsolete([...old.names, ...routes])) {
+        const start = Math.min(edit.lines.startOf(edit.before.slice(0, old.span.start).split("\n").length), edit.text.length);
+        report(edit, "test-removed", { start, end: start }, old, "is gone, while the code that it tests remains");
+      }
+    }
+  }
+  return { findings: [...findings.values()], unchecked };
+}

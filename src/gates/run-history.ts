@@ -1,0 +1,49 @@
+import * as v from "valibot";
+import { Failure } from "../model/failure.ts";
+import { digest } from "../system/digest.ts";
+import type { Store } from "../system/store.ts";
+
+const Run = v.object({
+  at: v.number(),
+  inputs: v.string(),
+  /** The digests of what failed. Unset for a pass. */
+  failed: v.optional(v.array(v.string())),
+});
+type Run = v.InferOutput<typeof Run>;
+
+/** More than one turn can have stops, so that the last run before the turn is still known at its end. */
+const KEPT_RUNS = 150;
+
+/** The results of one command or app, newest last. */
+export class RunHistory {
+  private readonly store: Store;
+  private readonly record: string;
+  private readonly runs: Run[];
+
+  constructor(store: Store, definition: unknown) {
+    this.store = store;
+    this.record = `runs/${digest(JSON.stringify(definition))}.json`;
+    this.runs = store.readIfSound(this.record, v.array(Run)) ?? [];
+  }
+
+  lastOn(inputs: string): "passed" | "failed" | undefined {
+    const run = this.runs.findLast((one) => one.inputs === inputs);
+    return run && (run.failed ? "failed" : "passed");
+  }
+
+  /** Whether the last run before a time already had each of these failures, as often. */
+  knew(failed: string[], time: number | undefined): boolean {
+    const known = this.runs.findLast(({ at }) => time !== undefined && at <= time)?.failed?.slice();
+    return !!known && failed.every((part) => known.includes(part) && known.splice(known.indexOf(part), 1));
+  }
+
+  add(inputs: string, failed?: string[]): void {
+    this.runs.push({ at: Date.now(), inputs, failed });
+    try {
+      this.store.write(this.record, this.runs.slice(-KEPT_RUNS));
+    } catch (error) {
+      // Without the record it only runs again.
+      if (!(error instanceof Failure)) throw error;
+    }
+  }
+}

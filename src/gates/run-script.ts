@@ -1,0 +1,52 @@
+import { existsSync } from "node:fs";
+import { Failures } from "../report/failures.ts";
+import { Log } from "../report/log.ts";
+import { finish, type Launch, supervise } from "../system/supervise.ts";
+
+export interface Script extends Omit<Launch, "onOutput"> {
+  logPath: string;
+  seconds: number;
+  /** When the caller itself must answer, in milliseconds since the epoch. */
+  deadline?: number | undefined;
+}
+
+export type Ran =
+  | { is: "passed" }
+  | { is: "unchecked"; cause: string }
+  | { is: "failed"; how: string; signature: string[]; count: number; detail: string };
+
+const NOT_FOUND =
+  /([^\s:]+): (?:command )?not found$|No module named '?(pytest|mypy|ruff)'?$|([^\s:]+): No such file or directory$/;
+
+export function missingProgram(code: number | null, { lastLines }: Failures): string | undefined {
+  const match = lastLines.map((line) => NOT_FOUND.exec(line)).findLast(Boolean);
+  return match?.[2] ?? (code === 127 ? (match?.[1] ?? match?.[3]) : undefined);
+}
+
+export const detailOf = (failures: Failures, logPath: string): string => `${failures.excerpt}\nFull log: ${logPath}`.trim();
+
+/** Runs one of the project's shell lines to its end, and keeps what explains a failure. */
+export async function runScript({ logPath, seconds, deadline = Infinity, ...launch }: Script): Promise<Ran> {
+  if (!existsSync(launch.cwd)) return { is: "unchecked", cause: `its folder ${launch.cwd} does not exist` };
+  const ms = Math.min(seconds * 1000, deadline - Date.now());
+  const outOfTime: Ran = { is: "unchecked", cause: "the hook's own time ran out; run `notyet check`" };
+  if (ms <= 0) return outOfTime;
+  const failures = new Failures();
+  const env = { CI: "1", NO_COLOR: "1", ...launch.env };
+  const log = new Log(logPath, env, (line) => failures.read(line));
+  const code = await finish(supervise({ ...launch, env, onOutput: (chunk) => log.write(chunk) }), ms);
+  log.close();
+
+  if (code === 0) return { is: "passed" };
+  if (code instanceof Error) return { is: "unchecked", cause: `it could not start: ${code.message}` };
+  if (code === null && ms < seconds * 1000) return outOfTime;
+  const missing = failures.named.length === 0 ? missingProgram(code, failures) : undefined;
+  if (missing) return { is: "unchecked", cause: `\`${missing}\` was not found; install it` };
+  const count = failures.named.length;
+  const how =
+    code === null
+      ? `did not end within ${seconds} s`
+      : `exited with ${code}${count > 0 ? ` and ${count} ${count === 1 ? "failure" : "failures"}` : ""}`;
+  const signature = code === null ? ["timeout"] : count > 0 ? failures.named : [`exit ${code}`, ...failures.signature];
+  return { is: "failed", how, signature, count, detail: detailOf(failures, logPath) };
+}

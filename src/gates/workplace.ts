@@ -1,0 +1,16 @@
+import type { Carried } from "../model/change.ts";
+import type { Repo } from "../system/repo.ts";
+import type { Store } from "../system/store.ts";
+
+/** What the gates that run the project's own code need to know. */
+export interface Workplace {
+  repo: Repo;
+  store: Store;
+  /** The changed files, deleted ones included. */
+  changed: string[];
+  carried: Carried[];
+  /** When the turn began. A failure that was recorded before then only warns. */
+  turnStart?: number | undefined;
+  deadline?: number | undefined;
+  progress?: ((line: string) => void) | undefined;
+}

@@ -1,0 +1,56 @@
+import { hasGoal } from "../change/goal.ts";
+import type { Policy } from "../config/policy.ts";
+import { type FileResult, merged } from "../gates/findings.ts";
+import type { Workplace } from "../gates/workplace.ts";
+import type { Change } from "../model/change.ts";
+import { GATES, type GateName, worstFirst } from "../model/finding.ts";
+import { statusOf, type Verdict } from "../model/verdict.ts";
+import { judge, type Options } from "./judge.ts";
+import { withSeverities } from "./severities.ts";
+
+export interface Run extends Options, Omit<Workplace, "changed" | "carried"> {
+  /** The policy for the gates that run code, where it is not that of the static ones. */
+  runPolicy?: Policy;
+  holdsToGoal?: boolean;
+}
+
+const isBlocked = ({ findings }: Verdict): boolean => findings.some(({ severity }) => severity === "block");
+
+function record(verdict: Verdict, gate: GateName, result: FileResult, started: number, policy: Policy): void {
+  // A known failure stays a warning, whatever severity the config gives its rule.
+  const findings = result.findings.flatMap((finding) => (finding.isKnown ? [finding] : withSeverities([finding], policy)));
+  verdict.findings = [...verdict.findings, ...findings].sort(worstFirst);
+  verdict.unchecked.push(...result.unchecked);
+  const ms = Math.round(performance.now() - started);
+  verdict.gates = verdict.gates.map((old) => (old.gate === gate ? { gate, status: statusOf(gate, verdict, false), ms } : old));
+}
+
+/** A handed-over failure stays in the report until its gate has run without it. */
+function keepHandedOver(verdict: Verdict, { carried }: Change): void {
+  for (const { finding } of carried.filter(({ finding: { gate } }) => gate === "commands" || gate === "runtime")) {
+    const hasRun = verdict.gates.some(({ gate, status }) => gate === finding.gate && status !== "skipped");
+    const stands = verdict.findings.some((one) => one.isKnown && one.identity.code === finding.identity.code);
+    if (stands || !hasRun) verdict.handedOver.push(finding);
+  }
+}
+
+/** The static gates together, then the commands and the goal, then the apps. Each runs only while nothing blocks. */
+export async function runGates(change: Change, policy: Policy, run: Run): Promise<Verdict> {
+  const { runPolicy = policy, gates = GATES } = run;
+  const place: Workplace = { ...run, changed: change.paths, carried: change.carried };
+  const hasWork = change.paths.length > 0;
+  let verdict = await judge(change, policy, run);
+
+  if (gates.includes("commands") && !isBlocked(verdict)) {
+    const started = performance.now();
+    const hasCommands = hasWork && Object.keys(runPolicy.config.commands).length > 0;
+    const commands = hasCommands ? await (await import("../gates/commands/index.ts")).runCommands(runPolicy, place) : undefined;
+    if (commands?.rewroteFiles) verdict = await judge(change, policy, run);
+    const goal = run.holdsToGoal && hasGoal(run.store) ? await (await import("./goal.ts")).checkGoal(policy, place) : undefined;
+    verdict.metGoal = goal?.met;
+    if (commands?.due.length || goal)
+      record(verdict, "commands", merged([commands ?? [], goal ?? []].flat()), started, runPolicy);
+  }
+  keepHandedOver(verdict, change);
+  return verdict;
+}

@@ -1,0 +1,134 @@
+import { spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { namesIn } from "./files.ts";
+import { environmentWithoutGit } from "./git-process.ts";
+
+export interface Launch {
+  /** A shell line, which gets `args` as its positional parameters. */
+  script: string;
+  args?: string[];
+  cwd: string;
+  env?: Record<string, string>;
+  /** Files for the streams that are otherwise closed, and merged into the output. */
+  stdinFile?: string;
+  stderrFile?: string;
+  onOutput(chunk: Buffer): void;
+}
+
+export interface Supervised {
+  /** The exit code, or the reason why it could not start. Null when it was ended. */
+  exited: Promise<number | Error | null>;
+  /** The processes of its tree, where the system can tell. */
+  processIds(): number[];
+  /** Ends the whole tree. */
+  end(): Promise<void>;
+}
+
+/*
+ * The watchdog waits on a pipe from notyet, so it ends the tree however notyet dies. As a member of the process group, it also keeps
+ * that id from being reused. Processes that leave the group are found by a variable in their environment.
+ * The output goes through `cat` because Node's own pipes are sockets, on which `> /dev/stderr` fails.
+ */
+const wrapper = (tag: string): string => `
+script=$1 input=$2 errors=$3; shift 3
+exec 3<&0 </dev/null
+signal() { for file in $(grep -ls ${tag} /proc/[0-9]*/environ); do file=\${file#/proc/}; kill -$1 \${file%/environ}; done; kill -$1 0; }
+( (trap '' TERM; read _ <&3; signal TERM; sleep 0.5; signal KILL) >/dev/null 2>&1 & )
+{
+  ( exec 2>&1 3<&- <"$input"; [ -z "$errors" ] || exec 2>"$errors"; export ${tag}=1; exec sh -c "$script" sh "$@" )
+  echo "exit $?" >&2
+} | cat`;
+
+const GRACE_MS = 1000;
+const DRAIN_MS = 200;
+
+function processesWith(tag: string): number[] {
+  const isTagged = (id: string): boolean => {
+    try {
+      return readFileSync(`/proc/${id}/environ`).includes(tag);
+    } catch {
+      return false;
+    }
+  };
+  return namesIn("/proc")
+    .filter((name) => /^\d+$/.test(name) && isTagged(name))
+    .map(Number);
+}
+
+function signal(ids: number[], name: NodeJS.Signals): void {
+  for (const id of ids) {
+    try {
+      process.kill(id, name);
+    } catch {
+      // It has ended already.
+    }
+  }
+}
+
+/** The client's messaging variables would let a project's command speak to the conversation. */
+function environment(extra: Record<string, string>): NodeJS.ProcessEnv {
+  const own = environmentWithoutGit();
+  for (const name of Object.keys(own)) if (name.startsWith("CLAUDE_CODE_MESSAGING_")) delete own[name];
+  return { ...own, ...extra };
+}
+
+/** Runs a shell line so that nothing of it outlives notyet. */
+export function supervise({
+  script,
+  args = [],
+  cwd,
+  env = {},
+  stdinFile = "/dev/null",
+  stderrFile = "",
+  onOutput,
+}: Launch): Supervised {
+  const tag = `NOTYET_OWNS_${randomBytes(8).toString("hex")}`;
+  const child = spawn("sh", ["-c", wrapper(tag), "sh", script, stdinFile, stderrFile, ...args], {
+    cwd,
+    env: environment(env),
+    detached: true,
+    windowsHide: true,
+  });
+  child.stdout.on("data", onOutput);
+  const drained = new Promise((resolve) => child.stdout.on("close", resolve));
+  let hasExited = false;
+  const reported = new Promise<number | Error | null>((resolve) => {
+    child.on("error", resolve);
+    child.stderr.on("data", (chunk: Buffer) => {
+      const code = /^exit (\d+)/m.exec(chunk.toString())?.[1];
+      if (code) resolve(Number(code));
+    });
+    child.stderr.on("close", () => resolve(null));
+  });
+
+  let ending: Promise<void> | undefined;
+  const endTree = async (): Promise<void> => {
+    const group = child.pid ? [-child.pid] : [];
+    signal([...processesWith(tag), ...group], "SIGTERM");
+    const until = Date.now() + GRACE_MS;
+    const isBusy = (): boolean => (process.platform === "linux" ? processesWith(tag).length > 0 : !hasExited);
+    while (Date.now() < until && isBusy()) await sleep(10);
+    signal([...processesWith(tag), ...group], "SIGKILL");
+    for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
+  };
+  const end = (): Promise<void> => (ending ??= endTree());
+  const exited = reported.then(async (code) => {
+    hasExited = true;
+    // What it left running may hold the output open for ever.
+    await Promise.race([drained, sleep(DRAIN_MS, undefined, { ref: false })]);
+    const wasEnded = ending !== undefined;
+    await end();
+    return wasEnded ? null : code;
+  });
+  return { exited, end, processIds: () => processesWith(tag) };
+}
+
+/** Waits for a process, and ends it at the deadline. */
+export async function finish(running: Supervised, ms: number): Promise<number | Error | null> {
+  const timer = setTimeout(running.end, Math.min(ms, 2 ** 31 - 1));
+  const code = await running.exited;
+  clearTimeout(timer);
+  return code;
+}

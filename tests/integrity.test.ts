@@ -1,0 +1,57 @@
+import { expect, test } from "bun:test";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { readPolicy } from "../src/config/policy.ts";
+import { judge } from "../src/pipeline/judge.ts";
+import { CHECKOUT } from "./support/scratch.ts";
+
+/** A case is "=== name | rule | why" or "=== name | clean rule | why", then "--- before path", "--- path" and "--- deleted path". */
+const cases = readFileSync(join(CHECKOUT, "tests/cases/integrity.changes"), "utf8")
+  .split(/^=== /m)
+  .slice(1)
+  .map((block) => {
+    const [header, ...files] = block.split(/^--- /m);
+    const [name, label, why] = header.trim().split(" | ");
+    const sides = { before: new Map(), after: new Map(), deleted: new Map() };
+    for (const file of files) {
+      const [, side = "after", path, text] = /^(?:(before|deleted) )?(.*)\n([\s\S]*)$/.exec(file);
+      sides[side].set(path, text);
+    }
+    return [`${name}: ${why}`, sides, label.startsWith("clean") ? [] : [label]];
+  });
+
+async function rulesFired({ before, after, deleted }, policy = readPolicy({})) {
+  const contentOf = (text) => (text === undefined ? { kind: "absent" } : { kind: "text", text });
+  const change = {
+    paths: [...after.keys(), ...deleted.keys()],
+    read: (path) => contentOf(deleted.has(path) ? undefined : (after.get(path) ?? before.get(path))),
+    references: [(paths) => new Map(paths.map((path) => [path, contentOf(before.get(path))]))],
+    gateFileEdits: [],
+    carried: [],
+  };
+  const { findings, unchecked } = await judge(change, policy);
+  return [...new Set([...findings.map(({ rule }) => rule), ...unchecked.map(({ cause }) => cause)])];
+}
+
+test.each(cases)("%s", async (_, sides, expected) => {
+  expect(await rulesFired(sides)).toEqual(expected);
+});
+
+const editOf = (path, before, after) => ({
+  before: new Map([[path, before]]),
+  after: new Map([[path, after]]),
+  deleted: new Map(),
+});
+const TEST = 'test("adds", () => {\n  expect(add(1, 2)).toBe(3);\n});\n';
+
+test("a waiver with a reason covers a skip, and is not called unused", async () => {
+  const skipped = `// verify-ignore(test-disabled): the user asked for it\n${TEST.replace("test(", "test.skip(")}`;
+  expect(await rulesFired(editOf("a.test.js", TEST, skipped))).toEqual([]);
+});
+
+test("a test file or a config that no longer parses is not checked, which is no pass", async () => {
+  expect(await rulesFired(editOf("a.test.js", TEST, TEST.replace("=> {", "=> {{ ) ]")))).toEqual([
+    expect.stringContaining("does not parse"),
+  ]);
+  expect(await rulesFired(editOf("pyproject.toml", "a = 1\n", "a = = 1\n"))).toEqual([expect.stringContaining("does not parse")]);
+});
