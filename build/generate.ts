@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { documents } from "./documents.ts";
 import { packed, WASM_FILES } from "./embedded-wasm.ts";
-import { readFlowData, readRules, readSecretFormats } from "./rule-files.ts";
+import { filesLike, readFlowData, readPythonPackages, readRules, readSecretFormats } from "./rule-files.ts";
 
 export const version = (): string => JSON.parse(text("package.json")).version;
 const text = (path: string): string => readFileSync(path, "utf8");
@@ -9,6 +9,16 @@ const text = (path: string): string => readFileSync(path, "utf8");
 function writeModule(file: string, name: string, type: string, value: unknown): void {
   mkdirSync("generated", { recursive: true });
   writeFileSync(`generated/${file}.ts`, `export const ${name}: ${type} = ${JSON.stringify(value)};\n`);
+}
+
+/** The files of each preset, by their path in its folder. */
+function presetFiles(): Record<string, Record<string, string>> {
+  const presets: Record<string, Record<string, string>> = {};
+  for (const path of filesLike("skills/presets/*/**")) {
+    const [, , name = "", ...rest] = path.split("/");
+    presets[name] = { ...presets[name], [rest.join("/")]: text(path) };
+  }
+  return presets;
 }
 
 /** Turns rules, skills and templates into modules under generated/, so that no YAML of notyet's own is parsed at run time. */
@@ -29,6 +39,13 @@ export function generate(): void {
   };
 
   for (const [name, path] of Object.entries(WASM_FILES)) writeModule(`wasm-${name}`, "packed", "string", packed(path));
+  writeModule(
+    "python-packages",
+    "pythonPackages",
+    "{ standard: string; providedBy: Record<string, string[]> }",
+    readPythonPackages(),
+  );
+  writeModule("presets", "presets", "Record<string, Record<string, string>>", presetFiles());
   writeModule("version", "VERSION", "string", version());
   writeModule("manuals", "manuals", 'import("../src/model/rule.ts").RuleManual[]', manuals);
   writeModule("security-rules", "securityRules", 'import("../src/gates/security/rule.ts").SecurityRule[]', security);

@@ -24,6 +24,7 @@ export function packagesOf(files: string[]): Package[] {
 /** Where the licence stands for packages that ship none. */
 const ELSEWHERE: [RegExp, string][] = [
   [/^@ast-grep\/(wasm|napi-)/, "node_modules/@ast-grep/napi/LICENSE"],
+  [/^@import-maps\//, "build/import-maps-notice.txt"],
   [/^@oven\//, "build/bun-notice.txt"],
 ];
 
@@ -31,7 +32,7 @@ function licenceFiles({ name }: Package): string[] {
   const kept = ELSEWHERE.find(([pattern]) => pattern.test(name));
   if (kept) return [kept[1]];
   const folder = join("node_modules", name);
-  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|copying|notice)/i.test(file));
+  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|copying|notice|thirdparty)/i.test(file));
   if (files.length === 0) throw new Error(`${name} ships no licence text; say where it stands in build/packages.ts`);
   return files.sort().map((file) => join(folder, file));
 }

@@ -84,7 +84,8 @@ function read<S extends v.GenericSchema>(path: string, schema: S): v.InferOutput
   return document.parse(schema);
 }
 
-const filesLike = (glob: string): string[] => [...new Bun.Glob(glob).scanSync()].map((path) => path.replaceAll("\\", "/")).sort();
+export const filesLike = (glob: string): string[] =>
+  [...new Bun.Glob(glob).scanSync()].map((path) => path.replaceAll("\\", "/")).sort();
 
 export function readRules() {
   return GATES.flatMap((gate) => filesLike(`rules/${gate}/*.yml`)).map((path) => {
@@ -104,4 +105,11 @@ export function readFlowData() {
 
 export function readSecretFormats() {
   return read("rules/secret-formats.yml", SecretFormats);
+}
+
+export function readPythonPackages() {
+  return read(
+    "rules/python-packages.yml",
+    v.strictObject({ standard: v.string(), providedBy: v.record(v.string(), v.array(v.string())) }),
+  );
 }

@@ -8,13 +8,16 @@ import { readEntry } from "./work-tree.ts";
 /** An id for the content of each file in the work tree that git does not ignore. */
 export type Contents = Map<string, string>;
 
+export const blobIdOf = (bytes: Buffer): string =>
+  createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+
 /** A file that differs from the index gets the id that git would give it, so that staging or committing changes nothing. */
 export function contentsNow(repo: Repo): Contents {
   const { blobs, overlooked } = indexedFiles(repo);
   for (const path of [...status(repo.root).dirty, ...overlooked].filter(belongsToProject)) {
     const { id, bytes } = readEntry(repo, path);
     if (id === "absent") blobs.delete(path);
-    else blobs.set(path, bytes ? createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex") : id);
+    else blobs.set(path, bytes ? blobIdOf(bytes) : id);
   }
   return blobs;
 }

@@ -1,9 +1,11 @@
 import { ABSENT, type Change, type Content, type Reference, textOf } from "../model/change.ts";
 import { Failure } from "../model/failure.ts";
 import { belongsToProject, GATE_FILES, isInside, PORTABLE } from "../model/layout.ts";
+import { once } from "../model/maps.ts";
 import { contentOfBytes } from "../system/files.ts";
 import {
   allFiles,
+  indexedFiles,
   mergeBase,
   mergeHeads,
   overlookedFiles,
@@ -55,11 +57,19 @@ export function stagedChange(repo: Repo): Change {
   const blobs = stagedBlobs(repo, head);
   const present = [...blobs.values()].filter((blob) => blob !== null);
   const bytes = readBlobs(repo, present);
+  const isDirty = once(() => new Set(status(repo.root).dirty));
   const read = (path: string): Content => {
+    // A file that is not staged stands in the next commit as it does in the last one.
+    if (!blobs.has(path))
+      return isDirty().has(path) ? (commitReference(repo, head)([path]).get(path) ?? ABSENT) : readEntry(repo, path).content();
     const staged = bytes.get(blobs.get(path) ?? "");
     return staged ? contentOfBytes(staged) : ABSENT;
   };
-  return { ...workTreeChange(repo, [...blobs.keys()], headReferences(repo, head)), read };
+  return {
+    ...workTreeChange(repo, [...blobs.keys()], headReferences(repo, head)),
+    read,
+    listing: () => indexedFiles(repo).blobs,
+  };
 }
 
 export function mergeBaseWith(repo: Repo, name: string): string {
@@ -77,5 +87,5 @@ export function changeSince(repo: Repo, commit: string): Change {
 }
 
 export function wholeRepo(repo: Repo): Change {
-  return workTreeChange(repo, allFiles(repo), []);
+  return { ...workTreeChange(repo, allFiles(repo), []), covers: () => true };
 }

@@ -79,7 +79,7 @@ async function wholeScope(repo: Repo, flags: ScopeFlags): Promise<Scope> {
   return scoped(change);
 }
 
-function narrowed(repo: Repo, change: Change, given: string[]): Change {
+export function narrowed(repo: Repo, change: Change, given: string[]): Change {
   const folders = given.map((path) => repoPath(repo, path));
   const unknown = folders.findIndex(
     (folder) => !existsSync(join(repo.root, folder)) && !change.paths.some((path) => isInside(path, folder)),
@@ -89,6 +89,8 @@ function narrowed(repo: Repo, change: Change, given: string[]): Change {
   return {
     ...change,
     paths: change.paths.filter(isWanted),
+    covers: isWanted,
+    allPaths: change.paths,
     // Old code may have moved in from a file that is not being looked at.
     donors: () => change.paths.filter((path) => !isWanted(path) && change.read(path).kind === "absent"),
     gateFileEdits: change.gateFileEdits.filter(({ path }) => isWanted(path)),

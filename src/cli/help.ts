@@ -1,9 +1,10 @@
 export const HELP: Record<string, string> = {
-  init: `notyet init [--portable] [--record] [--dry-run]
+  init: `notyet init [--portable] [--preset NAME] [--record] [--dry-run]
   Installs notyet in this repository: the program, a launcher, a config, a skill and the hooks in .claude/settings.json.
   Run it again to repair or upgrade an install; your config and your edits stay.
 
   --portable   also write notyet.mjs, which is small enough to commit and gates every clone that has Node, Deno or Bun
+  --preset     add an architecture and its skill: modules, layers or convex
   --record     run the commands once, so that what fails already does not block the agent
   --dry-run    list the changes and make none`,
 
@@ -35,6 +36,16 @@ export const HELP: Record<string, string> = {
   uninstall: `notyet uninstall [--dry-run]
   Removes what init added, and notyet's state. A config or skill that you edited stays.`,
 
+  health: `notyet health [MODULE|PATH...] [--format text|json]
+Totals every static finding in the repository by module and by rule, with the change since the last run. Given a module or a path,
+it lists the findings there. Exit code 1 while any of them would block.`,
+
+  new: `notyet new MODULE
+Creates a module from the templates of the preset that init installed.
+
+  notyet new billing
+  notyet new billing/invoices    with the convex preset`,
+
   goal: `notyet goal set ["CMD"] [--health] | goal | goal clear
 Sets, shows or clears a condition that holds the agent, across turns, until it is met.
 
@@ -63,6 +74,8 @@ Usage: notyet COMMAND [options]
   doctor       prove that the install works
   uninstall    undo init
   check        give the verdict on a change
+  health       total the findings of the whole repository
+  new MODULE   create a module from the preset's templates
   goal         hold the agent until a condition is met
   rules        list the rules
   explain ID   read about one rule

@@ -1,10 +1,11 @@
 import { init, planInit } from "../install/init.ts";
+import { PRESET_NAMES, withPreset } from "../install/presets.ts";
 import { PORTABLE } from "../model/layout.ts";
 import { plain } from "../report/plain.ts";
 import { isIgnored } from "../system/git.ts";
 import { launcherOf } from "../system/launcher.ts";
 import { findRepo, type Repo } from "../system/repo.ts";
-import { parse } from "./arguments.ts";
+import { oneOf, parse } from "./arguments.ts";
 import { colors, EXIT, print } from "./output.ts";
 import { recordFailures } from "./record.ts";
 import { printSteps } from "./steps.ts";
@@ -20,9 +21,11 @@ function wordOnTeammates(repo: Repo, hasPortable: boolean): string {
 
 export async function run(args: string[]): Promise<number> {
   const flag = { type: "boolean", default: false } as const;
-  const { values } = parse(args, { "dry-run": flag, portable: flag, record: flag });
+  const { values } = parse(args, { "dry-run": flag, portable: flag, record: flag, preset: { type: "string" } });
   const repo = findRepo(process.cwd());
-  const steps = planInit(repo, values.portable);
+  const preset = values.preset === undefined ? undefined : oneOf("preset", values.preset, PRESET_NAMES);
+  const plan = planInit(repo, values.portable);
+  const steps = preset ? withPreset(repo, plan, preset) : plan;
   if (values["dry-run"]) {
     printSteps(steps, true);
     return EXIT.pass;

@@ -1,6 +1,7 @@
 import { causeOf } from "../model/failure.ts";
 import { engineFor } from "../syntax/engine.ts";
 import type { Grammar, Matcher } from "../syntax/scanner.ts";
+import { type Architecture, ruleOf } from "./architecture.ts";
 import type { CustomRule } from "./custom-rules.ts";
 
 /** Why the scanner refuses a matcher, if it does. */
@@ -27,4 +28,25 @@ export async function compileRules(rules: CustomRule[]): Promise<void> {
     );
     throw source.failure([key ?? "rule"], `the rule \`${id}\` is not valid: ${refusal}`);
   }
+}
+
+/** The first code pattern of the architecture that no language's scanner accepts. */
+export async function refusedPattern({
+  purity,
+  conventions,
+}: Architecture): Promise<{ keys: (string | number)[]; refusal: string } | undefined> {
+  const lists = [
+    ...purity.map(({ forbidPatterns }, at) => ({ keys: ["purity", at, "forbidPatterns"], patterns: forbidPatterns })),
+    ...conventions.flatMap((entry, at) =>
+      (["forbidPatterns", "requirePatterns"] as const).map((key) => ({ keys: ["conventions", at, key], patterns: entry[key] })),
+    ),
+  ];
+  for (const { keys, patterns } of lists) {
+    for (const [at, pattern] of patterns.entries()) {
+      const matcher = { rule: ruleOf(pattern) };
+      const refusal = await refusalOf("tsx", matcher);
+      if (refusal && (await refusalOf("python", matcher))) return { keys: ["architecture", ...keys, at], refusal };
+    }
+  }
+  return undefined;
 }

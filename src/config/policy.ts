@@ -1,6 +1,7 @@
 import { closest } from "fastest-levenshtein";
 import * as v from "valibot";
 import { manuals } from "../../generated/manuals.ts";
+import { Failure } from "../model/failure.ts";
 import { CONFIG, isInside } from "../model/layout.ts";
 import { once } from "../model/maps.ts";
 import { type CustomRule, folderOf, readCustomRules } from "./custom-rules.ts";
@@ -52,5 +53,12 @@ export async function loadPolicy(read: (ruleFolders: string[]) => Record<string,
   const folders = ruleFoldersOf(parseConfig(own[CONFIG]));
   const policy = readPolicy(folders.length > 0 ? read(folders) : own);
   if (policy.customRules.length > 0) await (await import("./compile-rules.ts")).compileRules(policy.customRules);
+  const { architecture } = policy.config;
+  const refused =
+    architecture &&
+    own[CONFIG]?.includes("Patterns") &&
+    (await (await import("./compile-rules.ts")).refusedPattern(architecture));
+  if (refused)
+    throw new Failure("config", `${CONFIG}:${policy.lineOf(refused.keys)}: the pattern is not valid: ${refused.refusal}`);
   return policy;
 }

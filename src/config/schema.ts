@@ -1,15 +1,7 @@
 import * as v from "valibot";
 import { SEVERITIES } from "../model/finding.ts";
-
-function described<S extends v.GenericSchema>(schema: S, text: string) {
-  return v.pipe(schema, v.description(text));
-}
-
-const WHOLE = "must be a whole number, 1 or more";
-const Count = v.pipe(v.number(WHOLE), v.integer(WHOLE), v.minValue(1, WHOLE));
-const Text = v.pipe(v.string("must be text"), v.nonEmpty("must not be empty"));
-const List = v.array(Text, "must be a list, as in [a, b]");
-const SECTION = "must be a set of `key: value` lines";
+import { Architecture } from "./architecture.ts";
+import { Count, described, List, SECTION, Seconds, Text, Variables } from "./fields.ts";
 
 const Security = v.strictObject(
   {
@@ -28,13 +20,6 @@ const Security = v.strictObject(
       {},
     ),
   },
-  SECTION,
-);
-
-const Seconds = v.pipe(v.number("must be a number of seconds"), v.gtValue(0, "must be more than 0"));
-const Variables = v.record(
-  v.string(),
-  v.pipe(v.union([v.string(), v.number(), v.boolean()], "must be text"), v.transform(String)),
   SECTION,
 );
 
@@ -81,6 +66,9 @@ export const ConfigSchema = v.strictObject(
     ),
     ruleDirs: v.optional(described(List, "Folders that hold your own rules, in ast-grep's YAML."), []),
     security: v.optional(described(Security, "Settings of the security gate."), {}),
+    architecture: v.optional(
+      described(Architecture, "The structure, purity, boundaries and conventions that the code must keep."),
+    ),
     commands: v.optional(
       described(v.record(v.string(), Command, SECTION), "The project's commands that must pass, by name."),
       {},

@@ -1,5 +1,4 @@
 import * as v from "valibot";
-import { Failure } from "../model/failure.ts";
 import { digest } from "../system/digest.ts";
 import type { Store } from "../system/store.ts";
 
@@ -39,11 +38,6 @@ export class RunHistory {
 
   add(inputs: string, failed?: string[]): void {
     this.runs.push({ at: Date.now(), inputs, failed });
-    try {
-      this.store.write(this.record, this.runs.slice(-KEPT_RUNS));
-    } catch (error) {
-      // Without the record it only runs again.
-      if (!(error instanceof Failure)) throw error;
-    }
+    this.store.writeIfAble(this.record, this.runs.slice(-KEPT_RUNS));
   }
 }

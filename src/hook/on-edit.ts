@@ -44,7 +44,7 @@ async function newFindings(
   const [{ judge }, { policyOf }] = await Promise.all([import("../pipeline/judge.ts"), import("./session-policy.ts")]);
   const { policy } = policyOf(session);
   // A test that leaves this file may arrive in another with the next edit, so integrity waits for the stop.
-  const options = { onlySecrets, gates: ["security", "architecture"] as const };
+  const options = { onlySecrets, gates: ["security"] as const };
   const alone = { ...workTreeChange(repo, [path], [baselineReference(repo, store, baseline)]), read: () => content };
   const blocking = (findings: Finding[]): Finding[] => findings.filter(({ severity }) => severity === "block");
   if (blocking((await judge(alone, policy, options)).findings).length === 0) return [];
@@ -58,6 +58,18 @@ async function newFindings(
   };
   const references = [...alone.references, ...foreign.map((commit) => commitReference(repo, commit))];
   return blocking((await judge({ ...alone, references, donors }, policy, options)).findings);
+}
+
+/** What a half-built module still lacks, and what this edit does to other files, waits for the stop. */
+async function newBreaches({ repo, store }: Context, session: Session, path: string): Promise<Finding[]> {
+  const { policy } = (await import("./session-policy.ts")).policyOf(session);
+  if (!policy.config.architecture) return [];
+  const [{ judge }, { turnOf }] = await Promise.all([import("../pipeline/judge.ts"), import("./turn-change.ts")]);
+  const { findings } = await judge({ ...turnOf(repo, store, session).change, branches: [] }, policy, {
+    repo,
+    gates: ["architecture"],
+  });
+  return findings.filter(({ file, severity, isLack }) => file === path && severity === "block" && !isLack);
 }
 
 function replacementsOf({ tool_input: input }: HookEvent): { old_string?: string; new_string?: string; replace_all?: boolean }[] {
@@ -112,7 +124,10 @@ export async function onAfterEdit(context: Context): Promise<Reply> {
   if (!isStored || !session.turnIsOpen) saveSession(store, { ...session, turnIsOpen: true });
   recordWrite(store, event.session_id, session.baseline, path, entry.id);
 
-  const findings = await newFindings(context, session, path, entry.content(), false);
+  const findings = [
+    ...(await newFindings(context, session, path, entry.content(), false)),
+    ...(await newBreaches(context, session, path)),
+  ];
   await noteAnySecrets(context, findings, false);
   if (findings.length === 0 || event.permission_mode === "plan") return {};
   const opening = `notyet: the edit was made, but ${plain(path)} now has ${count(findings.length, "finding")} that will block your stop.`;

@@ -9,6 +9,7 @@ import { Store } from "../system/store.ts";
 import { ADDED_LINES, editingLines, textAt } from "./init.ts";
 import { isUnedited, withoutLines } from "./managed-text.ts";
 import { carryOut, removing, type Step, writing } from "./plan.ts";
+import { removingPresets } from "./presets.ts";
 import { withoutOwnHooks } from "./settings-edit.ts";
 
 const SETTINGS_FILES = [layout.SETTINGS, layout.LOCAL_SETTINGS];
@@ -40,6 +41,7 @@ export function planUninstall(repo: Repo): Step[] {
     ...SETTINGS_FILES.flatMap((path) => unregistering(repo, path)),
     ...[BINARY, WINDOWS_BINARY, PORTABLE, LAUNCHER, CONFIG_SCHEMA, REPORT].flatMap((path) => removing(repo, path)),
     ...[CONFIG, SKILL, layout.GOAL_SKILL].flatMap((path) => removingIfUnedited(repo, path)),
+    ...removingPresets(repo),
     ...Object.entries(ADDED_LINES).flatMap(([path, lines]) => removingLines(repo, path, lines)),
   ];
 }

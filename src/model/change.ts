@@ -32,7 +32,13 @@ export interface Carried {
 export interface Change {
   /** The files to check, deleted ones included. */
   paths: string[];
+  /** All that changed, where `paths` is only a part of that. */
+  allPaths?: string[];
   read(path: string): Content;
+  /** Whether a finding in this file, which need not exist, is asked for. */
+  covers?(path: string): boolean;
+  /** The id of every file, where `read` does not read the work tree. */
+  listing?(): Map<string, string>;
   /** The baseline comes first. Empty when every finding counts. */
   references: Reference[];
   /** Files outside `paths` from which the code of these findings may be on the move. */

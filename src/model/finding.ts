@@ -35,6 +35,10 @@ export interface Finding {
   weight?: number;
   /** Set for a failure that was recorded before the turn, and therefore only warns. */
   isKnown?: boolean;
+  /** Findings of one group are one fault, seen from several files. */
+  group?: string | undefined;
+  /** Something is missing that a later edit may bring, so it waits for the stop. */
+  isLack?: boolean | undefined;
   span: Span;
   identity: Identity;
   /** Set when the span is a secret: what kind, and whether its format alone proves it. */

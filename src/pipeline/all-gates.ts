@@ -8,7 +8,7 @@ import { statusOf, type Verdict } from "../model/verdict.ts";
 import { judge, type Options } from "./judge.ts";
 import { withSeverities } from "./severities.ts";
 
-export interface Run extends Options, Omit<Workplace, "changed" | "carried"> {
+export interface Run extends Omit<Options, "repo">, Omit<Workplace, "changed" | "carried"> {
   /** The policy for the gates that run code, where it is not that of the static ones. */
   runPolicy?: Policy;
   holdsToGoal?: boolean;

@@ -29,7 +29,7 @@ function listing(findings: Finding[], { repo }: Place): string {
 }
 
 async function tryHealth(policy: Policy, place: Place): Promise<Ran> {
-  const verdict = await judge(wholeRepo(place.repo), policy, { deadline: place.deadline });
+  const verdict = await judge(wholeRepo(place.repo), policy, { repo: place.repo, deadline: place.deadline });
   const open = verdict.findings.filter(({ severity }) => severity !== "warn");
   if (open.length > 0)
     return {

@@ -1,3 +1,4 @@
+import type { Architecture } from "../config/architecture.ts";
 import type { Policy } from "../config/policy.ts";
 import type { FileResult } from "../gates/findings.ts";
 import { gateChanges } from "../gates/integrity/gate-changed.ts";
@@ -6,12 +7,15 @@ import type { Change, Content } from "../model/change.ts";
 import { type Finding, GATES, type GateName, isSameFault, type Unchecked, worstFirst } from "../model/finding.ts";
 import { PORTABLE } from "../model/layout.ts";
 import { statusOf, type Verdict } from "../model/verdict.ts";
-import { compareWithReferences, type Old, sourceOf } from "./novelty.ts";
+import type { Repo } from "../system/repo.ts";
+import { compareVersions, compareWithReferences, type Old, sourceOf } from "./novelty.ts";
 import { scanFile } from "./scan-file.ts";
 import { withSeverities } from "./severities.ts";
 import { waiveLater } from "./waivers.ts";
 
 export interface Options {
+  /** The architecture gate needs the whole tree, and runs only where this gives it. */
+  repo?: Repo | undefined;
   gates?: readonly GateName[];
   strict?: boolean;
   onlySecrets?: boolean;
@@ -77,6 +81,30 @@ async function judgeIntegrity(change: Change, paths: string[]): Promise<Judged> 
   return { standings: [...findings, ...gateChanges(change)].map((finding) => [finding, undefined]), unchecked };
 }
 
+async function judgeArchitecture(
+  architecture: Architecture,
+  policy: Policy,
+  change: Change,
+  paths: string[],
+  repo: Repo,
+): Promise<Judged> {
+  const { checkArchitecture } = await import("../gates/architecture/index.ts");
+  const { findings, olds, unchecked } = await checkArchitecture(architecture, policy, change, paths, repo);
+  const matches = compareVersions(findings, olds, change.carried);
+  const changed = new Set(paths);
+  const isAskedFor = (finding: Finding): boolean =>
+    change.covers?.(finding.file) ??
+    (changed.has(finding.file) || (change.references.length > 0 && (!matches.has(finding) || !!matches.get(finding)?.carried)));
+  // Of the imports that make up a cycle, a new one in a changed file speaks for it.
+  const rank = (finding: Finding): number => Number(matches.has(finding)) * 2 + Number(!changed.has(finding.file));
+  const groups = new Set<string>();
+  const shown = findings
+    .filter(isAskedFor)
+    .sort((a, b) => rank(a) - rank(b))
+    .filter(({ group }) => !group || (!groups.has(group) && groups.add(group)));
+  return { standings: shown.map((finding) => [finding, matches.get(finding)]), unchecked };
+}
+
 /** Runs the static gates on a change and keeps what is new. */
 export async function judge(change: Change, policy: Policy, options: Options = {}): Promise<Verdict> {
   const wanted = (gate: GateName): boolean =>
@@ -111,9 +139,12 @@ export async function judge(change: Change, policy: Policy, options: Options = {
   };
 
   await run("security", () => judgeFiles(change, paths, policy, options));
+  const { architecture } = policy.config;
+  const { repo } = options;
+  if (architecture && repo) await run("architecture", () => judgeArchitecture(architecture, policy, change, paths, repo));
   await run("integrity", () => judgeIntegrity(change, paths));
   for (const branch of change.branches ?? [])
-    addBranch(verdict, branch.name, await judge(branch.change, policy, { ...options, gaps: [] }));
+    addBranch(verdict, branch.name, await judge(branch.change, policy, { ...options, gaps: [], repo: undefined }));
   for (const findings of [verdict.findings, verdict.waived]) findings.sort(worstFirst);
   const statusAt = (gate: GateName) => (times.has(gate) ? statusOf(gate, verdict, options.strict ?? false) : "skipped");
   return { ...verdict, gates: GATES.map((gate) => ({ gate, status: statusAt(gate), ms: times.get(gate) ?? 0 })) };

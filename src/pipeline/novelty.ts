@@ -35,6 +35,7 @@ const shapeKeyOf = ({ rule, file, identity }: Finding): string => `${rule} ${fil
 function pairUp(present: Map<Finding, string>, olds: Old[], matches: Map<Finding, Old>): void {
   const taken = new Set(matches.values());
   const byKey = groupBy(olds, (old) => keyOf(old.finding));
+  const byPlace = groupBy(olds, (old) => `${old.finding.file} ${keyOf(old.finding)}`);
   const sameFile = (finding: Finding, old: Old): boolean => finding.file === old.finding.file;
   const sameParts = (finding: Finding, old: Old): boolean =>
     isSameFault(old.finding, finding) && (finding.waiver === undefined) === (old.finding.waiver === undefined);
@@ -45,12 +46,12 @@ function pairUp(present: Map<Finding, string>, olds: Old[], matches: Map<Finding
     sameFile,
     () => true,
   ];
-  for (const fits of passes) {
+  for (const [pass, fits] of passes.entries()) {
     for (const finding of present.keys()) {
       if (matches.has(finding)) continue;
-      const old = byKey
-        .get(keyOf(finding))
-        ?.find((one) => !taken.has(one) && isSameFault(finding, one.finding) && fits(finding, one));
+      const old = (pass < 2 ? byPlace.get(`${finding.file} ${keyOf(finding)}`) : byKey.get(keyOf(finding)))?.find(
+        (one) => !taken.has(one) && isSameFault(finding, one.finding) && fits(finding, one),
+      );
       if (!old) continue;
       matches.set(finding, old);
       taken.add(old);
@@ -130,4 +131,13 @@ export async function compareWithReferences(
 
   const doubts = lost.filter(({ file }) => now.findings.some((finding) => finding.file === file));
   return { matches, unchecked: [...now.unchecked.filter(isNewGap), ...doubts] };
+}
+
+/** The same for a gate that judges whole trees, and so has every version's findings at hand. */
+export function compareVersions(findings: Finding[], versions: Finding[][], carried: Carried[]): Map<Finding, Old> {
+  const olds = mergeVersions(versions.map((version) => version.map((finding) => ({ finding, source: finding.message }))));
+  const matches = new Map<Finding, Old>();
+  markCarried(olds, carried);
+  pairUp(new Map(findings.map((finding) => [finding, finding.message])), olds, matches);
+  return matches;
 }

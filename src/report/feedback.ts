@@ -16,9 +16,10 @@ function fitted(lines: string[], share: number): string[] {
   return kept.map((line) => `| ${line}`);
 }
 
-function entryOf(finding: Finding, number: number, firstOfRule: number | undefined, share: number): string {
-  const why = manuals.find(({ id }) => id === finding.rule)?.why;
-  const advice = firstOfRule ? [`Fix: as in ${firstOfRule}.`] : [...(why ? [`Why: ${why}`] : []), `Fix: ${plain(finding.fix)}`];
+function entryOf(finding: Finding, number: number, firstWithFix: number | undefined, share: number): string {
+  // An entry of the architecture gives its own reason in the message.
+  const why = finding.gate !== "architecture" && manuals.find(({ id }) => id === finding.rule)?.why;
+  const advice = firstWithFix ? [`Fix: as in ${firstWithFix}.`] : [...(why ? [`Why: ${why}`] : []), `Fix: ${plain(finding.fix)}`];
   const lines = [
     `${number}. ${placeOf(finding)}:${finding.column} [${plain(finding.rule)}] ${plain(finding.message)}`,
     ...fitted(detailLines(finding), share),
@@ -39,15 +40,15 @@ export function feedback(opening: string, findings: Finding[], launcher: string)
     .join(" ");
 
   const entries: string[] = [];
-  const firstOfRule = new Map<string, number>();
+  const firstWithFix = new Map<string, number>();
   let room = LONGEST_FEEDBACK - opening.length - closing.length - command.length - 60;
   const share = (room * 0.6) / Math.min(6, findings.filter(({ detail }) => detail).length);
   for (const finding of findings) {
-    const entry = entryOf(finding, entries.length + 1, firstOfRule.get(finding.rule), share);
+    const entry = entryOf(finding, entries.length + 1, firstWithFix.get(finding.fix), share);
     room -= entry.length + 2;
     if (room < 0) break;
     entries.push(entry);
-    if (!firstOfRule.has(finding.rule)) firstOfRule.set(finding.rule, entries.length);
+    if (!firstWithFix.has(finding.fix)) firstWithFix.set(finding.fix, entries.length);
   }
   const left = findings.length - entries.length;
   const rest = left > 0 ? [`And ${count(left, "more finding")}. To see all: ${command}`] : [];

@@ -6,7 +6,7 @@ function publicFields({ gate, rule, severity, file, line, column, message, fix, 
   return { gate, rule, severity, file, line, column, message, fix, detail, reason: waiver };
 }
 
-export function jsonReport(verdict: Verdict, outcome: Outcome): string {
+export function jsonReport(verdict: Verdict, outcome: Outcome, more: object = {}): string {
   const report = {
     version: 1,
     verdict: outcome,
@@ -15,6 +15,7 @@ export function jsonReport(verdict: Verdict, outcome: Outcome): string {
     waived: verdict.waived.map(publicFields),
     unchecked: verdict.unchecked.map(({ file, check, cause }) => ({ file, check, cause })),
     preexisting: verdict.preexisting.length + verdict.handedOver.length,
+    ...more,
   };
   return JSON.stringify(report, (_, value: unknown) => (typeof value === "string" ? maskSecrets(value) : value), 2);
 }

@@ -49,6 +49,15 @@ export class Store {
     writeAtomically(join(this.folder, name), JSON.stringify({ version: FORMAT_VERSION, data }), OWNER_ONLY);
   }
 
+  /** For caches and statistics, which a full disk or a read-only folder may cost without harm. */
+  writeIfAble(name: string, data: unknown): void {
+    try {
+      this.write(name, data);
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+    }
+  }
+
   remove(name: string): void {
     rmSync(join(this.folder, name), { force: true, recursive: true });
   }

@@ -3,7 +3,7 @@ import { findingOf, type SourceFile } from "../findings.ts";
 
 const SETS_ENVIRONMENT =
   /(?:^|\/)(?:\.env[\w.-]*|[\w.-]*(?:Dockerfile|Containerfile|Makefile|Procfile)[\w.-]*|package\.json|[^/]+\.(?:env|sh|bash|ya?ml|toml))$/;
-const SWITCH = /\bNODE_TLS_REJECT_UNAUTHORIZED["']?(?:\s*[=:]\s*|[ \t]+|\s+value:\s*)\\?["']?0\b/g;
+const SWITCH = /(?<!`)\bNODE_TLS_REJECT_UNAUTHORIZED["']?(?:\s*[=:]\s*|[ \t]+|\s+value:\s*)\\?["']?0\b/g;
 /** A comment, or a script that runs the tests. */
 const HARMLESS_LINE = /^\s*#|^\s*"(?:pre|post)?(?:test|e2e)[\w:-]*"\s*:/;
 

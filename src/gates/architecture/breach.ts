@@ -1,0 +1,72 @@
+import { posix } from "node:path";
+import { globMatcher } from "../../config/globs.ts";
+import type { Place } from "../../graph/facts.ts";
+import type { Edge, Graph } from "../../graph/graph.ts";
+import { withNodePrefix } from "../../graph/resolve-js.ts";
+
+/** One place where the code departs from an entry of the config. */
+export interface Breach {
+  file: string;
+  place?: Place;
+  message: string;
+  fix: string;
+  /** What identifies it wherever it moves, and what does so in its own file when its target moves. */
+  code: string;
+  shape?: string;
+  /** For a fault of a path: the file or folder that has it. It is the same fault elsewhere only when that one was renamed. */
+  owner?: string;
+  /** Breaches of one group are one fault, seen from several files. */
+  group?: string;
+  /** Something is missing that a later edit may bring. */
+  isLack?: boolean;
+}
+
+export interface Project {
+  graph: Graph;
+  /** The files that the config does not ignore. */
+  paths: string[];
+}
+
+export const quoted = (items: string[]): string => items.map((item) => `\`${item}\``).join(", ");
+
+export const nameOf = ({ to, import: { specifier } }: Edge): string =>
+  to.is === "file" ? to.path : to.is === "package" && to.name.startsWith("node:") ? to.name : specifier;
+
+export function breachAt(edge: Edge, message: string, fix: string, subject = nameOf(edge)): Breach {
+  return {
+    file: edge.from,
+    place: edge.import,
+    message,
+    fix,
+    code: subject,
+    shape: `${posix.basename(subject)} ${edge.import.names}`,
+  };
+}
+
+/** Gives the glob that names an import's file or package, if one does. */
+export function targetMatcher(globs: string[]): (edge: Edge) => string | undefined {
+  const exceptions = globs.filter((glob) => glob.startsWith("!"));
+  // A Python module is written with dots, and matched with slashes.
+  const spellings = (glob: string): string[] => [
+    glob,
+    withNodePrefix(glob),
+    ...(/^\w+(?:\.\w+)+$/.test(glob) ? [glob.replaceAll(".", "/")] : []),
+  ];
+  const matchers = globs
+    .filter((glob) => !glob.startsWith("!"))
+    .map((glob) => ({ glob, matches: globMatcher([...spellings(glob), ...exceptions]) }));
+  return ({ to, import: { specifier, names }, from }) => {
+    const members = from.endsWith(".py") && to.is === "package" ? names.map((name) => `${to.name}/${name}`) : [];
+    const candidates = [
+      to.is === "file" ? to.path : to.is === "package" ? to.name : "",
+      specifier.startsWith(".") ? "" : specifier,
+      ...members,
+    ].filter(Boolean);
+    return matchers.find(({ matches }) => candidates.some(matches))?.glob;
+  };
+}
+
+export async function edgesFrom({ graph }: Project, files: string[], allowTypeImports: boolean): Promise<Edge[]> {
+  await graph.load(files);
+  return files.flatMap((file) => graph.edgesOf(file)).filter((edge) => !(allowTypeImports && edge.import.isTypeOnly));
+}

@@ -1,0 +1,106 @@
+import * as v from "valibot";
+import { VERSION } from "../../generated/version.ts";
+import type { Span } from "../model/finding.ts";
+import { Lines } from "../model/lines.ts";
+import { extensionOf } from "../syntax/languages.ts";
+import type { Parsed } from "../syntax/parse.ts";
+import type { Script } from "../syntax/scripts.ts";
+import type { Store } from "../system/store.ts";
+import type { Import } from "./imports.ts";
+import type { Tree } from "./tree.ts";
+
+export interface Place extends Span {
+  line: number;
+  column: number;
+}
+
+/** Something that a probe found in a file's code. */
+export interface Spot extends Span {
+  message: string;
+  code: string;
+  fix: string;
+}
+
+/** A question about a file's code. Its key must change whenever its answer could. */
+export interface Probe {
+  key: string;
+  run(path: string, script: Script, parsed: Parsed): Spot[];
+}
+
+/** What is known of one content, whatever its path. */
+export interface Facts {
+  imports: (Import & Place)[];
+  spots: Record<string, (Spot & Place)[]>;
+  /** Why some of it could not be read. */
+  gap?: string;
+}
+
+const RECORD = "graph.json";
+const Stored = v.object({
+  version: v.string(),
+  facts: v.custom<Record<string, Facts>>((value) => typeof value === "object" && value !== null),
+});
+const SPARE_ENTRIES = 2000;
+const LARGEST_CODE = 2 * 2 ** 20;
+const MAY_IMPORT = /^\s*(?:import|from)\b|\b(?:require|import)\(|\bfrom ["']/m;
+
+async function readFacts(path: string, text: string, probes: Probe[]): Promise<Facts> {
+  const [{ scriptOf }, { withParsed }, { importsIn }] = await Promise.all([
+    import("../syntax/scripts.ts"),
+    import("../syntax/parse.ts"),
+    import("./imports.ts"),
+  ]);
+  const script = await scriptOf(path, text);
+  if (!script || (probes.length === 0 && !/import|require|from/.test(script.text))) return { imports: [], spots: {} };
+  if (script.text.length > LARGEST_CODE)
+    return { imports: [], spots: {}, gap: "it holds more than 2 MB of code; list it under `ignore` if it is generated" };
+  const lines = new Lines(text);
+  const placed = <T extends Span>(item: T): T & Place => {
+    const start = script.toFile(item.start);
+    return { ...item, start, end: script.toFile(item.end), ...lines.positionAt(start) };
+  };
+  const matters = (code: string): boolean => probes.length > 0 || MAY_IMPORT.test(code.replace(/\/\*[\s\S]*?\*\//g, ""));
+  return withParsed(script.language, script.text, matters, (parsed) => ({
+    imports: importsIn(parsed.root, script.language.family).map(placed),
+    spots: Object.fromEntries(probes.map(({ key, run }) => [key, run(path, script, parsed).map(placed)])),
+    gap:
+      parsed.unparsed[0] &&
+      `the code at line ${placed(parsed.unparsed[0]).line} does not parse; correct its syntax or simplify it`,
+  }));
+}
+
+/** The facts of files, kept between runs by content. */
+export class FactStore {
+  private readonly store: Store;
+  private readonly known: Record<string, Facts>;
+  private readonly used = new Set<string>();
+  private isChanged = false;
+
+  constructor(store: Store) {
+    const stored = process.env.NOTYET_CACHE === "off" ? undefined : store.readIfSound(RECORD, Stored);
+    this.store = store;
+    this.known = stored?.version === VERSION ? stored.facts : {};
+  }
+
+  async of(tree: Tree, path: string, probes: Probe[]): Promise<Facts> {
+    const key = [tree.ids.get(path), extensionOf(path), ...probes.map((probe) => probe.key)].join(" ");
+    this.used.add(key);
+    if (this.known[key]) return this.known[key];
+    const content = tree.read(path);
+    if (content.kind !== "text")
+      return { imports: [], spots: {}, gap: content.kind === "unreadable" ? content.cause : undefined };
+    this.known[key] = await readFacts(path, content.text, probes);
+    this.isChanged = true;
+    return this.known[key];
+  }
+
+  save(tree: Tree): void {
+    if (!this.isChanged) return;
+    const ids = new Set(tree.ids.values());
+    const entries = Object.entries(this.known);
+    const kept = entries.filter(
+      ([key], at) => at >= entries.length - SPARE_ENTRIES || this.used.has(key) || ids.has(key.slice(0, key.indexOf(" "))),
+    );
+    this.store.writeIfAble(RECORD, { version: VERSION, facts: Object.fromEntries(kept) });
+  }
+}
