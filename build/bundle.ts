@@ -24,6 +24,24 @@ const JSONC_AS_MODULE: BunPlugin = {
     void build.onResolve({ filter: /^jsonc-parser$/ }, () => ({ path: resolve("node_modules/jsonc-parser/lib/esm/main.js") })),
 };
 
+/** Playwright reads its manifests from its own folder at run time, and a bundle has no such folder. */
+const PLAYWRIGHT_WITHOUT_FOLDER: BunPlugin = {
+  name: "playwright",
+  setup(build) {
+    build.onLoad({ filter: /playwright-core[\\/]lib[\\/]\w+\.js$/ }, ({ path }) => ({
+      loader: "js",
+      contents: readFileSync(path, "utf8").replace(
+        /require\(import_path\d*\.default\.join\(packageRoot, "(\w+\.json)"\)\)/g,
+        (_, name) => `require("../${name}")`,
+      ),
+    }));
+  },
+};
+/** The bundler would put the building machine's path into Playwright's code. */
+const NO_FOLDER = { __dirname: '"/playwright-core/lib"', __filename: '"/playwright-core/lib/bundle.js"' };
+/** What Playwright loads only for other browsers and tools. */
+const NOT_BUNDLED = ["electron", "chromium-bidi", "bufferutil", "utf-8-validate"];
+
 /** Gives the packages that went into the file. */
 export async function buildPortable(): Promise<Package[]> {
   const { outputs, metafile } = await Bun.build({
@@ -31,8 +49,9 @@ export async function buildPortable(): Promise<Package[]> {
     target: "node",
     minify: true,
     metafile: true,
-    define: { NOTYET_BUILD: '"portable"' },
-    plugins: [addonFrom(undefined), JSONC_AS_MODULE],
+    define: { ...NO_FOLDER, NOTYET_BUILD: '"portable"' },
+    plugins: [addonFrom(undefined), JSONC_AS_MODULE, PLAYWRIGHT_WITHOUT_FOLDER],
+    external: NOT_BUNDLED,
   });
   const packages = packagesOf([...Object.keys(metafile?.inputs ?? {}), ...Object.values(WASM_FILES)]);
   const lines = [
@@ -69,11 +88,13 @@ export async function buildBinary({ outfile, target, addon, runtime }: Binary): 
     bytecode: true,
     minify: true,
     define: {
+      ...NO_FOLDER,
       NOTYET_BUILD: '"binary"',
       NOTYET_PORTABLE: JSON.stringify(packed(PORTABLE)),
       NOTYET_PYTHON_GRAMMAR: JSON.stringify(python),
     },
-    plugins: [addonFrom(addon)],
+    plugins: [addonFrom(addon), JSONC_AS_MODULE, PLAYWRIGHT_WITHOUT_FOLDER],
+    external: NOT_BUNDLED,
     compile: {
       outfile,
       ...(runtime ? { target: target.bun, executablePath: runtime } : {}),

@@ -35,6 +35,8 @@ export function generate(): void {
     config: text("src/install/templates/notyet.yaml"),
     configSchema: made["docs/notyet.schema.json"],
     skill: made["skills/notyet/SKILL.md"],
+    runSkill: text("skills/run-app/SKILL.md"),
+    verifierSkill: text("skills/verifier-notyet/SKILL.md"),
     goalSkill: text("skills/notyet-goal/SKILL.md"),
   };
 

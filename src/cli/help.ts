@@ -36,6 +36,26 @@ export const HELP: Record<string, string> = {
   uninstall: `notyet uninstall [--dry-run]
   Removes what init added, and notyet's state. A config or skill that you edited stays.`,
 
+  verify: `notyet verify [APP] [options]
+Builds and starts the apps, drives their flows and the pages that the change reaches, and ends them.
+
+  --open PATH       only open this page, and print its outline and the path of a screenshot
+  --steps FILE|-    the same, after these steps
+  --approve         keep the screenshots as the approved ones
+  --base REF        take the change from the merge base, not from HEAD; --turn takes the agent's turn
+  --format NAME     text (default) or json
+
+  notyet verify web --open /settings`,
+
+  run: `notyet run [APP] [--detach | --stop]
+Builds and starts an app on a free port, prints its address and follows its log.
+
+  --detach    leave it running, and return once it is ready
+  --stop      end it`,
+
+  skill: `notyet skill
+Finds how the project builds and starts, proves that by running it, and writes the config's apps and the skills that drive them.`,
+
   health: `notyet health [MODULE|PATH...] [--format text|json]
 Totals every static finding in the repository by module and by rule, with the change since the last run. Given a module or a path,
 it lists the findings there. Exit code 1 while any of them would block.`,
@@ -74,6 +94,9 @@ Usage: notyet COMMAND [options]
   doctor       prove that the install works
   uninstall    undo init
   check        give the verdict on a change
+  skill        find how the app starts, and teach the agent to drive it
+  verify       start the app and drive its flows
+  run          start the app and follow its log
   health       total the findings of the whole repository
   new MODULE   create a module from the preset's templates
   goal         hold the agent until a condition is met

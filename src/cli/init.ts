@@ -1,6 +1,7 @@
-import { init, planInit } from "../install/init.ts";
+import { findApps } from "../install/find-apps.ts";
+import { init, planInit, textAt } from "../install/init.ts";
 import { PRESET_NAMES, withPreset } from "../install/presets.ts";
-import { PORTABLE } from "../model/layout.ts";
+import { CONFIG, PORTABLE } from "../model/layout.ts";
 import { plain } from "../report/plain.ts";
 import { isIgnored } from "../system/git.ts";
 import { launcherOf } from "../system/launcher.ts";
@@ -38,6 +39,9 @@ export async function run(args: string[]): Promise<number> {
   print(
     `\nnotyet is installed. Start Claude Code in the repository's root. To prove the install: ${plain(launcherOf(repo))} doctor`,
   );
+  const [app] = /^apps:/m.test(textAt(repo, CONFIG) ?? "") ? [] : findApps(repo);
+  if (app)
+    print(`This looks like ${app.kind}. To have each change verified in the running app: ${plain(launcherOf(repo))} skill`);
   print(
     wordOnTeammates(
       repo,

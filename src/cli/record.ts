@@ -1,5 +1,7 @@
 import { createInterface } from "node:readline/promises";
+import { wholeRepo } from "../change/scopes.ts";
 import { runCommands } from "../gates/commands/index.ts";
+import { type FileResult, merged } from "../gates/findings.ts";
 import { Failure } from "../model/failure.ts";
 import { describeUnchecked, plain } from "../report/plain.ts";
 import { allFiles } from "../system/git.ts";
@@ -16,20 +18,24 @@ async function agrees(question: string): Promise<boolean> {
   return /^y/i.test(answer);
 }
 
-/** Runs the commands once, or offers to, so that a suite that is red already is not taken for the agent's doing. */
+/** Runs the commands and the apps once, or offers to, so that a suite that is red already is not taken for the agent's doing. */
 export async function recordFailures(repo: Repo, isAsked: boolean): Promise<void> {
   // `init` reports a broken config itself.
   const policy = await workingPolicy(repo).catch((error) => (error instanceof Failure ? undefined : Promise.reject(error)));
-  const names = Object.keys(policy?.config.commands ?? {});
+  const names = Object.keys({ ...policy?.config.commands, ...policy?.config.apps });
   if (!policy || names.length === 0) return;
-  print(`\nThe agent will be held to these commands: ${plain(names.join(", "))}.`);
+  print(`\nThe agent will be held to these: ${plain(names.join(", "))}.`);
   if (!isAsked && !(await agrees("Run them now, so that what fails already does not block it?"))) {
     print("If any fails already, run `init --record`: then only new failures block.");
     return;
   }
   const place = { repo, store: new Store(repo.gitDir), changed: allFiles(repo), carried: [], progress };
-  const { findings, unchecked } = await runCommands(policy, place);
-  const failures = findings.filter(({ rule }) => rule === "command-failed");
+  const apps = Object.keys(policy.config.apps);
+  const results: FileResult[] = [await runCommands(policy, place)];
+  if (apps.length > 0)
+    results.push(await (await import("../gates/runtime/index.ts")).runApps(policy, policy, wholeRepo(repo), place, { apps }));
+  const { findings, unchecked } = merged(results);
+  const failures = findings.filter(({ severity }) => severity === "block");
   for (const { message } of failures) print(`Recorded: ${plain(message)}. Only new failures will block.`);
   for (const gap of unchecked) print(`Not checked: ${describeUnchecked(gap)}.`);
   if (failures.length + unchecked.length === 0) print("They all pass.");

@@ -44,6 +44,8 @@ export function readPolicy(files: Record<string, string>): Policy {
     throw blame(["rules", unknown], `unknown rule \`${unknown}\`; the nearest valid one is \`${closest(unknown, ids)}\``);
   const disorder = orderFault(Object.fromEntries(Object.entries(config.commands).map(([name, { after }]) => [name, after])));
   if (disorder) throw blame(["commands", disorder.name, "after"], disorder.message);
+  const circle = orderFault(Object.fromEntries(Object.entries(config.apps).map(([name, { needs }]) => [name, needs])));
+  if (circle) throw blame(["apps", circle.name, "needs"], circle.message);
   return { config, customRules, ignores: globMatcher(config.ignore), lineOf: (keys) => document()?.lineOf(keys) ?? 1 };
 }
 

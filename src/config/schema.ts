@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { SEVERITIES } from "../model/finding.ts";
 import { Architecture } from "./architecture.ts";
 import { Count, described, List, SECTION, Seconds, Text, Variables } from "./fields.ts";
+import { App } from "./flows.ts";
 
 const Security = v.strictObject(
   {
@@ -71,6 +72,13 @@ export const ConfigSchema = v.strictObject(
     ),
     commands: v.optional(
       described(v.record(v.string(), Command, SECTION), "The project's commands that must pass, by name."),
+      {},
+    ),
+    apps: v.optional(
+      described(
+        v.record(v.pipe(v.string(), v.regex(/^\w[\w-]*$/, "must be named in letters, digits and dashes")), App, SECTION),
+        "The apps that must start and pass their flows, by name.",
+      ),
       {},
     ),
   },

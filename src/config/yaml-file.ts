@@ -48,19 +48,19 @@ export class YamlDocument {
     const keys = (issue.path ?? []).map((step) => step.key as string | number);
     const name = keys.length > 0 ? `\`${keys.join(".")}\`` : "the file";
     if (isUnknownKey(issue)) {
-      const nearest = closest(String(keys.at(-1)), keysOf(schema, keys.slice(0, -1)));
+      const nearest = closest(String(keys.at(-1)), keysOf(schema, this.value, keys.slice(0, -1)));
       throw this.failure(keys, `unknown key ${name}; the nearest valid one is \`${nearest}\``);
     }
     throw this.failure(keys, `${name} ${issue.input === undefined ? "is missing" : issue.message}`);
   }
 }
 
-/** A section whose lines are all commented out reads as null, and means "not set". */
+/** A section whose lines are all commented out reads as null, and means "not set". In a flow's JSON, null is data. */
 function withoutEmptyKeys(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutEmptyKeys);
   if (typeof value !== "object" || value === null) return value;
   const filled = Object.entries(value).filter(([, item]) => item !== null);
-  return Object.fromEntries(filled.map(([key, item]) => [key, withoutEmptyKeys(item)]));
+  return Object.fromEntries(filled.map(([key, item]) => [key, key === "json" ? item : withoutEmptyKeys(item)]));
 }
 
 interface Nested {
@@ -72,11 +72,11 @@ interface Nested {
   entries?: Record<string, Nested>;
 }
 
-function keysOf(schema: Nested | undefined, [key, ...rest]: KeyPath): string[] {
+function keysOf(schema: Nested | undefined, value: unknown, [key, ...rest]: KeyPath): string[] {
   const outer = schema?.wrapped ?? schema;
-  const inner = outer?.getter?.({}) ?? outer;
+  const inner = outer?.getter?.(value) ?? outer;
   if (key === undefined) return Object.keys(inner?.entries ?? {});
-  return keysOf(inner?.entries?.[key] ?? inner?.item ?? inner?.value, rest);
+  return keysOf(inner?.entries?.[key] ?? inner?.item ?? inner?.value, Object(value)[key], rest);
 }
 
 export function readYaml(path: string, text: string): YamlDocument[] {

@@ -4,6 +4,7 @@ import { allSessions, INIT_RECORD, SESSIONS, Start } from "./session.ts";
 
 const HOUR = 3600_000;
 const KEPT_DAYS = 30;
+const KEPT_LOGS = 40;
 const KEPT_SESSIONS = 100;
 
 /** Drops old conversations, and the copies of files that no baseline names any more. */
@@ -13,7 +14,8 @@ export function prune(store: Store): void {
   const stale = [
     ...sessions.filter(olderThan(KEPT_DAYS * 24 * HOUR)),
     ...sessions.slice(KEPT_SESSIONS).filter(olderThan(24 * HOUR)),
-    ...["runs", "logs"].flatMap((folder) => store.list(folder)).filter(olderThan(KEPT_DAYS * 24 * HOUR)),
+    ...store.list("runs").filter(olderThan(KEPT_DAYS * 24 * HOUR)),
+    ...store.list("logs").slice(KEPT_LOGS),
     ...store.list(AUTHORSHIP_FOLDER).filter(olderThan(7 * 24 * HOUR)),
   ];
   for (const { name } of stale) store.remove(name);

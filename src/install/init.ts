@@ -38,7 +38,7 @@ export function editingLines(repo: Repo, path: string, edit: (text: string) => s
   return Buffer.from(edit(bytesAt(repo, path)?.toString("latin1") ?? ""), "latin1");
 }
 
-function managed(repo: Repo, path: string, template: string, isExecutable = false): Step {
+export function managed(repo: Repo, path: string, template: string, isExecutable = false): Step {
   const present = textAt(repo, path);
   if (present === undefined || isUnedited(present)) return writing(repo, path, stamped(path, template), isExecutable);
   const kept = writing(repo, path, bytesAt(repo, path) as Buffer, isExecutable);

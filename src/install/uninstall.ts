@@ -1,4 +1,5 @@
 import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Uninstall } from "../hook/on-config-change.ts";
 import { allSessions, SESSIONS, UNINSTALL_RECORD } from "../hook/session.ts";
@@ -35,12 +36,20 @@ function removingIfUnedited(repo: Repo, path: string): Step[] {
   return text === undefined || isUnedited(text) ? removing(repo, path) : [{ path, action: "keep", why: "edited by you" }];
 }
 
+/** The skills that `notyet skill` wrote, and no others of such names. */
+function appSkills(repo: Repo): string[] {
+  const paths = namesIn(join(repo.root, ".claude/skills"))
+    .filter((name) => /^run-|^verifier-notyet$/.test(name))
+    .map((name) => `.claude/skills/${name}/SKILL.md`);
+  return paths.filter((path) => textAt(repo, path)?.includes("Written by notyet"));
+}
+
 export function planUninstall(repo: Repo): Step[] {
   const { BINARY, WINDOWS_BINARY, PORTABLE, LAUNCHER, CONFIG_SCHEMA, REPORT, CONFIG, SKILL } = layout;
   return [
     ...SETTINGS_FILES.flatMap((path) => unregistering(repo, path)),
     ...[BINARY, WINDOWS_BINARY, PORTABLE, LAUNCHER, CONFIG_SCHEMA, REPORT].flatMap((path) => removing(repo, path)),
-    ...[CONFIG, SKILL, layout.GOAL_SKILL].flatMap((path) => removingIfUnedited(repo, path)),
+    ...[CONFIG, SKILL, layout.GOAL_SKILL, ...appSkills(repo)].flatMap((path) => removingIfUnedited(repo, path)),
     ...removingPresets(repo),
     ...Object.entries(ADDED_LINES).flatMap(([path, lines]) => removingLines(repo, path, lines)),
   ];
@@ -52,6 +61,7 @@ export async function uninstall(repo: Repo, steps: Step[]): Promise<void> {
   const isMidTurn = isRecent && allSessions(store).some((session) => session.turnIsOpen);
   const isSettings = (step: Step): boolean => SETTINGS_FILES.includes(step.path);
 
+  rmSync(join(repo.root, layout.EVIDENCE), { recursive: true, force: true });
   if (isMidTurn) store.write(UNINSTALL_RECORD, { at: Date.now(), told: false });
   carryOut(repo, steps.filter(isSettings));
   // The client asks the hook about the new settings, and the hook must still be there to tell the user.

@@ -30,11 +30,13 @@ export interface Finding {
   message: string;
   fix: string;
   /** Lines that explain it, such as the failing part of a command's output. */
-  detail?: string;
+  detail?: string | undefined;
   /** How many failures it stands for, when that is more than one. */
   weight?: number;
   /** Set for a failure that was recorded before the turn, and therefore only warns. */
   isKnown?: boolean;
+  /** It only warns, though other findings of its rule block. */
+  isAdvice?: boolean;
   /** Findings of one group are one fault, seen from several files. */
   group?: string | undefined;
   /** Something is missing that a later edit may bring, so it waits for the stop. */

@@ -2,6 +2,8 @@
 export const CONFIG = ".claude/notyet.yaml";
 export const CONFIG_SCHEMA = ".claude/notyet.schema.json";
 export const REPORT = ".claude/notyet-report.md";
+export const EVIDENCE = ".claude/notyet-evidence";
+export const SCREENSHOTS = ".claude/notyet/screenshots";
 export const SETTINGS = ".claude/settings.json";
 export const LOCAL_SETTINGS = ".claude/settings.local.json";
 export const LAUNCHER = ".claude/hooks/notyet.sh";
@@ -15,7 +17,7 @@ export const GOAL_SKILL = ".claude/skills/notyet-goal/SKILL.md";
 export const GATE_FILES = [CONFIG, SETTINGS, LOCAL_SETTINGS, LAUNCHER];
 
 const OWN_OUTPUT = new Set([REPORT, BINARY, WINDOWS_BINARY]);
-const NOT_THE_PROJECT = /(^|\/)(node_modules|site-packages)\/|^\.claude\/worktrees\//;
+const NOT_THE_PROJECT = /(^|\/)(node_modules|site-packages)\/|^\.claude\/(worktrees|notyet-evidence)\//;
 
 /** False for installed dependencies, other worktrees and notyet's own output, also where nobody ignored them. */
 export function belongsToProject(path: string): boolean {

@@ -1,3 +1,4 @@
+import type { AppRun } from "./app-run.ts";
 import type { Finding, GateName, Unchecked } from "./finding.ts";
 
 export interface GateResult {
@@ -19,6 +20,7 @@ export interface Verdict {
   unchecked: Unchecked[];
   /** The condition of the goal that this run found to be met. */
   metGoal?: string;
+  apps?: AppRun[];
 }
 
 export type Outcome = "pass" | "fail" | "incomplete";

@@ -1,9 +1,12 @@
+import { workingGateFiles } from "../change/gate-files.ts";
 import { hasGoal } from "../change/goal.ts";
-import type { Policy } from "../config/policy.ts";
+import { type Policy, readPolicy, ruleFoldersOf } from "../config/policy.ts";
 import { type FileResult, merged } from "../gates/findings.ts";
+import type { Request } from "../gates/runtime/index.ts";
 import type { Workplace } from "../gates/workplace.ts";
 import type { Change } from "../model/change.ts";
 import { GATES, type GateName, worstFirst } from "../model/finding.ts";
+import { CONFIG } from "../model/layout.ts";
 import { statusOf, type Verdict } from "../model/verdict.ts";
 import { judge, type Options } from "./judge.ts";
 import { withSeverities } from "./severities.ts";
@@ -12,6 +15,8 @@ export interface Run extends Omit<Options, "repo">, Omit<Workplace, "changed" | 
   /** The policy for the gates that run code, where it is not that of the static ones. */
   runPolicy?: Policy;
   holdsToGoal?: boolean;
+  /** Set by `verify`, which runs apps whatever changed. */
+  request?: Request;
 }
 
 const isBlocked = ({ findings }: Verdict): boolean => findings.some(({ severity }) => severity === "block");
@@ -34,6 +39,16 @@ function keepHandedOver(verdict: Verdict, { carried }: Change): void {
   }
 }
 
+/** The policy of the working tree. A broken one is reported by the integrity gate, and leaves the present one in force. */
+function workingOr(policy: Policy, { repo, turnStart }: Run): Policy {
+  const files = turnStart === undefined ? {} : workingGateFiles(repo, ruleFoldersOf(policy.config));
+  try {
+    return files[CONFIG]?.includes("apps") ? readPolicy(files) : policy;
+  } catch {
+    return policy;
+  }
+}
+
 /** The static gates together, then the commands and the goal, then the apps. Each runs only while nothing blocks. */
 export async function runGates(change: Change, policy: Policy, run: Run): Promise<Verdict> {
   const { runPolicy = policy, gates = GATES } = run;
@@ -50,6 +65,18 @@ export async function runGates(change: Change, policy: Policy, run: Run): Promis
     verdict.metGoal = goal?.met;
     if (commands?.due.length || goal)
       record(verdict, "commands", merged([commands ?? [], goal ?? []].flat()), started, runPolicy);
+  }
+  if (gates.includes("runtime") && !isBlocked(verdict) && (hasWork || run.request)) {
+    const started = performance.now();
+    const working = workingOr(runPolicy, run);
+    const hasApps = [working, runPolicy].some(({ config }) => Object.keys(config.apps).length > 0);
+    const result = hasApps
+      ? await (await import("../gates/runtime/index.ts")).runApps(runPolicy, working, change, place, run.request)
+      : undefined;
+    if (result && result.apps.length + result.findings.length > 0) {
+      verdict.apps = result.apps;
+      record(verdict, "runtime", result, started, runPolicy);
+    }
   }
   keepHandedOver(verdict, change);
   return verdict;

@@ -1,3 +1,4 @@
+import { coverageOf } from "../model/app-run.ts";
 import type { Finding } from "../model/finding.ts";
 import type { Outcome, Verdict } from "../model/verdict.ts";
 import { maskSecrets } from "../secrets/mask.ts";
@@ -15,6 +16,7 @@ export function jsonReport(verdict: Verdict, outcome: Outcome, more: object = {}
     waived: verdict.waived.map(publicFields),
     unchecked: verdict.unchecked.map(({ file, check, cause }) => ({ file, check, cause })),
     preexisting: verdict.preexisting.length + verdict.handedOver.length,
+    apps: verdict.apps?.map((run) => ({ ...run, coverage: coverageOf(run) })),
     ...more,
   };
   return JSON.stringify(report, (_, value: unknown) => (typeof value === "string" ? maskSecrets(value) : value), 2);

@@ -1,3 +1,4 @@
+import { coverageOf } from "../model/app-run.ts";
 import type { Finding } from "../model/finding.ts";
 import type { Verdict } from "../model/verdict.ts";
 import { describeUnchecked, placeOf, plain, shortened } from "./plain.ts";
@@ -23,7 +24,7 @@ export const named = (finding: Finding): string =>
 export function asides(verdict: Verdict): string[] {
   const withMessage = (severity: string): string[] =>
     verdict.findings
-      .filter((finding) => finding.severity === severity)
+      .filter((finding) => finding.severity === severity && finding.rule !== "change-not-exercised")
       .map((finding) => (finding.gate === "commands" ? named(finding) : `${named(finding)} (${plain(finding.message)})`));
   return [
     ...listed("The goal is met", verdict.metGoal ? [plain(verdict.metGoal)] : []),
@@ -34,6 +35,10 @@ export function asides(verdict: Verdict): string[] {
     ),
     ...listed("Disclosed", withMessage("disclose")),
     ...listed("Warnings", withMessage("warn")),
+    ...listed(
+      "Coverage",
+      (verdict.apps ?? []).flatMap((run) => (run.functions.some(({ ran }) => ran === false) ? plain(coverageOf(run) ?? "") : [])),
+    ),
     ...listed("Still open from an earlier turn", verdict.handedOver.map(named)),
   ];
 }

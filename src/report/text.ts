@@ -5,6 +5,7 @@ import { Lines } from "../model/lines.ts";
 import { cached } from "../model/maps.ts";
 import type { Outcome, Verdict } from "../model/verdict.ts";
 import { maskSource } from "../secrets/mask.ts";
+import { appLines } from "./apps.ts";
 import { codeFrame } from "./frame.ts";
 import { count, describeUnchecked, detailLines, placeOf, plain } from "./plain.ts";
 
@@ -23,6 +24,7 @@ function summary(verdict: Verdict, files: number): string {
     [verdict.preexisting.length, "already there"],
   ];
   const listed = amounts.filter(([amount]) => amount > 0).map(([amount, label]) => `${amount} ${label}`);
+  if (verdict.apps?.length) return listed.join(", ") || "no findings";
   return files === 0 && listed.length === 0
     ? "no files in scope"
     : `${listed.join(", ") || "no findings"} in ${count(files, "file")}`;
@@ -61,6 +63,7 @@ export function textReport({ verdict, outcome, files, textOf }: TextInput, color
   };
   return [
     ...verdict.findings.flatMap(describe),
+    ...appLines(verdict.apps ?? [], colors),
     ...verdict.waived.map(
       (finding) => `${colors.yellow("waived")} ${placeOf(finding)} ${plain(`${finding.rule}: ${finding.waiver}`)}`,
     ),

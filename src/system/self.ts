@@ -15,3 +15,10 @@ export function describeBuild(): string {
   const { deno, bun, node } = process.versions;
   return BUILD === "binary" ? "binary" : `${BUILD} build on ${deno ? `Deno ${deno}` : bun ? `Bun ${bun}` : `Node ${node}`}`;
 }
+
+/** The words that run this program. */
+export function ownCommand(): string[] {
+  if (BUILD === "binary") return [process.execPath];
+  const flags = process.versions.deno ? ["run", "--allow-all", "--no-config", "--no-lock", "--quiet"] : process.execArgv;
+  return [process.execPath, ...flags, fileURLToPath(import.meta.url)];
+}

@@ -4,7 +4,7 @@ import { parseConfig } from "../../config/policy.ts";
 import type { Config } from "../../config/schema.ts";
 import type { Change, GateFileEdit } from "../../model/change.ts";
 import type { Finding } from "../../model/finding.ts";
-import { CONFIG, LAUNCHER, LOCAL_SETTINGS, PORTABLE, SETTINGS } from "../../model/layout.ts";
+import { CONFIG, isInside, LAUNCHER, LOCAL_SETTINGS, PORTABLE, SCREENSHOTS, SETTINGS } from "../../model/layout.ts";
 import { Lines } from "../../model/lines.ts";
 import { findingInConfig, findingOf } from "../findings.ts";
 
@@ -48,7 +48,17 @@ export function gateChanges(change: Change): Finding[] {
   return [
     ...(cleared ? [findingInConfig(1, { rule: "gate-changed", message: cleared, code: cleared })] : []),
     ...fileChanges(change),
+    ...approvals(change),
   ];
+}
+
+function approvals({ paths, references, read }: Change): Finding[] {
+  return paths
+    .filter((path) => references.length > 0 && isInside(path, SCREENSHOTS))
+    .map((file) => {
+      const message = read(file).kind === "absent" ? "an approved screenshot was deleted" : "a screenshot was approved";
+      return { ...findingInConfig(1, { rule: "gate-changed", message, code: file }), file };
+    });
 }
 
 function fileChanges(change: Change): Finding[] {

@@ -1,3 +1,4 @@
+import { isFlowFile } from "../../config/flows.ts";
 import { type Change, type Reference, textOf } from "../../model/change.ts";
 import { isSameFault } from "../../model/finding.ts";
 import { Lines } from "../../model/lines.ts";
@@ -23,6 +24,8 @@ async function compare(change: Change, paths: string[], reference: Reference): P
   const silencing = edits.filter(({ text, before }) => MAY_SILENCE.test(text) || MAY_SILENCE.test(before));
   if (silencing.length > 0)
     results.push({ findings: await (await import("./silencers.ts")).newSilencers(silencing), unchecked: [] });
+  const flows = edits.filter(({ path }) => isFlowFile(path));
+  if (flows.length > 0) results.push({ findings: (await import("./flows.ts")).cutFlows(flows), unchecked: [] });
   const configs = edits.filter(({ path }) => CHECK_CONFIG.test(path) && !isTestFile(path));
   if (configs.length > 0) {
     const { findings, broken } = await (await import("./loosened.ts")).loosenedChecks(configs, edits);
@@ -41,7 +44,10 @@ async function compare(change: Change, paths: string[], reference: Reference): P
 /** What the change did to the tests and the checks. What came with someone else's commits is not its doing. */
 export async function checkIntegrity(change: Change, paths: string[]): Promise<FileResult> {
   const matters = (path: string): boolean =>
-    isTestFile(path) || CHECK_CONFIG.test(path) || (holdsCode(path) && MAY_SILENCE.test(textOf(change.read(path)) ?? ""));
+    isTestFile(path) ||
+    isFlowFile(path) ||
+    CHECK_CONFIG.test(path) ||
+    (holdsCode(path) && MAY_SILENCE.test(textOf(change.read(path)) ?? ""));
   const [baseline, ...others] = change.references;
   if (!baseline || !paths.some(matters)) return merged([]);
   const result = await compare(change, paths, baseline);

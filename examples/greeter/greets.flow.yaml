@@ -1,0 +1,6 @@
+- viewport: { width: 720, height: 240 }
+- open: /
+- fill: { label: Name, with: Ada }
+- click: { role: button, name: Greet }
+- see: Hello, Ada
+- screenshot: greeting

@@ -1,0 +1,36 @@
+import { type Flow, readFlows } from "../../config/flows.ts";
+import type { Finding } from "../../model/finding.ts";
+import { findingOf } from "../findings.ts";
+import type { Edit } from "./edits.ts";
+
+function flowsOrNone(path: string, text: string): Flow[] {
+  try {
+    return readFlows(path, text);
+  } catch {
+    // The runtime gate reports a flow that is not valid.
+    return [];
+  }
+}
+
+/** One for each step, and one more for each thing that it expects. */
+const weightOf = ({ steps }: Flow): number =>
+  steps.reduce(
+    (sum, step) =>
+      sum + 1 + ("expect" in step ? Object.keys(step.expect).length : Number("see" in step || "notSee" in step || "url" in step)),
+    0,
+  );
+
+export function cutFlows(edits: Edit[]): Finding[] {
+  const olds = edits.flatMap((edit) => flowsOrNone(edit.path, edit.before).map((flow) => ({ edit, flow })));
+  const present = edits.flatMap(({ path, text }) => flowsOrNone(path, text));
+  return olds.flatMap(({ edit, flow }) => {
+    const isFresh = ({ name }: Flow): boolean => !olds.some((old) => old.flow.name === name);
+    const heir =
+      present.find(({ name }) => name === flow.name) ??
+      present.find((other) => isFresh(other) && weightOf(other) >= weightOf(flow));
+    const isBroken = edit.text.trim() !== "" && !present.some(({ file }) => file === edit.path) && /^[^#\s]/m.test(edit.text);
+    if (isBroken || (heir && weightOf(heir) >= weightOf(flow))) return [];
+    const message = `the flow "${flow.name}" was ${heir ? "cut" : "removed"}`;
+    return [findingOf(edit, { rule: "gate-changed", span: { start: 0, end: 0 }, message, code: message })];
+  });
+}

@@ -1,0 +1,57 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import type { StepOf } from "../../config/flows.ts";
+import { readStart } from "../../system/files.ts";
+import { finish, supervise } from "../../system/supervise.ts";
+import { expectJson, expectText, shown } from "./expectations.ts";
+import { CannotCheck, unmet } from "./fault.ts";
+import type { Server } from "./server.ts";
+
+const LONGEST_OUTPUT = 4 * 2 ** 20;
+
+export async function runExec(
+  step: StepOf<"exec">,
+  { cwd, env }: Pick<Server, "cwd" | "env">,
+  saved: Map<string, unknown>,
+  timeout: number,
+): Promise<void> {
+  const folder = mkdtempSync(join(tmpdir(), "notyet-exec-"));
+  try {
+    const [stdinFile, stderrFile] = [join(folder, "in"), join(folder, "err")];
+    writeFileSync(stdinFile, step.stdin);
+    writeFileSync(stderrFile, "");
+    // A saved value came from the app, so the shell gets it as a parameter and never as code.
+    const args: string[] = [];
+    const script = step.exec.replace(/(["']?)\{([\w:-]+)\}\1/g, (whole, _, name: string) =>
+      saved.has(name) ? `"\${${args.push(String(saved.get(name)))}}"` : whole,
+    );
+    const chunks: Buffer[] = [];
+    let length = 0;
+    const onOutput = (chunk: Buffer): void => {
+      if (length < LONGEST_OUTPUT) chunks.push(chunk);
+      length += chunk.length;
+    };
+    const code = await finish(supervise({ script, args, cwd, env, stdinFile, stderrFile, onOutput }), timeout);
+    const [stdout = "", stderr = ""] = [Buffer.concat(chunks), readStart(stderrFile, LONGEST_OUTPUT)].map((bytes) =>
+      stripVTControlCharacters(bytes.toString()),
+    );
+    const missing = code === 127 ? /([^\s:/]+): (?:command )?not found/.exec(stderr)?.[1] : undefined;
+    if (code instanceof Error || missing) throw new CannotCheck(`\`${missing ?? cwd}\` was not found`);
+    if (code !== step.expect.exit) {
+      const failure = unmet(
+        code === null ? `the command did not end within ${timeout / 1000} s` : `the exit code is ${code}`,
+        `exit ${step.expect.exit}`,
+        code === null ? "still running" : `exit ${code}`,
+      );
+      failure.fault.detail?.push(`stdout: ${shown(stdout)}`, "stderr:", ...(stderr.trim() || "(empty)").split("\n").slice(0, 15));
+      throw failure;
+    }
+    expectText(step.expect.stdout, stdout, "stdout");
+    expectText(step.expect.stderr, stderr, "stderr");
+    expectJson(step.expect.json, stdout, "stdout");
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,54 @@
+import { readEntry } from "../../change/work-tree.ts";
+import { type App, type Flow, isFlowFile, readFlows } from "../../config/flows.ts";
+import type { Policy } from "../../config/policy.ts";
+import { textOf } from "../../model/change.ts";
+import { Failure } from "../../model/failure.ts";
+import { CONFIG, isInside } from "../../model/layout.ts";
+import type { Repo } from "../../system/repo.ts";
+
+export interface Planned {
+  name: string;
+  app: App;
+  line: number;
+  flows: Flow[];
+}
+
+export type Plan = Map<string, Planned>;
+
+function ownerOf(flow: Flow, plan: Plan): Planned {
+  const all = [...plan.values()];
+  const around = all
+    .filter(({ app }) => isInside(flow.file, app.cwd.replace(/^\.\/?|\/$/g, "")))
+    .sort((a, b) => b.app.cwd.length - a.app.cwd.length);
+  const [first, second] = all.length === 1 ? all : around;
+  const owner = flow.app === undefined ? (first?.app.cwd === second?.app.cwd ? undefined : first) : plan.get(flow.app);
+  if (!owner) throw new Failure("config", `${flow.file}:1: \`app\` must name one of ${[...plan.keys()].join(", ")}`);
+  return owner;
+}
+
+/** Flows are like tests, so they come from the working tree, and so does an app that the policy does not know yet. */
+export function planApps(repo: Repo, policy: Policy, working: Policy, files: Iterable<string>): Plan {
+  const plan: Plan = new Map();
+  for (const [name, app] of Object.entries({ ...working.config.apps, ...policy.config.apps })) {
+    const source = Object.hasOwn(working.config.apps, name) ? working : policy;
+    const flows = Object.entries(source.config.apps[name]?.flows ?? {}).map(
+      ([flow, steps]): Flow => ({
+        name: flow,
+        steps,
+        file: CONFIG,
+        lineOf: (at) => source.lineOf(["apps", name, "flows", flow, at]),
+      }),
+    );
+    plan.set(name, { name, app, line: source.lineOf(["apps", name]), flows });
+  }
+  for (const file of [...files].filter((path) => isFlowFile(path) && !policy.ignores(path)).sort()) {
+    for (const flow of readFlows(file, textOf(readEntry(repo, file).content()) ?? "")) ownerOf(flow, plan).flows.push(flow);
+  }
+  return plan;
+}
+
+/** An app after all that it needs. */
+export function withNeeds(plan: Plan, name: string): Planned[] {
+  const own = plan.get(name);
+  return own ? [...new Set([...own.app.needs.flatMap((other) => withNeeds(plan, other)), own])] : [];
+}

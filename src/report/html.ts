@@ -1,0 +1,89 @@
+import { type AppRun, coverageOf, type FlowRun } from "../model/app-run.ts";
+import type { Finding, Unchecked } from "../model/finding.ts";
+import { describeUnchecked, detailLines, placeOf, plain } from "./plain.ts";
+
+const STYLE = `
+:root { color-scheme: light dark; --passed: #1a7f37; --failed: #cf222e; --skipped: #9a6700; --line: #8884; --soft: #8881; }
+@media (prefers-color-scheme: dark) { :root { --passed: #3fb950; --failed: #ff7b72; --skipped: #d29922; } }
+body { font: 15px/1.5 system-ui, sans-serif; max-width: 60rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere; }
+h1 { font-size: 1.6rem; } h2 { font-size: 1.2rem; border-bottom: 1px solid var(--line); margin-top: 2rem; }
+.passed { --tone: var(--passed); } .failed { --tone: var(--failed); } .skipped { --tone: var(--skipped); }
+h1, b { color: var(--tone); }
+article { border-left: 4px solid var(--tone); background: var(--soft); padding: .1rem 1rem; margin: 1rem 0; }
+pre, code { font: 13px/1.5 ui-monospace, monospace; } pre { white-space: pre-wrap; }
+summary { cursor: pointer; padding: .3rem 0; } ol { margin: 0 0 .5rem; }
+.images { display: flex; flex-wrap: wrap; gap: .75rem; } figure { margin: .5rem 0; flex: 1 1 16rem; max-width: 36rem; }
+img { width: 100%; border: 1px solid var(--line); } figcaption { font-size: 13px; }`;
+const MARKS = { passed: "✓", failed: "✗", skipped: "–" };
+
+type ReadImage = (path: string) => Buffer | undefined;
+
+const text = (raw: string): string => plain(raw).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+const mark = (status: keyof typeof MARKS): string => `<b class="${status}" title="${status}">${MARKS[status]}</b>`;
+const list = (heading: string, items: string[]): string =>
+  items.length > 0 ? `<h3>${heading}</h3><ul>${items.map((item) => `<li>${item}</li>`).join("")}</ul>` : "";
+
+function findingHtml(finding: Finding): string {
+  const detail = finding.detail ? `<pre>${detailLines(finding).map(text).join("\n")}</pre>` : "";
+  const head = `<b>${text(finding.rule)}</b> <code>${text(placeOf(finding))}</code>`;
+  return `<article class="${finding.severity === "block" ? "failed" : "skipped"}"><p>${head}<br>${text(finding.message)}</p>${detail}</article>`;
+}
+
+function flowHtml({ name, status, steps }: FlowRun, readImage: ReadImage): string {
+  const items = steps.map((step) => {
+    const figures = Object.entries(step.images ?? {}).map(
+      ([caption, path]) =>
+        `<figure><img alt="${text(caption)}" src="data:image/png;base64,${readImage(path)?.toString("base64") ?? ""}"><figcaption>${text(caption)}</figcaption></figure>`,
+    );
+    return `<li>${mark(step.status)} <code>${text(step.text)}</code><div class="images">${figures.join("")}</div></li>`;
+  });
+  const isOpen = status !== "passed" || steps.some(({ images }) => images);
+  return `<details${isOpen ? " open" : ""}><summary>${mark(status)} ${text(name)}</summary><ol>${items.join("")}</ol></details>`;
+}
+
+function appHtml(run: AppRun, readImage: ReadImage): string {
+  const coverage = coverageOf(run);
+  return [
+    `<h2>${text(run.name)}</h2>`,
+    run.remembered ? "<p>It passed before on these files.</p>" : "",
+    ...run.flows.map((flow) => flowHtml(flow, readImage)),
+    list(
+      "Pages that the change reaches",
+      run.pages.map(({ route, cause }) => `<code>${text(route)}</code> ${cause ? `not visited: ${text(cause)}` : "visited"}`),
+    ),
+    list(
+      "Changed functions",
+      run.functions.map(
+        ({ name, file, line, ran }) =>
+          `${mark(ran ? "passed" : ran === null ? "skipped" : "failed")} <code>${text(name)}</code> in ${text(`${file}:${line}`)}`,
+      ),
+    ),
+    coverage ? `<p>${text(coverage)}</p>` : "",
+    list("Secrets that were looked for", run.canaries.map(text)),
+    list("Blocked hosts", run.blockedHosts.map(text)),
+  ].join("");
+}
+
+/** One page that needs no other file, and runs no script. */
+export function htmlReport(
+  { findings, unchecked, apps }: { findings: Finding[]; unchecked: Unchecked[]; apps: AppRun[] },
+  readImage: ReadImage,
+): string {
+  const [tone, title] = findings.some(({ severity }) => severity === "block")
+    ? ["failed", "Not yet"]
+    : unchecked.length > 0
+      ? ["skipped", "Not verified"]
+      : ["passed", "Verified"];
+  return [
+    `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">`,
+    `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">`,
+    `<title>notyet: ${title}</title><style>${STYLE}</style><h1 class="${tone}">${title}</h1>`,
+    ...findings.map(findingHtml),
+    list(
+      "Not checked",
+      unchecked.map((gap) => text(describeUnchecked(gap))),
+    ),
+    ...apps.map((run) => appHtml(run, readImage)),
+    "</html>\n",
+  ].join("\n");
+}
