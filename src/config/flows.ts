@@ -67,7 +67,7 @@ const STEPS = {
       v.strictObject({
         name: Text,
         mask: v.optional(v.array(Element), []),
-        tolerance: v.optional(Share, 0.0001),
+        tolerance: v.optional(Share, 0.00002),
         fullPage: v.optional(Flag, false),
       }),
     ),

@@ -59,7 +59,7 @@ export class Failures {
     if (runner && heading) this.open(runner, heading, line);
     else if (BOUNDARY.test(line)) this.following = 0;
     else if (this.following > 0) this.follow(line);
-    else if (this.errors.length < LAST_LINES && ERROR_LINE.test(line)) this.errors.push(line);
+    else if (this.errors.length < LAST_LINES && ERROR_LINE.test(line) && !this.errors.includes(line)) this.errors.push(line);
     if (/^\S+\.\w+:?$|^FAIL \S+/.test(line)) this.fileLine = line;
     this.sinceBoundary = heading || BOUNDARY.test(line) ? 0 : this.sinceBoundary + 1;
     if (this.recent.push(line) > LAST_LINES * 4) this.recent = this.recent.slice(-LAST_LINES);
