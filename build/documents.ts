@@ -19,7 +19,8 @@ function section(rule: Rule): string {
 
 function ruleReference(rules: Rule[]): string {
   const rows = rules.map(
-    ({ id, gate, severity, cwe, title }) => `| [\`${id}\`](#${id}) | ${gate} | ${severity} | ${cwe ?? ""} | ${title} |`,
+    ({ id, gate, severity, cwe, title, focus, effort }) =>
+      `| [\`${id}\`](#${id}) | ${focus ? `review: ${focus}, ${effort}` : gate} | ${severity} | ${cwe ?? ""} | ${title} |`,
   );
   const formats = readSecretFormats().map(({ label }) => label);
   return `${[
@@ -35,7 +36,10 @@ function ruleReference(rules: Rule[]): string {
 
 function skill(rules: Rule[]): string {
   const head = readFileSync("skills/notyet/SKILL.md", "utf8").split(ADVICE_HEADING)[0];
-  return `${head}${ADVICE_HEADING}\n\n${rules.map(({ id, fix }) => `- \`${id}\`: ${fix}`).join("\n")}\n`;
+  return `${head}${ADVICE_HEADING}\n\n${rules
+    .filter(({ gate }) => gate !== "review")
+    .map(({ id, fix }) => `- \`${id}\`: ${fix}`)
+    .join("\n")}\n`;
 }
 
 /** What follows this heading in the skill is generated. */

@@ -24,7 +24,7 @@ function presetFiles(): Record<string, Record<string, string>> {
 /** Turns rules, skills and templates into modules under generated/, so that no YAML of notyet's own is parsed at run time. */
 export function generate(): void {
   const rules = readRules();
-  const manuals = rules.map(({ danger, blocks, forModelOutputOf, sinks, ...manual }) => manual);
+  const manuals = rules.map(({ danger, blocks, forModelOutputOf, sinks, match, message, ...manual }) => manual);
   const security = rules
     .filter(({ gate }) => gate === "security")
     .map(({ id, danger, blocks, forModelOutputOf, sinks }) => ({ id, danger, blocks, forModelOutputOf, sinks }));
@@ -37,6 +37,7 @@ export function generate(): void {
     skill: made["skills/notyet/SKILL.md"],
     runSkill: text("skills/run-app/SKILL.md"),
     verifierSkill: text("skills/verifier-notyet/SKILL.md"),
+    reviewSkill: text("skills/notyet-review/SKILL.md"),
     goalSkill: text("skills/notyet-goal/SKILL.md"),
   };
 
@@ -51,6 +52,10 @@ export function generate(): void {
   writeModule("version", "VERSION", "string", version());
   writeModule("manuals", "manuals", 'import("../src/model/rule.ts").RuleManual[]', manuals);
   writeModule("security-rules", "securityRules", 'import("../src/gates/security/rule.ts").SecurityRule[]', security);
+  const review = rules
+    .filter(({ gate }) => gate === "review")
+    .map(({ id, effort, message = "", match }) => ({ id, effort, message, match }));
+  writeModule("review-rules", "reviewRules", 'import("../src/review/rule.ts").ReviewRule[]', review);
   writeModule("flow-data", "flowData", 'import("../src/flow/knowledge.ts").AllFlowData', readFlowData());
   writeModule(
     "secret-formats",

@@ -6,6 +6,7 @@ import { readYaml } from "../src/config/yaml-file.ts";
 import { DANGERS } from "../src/flow/knowledge.ts";
 import { KINDS } from "../src/flow/step.ts";
 import { GATES, SEVERITIES } from "../src/model/finding.ts";
+import { EFFORTS, FOCUSES } from "../src/model/rule.ts";
 
 const Patterns = v.pipe(
   v.array(v.string()),
@@ -47,6 +48,10 @@ const RuleFile = v.strictObject({
   leaves: Prose,
   fix: Prose,
   examples: v.optional(v.array(v.strictObject({ file: v.string(), bad: v.string(), good: v.string() })), []),
+  focus: v.optional(v.picklist(FOCUSES)),
+  effort: v.optional(v.picklist(EFFORTS)),
+  message: v.optional(v.string()),
+  match: v.optional(v.record(v.picklist(["js", "py"]), v.record(v.string(), v.unknown())), {}),
   danger: v.optional(v.picklist(DANGERS)),
   blocks: v.optional(v.picklist(KINDS)),
   forModelOutputOf: v.optional(v.string()),
@@ -88,13 +93,15 @@ export const filesLike = (glob: string): string[] =>
   [...new Bun.Glob(glob).scanSync()].map((path) => path.replaceAll("\\", "/")).sort();
 
 export function readRules() {
-  return GATES.flatMap((gate) => filesLike(`rules/${gate}/*.yml`)).map((path) => {
-    const rule = read(path, RuleFile);
-    const gate = basename(dirname(path));
-    if (rule.id !== basename(path, ".yml")) throw new Error(`${path} must be named after its id, ${rule.id}`);
-    if (gate === "security" && !rule.cwe) throw new Error(`${path} names no CWE`);
-    return { ...rule, gate };
-  });
+  return [...GATES, "review"]
+    .flatMap((gate) => filesLike(`rules/${gate}/*.yml`))
+    .map((path) => {
+      const rule = read(path, RuleFile);
+      const gate = basename(dirname(path));
+      if (rule.id !== basename(path, ".yml")) throw new Error(`${path} must be named after its id, ${rule.id}`);
+      if (gate === "security" && !rule.cwe) throw new Error(`${path} names no CWE`);
+      return { ...rule, gate };
+    });
 }
 
 export type Rule = ReturnType<typeof readRules>[number];

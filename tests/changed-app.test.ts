@@ -167,3 +167,13 @@ browserTest("a masked element and an animation do not change a screenshot", () =
   const project = site({ "index.html": html }, { flows: { home: [{ screenshot: { name: "top", mask: [{ css: "#now" }] } }] } });
   expect([verify(project, "--approve").said, verify(project).said]).toEqual(["", ""]);
 });
+
+browserTest.each([
+  'new EventSource("/events").onmessage = show',
+  'fetch("/events").then((answer) => answer.body.getReader().read()).then(show)',
+])("a secret in a stream that stays open is caught: %s", (script) => {
+  const html = `<h1 id="title">Hi</h1><script>const show = () => { title.textContent = "Got it"; }; ${script}</script>`;
+  expect(verify(site({ "index.html": html }, { secrets: ["API_TOKEN"], flows: { reads: [{ see: "Got it" }] } })).rules).toEqual([
+    "secret-reached-browser",
+  ]);
+});

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Failures } from "../src/report/failures.ts";
 import { Log } from "../src/report/log.ts";
+import { maskerFor } from "../src/report/masker.ts";
 import { anthropicKey, withFakeKeys } from "./support/fake-keys.ts";
 import { CHECKOUT, scratchFolder } from "./support/scratch.ts";
 
@@ -51,7 +52,7 @@ test("a log holds no colour and no secret, however its output is cut into chunks
   const pem = withFakeKeys("{{pem}}");
   const output = Buffer.from(`\x1b[31mé ${anthropicKey()}\x1b[0m\n${pem}\nhunter2-hunter2\n`);
   for (const size of [1, 7, 100, 5000]) {
-    const log = new Log(join(scratchFolder(), "log"), { DB_PASSWORD: "hunter2-hunter2" }, () => {});
+    const log = new Log(join(scratchFolder(), "log"), maskerFor({ DB_PASSWORD: "hunter2-hunter2" }, scratchFolder()), () => {});
     for (let at = 0; at < output.length; at += size) log.write(output.subarray(at, at + size));
     log.close();
     expect(readFileSync(log.path, "utf8").replaceAll("\n", "")).toBe(`é ${"*".repeat(16)}-----END PRIVATE KEY-----********`);

@@ -252,3 +252,9 @@ browserTest("with the real client, a change that breaks the page is held until i
   expect(stops).toEqual([2, 0]);
   expect(heard[2]).toContain("title is not defined");
 });
+
+browserTest("the first page that skill found must stay there", () => {
+  const project = Project.create(PAGE);
+  project.run(["skill"]);
+  expect(verify(edit(project, CONFIG, "open: /", "open: /gone")).said).toMatch(/^request-failed .*answered 404/);
+});

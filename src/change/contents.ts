@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { belongsToProject } from "../model/layout.ts";
 import { digest } from "../system/digest.ts";
-import { indexedFiles, status } from "../system/git.ts";
+import { EXECUTABLE, indexedFiles, status } from "../system/git.ts";
 import type { Repo } from "../system/repo.ts";
 import { readEntry } from "./work-tree.ts";
 
@@ -15,9 +15,9 @@ export const blobIdOf = (bytes: Buffer): string =>
 export function contentsNow(repo: Repo): Contents {
   const { blobs, overlooked } = indexedFiles(repo);
   for (const path of [...status(repo.root).dirty, ...overlooked].filter(belongsToProject)) {
-    const { id, bytes } = readEntry(repo, path);
+    const { id, bytes, isExecutable } = readEntry(repo, path);
     if (id === "absent") blobs.delete(path);
-    else blobs.set(path, bytes ? blobIdOf(bytes) : id);
+    else blobs.set(path, bytes ? blobIdOf(bytes) + (isExecutable ? EXECUTABLE : "") : id);
   }
   return blobs;
 }

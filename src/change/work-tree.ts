@@ -15,6 +15,7 @@ export interface Entry {
   id: string;
   /** Only a regular file within the size limit has bytes. */
   bytes?: Buffer;
+  isExecutable?: boolean;
   content(): Content;
 }
 
@@ -67,7 +68,7 @@ export function readEntry(repo: Repo, path: string): Entry {
     if (!stats.isFile()) return entry("absent", ABSENT);
     if (stats.size > LARGEST_FILE_MB * 2 ** 20) return oversizedEntry(absolute, stats);
     const bytes = readFileSync(absolute);
-    return { id: digest(bytes), bytes, content: () => contentOfBytes(bytes) };
+    return { id: digest(bytes), bytes, isExecutable: (stats.mode & 0o100) > 0, content: () => contentOfBytes(bytes) };
   } catch (error) {
     // Git's output was decoded as UTF-8, so a name in another encoding no longer leads to its file.
     if (path.includes("\uFFFD")) return entry("unreadable", { kind: "unreadable", cause: "its name is not valid UTF-8" });

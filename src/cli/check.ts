@@ -1,24 +1,32 @@
 import { Failure } from "../model/failure.ts";
 import { GATES, STATIC_GATES } from "../model/finding.ts";
+import { outcomeOf } from "../model/verdict.ts";
 import { runGates } from "../pipeline/all-gates.ts";
 import { findRepo } from "../system/repo.ts";
 import { Store } from "../system/store.ts";
 import { oneOf, parse } from "./arguments.ts";
 import { scopeOf } from "./check-scope.ts";
-import { progress } from "./output.ts";
+import { print, printError, progress } from "./output.ts";
 import { workingPolicy } from "./policies.ts";
 import { FORMATS, printVerdict } from "./report.ts";
 
-const OPTIONS = {
+/** What `review` takes too. */
+export const SHARED_OPTIONS = {
   turn: { type: "boolean" },
   base: { type: "string" },
   staged: { type: "boolean" },
   all: { type: "boolean" },
   file: { type: "string", multiple: true },
-  gate: { type: "string", multiple: true },
-  quick: { type: "boolean" },
+  fix: { type: "boolean" },
+  "dry-run": { type: "boolean", default: false },
   strict: { type: "boolean", default: false },
   format: { type: "string", default: "text" },
+} as const;
+
+const OPTIONS = {
+  ...SHARED_OPTIONS,
+  gate: { type: "string", multiple: true },
+  quick: { type: "boolean" },
 } as const;
 
 export async function run(args: string[]): Promise<number> {
@@ -30,9 +38,12 @@ export async function run(args: string[]): Promise<number> {
   const repo = findRepo(process.cwd());
   const scope = await scopeOf(repo, values, positionals);
   const { change, policy, gaps, turnStart } = scope;
+  if (values["dry-run"] && !values.fix) throw new Failure("usage", "--dry-run goes with --fix");
+  if (values.fix)
+    await (await import("./fix.ts")).fixFiles(repo, scope, values["dry-run"], format === "text" ? print : printError);
 
   const runPolicy = values.base !== undefined && !values.quick ? await workingPolicy(repo) : policy;
   const place = { repo, store: new Store(repo.gitDir), progress, turnStart, holdsToGoal: values.turn };
   const verdict = await runGates(change, policy, { ...place, gates, strict: values.strict, gaps, runPolicy });
-  return printVerdict(verdict, scope, format, values.strict);
+  return printVerdict(verdict, scope, format, outcomeOf(verdict, values.strict));
 }

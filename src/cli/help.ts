@@ -21,9 +21,10 @@ export const HELP: Record<string, string> = {
   --gate NAME     only this gate: security, architecture, integrity, commands or runtime (repeatable)
   --quick         only the static gates
   --strict        also fail on disclosures and new waivers
-  --format NAME   text (default) or json
+    --fix           first make the edits that are safe; --dry-run shows them instead
+  --format NAME   text (default), json, sarif or github
 
-  Exit code: 0 pass, 1 fail, 3 could not check or wrong usage.
+Exit code: 0 pass, 1 fail, 3 could not check or wrong usage.
 
   notyet check --base origin/main --strict
   notyet check src/chat --format json`,
@@ -35,6 +36,18 @@ export const HELP: Record<string, string> = {
 
   uninstall: `notyet uninstall [--dry-run]
   Removes what init added, and notyet's state. A config or skill that you edited stays.`,
+
+  review: `notyet review [PATH...] [scope] [options]
+Looks over new code for bugs, needless complexity and security signals. The scopes and formats are those of check.
+
+  --effort LEVEL    low, medium (default), high or max; the last two add less certain findings
+  --focus NAME      bugs, simplify or security (repeatable)
+  --fix             make the edits that are safe
+  --comment         post the findings as one review of the branch's pull request, through gh
+  --dry-run         show the diff of --fix, or the request of --comment, and do neither
+  --strict          fail on any finding
+
+  notyet review --base origin/main --effort high`,
 
   verify: `notyet verify [APP] [options]
 Builds and starts the apps, drives their flows and the pages that the change reaches, and ends them.
@@ -97,6 +110,7 @@ Usage: notyet COMMAND [options]
   skill        find how the app starts, and teach the agent to drive it
   verify       start the app and drive its flows
   run          start the app and follow its log
+  review       take a second look at a change
   health       total the findings of the whole repository
   new MODULE   create a module from the preset's templates
   goal         hold the agent until a condition is met

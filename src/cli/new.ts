@@ -34,7 +34,7 @@ export async function run(args: string[]): Promise<number> {
   const form = templates.some(([path]) => path.includes("__domain__")) ? "DOMAIN/MODULE" : "MODULE";
   const parts = given.split("/");
   if (parts.length !== form.split("/").length || !parts.every((part) => /^[A-Za-z][\w-]*$/.test(part)))
-    throw new Failure("usage", `new needs ${form}, in letters, digits and dashes`);
+    throw new Failure("usage", `new needs ${form}, in letters, digits and dashes, beginning with a letter`);
   const naming = (await workingPolicy(repo)).config.architecture?.conventions.map(({ folderName }) => folderName).find(Boolean);
   const better = naming && parts.map((part) => renaming(part, naming)).find(Boolean);
   if (better) throw new Failure("usage", `the config wants folder names in ${naming}; use ${better}`);

@@ -13,6 +13,7 @@ const COMMANDS = {
   verify: () => import("./verify.ts"),
   run: () => import("./run-app.ts"),
   skill: () => import("./skill.ts"),
+  review: () => import("./review.ts"),
   health: () => import("./health.ts"),
   new: () => import("./new.ts"),
   goal: () => import("./goal.ts"),

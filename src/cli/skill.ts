@@ -34,7 +34,9 @@ async function provenRecipe({ name, kind, recipes }: FoundApp, repo: Repo, polic
       ...unchecked.map(describeUnchecked),
     ])
       print(`  ${line}`);
-    if (starts) return recipe;
+    // Spelt out, the first page must stay a page. With no flow, an app may answer 404 there.
+    const [first] = apps[0]?.flows[0]?.steps ?? [];
+    if (starts) return first?.text === "open: /" ? { ...recipe, flows: { starts: [{ open: "/" }] } } : recipe;
   }
   return undefined;
 }

@@ -150,6 +150,8 @@ export interface Flow {
   app?: string | undefined;
   steps: Step[];
   lineOf(step: number): number;
+  /** Its page is a guess, for which 404 is no fault. */
+  mayBeMissing?: boolean;
 }
 
 export const isFlowFile = (path: string): boolean => /\.flow\.ya?ml$/.test(path);

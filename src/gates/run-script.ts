@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { Failures } from "../report/failures.ts";
 import { Log } from "../report/log.ts";
+import { maskerFor } from "../report/masker.ts";
 import { finish, type Launch, supervise } from "../system/supervise.ts";
 
 export interface Script extends Omit<Launch, "onOutput"> {
@@ -20,7 +21,9 @@ const NOT_FOUND =
 
 export function missingProgram(code: number | null, { lastLines }: Failures): string | undefined {
   const match = lastLines.map((line) => NOT_FOUND.exec(line)).findLast(Boolean);
-  return match?.[2] ?? (code === 127 ? (match?.[1] ?? match?.[3]) : undefined);
+  const name = match?.[2] ?? (code === 127 ? (match?.[1] ?? match?.[3]) : undefined);
+  // A script of the project's own is not something to install: its absence is a failure.
+  return name && /^(?!\/).*\//.test(name) && !/node_modules|venv/.test(name) ? undefined : name;
 }
 
 export const detailOf = (failures: Failures, logPath: string): string => `${failures.excerpt}\nFull log: ${logPath}`.trim();
@@ -33,7 +36,7 @@ export async function runScript({ logPath, seconds, deadline = Infinity, ...laun
   if (ms <= 0) return outOfTime;
   const failures = new Failures();
   const env = { CI: "1", NO_COLOR: "1", ...launch.env };
-  const log = new Log(logPath, env, (line) => failures.read(line));
+  const log = new Log(logPath, maskerFor(env, launch.cwd), (line) => failures.read(line));
   const code = await finish(supervise({ ...launch, env, onOutput: (chunk) => log.write(chunk) }), ms);
   log.close();
 

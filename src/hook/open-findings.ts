@@ -14,7 +14,7 @@ import type { Session } from "./session.ts";
 const RECORD = "open.json";
 
 const StoredFinding = v.object({
-  gate: v.picklist(GATES),
+  gate: v.picklist([...GATES, "review"]),
   rule: v.string(),
   severity: v.picklist(SEVERITIES),
   file: v.string(),

@@ -70,6 +70,9 @@ function finish(
   const sentences = [...listed("Open", open.map(named)), ...rotation, ...newlyIgnored(context, session), ...asides(verdict)];
   if (ending) return notice([`NOT VERIFIED. ${ending.cause}`, ...sentences, `Details: ${REPORT}`]);
   if (verdict.unchecked.length > 0) return notice(["NOT VERIFIED.", ...sentences]);
+  // A command that stops at its first failure shows nothing of what comes after it.
+  if (verdict.findings.some(({ isKnown }) => isKnown))
+    return notice(["no new failure showed, but an old one stands and may hide others.", ...sentences]);
   return notice(
     sentences.length > 0 ? [verdict.handedOver.length > 0 ? "this turn added no fault." : "verified.", ...sentences] : [],
   );
@@ -92,7 +95,7 @@ async function conclude(context: Context, session: Session, turn: Turn, verdict:
   }
 
   const open = blocking.reduce((sum, { weight }) => sum + (weight || 1), 0);
-  const stage = blocking[0] ? Math.max(0, GATES.indexOf(blocking[0].gate) - STATIC_GATES.length + 1) : 0;
+  const stage = ["commands", "runtime"].indexOf(blocking[0]?.gate ?? "") + 1;
   const stop = { open, stage, digest: turn.digest, lastMessage: event.last_assistant_message ?? "" };
   const decision = decide(session.attempts, stop, config);
   const { attempts } = decision;

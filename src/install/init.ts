@@ -9,6 +9,7 @@ import {
   LAUNCHER,
   LOCAL_SETTINGS,
   REPORT,
+  REVIEW_SKILL,
   SKILL,
   WINDOWS_BINARY,
 } from "../model/layout.ts";
@@ -62,6 +63,7 @@ export function planInit(repo: Repo, wantsPortable: boolean): Step[] {
     writing(repo, CONFIG_SCHEMA, templates.configSchema),
     managed(repo, SKILL, templates.skill),
     managed(repo, GOAL_SKILL, templates.goalSkill),
+    managed(repo, REVIEW_SKILL, templates.reviewSkill),
     ...Object.entries(ADDED_LINES).map(([path, lines]) =>
       writing(
         repo,

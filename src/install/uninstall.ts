@@ -49,7 +49,9 @@ export function planUninstall(repo: Repo): Step[] {
   return [
     ...SETTINGS_FILES.flatMap((path) => unregistering(repo, path)),
     ...[BINARY, WINDOWS_BINARY, PORTABLE, LAUNCHER, CONFIG_SCHEMA, REPORT].flatMap((path) => removing(repo, path)),
-    ...[CONFIG, SKILL, layout.GOAL_SKILL, ...appSkills(repo)].flatMap((path) => removingIfUnedited(repo, path)),
+    ...[CONFIG, SKILL, layout.GOAL_SKILL, layout.REVIEW_SKILL, ...appSkills(repo)].flatMap((path) =>
+      removingIfUnedited(repo, path),
+    ),
     ...removingPresets(repo),
     ...Object.entries(ADDED_LINES).flatMap(([path, lines]) => removingLines(repo, path, lines)),
   ];

@@ -10,7 +10,7 @@ export interface FlowRun {
   status: "passed" | "failed" | "skipped";
   steps: StepRun[];
   /** The last page's accessibility outline, when it was asked for. */
-  outline?: string;
+  outline?: string | undefined;
 }
 
 export interface ChangedFunction {

@@ -2,6 +2,9 @@ export const STATIC_GATES = ["security", "architecture", "integrity"] as const;
 export const GATES = [...STATIC_GATES, "commands", "runtime"] as const;
 export type GateName = (typeof GATES)[number];
 
+/** The rules of `review` belong to no gate. They join the static ones only where the config raises them. */
+export type RuleGroup = GateName | "review";
+
 export const SEVERITIES = ["block", "disclose", "warn"] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
@@ -20,8 +23,13 @@ export interface Identity {
   shape?: string;
 }
 
+/** A replacement that is safe to make unasked. */
+export interface TextEdit extends Span {
+  text: string;
+}
+
 export interface Finding {
-  gate: GateName;
+  gate: RuleGroup;
   rule: string;
   severity: Severity;
   file: string;
@@ -35,6 +43,9 @@ export interface Finding {
   weight?: number;
   /** Set for a failure that was recorded before the turn, and therefore only warns. */
   isKnown?: boolean;
+  /** A guess that only the higher efforts of `review` make. */
+  isUncertain?: boolean | undefined;
+  edit?: TextEdit | undefined;
   /** It only warns, though other findings of its rule block. */
   isAdvice?: boolean;
   /** Findings of one group are one fault, seen from several files. */
@@ -53,12 +64,12 @@ export interface Finding {
 
 export interface Unchecked {
   /** Unset for what keeps the security gate, or all of them, from a verdict. */
-  gate?: GateName;
+  gate?: RuleGroup;
   file?: string;
   check?: string;
   cause: string;
   /** Set when only a piece of the file is unchecked, so that an old piece is not reported again. */
-  code?: string;
+  code?: string | undefined;
 }
 
 export function isSameFault(now: Pick<Finding, "rule" | "identity">, old: Pick<Finding, "rule" | "identity">): boolean {

@@ -11,6 +11,7 @@ export const BINARY = ".claude/hooks/notyet";
 export const WINDOWS_BINARY = ".claude/hooks/notyet.exe";
 export const PORTABLE = ".claude/hooks/notyet.mjs";
 export const SKILL = ".claude/skills/notyet/SKILL.md";
+export const REVIEW_SKILL = ".claude/skills/notyet-review/SKILL.md";
 export const GOAL_SKILL = ".claude/skills/notyet-goal/SKILL.md";
 
 /** The files that decide whether and how the gate runs. */

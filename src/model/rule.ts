@@ -1,11 +1,19 @@
-import type { GateName, Severity } from "./finding.ts";
+import type { RuleGroup, Severity } from "./finding.ts";
+
+export const FOCUSES = ["bugs", "simplify", "security"] as const;
+export type Focus = (typeof FOCUSES)[number];
+export const EFFORTS = ["low", "medium", "high", "max"] as const;
+export type Effort = (typeof EFFORTS)[number];
 
 /** What a rule tells people. It is the source of `explain`, the rule reference and the skill. */
 export interface RuleManual {
   id: string;
-  gate: GateName;
+  gate: RuleGroup;
   severity: Severity;
   cwe?: string;
+  /** For the rules of `review`. */
+  focus?: Focus;
+  effort?: Effort;
   title: string;
   why: string;
   fix: string;

@@ -1,8 +1,8 @@
 import type { AppRun } from "./app-run.ts";
-import type { Finding, GateName, Unchecked } from "./finding.ts";
+import type { Finding, RuleGroup, Unchecked } from "./finding.ts";
 
 export interface GateResult {
-  gate: GateName;
+  gate: RuleGroup;
   status: "passed" | "failed" | "skipped" | "errored";
   ms: number;
 }
@@ -36,7 +36,7 @@ export function outcomeOf(verdict: Verdict, strict: boolean): Outcome {
 }
 
 /** How a gate that ran has ended. */
-export function statusOf(gate: GateName, { findings, unchecked }: Verdict, strict: boolean): GateResult["status"] {
+export function statusOf(gate: RuleGroup, { findings, unchecked }: Verdict, strict: boolean): GateResult["status"] {
   if (findings.some((finding) => finding.gate === gate && failsCheck(finding, strict))) return "failed";
   return unchecked.some((gap) => (gap.gate ?? "security") === gate) ? "errored" : "passed";
 }

@@ -1,15 +1,25 @@
 import type { Architecture } from "../config/architecture.ts";
 import type { Policy } from "../config/policy.ts";
-import type { FileResult } from "../gates/findings.ts";
 import { gateChanges } from "../gates/integrity/gate-changed.ts";
 import { checkIntegrity } from "../gates/integrity/index.ts";
-import type { Change, Content } from "../model/change.ts";
-import { type Finding, GATES, type GateName, isSameFault, type Unchecked, worstFirst } from "../model/finding.ts";
+import type { Change } from "../model/change.ts";
+import {
+  type Finding,
+  GATES,
+  type GateName,
+  isSameFault,
+  type RuleGroup,
+  STATIC_GATES,
+  type Unchecked,
+  worstFirst,
+} from "../model/finding.ts";
 import { PORTABLE } from "../model/layout.ts";
 import { statusOf, type Verdict } from "../model/verdict.ts";
+import type { Selection } from "../review/review-file.ts";
 import type { Repo } from "../system/repo.ts";
-import { compareVersions, compareWithReferences, type Old, sourceOf } from "./novelty.ts";
+import { compareVersions, type Judged, judgeFiles, type Old } from "./novelty.ts";
 import { scanFile } from "./scan-file.ts";
+import { raisedRules } from "./selection.ts";
 import { withSeverities } from "./severities.ts";
 import { waiveLater } from "./waivers.ts";
 
@@ -19,6 +29,8 @@ export interface Options {
   gates?: readonly GateName[];
   strict?: boolean;
   onlySecrets?: boolean;
+  /** The review rules to run, in place of those that the config raises. */
+  review?: Selection;
   /** The time, in milliseconds since the epoch, after which the remaining files are left unchecked. */
   deadline?: number | undefined;
   /** What the caller already knows to be unchecked. */
@@ -49,31 +61,6 @@ function addBranch(verdict: Verdict, branch: string, other: Verdict): void {
     );
   }
   verdict.unchecked.push(...other.unchecked.map((gap) => ({ ...gap, cause: `on the branch ${branch}, ${gap.cause}` })));
-}
-
-interface Judged {
-  standings: [Finding, Old | undefined][];
-  unchecked: Unchecked[];
-}
-
-/** The rules that read one file at a time. */
-async function judgeFiles(change: Change, paths: string[], policy: Policy, options: Options): Promise<Judged> {
-  const gates = options.gates ?? GATES;
-  const scan = (path: string, content: Content): Promise<FileResult> => scanFile(path, content, policy, options.onlySecrets);
-  const now: FileResult = { findings: [], unchecked: [] };
-  const present = new Map<Finding, string>();
-  for (const path of paths) {
-    const isLate = Date.now() > (options.deadline ?? Infinity);
-    const content: Content = isLate ? { kind: "unreadable", cause: "time ran out; run `notyet check`" } : change.read(path);
-    const { findings, unchecked } = await scan(path, content);
-    for (const finding of findings.filter(({ gate }) => gates.includes(gate))) {
-      now.findings.push(finding);
-      present.set(finding, sourceOf(finding, content));
-    }
-    if (gates.includes("security")) now.unchecked.push(...unchecked);
-  }
-  const { matches, unchecked } = await compareWithReferences(change, paths, now, present, scan);
-  return { standings: now.findings.map((finding) => [finding, matches.get(finding)]), unchecked };
 }
 
 async function judgeIntegrity(change: Change, paths: string[]): Promise<Judged> {
@@ -107,8 +94,8 @@ async function judgeArchitecture(
 
 /** Runs the static gates on a change and keeps what is new. */
 export async function judge(change: Change, policy: Policy, options: Options = {}): Promise<Verdict> {
-  const wanted = (gate: GateName): boolean =>
-    (options.gates ?? GATES).includes(gate) && (gate === "security" || !options.onlySecrets);
+  const wanted = (gate: RuleGroup): boolean =>
+    (gate === "review" || (options.gates ?? GATES).includes(gate)) && (gate === "security" || !options.onlySecrets);
   const carriedFiles = change.carried.map(({ finding }) => finding.file);
   const paths = [...new Set([...change.paths, ...carriedFiles])].filter((path) => path !== PORTABLE && !policy.ignores(path));
   const verdict: Verdict = {
@@ -121,8 +108,8 @@ export async function judge(change: Change, policy: Policy, options: Options = {
   };
   // With nothing to compare against, no waiver is known to be new.
   const mayWaive = policy.config.agentMayIgnore || change.references.length === 0;
-  const times = new Map<GateName, number>();
-  const run = async (gate: GateName, check: () => Promise<Judged>): Promise<void> => {
+  const times = new Map<RuleGroup, number>();
+  const run = async (gate: RuleGroup, check: () => Promise<Judged>): Promise<void> => {
     if (!wanted(gate)) return;
     const started = performance.now();
     const { standings, unchecked } = await check();
@@ -138,14 +125,26 @@ export async function judge(change: Change, policy: Policy, options: Options = {
     times.set(gate, Math.round(performance.now() - started));
   };
 
-  await run("security", () => judgeFiles(change, paths, policy, options));
+  await run("security", () =>
+    judgeFiles(change, paths, (path, content) => scanFile(path, content, policy, options.onlySecrets), options.deadline),
+  );
   const { architecture } = policy.config;
   const { repo } = options;
   if (architecture && repo) await run("architecture", () => judgeArchitecture(architecture, policy, change, paths, repo));
   await run("integrity", () => judgeIntegrity(change, paths));
+  const selection = options.review ?? (STATIC_GATES.every(wanted) ? raisedRules(policy) : undefined);
+  if (selection?.size)
+    await run("review", async () => (await import("./review.ts")).judgeReview(change, paths, policy, selection, repo));
   for (const branch of change.branches ?? [])
     addBranch(verdict, branch.name, await judge(branch.change, policy, { ...options, gaps: [], repo: undefined }));
   for (const findings of [verdict.findings, verdict.waived]) findings.sort(worstFirst);
-  const statusAt = (gate: GateName) => (times.has(gate) ? statusOf(gate, verdict, options.strict ?? false) : "skipped");
-  return { ...verdict, gates: GATES.map((gate) => ({ gate, status: statusAt(gate), ms: times.get(gate) ?? 0 })) };
+  const statusAt = (gate: RuleGroup) => (times.has(gate) ? statusOf(gate, verdict, options.strict ?? false) : "skipped");
+  return {
+    ...verdict,
+    gates: [...GATES, ...(times.has("review") ? (["review"] as const) : [])].map((gate) => ({
+      gate,
+      status: statusAt(gate),
+      ms: times.get(gate) ?? 0,
+    })),
+  };
 }

@@ -11,7 +11,7 @@ export interface Old {
   carried?: Carried["as"];
 }
 
-export interface Comparison {
+interface Comparison {
   /** The old finding that each present one continues. A present finding with none is new. */
   matches: Map<Finding, Old>;
   unchecked: Unchecked[];
@@ -19,7 +19,7 @@ export interface Comparison {
 
 type Scan = (path: string, content: Content) => Promise<FileResult>;
 
-export function sourceOf(finding: Finding, content: Content): string {
+function sourceOf(finding: Finding, content: Content): string {
   if (content.kind !== "text") return "";
   const start = finding.span.start - finding.column + 1;
   // The line above counts too: it is what most often differs between two copies of one statement.
@@ -89,7 +89,7 @@ function markCarried(olds: Old[], carried: Carried[]): void {
 }
 
 /** Finds which findings the references already had. An old version is parsed only while some finding is unexplained. */
-export async function compareWithReferences(
+async function compareWithReferences(
   change: Change,
   paths: string[],
   now: FileResult,
@@ -140,4 +140,28 @@ export function compareVersions(findings: Finding[], versions: Finding[][], carr
   markCarried(olds, carried);
   pairUp(new Map(findings.map((finding) => [finding, finding.message])), olds, matches);
   return matches;
+}
+
+/** Each present finding with the old one that it continues. */
+export interface Judged {
+  standings: [Finding, Old | undefined][];
+  unchecked: Unchecked[];
+}
+
+/** For rules that read one file at a time. */
+export async function judgeFiles(change: Change, paths: string[], scan: Scan, deadline = Infinity): Promise<Judged> {
+  const now: FileResult = { findings: [], unchecked: [] };
+  const present = new Map<Finding, string>();
+  for (const path of paths) {
+    const content: Content =
+      Date.now() > deadline ? { kind: "unreadable", cause: "time ran out; run `notyet check`" } : change.read(path);
+    const { findings, unchecked } = await scan(path, content);
+    for (const finding of findings) {
+      now.findings.push(finding);
+      present.set(finding, sourceOf(finding, content));
+    }
+    now.unchecked.push(...unchecked);
+  }
+  const { matches, unchecked } = await compareWithReferences(change, paths, now, present, scan);
+  return { standings: now.findings.map((finding) => [finding, matches.get(finding)]), unchecked };
 }

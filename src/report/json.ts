@@ -3,8 +3,8 @@ import type { Finding } from "../model/finding.ts";
 import type { Outcome, Verdict } from "../model/verdict.ts";
 import { maskSecrets } from "../secrets/mask.ts";
 
-function publicFields({ gate, rule, severity, file, line, column, message, fix, detail, waiver }: Finding): object {
-  return { gate, rule, severity, file, line, column, message, fix, detail, reason: waiver };
+function publicFields({ gate, rule, severity, file, line, column, message, fix, detail, isUncertain, waiver }: Finding): object {
+  return { gate, rule, severity, file, line, column, message, fix, detail, uncertain: isUncertain, reason: waiver };
 }
 
 export function jsonReport(verdict: Verdict, outcome: Outcome, more: object = {}): string {

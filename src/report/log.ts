@@ -1,23 +1,12 @@
 import { closeSync, mkdirSync, openSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { maskSecrets } from "../secrets/mask.ts";
-import { isSecretName } from "../secrets/names.ts";
 
 const MB = 2 ** 20;
 /** Past this much output only the end is kept, so that no command can fill the disk or hold notyet up. */
 const HEAD_BYTES = 32 * MB;
 const TAIL_BYTES = 2 * MB;
 const LONGEST_LINE = 64 * 1024;
-const SHORTEST_SECRET = 8;
-
-/** Hides what looks like a secret, and the values of the secrets in an environment. */
-export function maskerFor(env: Record<string, string | undefined>): (text: string) => string {
-  const values = Object.entries(env).flatMap(([name, value = ""]) =>
-    isSecretName(name) && value.length >= SHORTEST_SECRET && !value.startsWith("/") ? [value] : [],
-  );
-  return (text) => values.reduce((masked, value) => masked.replaceAll(value, "********"), maskSecrets(text));
-}
 
 /** A program's output, written to a file and handed on by the line, with no colours and no secrets. */
 export class Log {
@@ -31,10 +20,10 @@ export class Log {
   private bytes = 0;
   private overflow = 0;
 
-  constructor(path: string, env: Record<string, string>, onLine: (line: string) => void) {
+  constructor(path: string, mask: (text: string) => string, onLine: (line: string) => void) {
     this.path = path;
     this.onLine = onLine;
-    this.mask = maskerFor({ ...process.env, ...env });
+    this.mask = mask;
     this.tryToWrite(() => {
       mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
       this.file = openSync(path, "w", 0o600);

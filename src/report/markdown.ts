@@ -2,7 +2,7 @@ import type { Carried } from "../model/change.ts";
 import { detailLines, placeOf, plain } from "./plain.ts";
 
 /** A code span, in which Markdown gives no character a meaning. */
-function code(text: string): string {
+export function code(text: string): string {
   const fence = "`".repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   return fence.length > 1 ? `${fence} ${text} ${fence}` : `${fence}${text}${fence}`;
 }

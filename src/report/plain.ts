@@ -32,3 +32,6 @@ export function describeUnchecked({ file, check, cause }: Unchecked): string {
 export function detailLines({ detail }: Finding): string[] {
   return detail ? maskSecrets(detail).replaceAll("\t", "  ").split("\n").map(withoutControls) : [];
 }
+
+export const messageOf = ({ message, isUncertain }: Finding): string =>
+  plain(isUncertain ? `${message} (less certain)` : message);

@@ -7,7 +7,7 @@ import type { Outcome, Verdict } from "../model/verdict.ts";
 import { maskSource } from "../secrets/mask.ts";
 import { appLines } from "./apps.ts";
 import { codeFrame } from "./frame.ts";
-import { count, describeUnchecked, detailLines, placeOf, plain } from "./plain.ts";
+import { count, describeUnchecked, detailLines, messageOf, placeOf, plain } from "./plain.ts";
 
 const SEVERITY_COLOR = { block: "red", disclose: "magenta", warn: "yellow" } as const satisfies Record<Severity, keyof Colors>;
 const OUTCOME_COLOR = { pass: "green", fail: "red", incomplete: "yellow" } as const satisfies Record<Outcome, keyof Colors>;
@@ -52,7 +52,7 @@ export function textReport({ verdict, outcome, files, textOf }: TextInput, color
     explained.add(finding.fix);
     return [
       `${colors.bold(`${placeOf(finding)}:${finding.column}`)} ${severity} ${plain(finding.rule)}`,
-      `  ${plain(finding.message)}`,
+      `  ${messageOf(finding)}`,
       ...(!finding.branch && finding.file !== CONFIG && textOf(finding.file)
         ? codeFrame(finding, maskedLines(finding.file), colors)
         : []),

@@ -14,6 +14,7 @@ export function withSimplerTypes(text: string): string {
   return text
     .replace(VARIANCE, spaces)
     .replace(UNSEPARATED_SIGNATURE, "$1;")
+    .replace(/(?<=\b(?:let|const|var) )as(?=\s*:)/g, "a_")
     .replace(TYPE_ONLY_STAR, spaces)
     .replace(TYPE_IMPORT, (found) => "T".repeat(found.length));
 }

@@ -194,6 +194,9 @@ export function commitsTouching(repo: Repo, path: string): string[] {
     .filter(Boolean);
 }
 
+/** Follows the id of a file that may be run, since a script that loses that right no longer passes. */
+export const EXECUTABLE = "x";
+
 /** The blob of each path in the index, and the paths whose edits `git status` was told to overlook. */
 export function indexedFiles(repo: Repo): { blobs: Map<string, string>; overlooked: string[] } {
   const blobs = new Map<string, string>();
@@ -201,7 +204,7 @@ export function indexedFiles(repo: Repo): { blobs: Map<string, string>; overlook
   for (const record of nulSeparated(gitBytes(repo.root, ["ls-files", "--stage", "-v", "-z"]))) {
     const tab = record.indexOf("\t");
     const path = record.slice(tab + 1);
-    blobs.set(path, record.slice("H 100644 ".length, tab - " 0".length));
+    blobs.set(path, record.slice("H 100644 ".length, tab - " 0".length) + (record.startsWith("100755", 2) ? EXECUTABLE : ""));
     if (record[0] !== "H" && record[0] !== "M") overlooked.push(path);
   }
   return { blobs, overlooked };

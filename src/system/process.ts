@@ -14,7 +14,14 @@ export interface Finished {
 }
 
 export function runProgram(program: string, args: string[], cwd: string, input = ""): Finished {
-  const run = spawnSync(program, args, { cwd, input, env: environmentWithoutGit(), timeout: DEADLINE_MS, encoding: "utf8" });
+  const run = spawnSync(program, args, {
+    cwd,
+    input,
+    env: environmentWithoutGit(),
+    timeout: DEADLINE_MS,
+    maxBuffer: 2 ** 28,
+    encoding: "utf8",
+  });
   return { status: run.status, stdout: run.stdout ?? "", stderr: run.stderr || (run.error?.message ?? "") };
 }
 

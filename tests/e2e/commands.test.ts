@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { statSync, utimesSync } from "node:fs";
+import { chmodSync, statSync, utimesSync } from "node:fs";
 import { parse, stringify } from "yaml";
 import { processesIn, until } from "../support/processes.ts";
 import { ENV, FAULT, Project } from "../support/project.ts";
@@ -189,4 +189,21 @@ test.each([
   expect(Object.fromEntries(Object.entries(parse(project.read(CONFIG)).commands).map(([name, { run }]) => [name, run]))).toEqual(
     expected,
   );
+});
+
+test("a script of the project that is gone, or may no longer run, fails", () => {
+  const project = withCommands({ test: "./run.sh" }, { "run.sh": "#!/bin/sh\n" });
+  chmodSync(project.path("run.sh"), 0o755);
+  expect(project.commit().write({ "a.txt": "b" }).check().code).toBe(0);
+  chmodSync(project.path("run.sh"), 0o644);
+  expect([project.check().code, project.remove("run.sh").check().code]).toEqual([1, 1]);
+});
+
+test("the secrets of an ignored .env stay out of the report and the log", () => {
+  const project = withCommands({ test: "cat .env; false" }, { ".gitignore": ".env" });
+  const { stdout } = project
+    .write({ "a.txt": "b", ".env": "DB_PASSWORD=hunter2-zebra\nDB=postgres://bob:hunter3-zebra@localhost/db\n" })
+    .check();
+  expect(stdout).toContain("DB_PASSWORD=***");
+  expect(stdout + project.read(".git/notyet/logs/test.log")).not.toContain("zebra");
 });

@@ -47,6 +47,7 @@ test.each([
   const project = Project.create();
   project.run(["goal", "set", "false"]);
   const turn = project.turn();
+  turn.stop();
   drop(project);
   expect(turn.stop().found).toEqual(["gate-changed .claude/notyet.yaml:1"]);
   expect(turn.stop().told).toContain("the goal was cleared");

@@ -23,6 +23,7 @@ require("node:http").createServer((request, response) => {
   const file = request.url === "/" ? "index.html" : request.url.slice(1);
   if (file === "boom") return response.writeHead(500).end("it broke");
   if (file === "config") return response.end(JSON.stringify({ key: process.env.API_TOKEN }));
+  if (file === "events") return response.writeHead(200, { "content-type": "text/event-stream" }).write("data: " + process.env.API_TOKEN + "\\n\\n");
   if (!existsSync(file)) return response.writeHead(404).end();
   response.writeHead(200, { "content-type": file.endsWith(".js") ? "text/javascript" : "text/html" }).end(readFileSync(file));
 }).listen(process.env.PORT, process.env.BIND ?? "127.0.0.1");

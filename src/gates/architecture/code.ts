@@ -44,7 +44,9 @@ function globalsUsed(program: Program, names: string[]): Spot[] {
     const from = root && program.bindings.of(root)?.writes[0]?.from;
     const isOutside =
       root && program.dialect.occurrence(root) && (!program.bindings.of(root) || (from?.is === "import" && name.includes(".")));
-    return isOutside && names.includes(name)
+    const isNamed =
+      names.includes(name) || (from?.is === "import" && names.includes(name.replace(/^\w+\./, "")) && name.split(".").length > 2);
+    return isOutside && isNamed && !node.closest(new Set(["type_query"]))
       ? [spot(node, `uses the global \`${name}\` (forbidGlobals)`, "Take it, or its result, as a parameter.")]
       : [];
   });

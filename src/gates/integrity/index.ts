@@ -8,7 +8,7 @@ import { type FileResult, merged } from "../findings.ts";
 import type { Edit } from "./edits.ts";
 
 const CHECK_CONFIG =
-  /(?:^|\/)(?:package\.json|[tj]sconfig[\w.-]*\.json|(?:deno|biome)\.jsonc?|pyrightconfig\.json|\.(?:eslintrc|nycrc|c8rc|mocharc)(?:\.\w+)?|\.eslintignore|(?:eslint|vitest|vite|jest|playwright|next)\.config\.\w+|(?:pyproject|\.?ruff|bunfig)\.toml|setup\.cfg|(?:tox|pytest|\.?mypy)\.ini|\.coveragerc|\.flake8|Makefile|justfile|\.github\/workflows\/[^/]+\.ya?ml|\.gitlab-ci\.yml)$/;
+  /(?:^|\/)(?:package\.json|[tj]sconfig[\w.-]*\.json|(?:deno|biome)\.jsonc?|pyrightconfig\.json|\.(?:eslintrc|nycrc|c8rc|mocharc)(?:\.\w+)?|\.eslintignore|(?:eslint|vitest|vite|jest|playwright|next)\.config\.\w+|(?:pyproject|\.?ruff|bunfig)\.toml|setup\.cfg|conftest\.py|(?:tox|pytest|\.?mypy)\.ini|\.coveragerc|\.flake8|Makefile|justfile|\.github\/workflows\/[^/]+\.ya?ml|\.gitlab-ci\.yml)$/;
 const MAY_SILENCE = /@ts-|lint-disable|-ignore|\bignore\b|noqa|pylint|no cover|no branch|coverage disable/i;
 
 async function compare(change: Change, paths: string[], reference: Reference): Promise<FileResult> {
@@ -26,7 +26,7 @@ async function compare(change: Change, paths: string[], reference: Reference): P
     results.push({ findings: await (await import("./silencers.ts")).newSilencers(silencing), unchecked: [] });
   const flows = edits.filter(({ path }) => isFlowFile(path));
   if (flows.length > 0) results.push({ findings: (await import("./flows.ts")).cutFlows(flows), unchecked: [] });
-  const configs = edits.filter(({ path }) => CHECK_CONFIG.test(path) && !isTestFile(path));
+  const configs = edits.filter(({ path }) => CHECK_CONFIG.test(path) && (!isTestFile(path) || path.endsWith("conftest.py")));
   if (configs.length > 0) {
     const { findings, broken } = await (await import("./loosened.ts")).loosenedChecks(configs, edits);
     results.push({

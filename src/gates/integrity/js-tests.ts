@@ -30,6 +30,8 @@ interface Link {
 function chainOf(program: Program, node: Node): Link[] {
   const expr = program.expr(node);
   if (expr.is === "member") return [...chainOf(program, expr.object), { key: expr.key }];
+  const alias = expr.is === "name" && RUNNER.test(expr.name) ? program.resolve(node) : node;
+  if (alias.kind === "member_expression" && expr.is === "name") return chainOf(program, alias);
   if (expr.is !== "call") return [{ key: expr.is === "name" ? expr.name : "" }];
   const links = chainOf(program, expr.callee);
   return [...links.slice(0, -1), { key: links.at(-1)?.key ?? "", call: expr }];
@@ -158,13 +160,19 @@ function claimOfExpect(program: Program, start: Node): Claim {
   const expected = call?.args[0]?.value;
   const isNegated = links.some((link) => link.key === "not");
   if (node === start || (!call && /^to[A-Z]/.test(key))) return { node, actual, strength: STRENGTH.void, isTrivial: true };
+  if (node.parent?.kind === "expression_statement" && links.some((link) => /^(?:resolves|rejects)$/.test(link.key)))
+    return { node, actual, strength: STRENGTH.vague };
   const isVague =
     VAGUE.test(key) ||
     /^expect\.any/.test(expected?.text ?? "") ||
     /^typeof\b/.test(actual?.text ?? "") ||
     (isNegated && /^to(?:Be(?:Null|Undefined)?|(?:Strict)?Equal|Throw)$/.test(key));
   const lacksDetail = NEEDS_ARGUMENT.test(key) && (call?.args.length ?? 0) < (key === "toHaveProperty" ? 2 : 1);
-  const isPartial = PARTIAL.test(key) || lacksDetail || /^expect\.\w+Containing/.test(expected?.text ?? "");
+  const isPartial =
+    PARTIAL.test(key) ||
+    lacksDetail ||
+    /^expect\.\w+Containing|expect\.anything\(/.test(expected?.text ?? "") ||
+    (key === "toBeCloseTo" && Number(call?.args[1]?.value.text) < 1);
   const isTrivial = key === "toBeGreaterThanOrEqual" && expected?.text === "0" && /\.length$/.test(actual?.text ?? "");
   return {
     node,
@@ -222,6 +230,12 @@ export const javascriptTests: Framework = {
   swallows(parent, inner) {
     if (parent.kind === "try_statement")
       return parent.field("body") === inner && !REPORTS.test(parent.field("handler")?.text ?? "throw");
+    const isLate = parent.kind === "call_expression" && /^setTimeout\(/.test(parent.text) && inner.kind === "arguments";
+    if (isLate)
+      return (
+        !/\b(?:done|resolve|res)\(/.test(parent.text) &&
+        !/Timers|advanceTime|\btick\(/.test(parent.closest(new Set(["program"]))?.text ?? "")
+      );
     const isCaught = parent.kind === "member_expression" && parent.field("property")?.text === "catch";
     return isCaught && !REPORTS.test(parent.parent?.field("arguments")?.text ?? "");
   },

@@ -21,7 +21,9 @@ const stepsOf = (command: string): string[] =>
     .filter((step) => step && !/^(?:#|echo\b|true$|:$|exit\b)/.test(step));
 const kindsOf = (command: string): string[] =>
   Object.keys(TOOLS).filter((kind) =>
-    stepsOf(command).some((step) => !/\b(?:install|add)\b/.test(step) && TOOLS[kind]?.test(step)),
+    stepsOf(command).some(
+      (step) => !/\b(?:npm|pnpm|yarn|pip|uv|bun|cargo|poetry) (?:install|add)\b/.test(step) && TOOLS[kind]?.test(step),
+    ),
   );
 
 export const runsChecks = (command: string): boolean =>
@@ -82,6 +84,18 @@ export function loosenedCommand(before: string, after: string): string | undefin
       .join("\n");
   const [swallow] = added(checking(before), checking(after), SWALLOWS);
   if (swallow) return `now passes despite failures, through \`${swallow}\``;
+  // A shell line exits as its last command does. A line that keeps the status for later is left alone.
+  const unheeded = (command: string): string[] =>
+    /pipefail|set -\w*e|\$\?/.test(command)
+      ? []
+      : command.split(/\n|&&/).flatMap((part) =>
+          part
+            .split(/;\s*(?=\S)|(?<!\|)\|(?!\|)/)
+            .slice(0, -1)
+            .filter((step) => runsChecks(step) && step.split(/["']/).length % 2 === 1),
+        );
+  if (unheeded(after).length > unheeded(before).length)
+    return `no longer heeds the exit code of \`${unheeded(after).at(-1)?.trim()}\``;
   const delegates = stepsOf(after).some(
     (step) =>
       !before.includes(step) &&

@@ -6,6 +6,7 @@ import { BUILD_OUTPUT, loosenedCommand, runsChecks } from "./loosened-commands.t
 import { dataOfFile, SEPARATOR, type Settings, settingsOf } from "./settings.ts";
 
 const CI_FILE = /(?:^|\/)(?:\.github\/workflows\/[^/]+|\.gitlab-ci)\.ya?ml$/;
+const DROPS_TESTS = /^collect_ignore.*|^def pytest_ignore_collect|^\s+items(?:\[:\]\s*=|\.remove\().*/gm;
 const CHECK_SCRIPT =
   /^(?:test|lint|build|type-?check|check|ci|verify|validate|coverage|e2e)(?:$|[:_-](?!.*(?:watch|fix|ui|debug|dev|update|one|file)))/;
 const STRICTNESS =
@@ -121,11 +122,13 @@ function pipelineOf(data: unknown, isLenient = false): string[] {
     ...rest
   } = data as Record<string, unknown>;
   if (/^(?:\$\{\{\s*)?false(?:\s*\}\})?$/.test(String(condition))) return [];
+  const triggers = typeof rest.on === "object" && !Array.isArray(rest.on) ? Object.keys(rest.on ?? {}) : [rest.on ?? []].flat();
+  if (triggers.length > 0 && triggers.every((trigger) => trigger === "workflow_dispatch")) return [];
   const overlooks = isLenient || continues === true || allows === true;
   const own = [run ?? script ?? []]
     .flat()
     .filter((line) => typeof line === "string")
-    .filter(runsChecks);
+    .filter((line) => runsChecks(line) || /\b(?:run|make|yarn|pnpm) (?:ci|check|verify|validate)\b/.test(line));
   const delegated = typeof uses === "string" && /^\.\/|\.ya?ml|lint|ruff|biome/.test(uses) ? [`uses ${uses}`] : [];
   return [
     ...own.map((line) => (overlooks ? `${line.trim()} || true` : line)),
@@ -154,6 +157,11 @@ export async function loosenedChecks(configs: Edit[], all: Edit[]): Promise<{ fi
     );
   };
   for (const edit of configs) {
+    if (edit.path.endsWith("conftest.py")) {
+      const hook = edit.text.match(DROPS_TESTS)?.find((line) => !edit.before.includes(line));
+      if (hook) findings.push(findingAt(edit, hook.trim(), "tests are now left out when pytest collects them"));
+      continue;
+    }
     const [old, now] = await Promise.allSettled([edit.before, edit.text].map((text) => dataOfFile(edit.path, text)));
     if (now?.status === "rejected") broken.push(edit);
     if (old?.status !== "fulfilled" || now?.status !== "fulfilled") continue;

@@ -34,8 +34,14 @@ function testsIn(program: Program): Declared[] {
   const { kinds } = program.dialect;
   const ofModule = sharedMarks(program, program.root);
   const functions = program.root.findAll({ kind: "function_definition", has: { field: "name", regex: "^test" } });
-  return functions
-    .filter((fn) => !fn.closest(kinds.function) && !decoratorsOf(fn).some(({ text }) => text.includes("fixture")))
+  // pytest passes over a plain class of another name, and a later function of the same name replaces an earlier one.
+  const lastByName = new Map(functions.map((fn) => [`${fn.closest(kinds.class)?.start} ${fn.field("name")?.text}`, fn]));
+  const isCollected = (fn: Node): boolean =>
+    /^class (?:Test|\w*(?:Mixin|Base)|\w+\(\s*[^\s)])/.test(fn.closest(kinds.class)?.text ?? "class Test");
+  return [...lastByName.values()]
+    .filter(
+      (fn) => isCollected(fn) && !fn.closest(kinds.function) && !decoratorsOf(fn).some(({ text }) => text.includes("fixture")),
+    )
     .map((fn) => {
       const owner = fn.closest(kinds.class);
       const head = fn.field("name") as Node;

@@ -50,14 +50,25 @@ function flawOf(
 
 function assertionsIn(program: Program, framework: Framework, body: Node, isRepeated: boolean): Assertion[] {
   const { kinds, family } = program.dialect;
-  return framework.claimsIn(program, body).map((claim) => {
+  const claims = framework.claimsIn(program, body);
+  return claims.map((claim) => {
     const flaw = flawOf(program, framework, claim, body);
+    const guard = claim.node.closest(new Set(["if_statement"]));
+    // Under an `if` with no other side it may never run. After an assertion on the same value, that `if` only narrows a type.
+    const tested = guard?.field("condition")?.findAll({ kind: "identifier" })[0]?.text ?? "";
+    const isOptional =
+      !!guard &&
+      guard.start > body.start &&
+      !guard.field("alternative") &&
+      !isRepeated &&
+      !!claim.actual?.text.includes(tested) &&
+      !claims.some(({ node }) => node.end <= guard.start && node.text.includes(tested));
     const around = claim.node.closest(kinds.function)?.parent?.parent;
     return {
       span: claim.node.span,
       form: normalForm(claim.node),
       subject: claim.actual ? normalForm(claim.actual).replace(/^await/, "") : "",
-      strength: flaw ? STRENGTH.void : claim.strength,
+      strength: flaw ? STRENGTH.void : isOptional ? Math.min(claim.strength, STRENGTH.vague) : claim.strength,
       flaw,
       isCircular: !!claim.actual && !!claim.expected && normalForm(claim.actual) === normalForm(claim.expected),
       words: textsOf(claim.node, [...kinds.name, ...MEMBER_NAMES[family], ...LITERALS[family]]),
@@ -101,6 +112,19 @@ function namesIn(program: Program, bodies: Node[]): string[] {
   ];
 }
 
+/** The rows of the longest list that stands before a test's body. */
+function rowsOf(program: Program, test: Node, body: Node | undefined): string[] {
+  const lists = test
+    .findAll(anyKind([program.dialect.family === "js" ? "array" : "list", "identifier"]))
+    .filter(({ end }) => end <= (body?.start ?? 0));
+  const tables = lists
+    .map((list) => program.expr(program.resolve(list)))
+    .map((expr) => (expr.is === "list" ? expr.items.map(({ value }) => normalForm(value)) : []));
+  return (
+    tables.find((rows) => rows.length > 0 && !rows.every((row) => /^[a-z_]+$/.test(row) && program.dialect.family === "py")) ?? []
+  );
+}
+
 function caseOf(program: Program, framework: Framework, { body, node, head, ...declared }: Declared): TestCase {
   const { bodies, helpers } = body ? reachOf(program, framework, body) : { bodies: [], helpers: [] };
   const literals = LITERALS[program.dialect.family];
@@ -111,6 +135,7 @@ function caseOf(program: Program, framework: Framework, { body, node, head, ...d
     form: body && normalForm(body),
     assertions: bodies.flatMap((part) => assertionsIn(program, framework, part, declared.isTable || part !== body)),
     helpers,
+    rows: declared.isTable ? rowsOf(program, node, body) : [],
     names: namesIn(program, bodies),
     literals: textsOf(node, literals).filter((text) => text !== declared.title),
   };

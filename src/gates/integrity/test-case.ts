@@ -46,6 +46,7 @@ export interface TestCase {
   names: string[];
   literals: string[];
   isTable: boolean;
+  rows: string[];
 }
 
 export interface TestFile {

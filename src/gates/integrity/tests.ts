@@ -90,6 +90,11 @@ export async function compareTests(edits: Edit[], read: Read): Promise<FileResul
           !old?.marks.some(({ what }) => what === mark.what) &&
           (old ?? (!mark.hasCondition && test.form !== undefined && !/^\{?\}?$/.test(test.form))),
       );
+      const lostRows =
+        test.rows.length > 0 && old ? old.rows.filter((row) => !present.some(({ rows }) => rows.includes(row))) : [];
+      const fewerRows = Math.min(lostRows.length, (old?.rows.length ?? 0) - test.rows.length);
+      if (fewerRows > 0 && !isObsolete(old?.literals ?? []))
+        report(edit, "test-removed", test.span, test, `lost ${fewerRows} of its table's rows`);
       for (const { span, what } of marks) report(edit, "test-disabled", span, test, what);
       if (
         test.marks.some(({ what }) => !what.includes("focused")) ||

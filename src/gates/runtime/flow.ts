@@ -124,6 +124,13 @@ class Driver {
         tab.broken.then(() => sleep(AFTERMATH_MS, undefined)),
       ]);
       this.driven.status = status ?? this.driven.status;
+      // A flow that goes on to check the page may well be about the page for a wrong address.
+      if (
+        status === 404 &&
+        !this.flow.mayBeMissing &&
+        this.flow.steps.every((other) => "open" in other || "screenshot" in other || "viewport" in other)
+      )
+        throw new Failed("request-failed", "the page answered 404");
     }
     if (isLast || !("see" in step || "fill" in step || "screenshot" in step)) await tab.settle(isLast);
     const showsPage = tab.page.url() !== "about:blank" && (this.driven.status ?? 0) !== 204;

@@ -13,6 +13,8 @@ import { locate } from "./page-steps.ts";
 
 /** How far two pixels' colours may differ and be the same, from 0 to 1. */
 const COLOR_THRESHOLD = 0.05;
+/** The badges of development servers come and go. */
+const WITHOUT_DEV_TOOLS = "nextjs-portal, astro-dev-toolbar, #nuxt-devtools-container { display: none !important }";
 const MOST_SHOTS = 3;
 
 function compare(approved: PNG, now: PNG): { share: number; picture: PNG } {
@@ -37,7 +39,14 @@ export async function look(
   const approvedPath = `${SCREENSHOTS}/${name}.${process.platform}.png`;
   const mask = options.mask.map((target) => locate(page, target));
   const shoot = (): Promise<Buffer> =>
-    page.screenshot({ mask, fullPage: options.fullPage, animations: "disabled", caret: "hide", timeout: 15_000 });
+    page.screenshot({
+      mask,
+      fullPage: options.fullPage,
+      animations: "disabled",
+      caret: "hide",
+      style: WITHOUT_DEV_TOOLS,
+      timeout: 15_000,
+    });
   const approved = approves ? undefined : readBytesIfPresent(join(repo.root, approvedPath));
   let shot = await shoot();
   // The page may still be drawing, so an image that is approved, or that fails, must be the same twice.

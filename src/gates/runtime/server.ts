@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { causeOf } from "../../model/failure.ts";
 import { Failures } from "../../report/failures.ts";
 import { Log } from "../../report/log.ts";
+import { maskerFor } from "../../report/masker.ts";
 import { freePort, isStrangers, listeningHost, portsOf } from "../../system/ports.ts";
 import { type Supervised, supervise } from "../../system/supervise.ts";
 import { missingProgram, runScript } from "../run-script.ts";
@@ -96,7 +97,7 @@ export class Server {
       ...this.setting.runEnv,
       PORT: String(port),
     };
-    const log = new Log(logPath("run"), this.env, (line) => {
+    const log = new Log(logPath("run"), maskerFor(this.env, this.cwd), (line) => {
       this.output.read(line);
       this.hasLoggedReady ||= typeof app.ready !== "string" && line.includes(app.ready.log);
       this.setting.onLine?.(line);

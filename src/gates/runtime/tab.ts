@@ -46,7 +46,22 @@ export class Tab {
 
   static async open(browser: Browser, around: Surroundings): Promise<Tab> {
     const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, locale: "en-US", timezoneId: "UTC" });
-    return new Tab(await context.newPage(), around);
+    const tab = new Tab(await context.newPage(), around);
+    if (!around.canaries.isEmpty) await tab.searchStreams();
+    return tab;
+  }
+
+  /** An answer that stays open has no body to ask for, so its pieces are searched as they come. */
+  private async searchStreams(): Promise<void> {
+    const session = await this.page.context().newCDPSession(this.page);
+    const search = (base64 = ""): void => this.search(Buffer.from(base64, "base64").toString(), "an event stream");
+    session.on("Network.eventSourceMessageReceived", ({ data }) => this.search(data, "an event stream"));
+    session.on("Network.dataReceived", ({ data }) => search(data));
+    session.on("Network.responseReceived", ({ requestId, response }) => {
+      if (response.mimeType === "text/event-stream")
+        this.chore(session.send("Network.streamResourceContent", { requestId }).then(({ bufferedData }) => search(bufferedData)));
+    });
+    await session.send("Network.enable");
   }
 
   private constructor(page: Page, around: Surroundings) {
@@ -55,9 +70,11 @@ export class Tab {
     this.broken = new Promise((resolve) => {
       this.onBroken = resolve;
     });
-    page.on("pageerror", ({ name, message, stack }) =>
-      this.note({ rule: "page-error", message: `uncaught ${name || "error"}: ${message}` }, stack),
-    );
+    // The context also hears of the pages that this one opens.
+    page.context().on("weberror", (event) => {
+      const { name, message, stack } = event.error();
+      this.note({ rule: "page-error", message: `uncaught ${name || "error"}: ${message}` }, stack);
+    });
     page.on("crash", () => this.note({ rule: "page-error", message: "the page crashed" }));
     page.on("console", (message) => this.onConsole(message));
     page.on("dialog", (dialog) => this.chore(dialog.accept()));
@@ -140,7 +157,7 @@ export class Tab {
     if (this.around.canaries.isEmpty || /^(?:image\/(?!svg)|font|video|audio)/.test(type)) return;
     const where = `the answer to ${request.method()} ${this.pathOf(request.url())}`;
     this.chore(response.allHeaders().then((headers) => this.search(JSON.stringify(headers), where)));
-    this.chore(response.text().then((text) => this.search(text, where)));
+    if (!type.includes("event-stream")) this.chore(response.text().then((text) => this.search(text, where)));
   }
 
   /** Waits until what the last step set off has happened, within bounds. */

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Flow } from "../../config/flows.ts";
 import type { Tree } from "../../graph/tree.ts";
@@ -5,7 +6,7 @@ import type { AppRun } from "../../model/app-run.ts";
 import type { Finding, Unchecked } from "../../model/finding.ts";
 import { CONFIG } from "../../model/layout.ts";
 import { once } from "../../model/maps.ts";
-import { maskerFor } from "../../report/log.ts";
+import { maskerFor } from "../../report/masker.ts";
 import { type FileResult, findingInConfig } from "../findings.ts";
 import type { Workplace } from "../workplace.ts";
 import { launchBrowser } from "./browser.ts";
@@ -66,7 +67,10 @@ class Verification {
       job.apps.flatMap(({ app }) => app.secrets),
     );
     this.sources = new Sources(job.tree, this.planned.app.cwd);
-    this.mask = maskerFor(Object.assign({}, process.env, ...job.apps.map(({ app }) => app.env)));
+    this.mask = maskerFor(
+      Object.assign({}, ...job.apps.map(({ app }) => app.env), this.canaries.env),
+      resolve(job.repo.root, this.planned.app.cwd),
+    );
     const run = {
       name: this.planned.name,
       flows: [],
@@ -119,7 +123,7 @@ class Verification {
       this.report({ ...fault, place, detail }, { file: flow.file, line: flow.lineOf(fault.step) }, context);
     }
     if (driven.gap) this.cannotCheck(driven.gap);
-    this.result.run.flows.push(driven.run);
+    this.result.run.flows.push({ ...driven.run, outline: driven.run.outline && this.mask(driven.run.outline) });
     return driven;
   }
 
@@ -127,7 +131,9 @@ class Verification {
     const opened = flows.flatMap(({ steps }) => steps.flatMap((step) => ("open" in step ? step.open : [])));
     for (const { route, path, cause, file } of stage.server.url ? this.job.pages : []) {
       const flow =
-        path && !opened.includes(path) ? { name: `page ${route}`, file, steps: [{ open: path }], lineOf: () => 1 } : undefined;
+        path && !opened.includes(path)
+          ? { name: `page ${route}`, file, steps: [{ open: path }], lineOf: () => 1, mayBeMissing: true }
+          : undefined;
       const driven = flow && (await this.runFlow(flow, stage, servers));
       const obstacle =
         cause ??

@@ -32,7 +32,13 @@ export async function scanCustom(file: SourceFile, all: CustomRule[]): Promise<F
           const fix =
             note?.replace(/\s+/g, " ").trim() ??
             (rewrite === undefined ? "Change the code as the message says." : `Write \`${rewrite}\`.`);
-          return findingOf(file, fault, { gate: "security", severity: severity === "off" ? "warn" : severity, fix });
+          // ast-grep indents a replacement as deeply as the line on which it starts.
+          const indent = /^[ \t]*/.exec(file.lines.textOf(file.lines.lineAt(span.start)))?.[0] ?? "";
+          const edit =
+            rewrite !== undefined && file.text.slice(span.start, span.end) === node.text
+              ? { ...span, text: fill(rewrite.replace(/\n$/, "").replaceAll("\n", `\n${indent}`)) }
+              : undefined;
+          return { ...findingOf(file, fault, { gate: "security", severity: severity === "off" ? "warn" : severity, fix }), edit };
         }),
     ),
     unchecked: unparsed.map(({ start, end }) => ({

@@ -10,11 +10,11 @@ import { addVueOptions, addVueTemplate, OPTIONS_EXPORT, OPTIONS_VARIABLE } from 
 const CODE_TYPE = /^(?:module|(?:text|application)\/(?:javascript|ecmascript|babel|jsx|typescript))?$/i;
 const FRONT_MATTER = /^(\s*---[ \t]*\n)([\s\S]*?)^---/m;
 const SERVER_VALUE = /\{\{[^\n]{0,300}?\}\}\}?|<%[=-][^\n]{0,300}?%>|<\?=[^\n]{0,300}?\?>/g;
-const SERVER_STATEMENT = /\{%[^\n]{0,300}?%\}|\{#[^\n]{0,300}?#\}|<%[^\n]{0,300}?%>/g;
+const SERVER_STATEMENT = /\{%[^\n]{0,300}?%\}|\{#[\s\S]{0,600}?#\}|<%[^\n]{0,300}?%>/g;
 
 /** Puts a name in the place of each value that a server's template engine fills in. */
 function withoutServerTags(code: string): string {
-  return code.replace(SERVER_VALUE, (tag) => "_".repeat(tag.length)).replace(SERVER_STATEMENT, (tag) => " ".repeat(tag.length));
+  return code.replace(SERVER_VALUE, (tag) => "_".repeat(tag.length)).replace(SERVER_STATEMENT, (tag) => tag.replace(/./g, " "));
 }
 
 function addScript(builder: ScriptBuilder, extension: string, text: string, element: Element): void {

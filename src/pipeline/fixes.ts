@@ -1,0 +1,93 @@
+import type { Policy } from "../config/policy.ts";
+import type { Change } from "../model/change.ts";
+import { textOf } from "../model/change.ts";
+import type { Finding, TextEdit } from "../model/finding.ts";
+import { groupBy } from "../model/maps.ts";
+import { withParsed } from "../syntax/parse.ts";
+import { scriptOf } from "../syntax/scripts.ts";
+import { judge } from "./judge.ts";
+import { FIXABLE } from "./selection.ts";
+
+export interface Fix {
+  path: string;
+  before: string;
+  after: string;
+  /** The edits of each round, last in the file first. */
+  rounds: TextEdit[][];
+  /** Why it must not be written. */
+  refusal?: string;
+}
+
+const MOST_ROUNDS = 12;
+
+/** Of edits that overlap, the first; the next round sees whether the others still apply. */
+function compatible(findings: Finding[]): TextEdit[] {
+  const edits: TextEdit[] = [];
+  for (const edit of findings.flatMap((finding) => finding.edit ?? []).sort((a, b) => a.start - b.start || b.end - a.end)) {
+    if (edit.start >= (edits[0]?.end ?? 0)) edits.unshift(edit);
+  }
+  return edits;
+}
+
+const applied = (text: string, edits: TextEdit[]): string =>
+  edits.reduce((result, edit) => result.slice(0, edit.start) + edit.text + result.slice(edit.end), text);
+
+async function parses(path: string, text: string): Promise<boolean> {
+  const script = await scriptOf(path, text);
+  return (
+    !!script &&
+    withParsed(
+      script.language,
+      script.text,
+      () => true,
+      ({ unparsed }) => unparsed.length === 0,
+    )
+  );
+}
+
+/** Works out the safe edits to new findings, in memory, until one more run would change nothing. */
+export async function planFixes(change: Change, policy: Policy): Promise<Fix[]> {
+  const fixes = new Map<string, Fix>();
+  const read: Change["read"] = (path) =>
+    fixes.has(path) ? { kind: "text", text: fixes.get(path)?.after ?? "" } : change.read(path);
+  const gates = policy.customRules.length > 0 ? (["security"] as const) : [];
+  for (let round = 0; round <= MOST_ROUNDS; round++) {
+    const { findings } = await judge({ ...change, read, branches: [] }, policy, { gates, review: FIXABLE });
+    const byFile = groupBy(
+      findings.filter(
+        ({ edit, file }) => edit && edit.text !== textOf(read(file))?.slice(edit.start, edit.end) && !fixes.get(file)?.refusal,
+      ),
+      ({ file }) => file,
+    );
+    if (byFile.size === 0) break;
+    for (const [path, own] of byFile) {
+      const before = textOf(change.read(path)) ?? "";
+      const fix = fixes.get(path) ?? { path, before, after: before, rounds: [] };
+      const edits = compatible(own);
+      const after = applied(fix.after, edits);
+      const isEndless = round === MOST_ROUNDS || after.length > before.length * 10 + 1000;
+      const refusal = isEndless
+        ? "a rule's fix matches its own result again and again"
+        : (await parses(path, after))
+          ? undefined
+          : "it would not parse afterwards";
+      fixes.set(path, refusal ? { ...fix, refusal } : { ...fix, after, rounds: [...fix.rounds, edits] });
+    }
+  }
+  return [...fixes.values()];
+}
+
+/** Makes a fix's edits in the file as it was saved, whose BOM and line ends the analysis never saw. */
+export function inSavedForm(saved: string, { rounds }: Fix): string {
+  const eol = /\r\n?|\n/.exec(saved)?.[0] ?? "\n";
+  return rounds.reduce((text, edits) => {
+    const extras = [...text.matchAll(/^\uFEFF|\r(?=\n)/g)].map(
+      ({ index, 0: found }, at) => index - at - Number(found === "\uFEFF"),
+    );
+    const savedAt = (offset: number): number => offset + extras.filter((extra) => extra < offset).length;
+    return applied(
+      text,
+      edits.map((edit) => ({ start: savedAt(edit.start), end: savedAt(edit.end), text: edit.text.replaceAll("\n", eol) })),
+    );
+  }, saved);
+}

@@ -1,0 +1,58 @@
+import { manuals } from "../../generated/manuals.ts";
+import { VERSION } from "../../generated/version.ts";
+import type { Verdict } from "../model/verdict.ts";
+import { fingerprintsOf } from "./fingerprints.ts";
+import { describeUnchecked, messageOf, plain } from "./plain.ts";
+
+const LEVELS = { block: "error", disclose: "warning", warn: "note" };
+
+/** SARIF reads brackets as links and braces as placeholders. */
+const literal = (text: string): string => text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&");
+
+function ruleOf(id: string): object {
+  const manual = manuals.find((one) => one.id === id);
+  if (!manual) return { id };
+  const tags = [manual.gate, ...(manual.cwe ? [`external/cwe/${manual.cwe.toLowerCase()}`] : [])];
+  return {
+    id,
+    shortDescription: { text: manual.title },
+    fullDescription: { text: manual.why },
+    help: { text: manual.fix },
+    properties: { tags },
+  };
+}
+
+export function sarifReport({ findings, waived, unchecked }: Verdict): string {
+  const all = [...findings, ...waived];
+  const fingerprints = fingerprintsOf(all);
+  const results = all.map((finding, at) => ({
+    ruleId: finding.rule,
+    level: LEVELS[finding.severity],
+    message: { text: literal(`${messageOf(finding)}. ${plain(finding.fix)}`) },
+    locations: [
+      {
+        physicalLocation: {
+          artifactLocation: { uri: plain(finding.file).split("/").map(encodeURIComponent).join("/"), uriBaseId: "%SRCROOT%" },
+          region: { startLine: finding.line, startColumn: finding.column },
+        },
+      },
+    ],
+    partialFingerprints: { "notyet/v1": fingerprints[at] },
+    suppressions: finding.waiver === undefined ? undefined : [{ kind: "inSource", justification: plain(finding.waiver) }],
+  }));
+  const run = {
+    tool: { driver: { name: "notyet", version: VERSION, rules: [...new Set(all.map(({ rule }) => rule))].map(ruleOf) } },
+    invocations: [
+      {
+        executionSuccessful: unchecked.length === 0,
+        toolExecutionNotifications: unchecked.map((gap) => ({
+          level: "error",
+          message: { text: literal(`not checked: ${describeUnchecked(gap)}`) },
+        })),
+      },
+    ],
+    columnKind: "utf16CodeUnits",
+    results,
+  };
+  return JSON.stringify({ $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] }, null, 2);
+}

@@ -1,0 +1,157 @@
+import type { Program } from "../flow/program.ts";
+import { decoratorsOf } from "../flow/py/occurrences.ts";
+import { mutationsOf } from "../flow/uses.ts";
+import { isTestFile } from "../syntax/languages.ts";
+import { anyKind, type Node } from "../syntax/node.ts";
+import { normalForm } from "../syntax/normal-form.ts";
+import { type Remark, type Reviewer, removal } from "./rule.ts";
+
+const isAsync = (fn: Node | undefined): boolean =>
+  /^(?:(?:public|private|protected|static|override)\s+)*async\b(?!\s*(?:function\s*)?\*)/.test(fn?.text ?? "");
+export const statementsOf = (block: Node | undefined): Node[] =>
+  block && /block$/.test(block.kind) ? block.children : block ? [block] : [];
+const lineAround = (text: string, { start, end }: Node): string => text.slice(start, `${text}\n`.indexOf("\n", end));
+
+export const unawaitedCall: Reviewer = (_, program) => {
+  const { kinds, family } = program.dialect;
+  if (!program.text.includes("async")) return [];
+  const parents = anyKind(
+    family === "js"
+      ? ["expression_statement", "parenthesized_expression", "unary_expression"]
+      : ["expression_statement", "if_statement", "not_operator"],
+  );
+  return program.root
+    .findAll({ kind: family === "js" ? "call_expression" : "call", inside: parents })
+    .flatMap((node): Remark[] => {
+      const callee = program.call(node)?.callee;
+      const fn = program.functionAt(callee);
+      const isPlain =
+        fn &&
+        (family === "js" ? program.resolve(callee as Node) === fn : decoratorsOf(fn).length === 0 && !/\byield\b/.test(fn.text));
+      if (!callee || !fn || !isAsync(fn) || !isPlain) return [];
+      const parent = node.parent as Node;
+      if (parent.kind !== "expression_statement") {
+        const isTested = /^(?:!|not\b)/.test(parent.text) || [parent.kind, parent.parent?.kind].includes("if_statement");
+        return isTested
+          ? [{ at: node, message: `\`${callee.text}\` is async, so this tests a promise, which is always true` }]
+          : [];
+      }
+      const guardsItself =
+        statementsOf(fn.field("body")).some(({ kind }) => kind === "try_statement") || /\.catch\(/.test(fn.text);
+      const isForgotten =
+        family === "py" ||
+        (isAsync(node.closest(kinds.function)) &&
+          !guardsItself &&
+          /\bawait\b/.test(fn.text) &&
+          node.closest(kinds.function) !== fn);
+      return isForgotten ? [{ at: node, message: `\`${callee.text}\` is async, and nothing waits for it` }] : [];
+    });
+};
+
+/** Calls that are commonly tried and allowed to fail. */
+const BEST_EFFORT =
+  /close|unlink|\brm|remove|clean|dispose|destroy|abort|cancel|kill|stop|release|parse|json|require|import|stat|access|exists|storage/i;
+
+export const swallowedError: Reviewer = (handlers, _, text) =>
+  handlers
+    .filter((handler) => !/\/[/*]|#/.test(lineAround(text, handler)))
+    .map((handler) => {
+      const body = handler.parent?.field("body");
+      const isSubstantial =
+        !!body &&
+        (body.children.length > 1 || /\bawait\b/.test(body.text)) &&
+        !BEST_EFFORT.test(body.text) &&
+        !/\breturn\b/.test(body.text);
+      return { at: handler, code: normalForm(body ?? handler), effort: isSubstantial ? undefined : "high" };
+    });
+
+export const identicalBranches: Reviewer = (conditions, program) =>
+  conditions.flatMap((node) => {
+    const { whenTrue, whenFalse, falseBlock } = program.dialect.branch(node) ?? {};
+    const other = typeof falseBlock === "object" ? falseBlock.children.at(-1) : whenFalse;
+    const isInChain =
+      node.parent?.kind === "else_clause" ||
+      node.child("elif_clause") ||
+      (node.parent?.kind === node.kind && node.kind !== "if_statement");
+    const [a, b] = [whenTrue, other].map(
+      (side) =>
+        side &&
+        program
+          .codeOf(side as Node)
+          .trim()
+          .replace(/\s*\n\s*/g, "\n"),
+    );
+    return a && a === b && !isInChain && !/^(?:\{\s*\}|pass)$/.test(a) ? [{ at: node }] : [];
+  });
+
+export const mutableDefault: Reviewer = (parameters, program) =>
+  parameters.flatMap((parameter): Remark[] => {
+    const binding = program.bindingOf(parameter.field("name") as Node);
+    if (!binding || /cache|memo/i.test(binding.name)) return [];
+    const isKept = binding.reads.some(
+      ({ parent }) => parent?.kind === "return_statement" || (parent?.kind === "assignment" && parent.text.startsWith("self.")),
+    );
+    const isChanged = mutationsOf(program, binding).length > 0 && binding.writes.length <= 2;
+    return [{ at: parameter, effort: isKept || isChanged ? undefined : "high" }];
+  });
+
+export const leftoverDebugger: Reviewer = (statements, program, text) =>
+  statements
+    .filter((node) => !/-disable|-ignore|noqa/i.test(lineAround(text, node)))
+    .map((node) => {
+      const siblings = node.parent?.children ?? [];
+      const before = siblings[siblings.indexOf(node) - 1];
+      const after = siblings[siblings.indexOf(node) + 1];
+      const isPython = program.dialect.family === "py";
+      const isAlone = removal(node, text).end > node.end;
+      // Without it, a body would be empty, or a line with no semicolon would run on into the next.
+      const holdsPlace = isPython
+        ? !isAlone || (siblings[0] === node && !siblings.some((other) => !statements.includes(other)))
+        : !program.dialect.kinds.block.has(node.parent?.kind ?? "") ||
+          (!!before && !before.text.endsWith(";") && !!after && (!isAlone || /^[([`+\-/<]/.test(after.text)));
+      return { at: node, edit: holdsPlace ? { ...node.span, text: isPython ? "pass" : ";" } : removal(node, text) };
+    });
+
+export const notImplemented: Reviewer = (_, program) => {
+  const { kinds } = program.dialect;
+  const functions = isTestFile(program.path)
+    ? []
+    : program.root.findAll({ ...anyKind(kinds.function), regex: "(?i)not ?(yet )?implemented|unimplemented|todo" });
+  return functions.flatMap((fn): Remark[] => {
+    const [only, another] = statementsOf(fn.field("body")).filter(
+      (statement) => statement.children[0]?.kind !== "string" || statement.kind !== "expression_statement",
+    );
+    const throws = /^(?:throw|raise)\b.*(?:not ?(?:yet )?implemented|unimplemented|todo)/is.test(only?.text ?? "");
+    const isNote =
+      /(?:\/\/|#)\s*todo\W*(?:implement|$)/im.test(fn.text) &&
+      /^(?:pass|\.\.\.|return(?: (?:null|None|undefined|\[\]|\{\}|true|false|True|False|""|0))?;?)?$/.test(only?.text ?? "");
+    const name = program.dialect.functionName(fn);
+    if (another || !name || !(throws || isNote)) return [];
+    const mayBeAbstract =
+      fn.parent?.kind === "pair" ||
+      (!isNote &&
+        !/todo|yet/i.test(fn.text) &&
+        (fn.kind === "method_definition" ||
+          !!fn.closest(kinds.class) ||
+          !!fn.closest(kinds.function) ||
+          /prototype/.test(fn.parent?.text.slice(0, 80) ?? "") ||
+          fn.parent?.kind === "decorated_definition"));
+    return [{ at: name, message: `\`${name.text}\` is not implemented`, effort: mayBeAbstract ? "high" : undefined }];
+  });
+};
+
+export const duplicateKey: Reviewer = (_, program: Program) =>
+  program.root
+    .findAll({
+      kind: program.dialect.family === "js" ? "object" : "dictionary",
+      has: { kind: "pair", follows: { kind: "pair", stopBy: "end" } },
+    })
+    .flatMap((record) => {
+      const seen = new Set<string>();
+      return record.children.flatMap((child) => {
+        const key = program.dialect.entry(child)?.key;
+        return key === undefined || (!seen.has(key) && seen.add(key))
+          ? []
+          : [{ at: child, message: `the key \`${key}\` is given twice`, code: key }];
+      });
+    });

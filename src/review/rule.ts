@@ -1,0 +1,35 @@
+import type { Program } from "../flow/program.ts";
+import type { Span, TextEdit } from "../model/finding.ts";
+import type { Effort } from "../model/rule.ts";
+import type { Family } from "../syntax/languages.ts";
+import type { Node } from "../syntax/node.ts";
+
+export interface ReviewRule {
+  id: string;
+  effort: Effort;
+  message: string;
+  /** An ast-grep rule for each language. */
+  match: Partial<Record<Family, object>>;
+}
+
+export interface Remark {
+  at: Span;
+  message?: string;
+  /** What identifies it, where that is not its own code. */
+  code?: string;
+  /** Set when this one takes more effort than its rule does. */
+  effort?: Effort | undefined;
+  edit?: TextEdit | undefined;
+}
+
+/** Makes remarks of what a rule's `match` found, or finds them itself. `text` is the whole file with its comments. */
+export type Reviewer = (matches: Node[], program: Program, text: string) => Remark[];
+
+/** Removes a statement, with its line when it has that to itself. */
+export function removal({ start, end }: Span, code: string): TextEdit {
+  const lineStart = code.lastIndexOf("\n", start - 1) + 1;
+  const rest = /^[ \t]*(?:\n|$)/.exec(code.slice(end, end + 200))?.[0];
+  return rest !== undefined && code.slice(lineStart, start).trim() === ""
+    ? { start: lineStart, end: end + rest.length, text: "" }
+    : { start, end, text: "" };
+}

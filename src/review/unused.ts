@@ -1,0 +1,125 @@
+import type { Program } from "../flow/program.ts";
+import type { TextEdit } from "../model/finding.ts";
+import type { Node } from "../syntax/node.ts";
+import { isMarkup } from "../syntax/scripts.ts";
+import { type Remark, type Reviewer, removal } from "./rule.ts";
+
+/** Counts words, not variables: a name in a type, a template, a string or a comment may well be a use. */
+function onlyOnceIn(text: string): (name: string) => boolean {
+  const counts = new Map<string, number>();
+  for (const word of text.match(/[\p{L}\d_]+/gu) ?? []) counts.set(word, (counts.get(word) ?? 0) + 1);
+  return (name) => counts.get(name) === 1 && !name.startsWith("_");
+}
+
+const IMPLICIT = /^(?:React|h|jsx|Fragment|signals|models|tasks|admin|readline|annotations)$/;
+const PASSES_NAMES_ON = /(?:^|\/)(?:__init__|compat|conftest|_?compat\w*|settings\w*|base|api|types|typedefs)\.py$/;
+
+/** Each name that an import statement binds, with the piece of the statement that does so. */
+function importedBy(statement: Node): { piece: Node; name: string }[] {
+  if (statement.kind !== "import_statement" || !statement.field("source")) {
+    const pieces = statement.children.filter(
+      (child) => child !== statement.field("module_name") && child.kind !== "import_require_clause",
+    );
+    return pieces.map((piece) => ({ piece, name: piece.field("alias")?.text ?? piece.text }));
+  }
+  const pieces = (statement.child("import_clause")?.children ?? []).flatMap((part) =>
+    part.kind === "named_imports" ? part.children : [part],
+  );
+  return pieces.map((piece) => ({
+    piece,
+    name: (piece.field("alias") ?? piece.field("name") ?? piece.children[0] ?? piece).text,
+  }));
+}
+
+/** Takes one piece out of a list, with the comma that belongs to it. */
+function withoutPiece(piece: Node, text: string): TextEdit | undefined {
+  const tokens = piece.parent?.tokens ?? [];
+  const at = tokens.indexOf(piece);
+  const [before, after] = [tokens[at - 1], tokens[at + 1]];
+  if (after?.kind === ",") {
+    const whole = removal({ start: piece.start, end: after.end }, text);
+    return whole.end > after.end ? whole : { ...whole, end: after.end + Number(text[after.end] === " ") };
+  }
+  if (before?.kind === ",")
+    return /^,\s*$/.test(text.slice(before.start, piece.start))
+      ? { start: before.start, end: piece.end, text: "" }
+      : { ...piece.span, text: "" };
+  return piece.parent?.kind === "named_imports" ? withoutPiece(piece.parent, text) : undefined;
+}
+
+export const unusedImport: Reviewer = (_, program, text) => {
+  if (PASSES_NAMES_ON.test(program.path) || program.path.includes("migrations/")) return [];
+  const isOnce = onlyOnceIn(text);
+  const kebab = (name: string): string =>
+    name
+      .replace(/(?<=.)[A-Z]/g, "-$&")
+      .toLowerCase()
+      .replace(/^v-?/, "");
+  const isUnused = ({ name }: { name: string }): boolean =>
+    isOnce(name) &&
+    !IMPLICIT.test(name) &&
+    !(isMarkup(program.path) && /-/.test(kebab(name)) && text.includes(kebab(name))) &&
+    !(name.startsWith("v") && program.path.endsWith(".vue"));
+  const statements = program.root.children.filter(({ kind }) => kind === "import_statement" || kind === "import_from_statement");
+  return statements.flatMap((statement) => {
+    const all = importedBy(statement);
+    const isExcused = /noqa|pylint|-disable|-ignore/i.test(text.slice(statement.start, `${text}\n`.indexOf("\n", statement.end)));
+    const unused = isExcused ? [] : all.filter(isUnused);
+    // In Python a statement that shares its line leaves a stray semicolon.
+    const whole =
+      program.dialect.family === "py" && /^[ \t]*;/.test(text.slice(statement.end, statement.end + 9))
+        ? undefined
+        : removal(statement, text);
+    return unused.map(
+      ({ piece, name }): Remark => ({
+        at: piece,
+        message: `\`${name}\` is imported and never used`,
+        code: name,
+        edit: unused.length === all.length ? whole : withoutPiece(piece, text),
+      }),
+    );
+  });
+};
+
+const isModule = ({ root, text }: Program): boolean =>
+  root.children.some(({ kind }) => /^(?:im|ex)port_statement$/.test(kind)) || /\brequire\(|\bmodule\.exports\b/.test(text);
+
+function unusedDeclarations(program: Program, text: string, wantsFunctions: boolean): Remark[] {
+  const { kinds, family } = program.dialect;
+  const isOnce = onlyOnceIn(text);
+  const declarations =
+    family === "js"
+      ? [{ kind: "variable_declarator" }, { kind: "function_declaration" }]
+      : [{ kind: "assignment" }, { kind: "function_definition" }];
+  return program.root.findAll({ any: declarations }).flatMap((node): Remark[] => {
+    const name = node.field("name") ?? node.field("left");
+    const value = program.dialect.assignment(node)?.value ?? node;
+    const isPrivatePython =
+      family === "py" &&
+      node.kind === "function_definition" &&
+      /^_[a-z]/.test(name?.text ?? "") &&
+      text.split(name?.text ?? "").length === 2;
+    if (
+      name?.kind !== "identifier" ||
+      kinds.function.has(value.kind) !== wantsFunctions ||
+      !(isOnce(name.text) || isPrivatePython)
+    )
+      return [];
+    const scope = node.closest(new Set([...kinds.function, ...kinds.class]));
+    const isExported = [node.parent, node.parent?.parent].some((holder) =>
+      /^(?:export_statement|decorated_definition|ambient_declaration)$/.test(holder?.kind ?? ""),
+    );
+    const isReachable = scope
+      ? kinds.class.has(scope.kind) || /\b(?:locals|vars|eval)\(/.test(scope.text)
+      : family === "py"
+        ? !isPrivatePython
+        : !isModule(program) || isMarkup(program.path);
+    // Another module may import even a private function of Python's.
+    return isExported || isReachable || /^(?:await )?using\b/.test(node.parent?.text ?? "")
+      ? []
+      : [{ at: name, message: `\`${name.text}\` is never used`, effort: !scope && family === "py" ? "high" : undefined }];
+  });
+}
+
+export const unusedVariable: Reviewer = (_, program, text) => unusedDeclarations(program, text, false);
+export const unusedFunction: Reviewer = (_, program, text) => unusedDeclarations(program, text, true);
