@@ -8,7 +8,7 @@ architecture:
     - files: "src/**"
       forbidGlobals: [Bun, Deno]
       why: Both builds share all code, so it keeps to the node APIs.
-    - files: ["src/**", "!src/cli/**"]
+    - files: ["src/**", "!src/cli/**", "!src/system/ending.ts"]
       forbidGlobals: [console, process.stdout, process.stderr]
       why: Only the command line prints.
   boundaries:

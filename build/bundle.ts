@@ -10,7 +10,9 @@ export const PORTABLE = "dist/notyet.mjs";
 
 /** The addon's own loader tries every platform's package; a binary must embed exactly one, and the portable file none. */
 function addonFrom(path: string | undefined): BunPlugin {
-  const contents = path ? `export const { parse, registerDynamicLanguage } = require(${JSON.stringify(resolve(path))});` : "";
+  const contents = path
+    ? `export const { parse, parseAsync, registerDynamicLanguage } = require(${JSON.stringify(resolve(path))});`
+    : "";
   return {
     name: "addon",
     setup: (build) => void build.onLoad({ filter: /@ast-grep[\\/]napi[\\/]index\.js$/ }, () => ({ contents, loader: "js" })),
@@ -22,6 +24,15 @@ const JSONC_AS_MODULE: BunPlugin = {
   name: "jsonc-parser",
   setup: (build) =>
     void build.onResolve({ filter: /^jsonc-parser$/ }, () => ({ path: resolve("node_modules/jsonc-parser/lib/esm/main.js") })),
+};
+
+const BUN_RUNTIME: BunPlugin = {
+  name: "runtime",
+  setup: (build) =>
+    void build.onLoad({ filter: /src[\\/]system[\\/]runtime\.ts$/ }, () => ({
+      contents: readFileSync("build/bun-runtime.ts", "utf8"),
+      loader: "ts",
+    })),
 };
 
 /** Playwright reads its manifests from its own folder at run time, and a bundle has no such folder. */
@@ -93,7 +104,7 @@ export async function buildBinary({ outfile, target, addon, runtime }: Binary): 
       NOTYET_PORTABLE: JSON.stringify(packed(PORTABLE)),
       NOTYET_PYTHON_GRAMMAR: JSON.stringify(python),
     },
-    plugins: [addonFrom(addon), JSONC_AS_MODULE, PLAYWRIGHT_WITHOUT_FOLDER],
+    plugins: [addonFrom(addon), BUN_RUNTIME, JSONC_AS_MODULE, PLAYWRIGHT_WITHOUT_FOLDER],
     external: NOT_BUNDLED,
     compile: {
       outfile,

@@ -1,7 +1,9 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { SITE_FORMS } from "../src/gates/security/rule.ts";
+import { digest } from "../src/system/digest.ts";
 import { documents } from "./documents.ts";
 import { packed, WASM_FILES } from "./embedded-wasm.ts";
-import { filesLike, readFlowData, readPythonPackages, readRules, readSecretFormats } from "./rule-files.ts";
+import { filesLike, type Rule, readFlowData, readPythonPackages, readRules, readSecretFormats } from "./rule-files.ts";
 
 export const version = (): string => JSON.parse(text("package.json")).version;
 const text = (path: string): string => readFileSync(path, "utf8");
@@ -19,6 +21,22 @@ function presetFiles(): Record<string, Record<string, string>> {
     presets[name] = { ...presets[name], [rest.join("/")]: text(path) };
   }
   return presets;
+}
+
+function sinkWords(rules: Pick<Rule, "sinks">[]): Record<string, Record<string, unknown[]>> {
+  const index: Record<string, Record<string, unknown[]>> = { js: {}, py: {} };
+  for (const [at, { sinks }] of rules.entries()) {
+    for (const [family, byWord] of Object.entries(index)) {
+      const entries = (sinks[family] ?? []).flatMap((sink, sinkAt) =>
+        SITE_FORMS.flatMap((form) => (sink[form] ?? []).map((pattern) => [at, sinkAt, form, pattern] as const)),
+      );
+      for (const entry of entries) {
+        const word = /[\w$]+(?=[^\w$]*$)/.exec(entry[3])?.[0] ?? "";
+        byWord[word] = [...(byWord[word] ?? []), entry];
+      }
+    }
+  }
+  return index;
 }
 
 /** Turns rules, skills and templates into modules under generated/, so that no YAML of notyet's own is parsed at run time. */
@@ -56,6 +74,13 @@ export function generate(): void {
     .filter(({ gate }) => gate === "review")
     .map(({ id, effort, message = "", match }) => ({ id, effort, message, match }));
   writeModule("review-rules", "reviewRules", 'import("../src/review/rule.ts").ReviewRule[]', review);
+  writeModule("sink-words", "sinkWords", 'import("../src/gates/security/prefilter.ts").SinkWords', sinkWords(security));
+  writeModule(
+    "build-id",
+    "BUILD_ID",
+    "string",
+    digest(["package.json", ...filesLike("{src,rules,wasm}/**")].map(text).join("\0")),
+  );
   writeModule("flow-data", "flowData", 'import("../src/flow/knowledge.ts").AllFlowData', readFlowData());
   writeModule(
     "secret-formats",

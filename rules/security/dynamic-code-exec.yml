@@ -23,8 +23,12 @@ blocks: dynamic
 sinks:
   js:
     - { call: [eval, "vm.{runInContext,runInNewContext,runInThisContext,compileFunction,Script,SourceTextModule}"] }
-    - { call: [Function, "*.AsyncFunction"], arg: all, needs: "Function\\s*(\\(|[;\\n]|\\.call)" }
-    - { call: [setTimeout, setInterval], when: given-string }
+    - { call: [Function, "*.AsyncFunction"], arg: all }
+    - {
+        call: [setTimeout, setInterval],
+        when: given-string,
+        needs: "set(?:Timeout|Interval)\\b(?!\\(\\s*(?:async\\s*)?(?:\\(\\s*\\)\\s*=>|function\\b|resolve\\b))",
+      }
   py:
     - { call: [eval, exec], pick: python-code }
     - call: ["*.render_template_string", "jinja2.Template", "jinja2.Environment().from_string"]

@@ -24,5 +24,6 @@ sinks:
     - key: [dangerouslyAllowBrowser]
       equals: [true]
       message: "`dangerouslyAllowBrowser` runs the SDK in the browser, where any visitor can read its key"
-    - { key: [define, env, publicRuntimeConfig, public], check: secret-in-define, needs: "\\benv\\b" }
+    - { key: [define, publicRuntimeConfig, public], check: secret-in-define, needs: "\\benv\\b" }
+    - { key: [env], check: secret-in-define, needs: "export default|module\\.exports" }
     - { call: ["*.{DefinePlugin,EnvironmentPlugin}", "@rollup/plugin-replace"], check: secret-in-define }

@@ -26,7 +26,7 @@ sinks:
         ]
       pick: sql-text
       label: an SQL query
-      needs: &sql "\\bselect\\s[^;]{0,2000}?\\bfrom\\b|\\b(?:insert|replace)\\s+(?:or \\w+ )?into\\b|\\bupdate\\s[^;\\n]{0,200}\\s+set\\b|\\bdelete\\s+from\\b|\\b(?:create|drop|alter|truncate)\\s+(?:table|index|schema|database|user|role|view)\\b"
+      needs: &sql "[\"'`(]\\s*select\\s|\\n[ \\t]*select\\s|\\bselect\\s.{0,300}\\bfrom\\b|\\b(?:insert|replace)\\s+(?:or \\w+ )?into\\b|\\bupdate\\s[^;\\n]{0,200}\\s+set\\b|\\bdelete\\s+from\\b|\\b(?:create|drop|alter|truncate)\\s+(?:table|index|schema|database|user|role|view)\\b"
     - call: ["*.{query,execute,exec,prepare}"]
       pick: query-to-database
       blocks: untrusted

@@ -1,7 +1,7 @@
 import type { Reference } from "../model/change.ts";
 import { belongsToProject } from "../model/layout.ts";
 import { digest } from "../system/digest.ts";
-import { hasMovedSince, pathsBetween, status } from "../system/git.ts";
+import { hasMovedSince, mergeHeads, pathsBetween, status } from "../system/git.ts";
 import type { Repo } from "../system/repo.ts";
 import type { Store } from "../system/store.ts";
 import { authorshipOf } from "./authorship.ts";
@@ -41,7 +41,7 @@ export function filesOfTurn(repo: Repo, store: Store, baseline: Baseline, conver
     if (id !== before?.id && !isAnothers(path, id)) changed.set(path, id);
   }
 
-  const untouched = changed.size === 0 && head === baseline.commit && !hasMovedSince(repo, baseline.takenAt);
+  const untouched = head === baseline.commit && !hasMovedSince(repo, baseline.takenAt) && mergeHeads(repo).length === 0;
   const history = untouched ? { own: [], foreign: [] } : historySince(repo, baseline, head);
   const isDirty = new Set(dirty);
   for (const commit of history.foreign) {

@@ -39,7 +39,7 @@ function repoPath(repo: Repo, given: string): string {
   return path;
 }
 
-function turnScope(repo: Repo): Scope {
+async function turnScope(repo: Repo): Promise<Scope> {
   const store = new Store(repo.gitDir);
   // The client names the conversation to the agent's shell. A person at a terminal means the one that is being held, or the latest.
   const named = process.env.CLAUDE_CODE_SESSION_ID;
@@ -48,7 +48,7 @@ function turnScope(repo: Repo): Scope {
   const latest = open.find(({ attempts }) => attempts.blocks > 0) ?? open[0] ?? sessions[0];
   const id = named && (store.has(sessionRecord(named)) || !latest) ? named : (latest?.id ?? "");
   const { session } = sessionUnderWay(repo, store, id);
-  return { change: turnOf(repo, store, session).change, ...policyOf(session), turnStart: session.baseline.takenAt };
+  return { change: turnOf(repo, store, session).change, ...(await policyOf(session)), turnStart: session.baseline.takenAt };
 }
 
 function filesScope(repo: Repo, files: string[]): Change {

@@ -154,8 +154,6 @@ export interface Flow {
   mayBeMissing?: boolean;
 }
 
-export const isFlowFile = (path: string): boolean => /\.flow\.ya?ml$/.test(path);
-
 const FlowFile = v.strictObject(
   { app: v.optional(Text), name: v.optional(Text), steps: v.optional(Steps), flows: v.optional(Flows, {}) },
   SECTION,

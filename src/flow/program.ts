@@ -39,6 +39,7 @@ export class Program {
   readonly bindings: Bindings;
   readonly reaching: Reaching;
   private readonly withoutComments: () => string;
+  private readonly mentioned = new Map<string, boolean>();
   private readonly exprs = new Map<Node, Expr>();
   private readonly names = new Map<Node, string>();
   private readonly texts = new Map<Node, string>();
@@ -61,6 +62,11 @@ export class Program {
   /** The file's code. Comments are blanked, so that no word in one decides a verdict. */
   get text(): string {
     return this.withoutComments();
+  }
+
+  /** Whether the code matches anywhere. The answer is kept, since it is asked for each function or sink. */
+  mentions(pattern: RegExp): boolean {
+    return cached(this.mentioned, pattern.source, () => pattern.test(this.text));
   }
 
   codeOf({ start, end }: Node): string {

@@ -1,3 +1,4 @@
+import { TooComplex } from "../model/failure.ts";
 import { cached } from "../model/maps.ts";
 import { contains, type Node } from "../syntax/node.ts";
 import { Checks } from "./checks.ts";
@@ -12,9 +13,7 @@ const LONGEST_PATH = 5;
 /** A loop such as `node = node.left` makes ever more paths. Past this many for one subject, they are cut short. */
 const MOST_PATHS = 64;
 const DEEPEST_CALL = 4;
-const MOST_STEPS = 3_000_000;
-
-export class TooComplex extends Error {}
+const MOST_STEPS = 400_000;
 
 interface State {
   subject: Subject;

@@ -1,10 +1,13 @@
 import * as v from "valibot";
-import { VERSION } from "../../generated/version.ts";
+import { BUILD_ID } from "../../generated/build-id.ts";
+import { causeOf } from "../model/failure.ts";
 import type { Span } from "../model/finding.ts";
 import { Lines } from "../model/lines.ts";
 import { extensionOf } from "../syntax/languages.ts";
 import type { Parsed } from "../syntax/parse.ts";
+import { withoutDocs } from "../syntax/repair.ts";
 import type { Script } from "../syntax/scripts.ts";
+import { takesShortcuts } from "../system/self.ts";
 import type { Store } from "../system/store.ts";
 import type { Import } from "./imports.ts";
 import type { Tree } from "./tree.ts";
@@ -42,7 +45,19 @@ const Stored = v.object({
 });
 const SPARE_ENTRIES = 2000;
 const LARGEST_CODE = 2 * 2 ** 20;
-const MAY_IMPORT = /^\s*(?:import|from)\b|\b(?:require|import)\(|\bfrom ["']/m;
+const MAY_IMPORT = /^[ \t]*(?:import|from)\b|\b(?:require|import)\(|\bfrom ["']/m;
+
+const IMPORT_WORD = /^(?![ \t]*(?:\*|\/\/|#)).*(?:\b(?:import|require|import_module|__import__)\b|\bfrom\s*["']|\bfrom\s*$)/gm;
+
+/** Imports mostly stand at the top, and the statements after the last of them need not be parsed. */
+function upToLastImport(text: string): string {
+  const last = [...text.matchAll(IMPORT_WORD)].at(-1)?.index ?? 0;
+  const next = /\n\n(?=\/\*\*\n|(?:export |const |function |class |def ))/g;
+  next.lastIndex = last;
+  const head = text.slice(0, next.exec(text)?.index);
+  // An odd number of these would mean a cut inside a string.
+  return [/`/g, /"""/g].every((quote) => (head.match(quote)?.length ?? 0) % 2 === 0) ? head : text;
+}
 
 async function readFacts(path: string, text: string, probes: Probe[]): Promise<Facts> {
   const [{ scriptOf }, { withParsed }, { importsIn }] = await Promise.all([
@@ -59,14 +74,19 @@ async function readFacts(path: string, text: string, probes: Probe[]): Promise<F
     const start = script.toFile(item.start);
     return { ...item, start, end: script.toFile(item.end), ...lines.positionAt(start) };
   };
-  const matters = (code: string): boolean => probes.length > 0 || MAY_IMPORT.test(code.replace(/\/\*[\s\S]*?\*\//g, ""));
-  return withParsed(script.language, script.text, matters, (parsed) => ({
-    imports: importsIn(parsed.root, script.language.family).map(placed),
-    spots: Object.fromEntries(probes.map(({ key, run }) => [key, run(path, script, parsed).map(placed)])),
-    gap:
-      parsed.unparsed[0] &&
-      `the code at line ${placed(parsed.unparsed[0]).line} does not parse; correct its syntax or simplify it`,
-  }));
+  const matters = (code: string): boolean => probes.length > 0 || MAY_IMPORT.test(withoutDocs(code));
+  return withParsed(
+    script.language,
+    probes.length > 0 || !takesShortcuts() ? script.text : upToLastImport(script.text),
+    matters,
+    (parsed) => ({
+      imports: importsIn(parsed.root, script.language.family).map(placed),
+      spots: Object.fromEntries(probes.map(({ key, run }) => [key, run(path, script, parsed).map(placed)])),
+      gap:
+        parsed.unparsed[0] &&
+        `the code at line ${placed(parsed.unparsed[0]).line} does not parse; correct its syntax or simplify it`,
+    }),
+  );
 }
 
 /** The facts of files, kept between runs by content. */
@@ -77,9 +97,9 @@ export class FactStore {
   private isChanged = false;
 
   constructor(store: Store) {
-    const stored = process.env.NOTYET_CACHE === "off" ? undefined : store.readIfSound(RECORD, Stored);
+    const stored = takesShortcuts() ? store.readIfSound(RECORD, Stored) : undefined;
     this.store = store;
-    this.known = stored?.version === VERSION ? stored.facts : {};
+    this.known = stored?.version === BUILD_ID ? stored.facts : {};
   }
 
   async of(tree: Tree, path: string, probes: Probe[]): Promise<Facts> {
@@ -89,7 +109,11 @@ export class FactStore {
     const content = tree.read(path);
     if (content.kind !== "text")
       return { imports: [], spots: {}, gap: content.kind === "unreadable" ? content.cause : undefined };
-    this.known[key] = await readFacts(path, content.text, probes);
+    try {
+      this.known[key] = await readFacts(path, content.text, probes);
+    } catch (error) {
+      return { imports: [], spots: {}, gap: causeOf(error) };
+    }
     this.isChanged = true;
     return this.known[key];
   }
@@ -101,6 +125,6 @@ export class FactStore {
     const kept = entries.filter(
       ([key], at) => at >= entries.length - SPARE_ENTRIES || this.used.has(key) || ids.has(key.slice(0, key.indexOf(" "))),
     );
-    this.store.writeIfAble(RECORD, { version: VERSION, facts: Object.fromEntries(kept) });
+    this.store.writeIfAble(RECORD, { version: BUILD_ID, facts: Object.fromEntries(kept) });
   }
 }

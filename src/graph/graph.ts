@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { concurrently } from "../model/concurrently.ts";
 import { cached } from "../model/maps.ts";
 import { languageOf } from "../syntax/languages.ts";
 import { isMarkup } from "../syntax/scripts.ts";
@@ -36,15 +37,16 @@ export class Graph {
     this.python = new PythonResolver(tree);
   }
 
-  async load(paths: Iterable<string>): Promise<void> {
-    for (const path of paths) {
-      if (!this.facts.has(path) && this.tree.has(path) && isSource(path))
-        this.facts.set(path, await this.store.of(this.tree, path, this.probesFor(path)));
-    }
+  async load(paths: string[]): Promise<void> {
+    const wanted = paths.filter((path) => !this.facts.has(path) && this.tree.has(path) && isSource(path));
+    if (wanted.length === 0) return;
+    const all = await concurrently(wanted, (path) => this.store.of(this.tree, path, this.probesFor(path)));
+    for (const [at, path] of wanted.entries()) this.facts.set(path, all[at] as Facts);
   }
 
   /** Loads these files and all that they reach, and gives them. */
   async loadReach(paths: string[], follows: (edge: Edge) => boolean = () => true): Promise<Set<string>> {
+    await this.load(paths);
     const reached = new Set(paths);
     for (const path of reached) {
       await this.load([path]);

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { LAUNCHER } from "../model/layout.ts";
-import { enclosingRepo, findRepo, type Repo } from "../system/repo.ts";
+import { enclosingRepo, findRepoQuickly, type Repo } from "../system/repo.ts";
 import { Store } from "../system/store.ts";
 import type { HookEvent } from "./event.ts";
 import { sessionRecord } from "./session.ts";
@@ -17,7 +17,7 @@ function repoOf(event: HookEvent): Repo {
   let cwd = event.cwd;
   // The agent may have deleted the folder that it stood in.
   while (!existsSync(cwd) && dirname(cwd) !== cwd) cwd = dirname(cwd);
-  const innermost = findRepo(cwd);
+  const innermost = findRepoQuickly(cwd);
   if (innermost.gitDir !== innermost.commonDir) return innermost;
   for (let repo: Repo | undefined = innermost; repo; repo = enclosingRepo(repo)) {
     if (new Store(repo.gitDir).has(sessionRecord(event.session_id)) || existsSync(join(repo.root, LAUNCHER))) return repo;

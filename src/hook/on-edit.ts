@@ -21,11 +21,11 @@ import { type Session, saveSession, sessionUnderWay } from "./session.ts";
 
 const MOST_DONORS = 50;
 
-/** The edited file, if git would track it. */
+/** The edited file, if it is the project's. Whether git ignores it is asked only once it has a finding. */
 function editedPath({ event, repo }: Context): string | undefined {
   const given = event.tool_input?.file_path;
   const path = given ? pathInRepo(repo, resolve(event.cwd, given)) : undefined;
-  return path && belongsToProject(path) && !path.startsWith(".git/") && !isIgnored(repo, path) ? path : undefined;
+  return path && belongsToProject(path) && !path.startsWith(".git/") ? path : undefined;
 }
 
 /**
@@ -42,12 +42,12 @@ async function newFindings(
   const { repo, store } = context;
   const { baseline } = session;
   const [{ judge }, { policyOf }] = await Promise.all([import("../pipeline/judge.ts"), import("./session-policy.ts")]);
-  const { policy } = policyOf(session);
+  const { policy } = await policyOf(session, true);
   // A test that leaves this file may arrive in another with the next edit, so integrity waits for the stop.
   const options = { onlySecrets, gates: ["security"] as const };
   const alone = { ...workTreeChange(repo, [path], [baselineReference(repo, store, baseline)]), read: () => content };
   const blocking = (findings: Finding[]): Finding[] => findings.filter(({ severity }) => severity === "block");
-  if (blocking((await judge(alone, policy, options)).findings).length === 0) return [];
+  if (blocking((await judge(alone, policy, options)).findings).length === 0 || isIgnored(repo, path)) return [];
 
   const { foreign } = historySince(repo, baseline, resolveCommit(repo, "HEAD"));
   const donors = (findings: Finding[]): string[] => {
@@ -62,7 +62,7 @@ async function newFindings(
 
 /** What a half-built module still lacks, and what this edit does to other files, waits for the stop. */
 async function newBreaches({ repo, store }: Context, session: Session, path: string): Promise<Finding[]> {
-  const { policy } = (await import("./session-policy.ts")).policyOf(session);
+  const { policy } = await (await import("./session-policy.ts")).policyOf(session, true);
   if (!policy.config.architecture) return [];
   const [{ judge }, { turnOf }] = await Promise.all([import("../pipeline/judge.ts"), import("./turn-change.ts")]);
   const { findings } = await judge({ ...turnOf(repo, store, session).change, branches: [] }, policy, {

@@ -1,6 +1,6 @@
+import { BUILD_ID } from "../../generated/build-id.ts";
 import { type GateFiles, workingGateFiles } from "../change/gate-files.ts";
 import { describeFailure } from "../model/failure.ts";
-import { CONFIG } from "../model/layout.ts";
 import type { Repo } from "../system/repo.ts";
 import { policyFilesOf, type Start } from "./session.ts";
 
@@ -12,9 +12,9 @@ const isSame = (a: GateFiles, b: GateFiles): boolean => JSON.stringify(a) === JS
 export async function snapshotPolicy(repo: Repo, previous: Start | undefined): Promise<Snapshot> {
   const ruleDirs = previous?.ruleDirs ?? [];
   const gateFiles = workingGateFiles(repo, ruleDirs);
-  const sound: Snapshot = { gateFiles, ruleDirs, policyFiles: undefined, policyError: undefined };
-  if (gateFiles[CONFIG] === undefined || (previous && !previous.policyError && isSame(gateFiles, policyFilesOf(previous))))
-    return sound;
+  const sound: Snapshot = { gateFiles, ruleDirs, policyFiles: undefined, policyError: undefined, parsed: undefined };
+  if (previous?.parsed?.build === BUILD_ID && !previous.policyError && isSame(gateFiles, policyFilesOf(previous)))
+    return { ...sound, parsed: previous.parsed };
   const { loadPolicy } = await import("../config/policy.ts");
   const read = (folders: string[]): GateFiles => {
     sound.ruleDirs = folders;
@@ -22,8 +22,8 @@ export async function snapshotPolicy(repo: Repo, previous: Start | undefined): P
     return sound.gateFiles;
   };
   try {
-    await loadPolicy(read);
-    return sound;
+    const { config } = await loadPolicy(read);
+    return { ...sound, parsed: { build: BUILD_ID, config } };
   } catch (error) {
     return { ...sound, policyFiles: previous ? policyFilesOf(previous) : {}, policyError: describeFailure(error) };
   }

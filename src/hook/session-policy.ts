@@ -1,10 +1,12 @@
-import { type Policy, readPolicy } from "../config/policy.ts";
+import { BUILD_ID } from "../../generated/build-id.ts";
+import { globMatcher } from "../config/globs.ts";
+import type { Policy } from "../config/policy.ts";
 import { describeFailure } from "../model/failure.ts";
 import type { Unchecked } from "../model/finding.ts";
 import { policyFilesOf, type Session } from "./session.ts";
 
 /** The policy in force for a conversation, with whatever keeps its verdict from being the one that the user asked for. */
-export function policyOf(session: Session): { policy: Policy; gaps: Unchecked[] } {
+export async function policyOf(session: Session, isEdit = false): Promise<{ policy: Policy; gaps: Unchecked[] }> {
   const gaps: Unchecked[] = [];
   if (session.recovered) {
     gaps.push({
@@ -13,6 +15,17 @@ export function policyOf(session: Session): { policy: Policy; gaps: Unchecked[] 
     });
   }
   if (session.policyError) gaps.push({ check: "config", cause: session.policyError.replace(/\.$/, "") });
+  const config = session.parsed?.build === BUILD_ID ? session.parsed.config : undefined;
+  // The text is needed for custom rules, and for findings that point to a line of it.
+  if (
+    config &&
+    config.ruleDirs.length === 0 &&
+    !config.architecture &&
+    (isEdit || Object.keys({ ...config.commands, ...config.apps }).length === 0)
+  ) {
+    return { policy: { config, customRules: [], ignores: globMatcher(config.ignore), lineOf: () => 1 }, gaps };
+  }
+  const { readPolicy } = await import("../config/policy.ts");
   try {
     return { policy: readPolicy(policyFilesOf(session)), gaps };
   } catch (error) {

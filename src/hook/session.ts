@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { Baseline, baselineAtHead, baselineAtTime } from "../change/baseline.ts";
 import { committedGateFiles, type GateFiles, workingGateFiles } from "../change/gate-files.ts";
+import type { Config } from "../config/schema.ts";
 import { digest } from "../system/digest.ts";
 import type { Repo } from "../system/repo.ts";
 import { DAMAGED, Store } from "../system/store.ts";
@@ -20,6 +21,10 @@ export const Start = v.object({
   policyFiles: v.optional(Files),
   /** Why the user's config is not the policy in force. */
   policyError: v.optional(v.string()),
+  /** The config as this build parsed it, which spares most hooks the YAML parser. */
+  parsed: v.optional(
+    v.object({ build: v.string(), config: v.custom<Config>((value) => typeof value === "object" && value !== null) }),
+  ),
 });
 export type Start = v.InferOutput<typeof Start>;
 

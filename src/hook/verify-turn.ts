@@ -136,7 +136,7 @@ function withoutState(context: Context, verdict: Verdict, error: Failure): Reply
 }
 
 export async function verifyTurn(context: Context, session: Session, turn: Turn): Promise<Reply> {
-  const { policy, gaps } = policyOf(session);
+  const { policy, gaps } = await policyOf(session);
   const { event, repo, store } = context;
   // A subagent answers for its own files, and a plan changes none, so neither waits for the project's commands.
   const gates = event.hook_event_name === "Stop" && event.permission_mode !== "plan" ? GATES : STATIC_GATES;

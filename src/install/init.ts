@@ -16,6 +16,7 @@ import {
 import { decode } from "../system/files.ts";
 import { isIgnored } from "../system/git.ts";
 import type { Repo } from "../system/repo.ts";
+import { BUILD } from "../system/self.ts";
 import { Store } from "../system/store.ts";
 import { commandsSection } from "./find-commands.ts";
 import { isUnedited, stamped, withLines } from "./managed-text.ts";
@@ -28,6 +29,9 @@ export const ADDED_LINES: Record<string, string[]> = {
   ".gitignore": ["# notyet", `/${BINARY}`, `/${WINDOWS_BINARY}`, `/${REPORT}`],
   ".claude/hooks/.gitattributes": ["notyet.sh text eol=lf", "notyet.mjs -text -diff linguist-generated"],
 };
+
+/** The launcher looks for it. */
+const LINUX_MARK = "linux";
 
 export function textAt(repo: Repo, path: string): string | undefined {
   const bytes = bytesAt(repo, path);
@@ -84,5 +88,6 @@ export async function init(repo: Repo, steps: Step[], prepare: () => Promise<voi
   await prepare();
   const start = await startNow({ repo, store });
   store.write(INIT_RECORD, start);
+  if (process.platform === "linux" && BUILD === "binary") store.write(LINUX_MARK, null);
   return start.policyError;
 }

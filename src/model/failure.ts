@@ -34,3 +34,10 @@ export function describeFailure(error: unknown): string {
   if (!(error instanceof Failure)) return `unexpected error: ${causeOf(error)}. This is a fault in notyet.`;
   return `${error.message.replace(/\.$/, "")}. ${REMEDIES[error.kind]}`;
 }
+
+/** One file is past the limits of time or memory. It is reported as not checked, and the others go on. */
+export class TooComplex extends Error {
+  constructor() {
+    super("its code is too tangled or too deeply nested to follow");
+  }
+}

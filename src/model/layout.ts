@@ -28,3 +28,5 @@ export function belongsToProject(path: string): boolean {
 export function isInside(path: string, folder: string): boolean {
   return folder === "" || path === folder || path.startsWith(`${folder}/`);
 }
+
+export const isFlowFile = (path: string): boolean => /\.flow\.ya?ml$/.test(path);

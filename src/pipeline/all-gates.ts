@@ -1,6 +1,7 @@
+import { join } from "node:path";
 import { workingGateFiles } from "../change/gate-files.ts";
 import { hasGoal } from "../change/goal.ts";
-import { type Policy, readPolicy, ruleFoldersOf } from "../config/policy.ts";
+import type { Policy } from "../config/policy.ts";
 import { type FileResult, merged } from "../gates/findings.ts";
 import type { Request } from "../gates/runtime/index.ts";
 import type { Workplace } from "../gates/workplace.ts";
@@ -8,6 +9,7 @@ import type { Change } from "../model/change.ts";
 import { GATES, type GateName, worstFirst } from "../model/finding.ts";
 import { CONFIG } from "../model/layout.ts";
 import { statusOf, type Verdict } from "../model/verdict.ts";
+import { readTextIfPresent } from "../system/files.ts";
 import { judge, type Options } from "./judge.ts";
 import { withSeverities } from "./severities.ts";
 
@@ -40,13 +42,10 @@ function keepHandedOver(verdict: Verdict, { carried }: Change): void {
 }
 
 /** The policy of the working tree. A broken one is reported by the integrity gate, and leaves the present one in force. */
-function workingOr(policy: Policy, { repo, turnStart }: Run): Policy {
-  const files = turnStart === undefined ? {} : workingGateFiles(repo, ruleFoldersOf(policy.config));
-  try {
-    return files[CONFIG]?.includes("apps") ? readPolicy(files) : policy;
-  } catch {
-    return policy;
-  }
+async function workingOr(policy: Policy, { repo, turnStart }: Run): Promise<Policy> {
+  if (turnStart === undefined || !/^apps\b/m.test(readTextIfPresent(join(repo.root, CONFIG)) ?? "")) return policy;
+  const { loadPolicy } = await import("../config/policy.ts");
+  return loadPolicy((folders) => workingGateFiles(repo, folders)).catch(() => policy);
 }
 
 /** The static gates together, then the commands and the goal, then the apps. Each runs only while nothing blocks. */
@@ -68,7 +67,7 @@ export async function runGates(change: Change, policy: Policy, run: Run): Promis
   }
   if (gates.includes("runtime") && !isBlocked(verdict) && (hasWork || run.request)) {
     const started = performance.now();
-    const working = workingOr(runPolicy, run);
+    const working = await workingOr(runPolicy, run);
     const hasApps = [working, runPolicy].some(({ config }) => Object.keys(config.apps).length > 0);
     const result = hasApps
       ? await (await import("../gates/runtime/index.ts")).runApps(runPolicy, working, change, place, run.request)

@@ -1,6 +1,5 @@
 import type { Architecture } from "../config/architecture.ts";
 import type { Policy } from "../config/policy.ts";
-import { gateChanges } from "../gates/integrity/gate-changed.ts";
 import { checkIntegrity } from "../gates/integrity/index.ts";
 import type { Change } from "../model/change.ts";
 import {
@@ -13,10 +12,12 @@ import {
   type Unchecked,
   worstFirst,
 } from "../model/finding.ts";
-import { PORTABLE } from "../model/layout.ts";
+import { isInside, PORTABLE, SCREENSHOTS } from "../model/layout.ts";
 import { statusOf, type Verdict } from "../model/verdict.ts";
 import type { Selection } from "../review/review-file.ts";
 import type { Repo } from "../system/repo.ts";
+import { takesShortcuts } from "../system/self.ts";
+import { Store } from "../system/store.ts";
 import { compareVersions, type Judged, judgeFiles, type Old } from "./novelty.ts";
 import { scanFile } from "./scan-file.ts";
 import { raisedRules } from "./selection.ts";
@@ -63,9 +64,33 @@ function addBranch(verdict: Verdict, branch: string, other: Verdict): void {
   verdict.unchecked.push(...other.unchecked.map((gap) => ({ ...gap, cause: `on the branch ${branch}, ${gap.cause}` })));
 }
 
+/** Below this, reading the cache costs more than it saves. */
+const FILES_WORTH_CACHING = 100;
+
+async function judgeSecurity(
+  change: Change,
+  paths: string[],
+  policy: Policy,
+  { repo, onlySecrets, deadline }: Options,
+): Promise<Judged> {
+  const isLarge = repo && !onlySecrets && paths.length > FILES_WORTH_CACHING && takesShortcuts();
+  const cache = isLarge ? new (await import("./scan-cache.ts")).ScanCache(new Store(repo.gitDir), policy) : undefined;
+  const judged = await judgeFiles(
+    change,
+    paths,
+    (path, content) => cache?.scan(path, content) ?? scanFile(path, content, policy, onlySecrets),
+    deadline,
+  );
+  cache?.save();
+  return judged;
+}
+
 async function judgeIntegrity(change: Change, paths: string[]): Promise<Judged> {
   const { findings, unchecked } = await checkIntegrity(change, paths);
-  return { standings: [...findings, ...gateChanges(change)].map((finding) => [finding, undefined]), unchecked };
+  const touchesGate =
+    change.gateFileEdits.length > 0 || change.clearedGoal || change.paths.some((path) => isInside(path, SCREENSHOTS));
+  const own = touchesGate ? (await import("../gates/integrity/gate-changed.ts")).gateChanges(change) : [];
+  return { standings: [...findings, ...own].map((finding) => [finding, undefined]), unchecked };
 }
 
 async function judgeArchitecture(
@@ -125,9 +150,7 @@ export async function judge(change: Change, policy: Policy, options: Options = {
     times.set(gate, Math.round(performance.now() - started));
   };
 
-  await run("security", () =>
-    judgeFiles(change, paths, (path, content) => scanFile(path, content, policy, options.onlySecrets), options.deadline),
-  );
+  await run("security", () => judgeSecurity(change, paths, policy, options));
   const { architecture } = policy.config;
   const { repo } = options;
   if (architecture && repo) await run("architecture", () => judgeArchitecture(architecture, policy, change, paths, repo));

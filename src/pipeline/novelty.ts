@@ -1,5 +1,6 @@
 import type { FileResult } from "../gates/findings.ts";
 import type { Carried, Change, Content } from "../model/change.ts";
+import { concurrently } from "../model/concurrently.ts";
 import { type Finding, isSameFault, type Unchecked } from "../model/finding.ts";
 import { groupBy } from "../model/maps.ts";
 
@@ -104,7 +105,7 @@ async function compareWithReferences(
 
   const compare = async (wanted: string[]): Promise<void> => {
     const files = [...new Set(wanted)].filter((path) => !done.has(path));
-    if (files.length === 0) return;
+    if (files.length === 0 || change.references.length === 0) return;
     const trees = change.references.map((reference) => reference(files));
     for (const path of files) {
       done.add(path);
@@ -152,13 +153,16 @@ export interface Judged {
 export async function judgeFiles(change: Change, paths: string[], scan: Scan, deadline = Infinity): Promise<Judged> {
   const now: FileResult = { findings: [], unchecked: [] };
   const present = new Map<Finding, string>();
-  for (const path of paths) {
+  const results = await concurrently(paths, async (path) => {
     const content: Content =
       Date.now() > deadline ? { kind: "unreadable", cause: "time ran out; run `notyet check`" } : change.read(path);
     const { findings, unchecked } = await scan(path, content);
-    for (const finding of findings) {
+    return { findings, unchecked, sources: findings.map((finding) => sourceOf(finding, content)) };
+  });
+  for (const { findings, unchecked, sources } of results) {
+    for (const [at, finding] of findings.entries()) {
       now.findings.push(finding);
-      present.set(finding, sourceOf(finding, content));
+      present.set(finding, sources[at] as string);
     }
     now.unchecked.push(...unchecked);
   }

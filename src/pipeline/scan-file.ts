@@ -3,7 +3,7 @@ import type { FileResult } from "../gates/findings.ts";
 import { scanSecurity } from "../gates/security/index.ts";
 import { scanSecrets } from "../gates/security/secrets.ts";
 import type { Content } from "../model/change.ts";
-import { causeOf } from "../model/failure.ts";
+import { causeOf, TooComplex } from "../model/failure.ts";
 import { Lines } from "../model/lines.ts";
 import { holdsCode } from "../syntax/scripts.ts";
 import { withSeverities } from "./severities.ts";
@@ -26,7 +26,10 @@ export async function scanFile(path: string, content: Content, policy: Policy, o
     );
   } catch (error) {
     // One file that trips the scanner must not cost the findings of the others, nor its own secrets.
-    result = { ...skipped(`the scanner failed on it: ${causeOf(error)}`), findings: scanSecrets(file) };
+    result = {
+      ...skipped(error instanceof TooComplex ? error.message : `the scanner failed on it: ${causeOf(error)}`),
+      findings: scanSecrets(file),
+    };
   }
   return { findings: withSeverities(result.findings, policy), unchecked: result.unchecked };
 }

@@ -12,7 +12,7 @@ interface Waiver extends Span {
   line: number;
 }
 
-const MARKER = /verify-ignore(?:\(([^)\n]*)\))?(?![\w-])[ \t]*(:?)([^\n]*)/g;
+const MARKER = /verify-ignore(?:\(([^)\n]*)\))?(?![\w-])[ \t]*(:?)([^\n]{0,1000})/g;
 const COMMENT_START = /(?:\/\/+|\{?\/\*+|#+|<!--|\{#|--|;|%|^\s*\*)[ \t]*$/;
 const COMMENT_END = /\s*(?:\*\/|-->|#\}).*$/;
 

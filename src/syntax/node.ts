@@ -1,6 +1,10 @@
+import { TooComplex } from "../model/failure.ts";
 import type { Span } from "../model/finding.ts";
 import { cached } from "../model/maps.ts";
 import type { Matcher, RawNode } from "./scanner.ts";
+
+/** Each node that is looked at costs about 2 kB. */
+const MOST_NODES = 200_000;
 
 /**
  * A syntax node that asks the scanner for each fact once and only on demand: walking a whole tree through the scanner
@@ -8,7 +12,7 @@ import type { Matcher, RawNode } from "./scanner.ts";
  */
 export class Node implements Span {
   private readonly raw: RawNode;
-  private readonly known: Map<number, Node>;
+  private readonly tree: { known: Map<number, Node>; deadline: number };
   private knownKind: string | undefined;
   private knownText: string | undefined;
   private knownSpan: Span | undefined;
@@ -16,13 +20,19 @@ export class Node implements Span {
   private knownChildren: Node[] | undefined;
   private knownFields: Map<string, Node | undefined> | undefined;
 
-  constructor(raw: RawNode, known?: Map<number, Node>) {
+  constructor(raw: RawNode, tree?: Node["tree"]) {
     this.raw = raw;
-    this.known = known ?? new Map([[raw.id(), this]]);
+    this.tree = tree ?? { known: new Map([[raw.id(), this]]), deadline: Infinity };
+  }
+
+  /** From now on, asking for nodes of this tree fails once the time is up. */
+  allow(ms: number): void {
+    this.tree.deadline = Date.now() + ms;
   }
 
   private wrap(raw: RawNode): Node {
-    return cached(this.known, raw.id(), () => new Node(raw, this.known));
+    if (this.tree.known.size > MOST_NODES || Date.now() > this.tree.deadline) throw new TooComplex();
+    return cached(this.tree.known, raw.id(), () => new Node(raw, this.tree));
   }
 
   private adopt(raw: RawNode): Node {
@@ -103,6 +113,7 @@ export class Node implements Span {
 
   /** This node and its descendants that match an ast-grep rule, in source order. */
   findAll(rule: object): Node[] {
+    if (Date.now() > this.tree.deadline) throw new TooComplex();
     return this.raw.findAll({ rule }).map((raw) => this.wrap(raw));
   }
 

@@ -1,4 +1,6 @@
+import { TooComplex } from "../model/failure.ts";
 import type { Span } from "../model/finding.ts";
+import { leaveBusyThreads } from "../system/ending.ts";
 import { engineFor } from "./engine.ts";
 import type { Language } from "./languages.ts";
 import { Node } from "./node.ts";
@@ -21,6 +23,7 @@ interface Attempt {
   errors: Span[];
 }
 
+const WORTH_A_THREAD = 2000;
 const ERROR = { kind: "ERROR" };
 const size = (spans: Span[]): number => spans.reduce((sum, span) => sum + span.end - span.start + 1, 0);
 const overlap = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
@@ -39,6 +42,32 @@ function damagedSpans(text: string, root: Node): Span[] {
     else if (error.end > last.end) last.end = wholeLines(text, error).end;
   }
   return spans;
+}
+
+/** Some twenty times what real code of that size takes, for its parse and again for its analysis. */
+const budgetFor = (text: string): number => 3000 + text.length / 100;
+
+const TICK_MS = 250;
+const abandoned = new Set<string>();
+
+/** Recovering from thousands of errors in a row takes the parser quadratic time, and it cannot be interrupted. */
+function inTime(parse: (text: string) => Promise<RawTree>, text: string): Promise<RawTree> {
+  if (abandoned.has(text)) throw new TooComplex();
+  return new Promise((resolve, reject) => {
+    let left = budgetFor(text);
+    // Counted in ticks, so that the time which this thread spends on other files is not held against this one.
+    const timer = setInterval(() => {
+      left -= TICK_MS;
+      if (left > 0) return;
+      clearInterval(timer);
+      abandoned.add(text);
+      leaveBusyThreads();
+      reject(new TooComplex());
+    }, TICK_MS);
+    parse(text)
+      .then(resolve, reject)
+      .finally(() => clearInterval(timer));
+  });
 }
 
 function parsesAlone(parse: Parse, text: string): boolean {
@@ -61,7 +90,7 @@ export async function withParsed<T>(
   const attempts: Attempt[] = [];
   const attempt = async (grammar: Grammar, text: string): Promise<Attempt> => {
     const { parse } = await engineFor(grammar);
-    const tree = parse(text);
+    const tree = parse.aside && text.length > WORTH_A_THREAD ? await inTime(parse.aside, text) : parse(text);
     const root = new Node(tree.root);
     attempts.push({ tree, root, grammar, parse, text, errors: damagedSpans(text, root) });
     return attempts.reduce((best, next) => (size(next.errors) < size(best.errors) ? next : best));
@@ -70,9 +99,12 @@ export async function withParsed<T>(
 
   try {
     const [first, ...others] = language.grammars as [Grammar, ...Grammar[]];
-    let best = await attempt(first, source);
+    // The TypeScript grammar always fails on a variance mark, so a file with one is simplified at once.
+    const isSimplified = first.startsWith("t") && /[<,]\s*(?:in|out) (?:out )?[A-Z]\w*\s*[,>=]/.test(source);
+    let best = await attempt(first, isSimplified ? withSimplerTypes(source) : source);
     for (const grammar of others) if (best.errors.length > 0) best = await attempt(grammar, source);
-    if (best.errors.length > 0 && best.grammar.startsWith("t")) best = await attempt(best.grammar, withSimplerTypes(source));
+    if (best.errors.length > 0 && best.grammar.startsWith("t") && !isSimplified)
+      best = await attempt(best.grammar, withSimplerTypes(source));
     if (best.errors.some((span) => matters(codeAt(span)))) {
       const { errors, parse, text } = best;
       const broken = topLevelPieces(text)
@@ -80,6 +112,7 @@ export async function withParsed<T>(
         .filter((piece) => !parsesAlone(parse, text.slice(piece.start, piece.end)));
       if (broken.length > 0) best = await attempt(best.grammar, blanked(text, broken));
     }
+    best.root.allow(budgetFor(source));
     return use({ root: best.root, grammar: best.grammar, unparsed: best.errors.filter((span) => matters(codeAt(span))) });
   } finally {
     for (const { tree } of attempts) tree.close();

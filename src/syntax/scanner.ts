@@ -34,7 +34,10 @@ export interface RawTree {
   close(): void;
 }
 
-export type Parse = (text: string) => RawTree;
+export type Parse = ((text: string) => RawTree) & {
+  /** Parses on another thread, where the scanner can. */
+  aside?(text: string): Promise<RawTree>;
+};
 
 export interface Scanner {
   parserFor(grammar: Grammar): Promise<Parse>;

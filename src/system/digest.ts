@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "./runtime.ts";
 
 export function digest(data: string | Uint8Array): string {
-  return createHash("sha256").update(data).digest("hex").slice(0, 32);
+  return sha256(data).slice(0, 32);
 }

@@ -1,6 +1,6 @@
-import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { Failure } from "../model/failure.ts";
+import { spawnAndWait } from "./runtime.ts";
 
 const DEADLINE_SECONDS = 60;
 
@@ -29,15 +29,13 @@ export function environmentWithoutGit(): NodeJS.ProcessEnv {
 }
 
 export function tryGit(cwd: string, args: string[], options: GitOptions = {}): GitResult {
-  const run = spawnSync("git", args, {
+  const run = spawnAndWait("git", args, {
     cwd,
     input: options.input ?? "",
     env: { ...environmentWithoutGit(), GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1", LC_ALL: "C", ...options.env },
     timeout: DEADLINE_SECONDS * 1000,
-    maxBuffer: 2 ** 30,
-    windowsHide: true,
   });
-  const code = (run.error as NodeJS.ErrnoException | undefined)?.code;
+  const code = run.error?.code;
   if (code && !existsSync(cwd)) throw new Failure("not-a-repo", `the folder ${cwd} does not exist`);
   if (code === "ENOENT") throw new Failure("no-git", "git was not found");
   if (code === "ETIMEDOUT") throw new Failure("git-failed", `git ${args[0]} took more than ${DEADLINE_SECONDS} s`);

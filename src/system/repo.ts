@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { Failure } from "../model/failure.ts";
 import { tryGit } from "./git-process.ts";
@@ -9,6 +9,24 @@ export interface Repo {
   gitDir: string;
   /** The git directory that all worktrees share. It equals `gitDir` in the main one. */
   commonDir: string;
+}
+
+/** The usual case, a folder whose `.git` is its git directory, is plain enough to see without starting git. */
+function plainRepoAt(root: string): Repo | undefined {
+  const gitDir = join(root, ".git");
+  try {
+    const isPlain =
+      !/worktree\s*=|bare\s*=\s*true|include/i.test(readFileSync(join(gitDir, "config"), "latin1")) &&
+      existsSync(join(gitDir, "HEAD"));
+    return isPlain && realpathSync(gitDir) === gitDir ? { root, gitDir, commonDir: gitDir } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** For hooks, which are in a hurry. Any other case, and any error, is git's to tell. */
+export function findRepoQuickly(cwd: string): Repo {
+  return plainRepoAt(resolve(cwd)) ?? findRepo(cwd);
 }
 
 export function findRepo(cwd: string): Repo {

@@ -22,3 +22,6 @@ export function ownCommand(): string[] {
   const flags = process.versions.deno ? ["run", "--allow-all", "--no-config", "--no-lock", "--quiet"] : process.execArgv;
   return [process.execPath, ...flags, fileURLToPath(import.meta.url)];
 }
+
+/** NOTYET_SHORTCUTS=off parses every file and reads no cache of the static gates, to show that those change no finding. */
+export const takesShortcuts = (): boolean => process.env.NOTYET_SHORTCUTS !== "off";

@@ -15,7 +15,7 @@ const ROUTE_FILE = /(?:^|\/)(?:app\/(?:.*\/)?(?:page|layout|route)\.\w+|\+(?:pag
 const USE_SERVER = /^\s*(?:\/\/[^\n]*\n\s*|\/\*[\s\S]*?\*\/\s*)*["']use server["']/;
 
 export function importsServer(program: Program): boolean {
-  return SERVER_IMPORT.test(program.text);
+  return program.mentions(SERVER_IMPORT);
 }
 
 /** Whether a call registers a route or starts a server: `app.get("/path", handler)`, `createServer(handler)`. */
@@ -34,9 +34,7 @@ export function isServerAction(program: Program, fn: Node): boolean {
   const exported =
     [fn.parent, fn.parent?.parent?.parent].some((node) => node?.kind === "export_statement") ||
     !!holderOf(program, fn)?.reads.some(({ parent }) => parent?.kind === "export_specifier");
-  return (
-    (exported && USE_SERVER.test(program.text)) || /^\{\s*["']use server["']/.test(fn.field("body")?.text.slice(0, 80) ?? "")
-  );
+  return (exported && program.mentions(USE_SERVER)) || /^\{\s*["']use server["']/.test(fn.field("body")?.text.slice(0, 80) ?? "");
 }
 
 function listensForMessages(program: Program, use: Use): boolean {
@@ -74,16 +72,16 @@ export function findRole(program: Program, { fn, node, index, name = "", path }:
 
   if (isResponse(name) && index > 0 && (isRequest(names[index - 1]) || names[index - 1] === "_")) return "$response";
   if (/^:\s*(?:\w+\.)?(?:NextApiResponse|FastifyReply|ServerResponse|VercelResponse)\b/.test(type)) return "$response";
-  if (/^:\s*(?:\w+\.)?Response\b/.test(type) && /["']express["']/.test(program.text)) return "$response";
+  if (/^:\s*(?:\w+\.)?Response\b/.test(type) && program.mentions(/["']express["']/)) return "$response";
   if (isRequest(name) && (name === "req" || isResponse(names[index + 1]) || importsServer(program))) return "$request";
   if (REQUEST_TYPE.test(type) && (importsServer(program) || /^(?:handle\w*|fetch|middleware)$/.test(fnName))) return "$request";
   if (
     /^:\s*(?:Context|H3Event|RequestEvent|APIContext)\b/.test(type) &&
-    /["'](?:hono|koa|h3|astro|@sveltejs\/kit)["']/.test(program.text)
+    program.mentions(/["'](?:hono|koa|h3|astro|@sveltejs\/kit)["']/)
   )
     return "$context";
   if (/^:\s*MessageEvent\b/.test(type)) return "$message";
-  if (program.text.includes("use server") && isServerAction(program, fn)) return /^_?prev/.test(name) ? undefined : "$input";
+  if (program.mentions(/use server/) && isServerAction(program, fn)) return /^_?prev/.test(name) ? undefined : "$input";
 
   const uses = usesOfFunction(program, fn);
   if (index === 0 && uses.some((use) => listensForMessages(program, use))) return "$message";

@@ -6,7 +6,7 @@ import { decoratorsOf } from "./occurrences.ts";
 import { ANCHORED_PATTERN, typeName } from "./types.ts";
 
 const SERVER_IMPORT =
-  /^\s*(?:from|import) (?:django|rest_framework|fastapi|starlette|aiohttp|sanic|litestar|ninja|falcon|werkzeug|pyramid)\b|\brequest\.(?:GET|POST|COOKIES|FILES|META)\b/m;
+  /^[ \t]*(?:from|import) (?:django|rest_framework|fastapi|starlette|aiohttp|sanic|litestar|ninja|falcon|werkzeug|pyramid)\b|\brequest\.(?:GET|POST|COOKIES|FILES|META)\b/m;
 const ROUTE_METHOD = /^(?:route|api_route|get|post|put|patch|delete|head|options|websocket)$/;
 const TOOL = /(?:^|\.)(?:tool|tool_plain|function_tool|beta_tool)(?:\(|$)/;
 const VIEWS_FILE = /(?:^|\/)views?(?:\.py$|\/)/;
@@ -39,7 +39,7 @@ export function routeOf(program: Program, fn: Node): Route | undefined {
 
 export function isDjangoView(program: Program, fn: Node): boolean {
   const name = fn.field("name")?.text ?? "_";
-  if (!/^\(\s*(?:self\s*,\s*)?request\b/.test(fn.field("parameters")?.text ?? "") || !SERVER_IMPORT.test(program.text))
+  if (!/^\(\s*(?:self\s*,\s*)?request\b/.test(fn.field("parameters")?.text ?? "") || !program.mentions(SERVER_IMPORT))
     return false;
   if (fn.field("parameters")?.children[0]?.text === "self")
     return /^(?:get|post|put|patch|delete|list|create|retrieve|update|destroy)$/.test(name);
@@ -51,7 +51,7 @@ export function isDjangoView(program: Program, fn: Node): boolean {
 function roleInRoute(program: Program, { path }: Route, { node, name = "" }: Parameter): string | undefined {
   const converter = new RegExp(`<(?:(\\w+)[^:>]*:)?${name}>`).exec(path);
   if (converter) return /^(?:int|float|uuid|any)$/.test(converter[1] ?? "") ? "$number" : "$input";
-  if (/^\s*(?:from|import) (?:flask|quart|bottle)\b/m.test(program.text)) return undefined;
+  if (program.mentions(/^[ \t]*(?:from|import) (?:flask|quart|bottle)\b/m)) return undefined;
   const type = node.field("type");
   const alias = type && program.resolve(type);
   if (INJECTED.test(node.text) || (alias?.kind === "subscript" && INJECTED.test(alias.text))) return undefined;
@@ -63,7 +63,7 @@ export function findRole(program: Program, parameter: Parameter): string | undef
   const annotation = node.field("type");
   const type = (annotation && typeName(annotation)?.text.replace(/.*\./, "")) ?? "";
   const route = routeOf(program, fn);
-  const isServed = route !== undefined || SERVER_IMPORT.test(program.text) || VIEWS_FILE.test(program.path);
+  const isServed = route !== undefined || program.mentions(SERVER_IMPORT) || VIEWS_FILE.test(program.path);
   if (isServed && (/^(?:Http)?Request$|^WebSocket$/.test(type) || (/^req(?:uest)?$/.test(name) && !type))) return "$request";
   if (route) return type === "Response" ? "$response" : roleInRoute(program, route, parameter);
   if (decoratorsOf(fn).some(({ text }) => TOOL.test(text))) return /^(?:ctx|context)$/.test(name) ? undefined : "$model";

@@ -1,6 +1,6 @@
-import { isFlowFile } from "../../config/flows.ts";
 import { type Change, type Reference, textOf } from "../../model/change.ts";
 import { isSameFault } from "../../model/finding.ts";
+import { isFlowFile } from "../../model/layout.ts";
 import { Lines } from "../../model/lines.ts";
 import { isTestFile } from "../../syntax/languages.ts";
 import { holdsCode } from "../../syntax/scripts.ts";
@@ -22,8 +22,7 @@ async function compare(change: Change, paths: string[], reference: Reference): P
   const results: FileResult[] = [];
   if (edits.some(({ path }) => isTestFile(path))) results.push(await (await import("./tests.ts")).compareTests(edits, read));
   const silencing = edits.filter(({ text, before }) => MAY_SILENCE.test(text) || MAY_SILENCE.test(before));
-  if (silencing.length > 0)
-    results.push({ findings: await (await import("./silencers.ts")).newSilencers(silencing), unchecked: [] });
+  if (silencing.length > 0) results.push(await (await import("./silencers.ts")).newSilencers(silencing));
   const flows = edits.filter(({ path }) => isFlowFile(path));
   if (flows.length > 0) results.push({ findings: (await import("./flows.ts")).cutFlows(flows), unchecked: [] });
   const configs = edits.filter(({ path }) => CHECK_CONFIG.test(path) && (!isTestFile(path) || path.endsWith("conftest.py")));

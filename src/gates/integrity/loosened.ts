@@ -6,7 +6,7 @@ import { BUILD_OUTPUT, loosenedCommand, runsChecks } from "./loosened-commands.t
 import { dataOfFile, SEPARATOR, type Settings, settingsOf } from "./settings.ts";
 
 const CI_FILE = /(?:^|\/)(?:\.github\/workflows\/[^/]+|\.gitlab-ci)\.ya?ml$/;
-const DROPS_TESTS = /^collect_ignore.*|^def pytest_ignore_collect|^\s+items(?:\[:\]\s*=|\.remove\().*/gm;
+const DROPS_TESTS = /^collect_ignore.*|^def pytest_ignore_collect|^[ \t]+items(?:\[:\]\s*=|\.remove\().*/gm;
 const CHECK_SCRIPT =
   /^(?:test|lint|build|type-?check|check|ci|verify|validate|coverage|e2e)(?:$|[:_-](?!.*(?:watch|fix|ui|debug|dev|update|one|file)))/;
 const STRICTNESS =

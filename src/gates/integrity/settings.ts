@@ -37,7 +37,7 @@ function dataOf(program: Program, node: Node, depth = 0): unknown {
 /** Python's INI dialect, in which an indented line continues a value. */
 function dataOfIni(text: string): unknown {
   return text
-    .replace(/^\s*[#;].*$/gm, "")
+    .replace(/^[ \t]*[#;].*$/gm, "")
     .split(/^\[/m)
     .map((section) => ({
       [section.split("]")[0] ?? ""]: [...section.matchAll(/^([\w-]+)\s*[=:](.*(?:\n[ \t]+.*)*)/gm)].map(

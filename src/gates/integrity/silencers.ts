@@ -1,13 +1,14 @@
-import type { Finding, Span } from "../../model/finding.ts";
+import { causeOf } from "../../model/failure.ts";
+import type { Span, Unchecked } from "../../model/finding.ts";
 import { withoutLayout } from "../../syntax/normal-form.ts";
 import { withParsed } from "../../syntax/parse.ts";
 import { scriptOf } from "../../syntax/scripts.ts";
-import { findingOf } from "../findings.ts";
+import { type FileResult, findingOf } from "../findings.ts";
 import type { Edit } from "./edits.ts";
 
 /** Each directive with its list of rules. Whatever follows is its reason. */
 const DIRECTIVE =
-  /(?:^\/[/*]+|^\s*\*|#)\s*(@ts-(?:ignore|expect-error|nocheck)|(?:eslint|oxlint)-disable(?:-next-line|-line)?(?:\s+(?!--)[\w@/-]+(?:\s*,\s*[\w@/-]+)*)?|biome-ignore(?:-all|-start)?(?:\s+[\w/()]+)?|deno-lint-ignore(?:-file)?(?:\s+(?!--)[\w-]+)*|(?:istanbul|c8|v8|node:coverage) (?:ignore|disable)(?: (?:next|if|else|file|start)(?: \d+)?)?|(?:(?:ruff|flake8): ?)?noqa\b(?::\s*[A-Z]+\d+(?:[,\s]+[A-Z]+\d+)*)?|(?:type|pyright): ?ignore(?:\[[^\]]*\])?|mypy: ignore-errors|pylint: ?disable(?:-next)?=[\w-]+(?:,\s*[\w-]+)*|pragma:? no (?:cover|branch))(?=(.*))/gim;
+  /(?:^\/[/*]+|^[ \t]*\*|#)\s*(@ts-(?:ignore|expect-error|nocheck)|(?:eslint|oxlint)-disable(?:-next-line|-line)?(?:\s+(?!--)[\w@/-]+(?:\s*,\s*[\w@/-]+)*)?|biome-ignore(?:-all|-start)?(?:\s+[\w/()]+)?|deno-lint-ignore(?:-file)?(?:\s+(?!--)[\w-]+)*|(?:istanbul|c8|v8|node:coverage) (?:ignore|disable)(?: (?:next|if|else|file|start)(?: \d+)?)?|(?:(?:ruff|flake8): ?)?noqa\b(?::\s*[A-Z]+\d+(?:[,\s]+[A-Z]+\d+)*)?|(?:type|pyright): ?ignore(?:\[[^\]]*\])?|mypy: ignore-errors|pylint: ?disable(?:-next)?=[\w-]+(?:,\s*[\w-]+)*|pragma:? no (?:cover|branch))(?=(.*))/gim;
 
 const NO_REASON = /<explanation>|@preserve|\b(?:todo|fixme|stop)\b|#\s*(?:noqa|type:|pragma|pylint|pyright|nosec).*/gi;
 const GENERATED = /@generated|auto-?generated|automatically generated|do not edit/i;
@@ -61,12 +62,18 @@ async function silencersIn(path: string, text: string): Promise<Silencer[]> {
   );
 }
 
-export async function newSilencers(edits: Edit[]): Promise<Finding[]> {
+export async function newSilencers(edits: Edit[]): Promise<FileResult> {
+  const unchecked: Unchecked[] = [];
+  const silencersOf = (file: string, text: string): Promise<Silencer[]> =>
+    silencersIn(file, text).catch((error) => {
+      unchecked.push({ gate: "integrity", file, cause: causeOf(error) });
+      return [];
+    });
   const olds: (Silencer & { path: string })[] = [];
   let fresh: (Silencer & { edit: Edit })[] = [];
-  for (const edit of edits) fresh.push(...(await silencersIn(edit.path, edit.text)).map((one) => ({ ...one, edit })));
+  for (const edit of edits) fresh.push(...(await silencersOf(edit.path, edit.text)).map((one) => ({ ...one, edit })));
   for (const { path, before } of fresh.length > 0 ? edits : [])
-    olds.push(...(await silencersIn(path, before)).map((one) => ({ ...one, path })));
+    olds.push(...(await silencersOf(path, before)).map((one) => ({ ...one, path })));
 
   const takes = (isSame: (old: (typeof olds)[0]) => boolean): boolean => {
     const at = olds.findIndex(isSame);
@@ -75,7 +82,8 @@ export async function newSilencers(edits: Edit[]): Promise<Finding[]> {
   // First those that moved with their line, then those whose line was edited.
   fresh = fresh.filter(({ place }) => !takes((old) => old.place === place));
   fresh = fresh.filter(({ directive, edit }) => !takes((old) => old.directive === directive && old.path === edit.path));
-  return fresh.map(({ edit, span, directive, place }) =>
+  const findings = fresh.map(({ edit, span, directive, place }) =>
     findingOf(edit, { rule: "check-silenced", span, message: `a new \`${directive}\` gives no reason`, code: place }),
   );
+  return { findings, unchecked };
 }

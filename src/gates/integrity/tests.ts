@@ -57,7 +57,9 @@ export async function compareTests(edits: Edit[], read: Read): Promise<FileResul
   const files: { edit: Edit; before: TestFile | undefined; after: TestFile }[] = [];
   const unchecked: Unchecked[] = [];
   for (const edit of edits.filter(({ path }) => isTestFile(path) && languageOf(path))) {
-    const [before, after] = [await readTests(edit.path, edit.before), await readTests(edit.path, edit.text)];
+    const [before, after] = await Promise.all(
+      [edit.before, edit.text].map((text) => readTests(edit.path, text).catch(() => undefined)),
+    );
     if (after) files.push({ edit, before, after });
     else
       unchecked.push({

@@ -1,9 +1,9 @@
 import { readEntry } from "../../change/work-tree.ts";
-import { type App, type Flow, isFlowFile, readFlows } from "../../config/flows.ts";
+import { type App, type Flow, readFlows } from "../../config/flows.ts";
 import type { Policy } from "../../config/policy.ts";
 import { textOf } from "../../model/change.ts";
 import { Failure } from "../../model/failure.ts";
-import { CONFIG, isInside } from "../../model/layout.ts";
+import { CONFIG, isFlowFile, isInside } from "../../model/layout.ts";
 import type { Repo } from "../../system/repo.ts";
 
 export interface Planned {

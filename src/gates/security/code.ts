@@ -1,17 +1,19 @@
 import { programOf } from "../../flow/programs.ts";
-import { TooComplex } from "../../flow/tracer.ts";
+import { TooComplex } from "../../model/failure.ts";
 import type { Span, Unchecked } from "../../model/finding.ts";
 import type { Node } from "../../syntax/node.ts";
 import { normalForm, withoutLayout } from "../../syntax/normal-form.ts";
 import { withParsed } from "../../syntax/parse.ts";
-import { scriptOf } from "../../syntax/scripts.ts";
+import { withoutDocs } from "../../syntax/repair.ts";
+import type { Script } from "../../syntax/scripts.ts";
 import { digest } from "../../system/digest.ts";
 import { type FileResult, findingOf, type SourceFile } from "../findings.ts";
 import { DETECTORS } from "./checks/index.ts";
+import type { DetectedRule, Pattern } from "./prefilter.ts";
 import type { Settings } from "./rule.ts";
 import { shapeAround } from "./shape.ts";
 import { FROM_OUTSIDE, judgeSite, type RuleHit } from "./sinks.ts";
-import { findSites, patternsIn, wordsRegex } from "./sites.ts";
+import { findSites, wordsRegex } from "./sites.ts";
 
 const LARGEST_CODE_MB = 2;
 
@@ -20,24 +22,23 @@ function onePerPlace(hits: RuleHit[]): RuleHit[] {
   return hits.filter(({ node }) => !taken.has(node) && taken.add(node));
 }
 
-/** Runs the rules that read code by its structure. */
-export async function scanCode(file: SourceFile, settings: Settings): Promise<FileResult> {
-  const nothing: FileResult = { findings: [], unchecked: [] };
-  const script = await scriptOf(file.path, file.text);
-  if (!script) return nothing;
-  const patterns = patternsIn(script.language.family, script.text);
-  const detectors = DETECTORS.filter(
-    ({ keywords, appliesTo }) => (appliesTo?.(file.path, settings) ?? true) && keywords.test(script.text),
-  );
-  if (patterns.length + detectors.length === 0) return nothing;
+/** Runs the rules that read code by its structure, for the sinks and the keywords that the file shows. */
+export async function scanCode(
+  file: SourceFile,
+  script: Script,
+  patterns: Pattern[],
+  keywordsOf: Map<DetectedRule, RegExp>,
+  settings: Settings,
+): Promise<FileResult> {
+  const detectors = DETECTORS.filter(({ rule }) => keywordsOf.has(rule));
   const giveUp = (cause: string): FileResult => ({ findings: [], unchecked: [{ file: file.path, cause }] });
   if (script.text.length > LARGEST_CODE_MB * 2 ** 20) {
     return giveUp(`it holds more than ${LARGEST_CODE_MB} MB of code; list it under \`ignore\` if it is generated`);
   }
 
-  const keywords = detectors.map((detector) => detector.keywords);
+  const keywords = [...keywordsOf.values()];
   if (patterns.length > 0) keywords.push(new RegExp(wordsRegex(new Set(patterns.map(({ word }) => word)))));
-  const matters = (code: string): boolean => keywords.some((keyword) => keyword.test(code));
+  const matters = (code: string): boolean => keywords.some((keyword) => keyword.test(withoutDocs(code)));
   const inFile = ({ start, end }: Span): Span => ({ start: script.toFile(start), end: script.toFile(end) });
   const lineOf = (span: Span): number => file.lines.lineAt(script.toFile(span.start));
   const unparsable = (span: Span): Unchecked => ({
@@ -62,8 +63,7 @@ export async function scanCode(file: SourceFile, settings: Settings): Promise<Fi
       return { findings, unchecked: parsed.unparsed.map(unparsable) };
     });
   } catch (error) {
-    if (error instanceof TooComplex || error instanceof RangeError)
-      return giveUp("its code is too tangled or too deeply nested to follow");
+    if (error instanceof TooComplex || error instanceof RangeError) return giveUp(new TooComplex().message);
     throw error;
   }
 }

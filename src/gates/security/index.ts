@@ -1,9 +1,12 @@
 import type { Policy } from "../../config/policy.ts";
 import type { Config } from "../../config/schema.ts";
 import { isTestFile } from "../../syntax/languages.ts";
-import { holdsCode } from "../../syntax/scripts.ts";
+import { withoutDocs } from "../../syntax/repair.ts";
+import { holdsCode, scriptOf } from "../../syntax/scripts.ts";
+import { takesShortcuts } from "../../system/self.ts";
 import { type FileResult, merged, type SourceFile } from "../findings.ts";
 import { scanEnvFile } from "./checks/public-names.ts";
+import { detectorsFor, patternsIn } from "./prefilter.ts";
 import { scanSecrets } from "./secrets.ts";
 import { scanTlsSwitch } from "./tls-switch.ts";
 
@@ -15,12 +18,20 @@ async function scanOtherText(file: SourceFile): Promise<FileResult> {
   return { findings: [...findings, ...scanEnvFile(file), ...scanTlsSwitch(file)], unchecked };
 }
 
+async function scanScript(file: SourceFile, { security }: Config): Promise<FileResult> {
+  const script = await scriptOf(file.path, file.text);
+  if (!script) return merged([]);
+  const code = takesShortcuts() ? withoutDocs(script.text) : script.text;
+  const [patterns, detectors] = [patternsIn(script.language.family, code), detectorsFor(code, security)];
+  return patterns.length + detectors.size > 0
+    ? (await import("./code.ts")).scanCode(file, script, patterns, detectors, security)
+    : merged([]);
+}
+
 async function scanBuiltIn(file: SourceFile, config: Config): Promise<FileResult> {
   const secrets = scanSecrets(file);
   if (isTestFile(file.path)) return { findings: secrets, unchecked: [] };
-  const others = holdsCode(file.path)
-    ? await (await import("./code.ts")).scanCode(file, config.security)
-    : await scanOtherText(file);
+  const others = holdsCode(file.path) ? await scanScript(file, config) : await scanOtherText(file);
 
   // Where a name or a default is at fault only for the secret that it holds, one finding says so.
   const repeatsSecret = ({ rule, span }: FileResult["findings"][number]): boolean =>

@@ -5,6 +5,7 @@ import type { Program } from "../../flow/program.ts";
 import type { Kind } from "../../flow/step.ts";
 import type { Family } from "../../syntax/languages.ts";
 import type { Node } from "../../syntax/node.ts";
+import type { DetectedRule } from "./prefilter.ts";
 
 export type Settings = Config["security"];
 
@@ -65,9 +66,6 @@ export type Check = (site: Site, program: Program) => Hit[];
 
 /** A search of a whole file, for a rule that is not about named sinks. */
 export interface Detector {
-  rule: string;
-  /** A file that does not match is not parsed for this detector. */
-  keywords: RegExp;
-  appliesTo?(path: string, settings: Settings): boolean;
+  rule: DetectedRule;
   find(program: Program, settings: Settings): Hit[];
 }

@@ -6,8 +6,8 @@ import { tracerFor } from "../../flow/tracer.ts";
 import type { Node } from "../../syntax/node.ts";
 import { normalForm } from "../../syntax/normal-form.ts";
 import { CHECKS, CONDITIONS, PICKS } from "./checks/index.ts";
+import type { Pattern } from "./prefilter.ts";
 import type { Check, Condition, Hit, Pick, Sink, Site } from "./rule.ts";
-import type { Pattern } from "./sites.ts";
 
 export const FROM_OUTSIDE = "<from outside>";
 

@@ -1,48 +1,8 @@
-import { securityRules } from "../../../generated/security-rules.ts";
-import { lastKey, NameTable } from "../../flow/name-table.ts";
+import { NameTable } from "../../flow/name-table.ts";
 import type { Program } from "../../flow/program.ts";
-import { cached } from "../../model/maps.ts";
-import type { Family } from "../../syntax/languages.ts";
 import type { Node } from "../../syntax/node.ts";
-import { type SecurityRule, SITE_FORMS, type Sink, type Site, type SiteForm } from "./rule.ts";
-
-export interface Pattern {
-  rule: SecurityRule;
-  sink: Sink;
-  form: SiteForm;
-  pattern: string;
-  /** The name by which code calls or assigns it, unless it has an alias. */
-  word: string;
-  /** A word of its module, without which a file cannot reach it. */
-  moduleWord: string | undefined;
-}
-
-const wordsIn = (text: string): string[] => text.match(/[A-Za-z_$][\w$]*/g) ?? [];
-const knownPatterns = new Map<Family, Pattern[]>();
-
-function patternsOf(family: Family): Pattern[] {
-  return securityRules.flatMap((rule) =>
-    (rule.sinks[family] ?? []).flatMap((sink) =>
-      SITE_FORMS.flatMap((form) =>
-        (sink[form] ?? []).map((pattern) => {
-          const root = pattern.split(".")[0] as string;
-          const word = wordsIn(lastKey(pattern)).at(-1) as string;
-          return { rule, sink, form, pattern, word, moduleWord: root.startsWith("$") ? undefined : wordsIn(root).at(-1) };
-        }),
-      ),
-    ),
-  );
-}
-
-/** The sinks that a text can reach at all. With none, it need not be parsed. */
-export function patternsIn(family: Family, text: string): Pattern[] {
-  const seen = new Map<string, boolean>();
-  const has = (word: string | undefined): boolean => !word || cached(seen, word, () => text.includes(word));
-  const matches = (needs: string | undefined): boolean =>
-    !needs || cached(seen, `/${needs}`, () => new RegExp(needs, "i").test(text));
-  const all = cached(knownPatterns, family, () => patternsOf(family));
-  return all.filter(({ word, moduleWord, sink }) => has(word) && has(moduleWord) && matches(sink.needs));
-}
+import { type Pattern, wordsIn } from "./prefilter.ts";
+import type { Site } from "./rule.ts";
 
 const EDGE = "[^A-Za-z0-9_$]";
 const anyOf = (words: Iterable<string>): string => `(?:${[...words].join("|").replaceAll("$", "\\$")})`;

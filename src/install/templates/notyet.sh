@@ -11,6 +11,8 @@ runs_here() {
   case $start in '#!'*) ;; ?ELF*) [ -d /proc/self ] ;; *) [ ! -d /proc/self ] ;; esac
 }
 
+# The shell reads a byte at a time, so on Linux a mark that init left after it wrote the binary saves that look.
+[ -d /proc/self ] && [ -x "$here/notyet" ] && [ "$here/../../.git/notyet/linux" -nt "$here/notyet" ] && exec "$here/notyet" "$@"
 runs_here "$here/notyet" && exec "$here/notyet" "$@"
 # The binary is not committed, so a linked worktree borrows the main one's.
 main=$here

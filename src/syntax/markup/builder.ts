@@ -53,7 +53,7 @@ export class ScriptBuilder {
   finish(language: Language): Script {
     const toFile = (offset: number): number => {
       const piece = this.pieces[countUpTo(this.pieces, ({ at }) => at <= offset) - 1];
-      return piece ? piece.from + (piece.isCopy ? offset - piece.at : 0) : 0;
+      return piece ? Math.max(0, piece.from + (piece.isCopy ? offset - piece.at : 0)) : 0;
     };
     return { language, text: this.text, toFile };
   }

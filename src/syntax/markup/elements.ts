@@ -39,8 +39,8 @@ export function readMarkup(text: string, isComponent: boolean): Markup {
         attributes = [];
       },
       onclosetag(_, isImplied) {
-        const element = open.pop() as Element;
-        if (isImplied && parser.endIndex >= text.length) return;
+        const element = open.pop();
+        if (!element || (isImplied && parser.endIndex >= text.length)) return;
         element.end = parser.endIndex + 1;
         element.content.end = Math.max(element.content.start, parser.startIndex);
       },

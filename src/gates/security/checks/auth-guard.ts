@@ -57,10 +57,8 @@ export function codeBefore(program: Program, endpoint: Endpoint): Node[] {
 
 export const unguardedEndpoints: Detector = {
   rule: "missing-auth-guard",
-  keywords:
-    /\.(?:get|post|put|patch|delete|del|all|route|websocket)\(|\b(?:GET|POST|PUT|PATCH|DELETE|request|actions?|loader)\b|use server|export default|@Controller/,
-  appliesTo: (path, { auth }) => auth.guards.length > 0 && !globMatcher(auth.public)(path),
   find(program, { auth }) {
+    if (globMatcher(auth.public)(program.path)) return [];
     const isPublic = globMatcher(auth.public.filter((glob) => glob !== "/"));
     return endpointsOf(program)
       .filter(({ path }) => !path || !(path === "/" ? auth.public.includes(path) : isPublic(path.slice(1))))

@@ -42,7 +42,6 @@ function namesVariable(program: Program, name: Node): boolean {
 
 export const publicSecrets: Detector = {
   rule: "secret-in-client-bundle",
-  keywords: new RegExp(`\\b${PUBLIC_PREFIX}[A-Z]`),
 
   find(program) {
     const names = program.root.findAll({
@@ -91,7 +90,7 @@ function definedSecrets(program: Program, values: Node | undefined, place: strin
 }
 
 const buildsForServer = (program: Program): boolean =>
-  /\b(?:platform|target)\s*:\s*["'](?:node|bun|electron-main)["']/.test(program.text);
+  program.mentions(/\b(?:platform|target)\s*:\s*["'](?:node|bun|electron-main)["']/);
 
 export const secretInDefine: Check = (site, program) => {
   if (buildsForServer(program)) return [];
@@ -101,6 +100,6 @@ export const secretInDefine: Check = (site, program) => {
     return isNext ? definedSecrets(program, site.value, `Next's \`${site.name}\``) : [];
   if (site.name === "public")
     return /(?:^|\/)nuxt\.config\.\w+$/.test(program.path) ? definedSecrets(program, site.value, "Nuxt's public config") : [];
-  const isBuildScript = /\.config\.\w+$/.test(program.path) || /vite|esbuild|tsup|Bun\.build/.test(program.text);
+  const isBuildScript = /\.config\.\w+$/.test(program.path) || program.mentions(/vite|esbuild|tsup|Bun\.build/);
   return isBuildScript ? definedSecrets(program, site.value, "`define`") : [];
 };

@@ -30,9 +30,8 @@ function showsAllOptions(program: Program, call: Call, options: Node | undefined
 }
 
 function defaultsToHttpOnly({ name }: Site, program: Program): boolean {
-  const isSvelteKit =
-    /(?:^|\/)(?:\+[\w.]+|hooks\.server\.\w+)$/.test(program.path) || /@sveltejs\/kit|\$types/.test(program.text);
-  return isSvelteKit || (/^(?:\$context|\?\.ctx)\.cookies\.set$/.test(name) && !program.text.includes("astro"));
+  const isSvelteKit = /(?:^|\/)(?:\+[\w.]+|hooks\.server\.\w+)$/.test(program.path) || program.mentions(/@sveltejs\/kit|\$types/);
+  return isSvelteKit || (/^(?:\$context|\?\.ctx)\.cookies\.set$/.test(name) && !program.mentions(/astro/));
 }
 
 export const readableCookie: Check = (site, program) => {

@@ -39,15 +39,14 @@ function isAnyOrigin(program: Program, value: Node): boolean {
 const ORIGIN_KEYS = ["origin", "origins", "allow_origins", "allow_origin_regex"];
 
 export const allowsAnyOrigin: Condition = ({ form, node, name }, program) => {
-  if (form === "assign") return /^CORS_(?:ALLOW_ALL_ORIGINS|ORIGIN_ALLOW_ALL)\s*=\s*True/m.test(program.text);
+  if (form === "assign") return program.mentions(/^CORS_(?:ALLOW_ALL_ORIGINS|ORIGIN_ALLOW_ALL)\s*=\s*True/m);
   const perResource = siblingOf(program, node, "resources")?.findAll({ kind: "pair" }) ?? [];
   const nested = perResource.flatMap((pair) => (program.dialect.entry(pair)?.key === "origins" ? pair.children.slice(1) : []));
   const origins = [...ORIGIN_KEYS.flatMap((key) => siblingOf(program, node, key) ?? []), ...nested];
   if (origins.length > 0) return origins.some((origin) => isAnyOrigin(program, origin));
   // With no list, Flask-CORS and the cors package allow every origin.
   const host = callWithEntry(program, node);
-  const isComplete =
-    !node.parent?.children.some(({ kind }) => /splat|spread/.test(kind)) && !program.text.includes("CORS_ORIGINS");
+  const isComplete = !node.parent?.children.some(({ kind }) => /splat|spread/.test(kind)) && !program.mentions(/CORS_ORIGINS/);
   return (
     isComplete &&
     name !== "allow_credentials" &&
@@ -68,7 +67,6 @@ function headerValue(program: Program, name: Node): Node | undefined {
 
 export const corsHeaders: Detector = {
   rule: "cors-with-credentials",
-  keywords: /access-control-allow-credentials/i,
   find(program) {
     const { kinds } = program.dialect;
     const headers = (word: string): { name: Node; value: Node }[] =>

@@ -27,7 +27,7 @@ const PASSWORD: Lens = {
 };
 
 export const hashedPassword: Check = ({ call, node }, program) => {
-  if (HAS_A_REASON.test(surroundingCode(program, node)) || /pwnedpasswords|\bqop\b/.test(program.text)) return [];
+  if (HAS_A_REASON.test(surroundingCode(program, node)) || program.mentions(/pwnedpasswords|\bqop\b/)) return [];
   const password = argumentsOf(call)
     .map((value) => tracerFor(program, PASSWORD).originOf(value))
     .find(Boolean);

@@ -78,8 +78,6 @@ function fallbacksAt(program: Program, node: Node): Fallback[] {
 
 export const secretFallbacks: Detector = {
   rule: "secret-fallback",
-  keywords:
-    /^(?=[\s\S]*?(?:\benv|getenv|config|BaseSettings))[\s\S]*?(?:SECRET|PASS|PWD|TOKEN|_KEY|PEPPER|secret_key|_secret\b|password:)/,
   find: (program) =>
     program.root
       .findAll({ ...anyKind(HOLDERS[program.dialect.family]), regex: `(?i)${SECRET_WORD}` })

@@ -24,7 +24,7 @@ export const sendsHtml: Condition = ({ node, call, value, name }, program) => {
   const saysHtml = /text\/html|\.type\(\s*["']html["']/.test(around);
   if (OTHER_TYPE.test(program.codeOf(node)) || (OTHER_TYPE.test(around) && !saysHtml)) return false;
   if (looksLikeHtml(program, body)) return true;
-  return isBuiltText(program, body) && (saysHtml || (name.endsWith(".send") && !program.text.includes("fastify")));
+  return isBuiltText(program, body) && (saysHtml || (name.endsWith(".send") && !program.mentions(/fastify/)));
 };
 
 export const declaresHtml: Condition = ({ call }, program) =>
@@ -91,7 +91,7 @@ export const returnedPages: Pick = ({ node }, program) => {
   const fn = node.parent?.kind === "decorator" ? node.parent.parent?.field("definition") : undefined;
   if (!fn || routeOf(program, fn)?.decorator !== node) return [];
   const isHtml = node.text.includes("HTMLResponse");
-  if (!isHtml && !/\b(?:flask|quart|bottle)\b/.test(program.text)) return [];
+  if (!isHtml && !program.mentions(/\b(?:flask|quart|bottle)\b/)) return [];
   return program
     .resultsOf(fn)
     .filter((result) => !OTHER_TYPE.test(program.codeOf(result)))

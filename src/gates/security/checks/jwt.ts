@@ -39,4 +39,4 @@ export const tokenSplitByHand: Pick = (site, program) => {
 };
 
 export const namesNone: Condition = ({ value }, program) =>
-  /jwt|jose|jsonwebtoken/i.test(program.text) && itemsOf(program, value).some((item) => /^none$/i.test(program.knownText(item)));
+  program.mentions(/jwt|jose|jsonwebtoken/i) && itemsOf(program, value).some((item) => /^none$/i.test(program.knownText(item)));

@@ -7,7 +7,7 @@ export const firstTwo: Pick = ({ call }) => argumentsOf(call).slice(0, 2);
 
 export const hasNoRoot: Condition = ({ call }, program) =>
   // Fastify's plugin always serves from its own root.
-  !!call && !program.option(call, "root") && !program.text.includes("fastify");
+  !!call && !program.option(call, "root") && !program.mentions(/fastify/);
 
 /** `send_file` also takes content that is already in memory, or a file that is already open. */
 export const givenPath: Condition = ({ call }, program) => {

@@ -57,7 +57,6 @@ function namedValues(program: Program): [string, Node][] {
 
 export const predictableSecrets: Detector = {
   rule: "insecure-random",
-  keywords: /Math\.random|\bimport\b.*\brandom\b|\bfrom random\b/,
   find: (program) =>
     namedValues(program).flatMap(([name, value]): Hit[] => {
       const origin = isSecretHere(program, name, value) ? tracerFor(program, PREDICTABLE).originOf(value) : undefined;

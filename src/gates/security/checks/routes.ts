@@ -92,7 +92,7 @@ function exported(program: Program): Endpoint[] {
 }
 
 function serverActions(program: Program): Endpoint[] {
-  if (!program.text.includes("use server")) return [];
+  if (!program.mentions(/use server/)) return [];
   return program.root
     .findAll(anyKind(program.dialect.kinds.function))
     .filter((fn) => isServerAction(program, fn))

@@ -85,12 +85,12 @@ export function siblingOf(program: Program, entry: Node, key: string): Node | un
 
 const BROWSER_FILE = /\.(?:html?|vue|svelte)$|\.client\.\w+$/;
 const BROWSER_CODE =
-  /^\s*["']use client["']|\b(?:window|document|localStorage|sessionStorage)\.|(?<![.\w])location\.(?:search|hash|href)|\buse(?:State|Effect|SearchParams|Params|Route)\(|\bonmessage\b|addEventListener\(\s*["']message/m;
+  /^[ \t]*["']use client["']|\b(?:window|document|localStorage|sessionStorage)\.|(?<![.\w])location\.(?:search|hash|href)|\buse(?:State|Effect|SearchParams|Params|Route)\(|\bonmessage\b|addEventListener\(\s*["']message/m;
 
 export function isBrowserCode(program: Program): boolean {
   if (program.dialect.family !== "js" || program.path.endsWith(".astro")) return false;
   const servesRequests = /\b(?:req|request|ctx)\.(?:query|body|params|headers|cookies|nextUrl|json\()|["']use server["']/.test(
     program.text,
   );
-  return BROWSER_FILE.test(program.path) || (BROWSER_CODE.test(program.text) && !servesRequests);
+  return BROWSER_FILE.test(program.path) || (program.mentions(BROWSER_CODE) && !servesRequests);
 }

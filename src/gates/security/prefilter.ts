@@ -1,0 +1,89 @@
+import { securityRules } from "../../../generated/security-rules.ts";
+import { sinkWords } from "../../../generated/sink-words.ts";
+import { cached } from "../../model/maps.ts";
+import type { Family } from "../../syntax/languages.ts";
+import { takesShortcuts } from "../../system/self.ts";
+import { PUBLIC_PREFIX } from "./checks/public-names.ts";
+import type { SecurityRule, Settings, Sink, SiteForm } from "./rule.ts";
+
+export interface Pattern {
+  rule: SecurityRule;
+  sink: Sink;
+  form: SiteForm;
+  pattern: string;
+  /** The name by which code calls or assigns it, unless it has an alias. */
+  word: string;
+}
+
+/** The patterns of each language by their last word: the places of the rule and the sink, the form and the pattern. */
+export type SinkWords = Record<Family, Record<string, [number, number, SiteForm, string][]>>;
+
+export const wordsIn = (text: string): string[] => text.match(/[A-Za-z_$][\w$]*/g) ?? [];
+
+/** What follows a name where it is called, given another name, or given a value. Prose and `name.other` do not match. */
+const USES: Record<SiteForm, string> = {
+  call: "\\s*(?:[(<?!`)\\]\"',;:}=|#\\\\]|/[/*]|\\.(?:call|bind)\\b|as\\s|from\\s|$)",
+  assign: "[\\s\"'`\\])!]*(?:\\S{0,2}=|[:#]|/[/*])",
+  key: "[\\s\"'\\]]*(?:[:=,}>/#]|\\w+=)",
+};
+/** What a file shows when one of its functions can be given a response. */
+const SERVES =
+  /(?:req|request|\b_)\b[^;]{0,120}?,\s*_?(?:res|resp|response|reply)\b|:\s*(?:\w+\.)?(?:NextApi|Server|Vercel)?Response\b|FastifyReply|@Res|(?:[aA]pp|[rR]outer|[rR]outes?|[sS]erver|[aA]pi|API)\s*\.\s*(?:get|post|put|patch|del|all|options|head|use|route)|["'@](?:express|hono|fastify|koa|elysia|polka)|fastify\.|createS\w*erver|serve\(|addHook|onRequest|[eE]ventHandler|createMiddleware/;
+/** Most mentions of `Function` are of the type. */
+const MAKES_FUNCTION = /\bFunction[\s"'\])]*(?:\(|\/[/*]|\.call|\.bind| as )|[=(]\s*(?:\w+\.)?Function\b(?!\.)|\bFunction\s*:/;
+
+const compiled = new Map<string, RegExp>();
+
+/** The sinks that a text can reach at all. With none, it need not be parsed. */
+export function patternsIn(family: Family, text: string): Pattern[] {
+  const index = sinkWords[family];
+  const words = new Set(wordsIn(text));
+  const answers = new Map<string, boolean>();
+  const matches = (source: string, flags: string): boolean =>
+    cached(answers, source, () => cached(compiled, source, () => new RegExp(source, flags)).test(text));
+  const shows = (word: string, following: string): boolean =>
+    matches(`${word.startsWith("$") ? "\\" : "\\b"}${word}${following}`, "m");
+  const mayReach = ({ pattern, form, word }: Pattern): boolean => {
+    const [root = ""] = pattern.split(".");
+    const isRole = root.startsWith("$") && root !== pattern;
+    if (!wordsIn(isRole ? pattern.slice(root.length) : pattern).every((one) => words.has(one))) return false;
+    if (family === "js" && root === "$response" && !matches(SERVES.source, "")) return false;
+    if (pattern === "Function") return matches(MAKES_FUNCTION.source, "");
+    const isModule = family === "js" && /^\w+$/.test(root) && root !== pattern;
+    return (!isModule || shows(root, "(?:-extra)?(?:[\"'/;,)\\]]|$|\\s*[?!]?\\.)")) && shows(word, USES[form]);
+  };
+  return Object.keys(index).flatMap((word) => {
+    const listed = words.has(word) || !takesShortcuts() ? (index[word] ?? []) : [];
+    const patterns = listed.map(([at, sinkAt, form, pattern]): Pattern => {
+      const rule = securityRules[at] as SecurityRule;
+      return { rule, sink: rule.sinks[family]?.[sinkAt] as Sink, form, pattern, word };
+    });
+    return patterns.filter((one) => (!takesShortcuts() || mayReach(one)) && (!one.sink.needs || matches(one.sink.needs, "i")));
+  });
+}
+
+/** What a file must hold for each rule that is not about named sinks: all of these. */
+const KEYWORDS = {
+  "secret-in-client-bundle": [new RegExp(`\\b${PUBLIC_PREFIX}[A-Za-z]`)],
+  "secret-fallback": [
+    /SECRET|PASS|PWD|TOKEN|_KEY|PEPPER|secret_key|_secret\b|password:/,
+    /\benv|[eE]nv\(|environ|config|BaseSettings/,
+  ],
+  "insecure-random": [/Math\s*\.\s*random|= Math\s*(?:;|$)|^[ \t]*(?:import [\w, ]*\brandom\b|from random\b)/m],
+  "cors-with-credentials": [/access-control-allow-credentials/i],
+  "missing-auth-guard": [
+    /\.(?:get|post|put|patch|delete|del|all|route|websocket)\b|\b(?:GET|POST|PUT|PATCH|DELETE|request|actions?|loader)\b|use server|export default|@Controller/,
+  ],
+};
+export type DetectedRule = keyof typeof KEYWORDS;
+
+export function detectorsFor(text: string, { auth }: Settings): Map<DetectedRule, RegExp> {
+  const rules = (Object.keys(KEYWORDS) as DetectedRule[]).filter(
+    (rule) => rule !== "missing-auth-guard" || auth.guards.length > 0,
+  );
+  return new Map(
+    rules
+      .filter((rule) => !takesShortcuts() || KEYWORDS[rule].every((keyword) => keyword.test(text)))
+      .map((rule) => [rule, KEYWORDS[rule][0] as RegExp]),
+  );
+}
