@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import fs, { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { BunPlugin } from "bun";
 import { packed, WASM_FILES } from "./embedded-wasm.ts";
@@ -33,6 +33,21 @@ const BUN_RUNTIME: BunPlugin = {
       contents: readFileSync("build/bun-runtime.ts", "utf8"),
       loader: "ts",
     })),
+};
+
+/** An `import` of node:fs makes Bun load its streams and promises too, which no hook uses. */
+const FS_WITHOUT_STREAMS: BunPlugin = {
+  name: "fs",
+  setup(build) {
+    const names = Object.keys(fs).filter((name) => name.endsWith("Sync") || name === "constants");
+    build.onResolve({ filter: /^node:fs$/ }, ({ importer }) =>
+      importer.includes("node_modules") ? undefined : { path: "fs", namespace: "lean" },
+    );
+    build.onLoad({ filter: /./, namespace: "lean" }, () => ({
+      contents: `export const { ${names} } = process.getBuiltinModule("fs");`,
+      loader: "js",
+    }));
+  },
 };
 
 /** Playwright reads its manifests from its own folder at run time, and a bundle has no such folder. */
@@ -104,7 +119,7 @@ export async function buildBinary({ outfile, target, addon, runtime }: Binary): 
       NOTYET_PORTABLE: JSON.stringify(packed(PORTABLE)),
       NOTYET_PYTHON_GRAMMAR: JSON.stringify(python),
     },
-    plugins: [addonFrom(addon), BUN_RUNTIME, JSONC_AS_MODULE, PLAYWRIGHT_WITHOUT_FOLDER],
+    plugins: [addonFrom(addon), BUN_RUNTIME, FS_WITHOUT_STREAMS, JSONC_AS_MODULE, PLAYWRIGHT_WITHOUT_FOLDER],
     external: NOT_BUNDLED,
     compile: {
       outfile,

@@ -41,6 +41,7 @@ const TEST_NAME = /[._-](test|spec)\.\w+$|\.(cy|stories|e2e|fixtures?|test-d)\.\
 const ROUTE = /(^|\/)(app\/(.*\/)?(route|page|layout)\.[jt]sx?|pages\/api\/.*|routes\/(.*\/)?\+[\w.]+)$/;
 
 export function isTestFile(path: string): boolean {
+  if (!/test|spec|mock|fixture|e2e|cy|stories/.test(path)) return false;
   if (TEST_NAME.test(path)) return true;
   const routeStart = ROUTE.exec(path)?.index;
   return TEST_FOLDER.test(routeStart === undefined ? path : path.slice(0, routeStart + 1));

@@ -1,7 +1,8 @@
 import { securityRules } from "../../../generated/security-rules.ts";
+import { DANGERS, type Danger } from "../../flow/knowledge.ts";
 import { lastKey } from "../../flow/name-table.ts";
 import type { Program } from "../../flow/program.ts";
-import { KINDS, type Origin, Passed } from "../../flow/step.ts";
+import { KINDS, type Lens, type Origin, Passed } from "../../flow/step.ts";
 import { tracerFor } from "../../flow/tracer.ts";
 import type { Node } from "../../syntax/node.ts";
 import { normalForm } from "../../syntax/normal-form.ts";
@@ -10,6 +11,8 @@ import type { Pattern } from "./prefilter.ts";
 import type { Check, Condition, Hit, Pick, Sink, Site } from "./rule.ts";
 
 export const FROM_OUTSIDE = "<from outside>";
+
+const UNCHECKED = Object.fromEntries(DANGERS.map((danger) => [danger, { danger, ignoresChecks: true }])) as Record<Danger, Lens>;
 
 export interface RuleHit extends Hit {
   rule: string;
@@ -25,14 +28,17 @@ function valuesAt(program: Program, site: Site, sink: Sink): Node[] {
 }
 
 function flowHit(program: Program, site: Site, { rule, sink }: Pattern, lineOf: (node: Node) => number): RuleHit[] {
-  if (!rule.danger) return [];
-  const tracer = tracerFor(program, rule.danger);
+  const { danger } = rule;
+  if (!danger) return [];
+  const tracer = tracerFor(program, danger);
   const rankOf = (origin: Origin): number => KINDS.indexOf(origin.kind);
   const lowest = KINDS.indexOf(sink.blocks ?? rule.blocks ?? "dynamic");
   const passed = sink.isFragment ? Passed.building : 0;
   const values = valuesAt(program, site, sink);
   const traced = values.flatMap((value) => {
-    const origin = tracer.originOf(value, sink.path, passed);
+    // Reading the conditions round a value costs more than tracing it, and can only make it safer.
+    const atWorst = tracerFor(program, UNCHECKED[danger]).originOf(value, sink.path, passed);
+    const origin = atWorst && rankOf(atWorst) >= lowest ? tracer.originOf(value, sink.path, passed) : undefined;
     return origin && rankOf(origin) >= lowest ? [{ value, origin }] : [];
   });
   const [worst] = traced.sort((a, b) => rankOf(b.origin) - rankOf(a.origin));
