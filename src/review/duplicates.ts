@@ -47,8 +47,8 @@ export function windowsOf(path: string, text: string): [string, Block][] {
       forms.length >= WINDOW - 2 &&
       forms.filter((form) => form.includes("(")).length >= FEWEST_CALLS &&
       forms.filter((form) => STATEMENT.test(form)).length >= FEWEST_STATEMENTS;
-    // A row of tiny methods is an interface that two classes both have to spell out.
-    const isBoilerplate = forms.filter((form) => /^(?:_ )?def |^class /.test(form)).length > 1;
+    // A run that crosses into the next method is no block that one function could hold.
+    const isBoilerplate = forms.slice(1).some((form) => /^(?:_ )?(?:def|_) \w+[(:]/.test(form));
     const last = run.at(-1) as Line;
     return isLogic && !isBoilerplate
       ? [
