@@ -56,15 +56,14 @@ const PLAYWRIGHT_WITHOUT_FOLDER: BunPlugin = {
   setup(build) {
     build.onLoad({ filter: /playwright-core[\\/]lib[\\/]\w+\.js$/ }, ({ path }) => ({
       loader: "js",
-      contents: readFileSync(path, "utf8").replace(
-        /require\(import_path\d*\.default\.join\(packageRoot, "(\w+\.json)"\)\)/g,
-        (_, name) => `require("../${name}")`,
-      ),
+      contents: readFileSync(path, "utf8")
+        .replace(/require\(import_path\d*\.default\.join\(packageRoot, "(\w+\.json)"\)\)/g, 'require("../$1")')
+        .replace(/\b__(dirname|filename)\b/g, "playwright_$1"),
     }));
   },
 };
-/** The bundler would put the building machine's path into Playwright's code. */
-const NO_FOLDER = { __dirname: '"/playwright-core/lib"', __filename: '"/playwright-core/lib/bundle.js"' };
+/** Under their own names, the bundler gives these the building machine's path, whatever `define` says. */
+const NO_FOLDER = { playwright_dirname: '"/playwright-core/lib"', playwright_filename: '"/playwright-core/lib/bundle.js"' };
 /** What Playwright loads only for other browsers and tools. */
 const NOT_BUNDLED = ["electron", "chromium-bidi", "bufferutil", "utf-8-validate"];
 

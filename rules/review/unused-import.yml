@@ -6,7 +6,8 @@ why: >-
 reports: >-
   An imported name that appears nowhere else in its file.
 leaves: >-
-  `React` beside JSX, `__init__.py`, and imports that are made for their effect or marked `noqa`.
+  `React` beside JSX, a name that a Python module passes on to others, and imports that are made for their effect or that a comment
+  says to keep.
 fix: >-
   Remove it; `--fix` does.
 focus: simplify

@@ -40,7 +40,7 @@ export async function fixFiles(
   isDryRun: boolean,
   say: (line: string) => void,
 ): Promise<void> {
-  for (const fix of await planFixes(change, policy)) {
+  for (const fix of await planFixes(change, policy, repo)) {
     const refusal = fix.refusal ?? (isDryRun ? undefined : writeFix(repo, fix));
     say(refusal ? `not fixed ${plain(fix.path)}: ${refusal}` : isDryRun ? diffOf(fix) : `fixed ${plain(fix.path)}`);
   }

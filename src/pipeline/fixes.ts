@@ -5,6 +5,7 @@ import type { Finding, TextEdit } from "../model/finding.ts";
 import { groupBy } from "../model/maps.ts";
 import { withParsed } from "../syntax/parse.ts";
 import { scriptOf } from "../syntax/scripts.ts";
+import type { Repo } from "../system/repo.ts";
 import { judge } from "./judge.ts";
 import { FIXABLE } from "./selection.ts";
 
@@ -46,13 +47,13 @@ async function parses(path: string, text: string): Promise<boolean> {
 }
 
 /** Works out the safe edits to new findings, in memory, until one more run would change nothing. */
-export async function planFixes(change: Change, policy: Policy): Promise<Fix[]> {
+export async function planFixes(change: Change, policy: Policy, repo?: Repo): Promise<Fix[]> {
   const fixes = new Map<string, Fix>();
   const read: Change["read"] = (path) =>
     fixes.has(path) ? { kind: "text", text: fixes.get(path)?.after ?? "" } : change.read(path);
   const gates = policy.customRules.length > 0 ? (["security"] as const) : [];
   for (let round = 0; round <= MOST_ROUNDS; round++) {
-    const { findings } = await judge({ ...change, read, branches: [] }, policy, { gates, review: FIXABLE });
+    const { findings } = await judge({ ...change, read, branches: [] }, policy, { repo, gates, review: FIXABLE });
     const byFile = groupBy(
       findings.filter(
         ({ edit, file }) => edit && edit.text !== textOf(read(file))?.slice(edit.start, edit.end) && !fixes.get(file)?.refusal,

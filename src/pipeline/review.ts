@@ -1,18 +1,17 @@
-import { posix } from "node:path";
 import type { Policy } from "../config/policy.ts";
 import type { FileResult } from "../gates/findings.ts";
 import { Tree } from "../graph/tree.ts";
-import { type Change, type Content, textOf } from "../model/change.ts";
+import type { Change, Content } from "../model/change.ts";
 import { causeOf } from "../model/failure.ts";
 import { Lines } from "../model/lines.ts";
 import { once } from "../model/maps.ts";
 import { reviewAcrossFiles } from "../review/across-files.ts";
 import { reviewFile, type Selection } from "../review/review-file.ts";
+import { surroundingsIn } from "../review/surroundings.ts";
 import type { Repo } from "../system/repo.ts";
 import { Store } from "../system/store.ts";
 import { type Judged, judgeFiles } from "./novelty.ts";
 
-const ROUTE_FILE = /(?:^|\/)(?:route|\+server)\.\w+$/;
 const ACROSS_FILES = ["duplicate-code", "unused-file", "unused-function"];
 
 export async function judgeReview(
@@ -23,13 +22,7 @@ export async function judgeReview(
   repo: Repo | undefined,
 ): Promise<Judged> {
   const tree = once(() => repo && Tree.of(repo, change));
-  const neighboursOf = (path: string): string[] => {
-    const above = (file: string): string => posix.dirname(posix.dirname(file));
-    const others = ROUTE_FILE.test(path)
-      ? (tree()?.paths() ?? []).filter((other) => other !== path && ROUTE_FILE.test(other) && above(other) === above(path))
-      : [];
-    return others.map((other) => textOf(change.read(other)) ?? "");
-  };
+  const around = surroundingsIn(tree, change);
   const scan = async (path: string, content: Content): Promise<FileResult> => {
     if (content.kind !== "text")
       return {
@@ -37,7 +30,7 @@ export async function judgeReview(
         unchecked: content.kind === "unreadable" ? [{ gate: "review", file: path, cause: content.cause }] : [],
       };
     const file = { path, text: content.text, lines: new Lines(content.text) };
-    return reviewFile(file, selection, () => neighboursOf(path)).catch((error) => ({
+    return reviewFile(file, selection, around(path)).catch((error) => ({
       findings: [],
       unchecked: [{ gate: "review", file: path, cause: `the review failed on it: ${causeOf(error)}` }],
     }));

@@ -50,7 +50,7 @@ export const unawaitedCall: Reviewer = (_, program) => {
 
 /** Calls that are commonly tried and allowed to fail. */
 const BEST_EFFORT =
-  /close|unlink|\brm|remove|clean|dispose|destroy|abort|cancel|kill|stop|release|parse|json|require|import|stat|access|exists|storage/i;
+  /close|unlink|\brm|remove|clean|dispose|destroy|abort|cancel|kill|stop|release|rollback|parse|json|require|import|stat|access|exists|storage/i;
 
 export const swallowedError: Reviewer = (handlers, _, text) =>
   handlers

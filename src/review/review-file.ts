@@ -9,7 +9,7 @@ import { withParsed } from "../syntax/parse.ts";
 import { holdsCode, isMarkup, scriptOf } from "../syntax/scripts.ts";
 import { digest } from "../system/digest.ts";
 import * as bugs from "./bugs.ts";
-import type { Remark, Reviewer } from "./rule.ts";
+import type { Remark, Reviewer, Surroundings } from "./rule.ts";
 import * as signals from "./signals.ts";
 import * as simplify from "./simplify.ts";
 import * as unused from "./unused.ts";
@@ -39,13 +39,18 @@ const REVIEWERS: Record<string, Reviewer> = {
 const NOT_FOR_TESTS = /^(?:dynamic-|secret-|debug-|unguarded-|swallowed-|mutable-)/;
 const GENERATED = /@generated|auto-?generated|automatically generated|do not edit/i;
 const BUILT_FILE = /(?:^|\/)(?:dist|vendor|_*generated_*)\/|[.-](?:min|bundle|gen)\.\w+$/;
+/** A link to a source map, or the module loader of Browserify, webpack or esbuild. */
+const COMPILED = /^\/\/# sourceMappingURL=|\.code="MODULE_NOT_FOUND"|function __webpack_require__\(|^var __defProp = /m;
 const LARGEST_CODE = 2 ** 20;
 
 /** The rules to run, each with the highest effort that counts for it. */
 export type Selection = Map<string, Effort>;
 
 export const isHandWritten = (path: string, text: string): boolean =>
-  !BUILT_FILE.test(path) && !GENERATED.test(text.slice(0, 600)) && text.length / (text.split("\n").length + 5) < 200;
+  !BUILT_FILE.test(path) &&
+  !GENERATED.test(text.slice(0, 600)) &&
+  !COMPILED.test(text) &&
+  text.length / (text.split("\n").length + 5) < 200;
 
 export function findingsOf(file: SourceFile, id: string, remarks: Remark[], selection: Selection): Finding[] {
   const rule = reviewRules.find((one) => one.id === id);
@@ -71,7 +76,7 @@ function conflicts({ path, text }: SourceFile): Remark[] {
   }));
 }
 
-export async function reviewFile(file: SourceFile, selection: Selection, neighbours: () => string[]): Promise<FileResult> {
+export async function reviewFile(file: SourceFile, selection: Selection, surroundings: Surroundings): Promise<FileResult> {
   const marked = findingsOf(file, "conflict-marker", conflicts(file), selection);
   const script =
     marked.length === 0 && holdsCode(file.path) && isHandWritten(file.path, file.text)
@@ -96,8 +101,8 @@ export async function reviewFile(file: SourceFile, selection: Selection, neighbo
           const text = isMarkup(file.path) && id.startsWith("unused-") ? script.text + withoutScripts(file.text) : script.text;
           const remarks =
             id === "unguarded-route"
-              ? signals.unguardedRoutes(program, neighbours())
-              : (REVIEWERS[id]?.(matches, program, text) ?? matches.map((at): Remark => ({ at })));
+              ? signals.unguardedRoutes(program, surroundings.neighbours())
+              : (REVIEWERS[id]?.(matches, program, text, surroundings) ?? matches.map((at): Remark => ({ at })));
           const inFile = remarks.map(({ at, edit, ...rest }) => {
             const moved = edit && {
               ...edit,

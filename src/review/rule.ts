@@ -22,8 +22,16 @@ export interface Remark {
   edit?: TextEdit | undefined;
 }
 
+/** What a few rules need to know of other files. */
+export interface Surroundings {
+  /** The texts of the route files beside this one. */
+  neighbours(): string[];
+  /** Whether another file takes this name from this one. */
+  isTaken(name: string): boolean;
+}
+
 /** Makes remarks of what a rule's `match` found, or finds them itself. `text` is the whole file with its comments. */
-export type Reviewer = (matches: Node[], program: Program, text: string) => Remark[];
+export type Reviewer = (matches: Node[], program: Program, text: string, surroundings: Surroundings) => Remark[];
 
 /** Removes a statement, with its line when it has that to itself. */
 export function removal({ start, end }: Span, code: string): TextEdit {

@@ -47,8 +47,27 @@ function withoutPiece(piece: Node, text: string): TextEdit | undefined {
   return piece.parent?.kind === "named_imports" ? withoutPiece(piece.parent, text) : undefined;
 }
 
-export const unusedImport: Reviewer = (_, program, text) => {
-  if (PASSES_NAMES_ON.test(program.path) || program.path.includes("migrations/")) return [];
+/** A Python module that defines nothing is there to offer what it imports. */
+const isFacade = ({ root, dialect }: Program): boolean =>
+  dialect.family === "py" &&
+  root.children.some(({ kind }) => kind === "import_from_statement") &&
+  root.children.every(({ kind, children }) => kind.includes("import") || children[0]?.kind === "string");
+
+/** Whether a comment on these lines, or just above them, says that they are meant to stay. */
+function isExcused({ start, end }: Node, text: string): boolean {
+  const above = text
+    .slice(Math.max(0, start - 400), start)
+    .split("\n")
+    .slice(0, -1);
+  const comments = above.slice(above.findLastIndex((line) => !/^\s*(?:\/\/|#)/.test(line)) + 1).join(" ");
+  return (
+    /noqa|pylint|-disable|-ignore/i.test(text.slice(start, `${text}\n`.indexOf("\n", end))) ||
+    /-disable-next-line|biome-ignore|\bmust (?:remain|stay)|\b(?:do not|don't) remove|side.effect|\bre-?export/i.test(comments)
+  );
+}
+
+export const unusedImport: Reviewer = (_, program, text, { isTaken }) => {
+  if (PASSES_NAMES_ON.test(program.path) || program.path.includes("migrations/") || isFacade(program)) return [];
   const isOnce = onlyOnceIn(text);
   const kebab = (name: string): string =>
     name
@@ -59,12 +78,12 @@ export const unusedImport: Reviewer = (_, program, text) => {
     isOnce(name) &&
     !IMPLICIT.test(name) &&
     !(isMarkup(program.path) && /-/.test(kebab(name)) && text.includes(kebab(name))) &&
-    !(name.startsWith("v") && program.path.endsWith(".vue"));
+    !(name.startsWith("v") && program.path.endsWith(".vue")) &&
+    !isTaken(name);
   const statements = program.root.children.filter(({ kind }) => kind === "import_statement" || kind === "import_from_statement");
   return statements.flatMap((statement) => {
     const all = importedBy(statement);
-    const isExcused = /noqa|pylint|-disable|-ignore/i.test(text.slice(statement.start, `${text}\n`.indexOf("\n", statement.end)));
-    const unused = isExcused ? [] : all.filter(isUnused);
+    const unused = isExcused(statement, text) ? [] : all.filter(isUnused);
     // In Python a statement that shares its line leaves a stray semicolon.
     const whole =
       program.dialect.family === "py" && /^[ \t]*;/.test(text.slice(statement.end, statement.end + 9))
@@ -115,7 +134,7 @@ function unusedDeclarations(program: Program, text: string, wantsFunctions: bool
         ? !isPrivatePython
         : !isModule(program) || isMarkup(program.path);
     // Another module may import even a private function of Python's.
-    return isExported || isReachable || /^(?:await )?using\b/.test(node.parent?.text ?? "")
+    return isExported || isReachable || isExcused(name, text) || /^(?:await )?using\b/.test(node.parent?.text ?? "")
       ? []
       : [{ at: name, message: `\`${name.text}\` is never used`, effort: !scope && family === "py" ? "high" : undefined }];
   });

@@ -27,6 +27,17 @@ test("review reports what the change left unused, and nothing old", () => {
   ]);
 });
 
+test.each([
+  ["from app.models import (\n    User,\n    db,\n)\nprint(User, db)\n", "from .store import db\n"],
+  ["from app.models import *\n", "from .store import db\n"],
+  ['patch("app.models.db")\n', "from .store import db\n"],
+  ["from app.models import User\nfrom app.store import db\nprint(User, db)\n", ""],
+])("--fix keeps a Python import only when another module takes it from there: %j", (other, kept) => {
+  const project = Project.create({ "main.py": other });
+  project.write({ "app/models.py": "from .store import db\nUser = 1\n" }).run(["review", "--fix"]);
+  expect(project.read("app/models.py")).toBe(`${kept}User = 1\n`);
+});
+
 test("a new copy of a block names its twin, and a moved block is no copy", () => {
   const block = (name) =>
     `export function ${name}(${name}Id) {\n${[..."abcdefghijk"].map((step) => `  if (${name}Id) await load${step}(${name}Id);\n`).join("")}}\n`.replace(

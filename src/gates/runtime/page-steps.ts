@@ -1,3 +1,4 @@
+import type { URL } from "node:url";
 import { stripVTControlCharacters } from "node:util";
 import type { Locator, Page } from "playwright-core";
 import type { Step, Target } from "../../config/flows.ts";
