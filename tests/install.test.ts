@@ -31,6 +31,8 @@ describe("init", () => {
       ".claude/notyet.schema.json",
       ".claude/notyet.yaml",
       SETTINGS,
+      ".claude/skills/notyet-goal/SKILL.md",
+      ".claude/skills/notyet-review/SKILL.md",
       ".claude/skills/notyet/SKILL.md",
       ".gitignore",
     ]);

@@ -18,6 +18,8 @@ export function parse<T extends Options>(args: string[], options: T, mostPositio
 export function oneOf<T extends string>(what: string, given: string, choices: readonly T[]): T {
   const choice = choices.find((candidate) => candidate === given);
   if (choice) return choice;
-  const hint = choices.length > 5 ? `the nearest is \`${closest(given, choices)}\`` : `choose from ${choices.join(", ")}`;
+  const longer = choices.filter((candidate) => candidate.includes(given));
+  const nearest = closest(given, longer.length > 0 ? longer : choices);
+  const hint = choices.length > 5 ? `the nearest is \`${nearest}\`` : `choose from ${choices.join(", ")}`;
   throw new Failure("usage", `unknown ${what} \`${given}\`; ${hint}`);
 }

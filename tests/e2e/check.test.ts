@@ -91,7 +91,10 @@ test("the JSON report has exactly its documented fields; --strict fails on a new
     verdict: "fail",
     gates: [
       { gate: "security", status: "failed", ms: expect.any(Number) },
+      { gate: "architecture", status: "skipped", ms: 0 },
       { gate: "integrity", status: "passed", ms: expect.any(Number) },
+      { gate: "commands", status: "skipped", ms: 0 },
+      { gate: "runtime", status: "skipped", ms: 0 },
     ],
     findings: [{ ...finding, rule: "unsafe-html-sink", file: "b.js", line: 1, column: 37 }],
     waived: [{ ...finding, rule: "dynamic-code-exec", file: "a.js", line: 2, column: 1, reason: "a fixed list" }],
