@@ -71,8 +71,27 @@ inNamespaces.each([
     { found: IN_A },
     { code: 0, told: expect.stringMatching(/NOT VERIFIED.*cannot write/) },
   ]);
-  expect(confined.project.run(["goal", "set", "true"]).code).toBe(3);
+  expect(confined.project.run(["goal", "set", "true"])).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining("cannot write"),
+  });
   expect([turn.stop().found, project.run(["goal"]).stdout]).toEqual([IN_A, "Goal: `false` exits with 0.\n"]);
+});
+
+inNamespaces("a turn that began on a full disk is still open once there is room", () => {
+  const project = Project.create();
+  const turn = project.turn();
+  turn.stop();
+  const script = `cp -r .git/notyet "$0/" && mount -t tmpfs -o size=64k none .git/notyet && cp -r "$0/notyet" .git/
+    cat /dev/zero > .git/notyet/filler 2>/dev/null
+    echo "$PROMPT" | "$@" hook; echo 'eval(x)' > a.js; rm .git/notyet/filler
+    echo "$PROMPT" | "$@" hook; echo "$STOP" | "$@" hook`;
+  const event = (name) => JSON.stringify({ hook_event_name: name, session_id: turn.id, cwd: project.root });
+  const run = execute([...NAMESPACE, "sh", "-c", script, scratchFolder(), ...project.build.command], {
+    cwd: project.root,
+    env: { PROMPT: event("UserPromptSubmit"), STOP: event("Stop") },
+  });
+  expect(run).toMatchObject({ code: 2, stdout: expect.stringMatching(/cannot write.*dynamic-code-exec/s) });
 });
 
 test("a goal from a newer version is named and kept", () => {
@@ -198,6 +217,12 @@ test.each([
     "a.vue",
     () => `<template>${'<div v-for="a in b">'.repeat(10_000)}<i @click="eval(x)" /></template>`,
     FOUND_OR_NAMED,
+  ],
+  [
+    "a long run of comments",
+    "a.ts",
+    () => `${"/* a */\n".repeat(200)}export async function f(x) { eval(x); }`,
+    ["dynamic-code-exec"],
   ],
   ["UTF-16", "a.js", () => Buffer.from(`\uFEFF${FAULT}`, "utf16le"), ["dynamic-code-exec"]],
   ["Latin-1", "a.js", () => Buffer.from(`// café\n${FAULT}`, "latin1"), ["dynamic-code-exec"]],

@@ -1,10 +1,19 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import * as v from "valibot";
 import { digest } from "../system/digest.ts";
+import type { Repo } from "../system/repo.ts";
 import type { Store } from "../system/store.ts";
 import type { Baseline } from "./baseline.ts";
 
 /** The file as its present author first found it: at a time, as a dirty copy or as in a commit. */
-const Inherited = v.object({ at: v.number(), commit: v.nullable(v.string()), dirtyId: v.optional(v.string()) });
+const Inherited = v.object({
+  at: v.number(),
+  commit: v.nullable(v.string()),
+  dirtyId: v.optional(v.string()),
+  /** The dirty files that the author found and that have gone since. This one may be one of them under a new name. */
+  vanished: v.optional(v.array(v.object({ path: v.string(), id: v.string() }))),
+});
 const Authorship = v.object({ conversation: v.string(), id: v.string(), at: v.number(), inherited: Inherited });
 export type Authorship = v.InferOutput<typeof Authorship>;
 
@@ -13,11 +22,14 @@ export const AUTHORSHIP_FOLDER = "writes";
 /** One record a path, so that hooks running side by side never rewrite each other's. */
 const recordName = (path: string): string => `${AUTHORSHIP_FOLDER}/${digest(path)}.json`;
 
-export function recordWrite(store: Store, conversation: string, baseline: Baseline, path: string, id: string): void {
+export function recordWrite(repo: Repo, store: Store, conversation: string, baseline: Baseline, path: string, id: string): void {
   const last = store.readIfSound(recordName(path), Authorship);
   const dirtyId = baseline.dirty.find((file) => file.path === path)?.id;
   const goesOn = last?.conversation === conversation && (last.at >= baseline.takenAt || last.id === dirtyId);
-  const inherited = goesOn ? last.inherited : { at: baseline.takenAt, commit: baseline.commit, dirtyId };
+  const vanished = baseline.dirty
+    .filter((file) => file.copied && !existsSync(join(repo.root, file.path)))
+    .map(({ path, id }) => ({ path, id }));
+  const inherited = goesOn ? last.inherited : { at: baseline.takenAt, commit: baseline.commit, dirtyId, vanished };
   store.write(recordName(path), { conversation, id, at: Date.now(), inherited } satisfies Authorship);
 }
 

@@ -3,9 +3,11 @@ import { ABSENT, type Content, type Reference } from "../model/change.ts";
 import { belongsToProject } from "../model/layout.ts";
 import { digest } from "../system/digest.ts";
 import { contentOfBytes } from "../system/files.ts";
-import { blobsAt, overlookedFiles, type ReflogEntry, readBlobs, reflog, status } from "../system/git.ts";
+import { blobsAt, overlookedFiles, type ReflogEntry, readBlobs, rebasedHead, reflog, status } from "../system/git.ts";
+import { filteredFiles } from "../system/git-filters.ts";
 import type { Repo } from "../system/repo.ts";
 import type { Store } from "../system/store.ts";
+import { stashes } from "./stashes.ts";
 import { readEntry, settledStamp } from "./work-tree.ts";
 
 const DirtyFile = v.object({ path: v.string(), id: v.string(), copied: v.boolean(), stamp: v.optional(v.string()) });
@@ -18,6 +20,11 @@ export const Baseline = v.object({
   /** The newest reflog entry at the time. */
   reflogMark: v.nullable(v.string()),
   dirty: v.array(DirtyFile),
+  /** The blobs that were staged, and the commits in the stash. A stand-in for a lost baseline knows neither. */
+  staged: v.optional(v.array(v.string())),
+  stashes: v.optional(v.array(v.string())),
+  /** The commit whose rebase was under way. */
+  rebasing: v.optional(v.string()),
 });
 export type Baseline = v.InferOutput<typeof Baseline>;
 
@@ -30,7 +37,7 @@ function baselineOf(commit: string | null, entry: ReflogEntry | undefined, dirty
 }
 
 export function takeBaseline(repo: Repo, store: Store, previous?: Baseline): Baseline {
-  const { head, dirty } = status(repo.root);
+  const { head, dirty, staged } = status(repo.root);
   const known = new Map(previous?.dirty.map((file) => [file.path, file]));
   const files = [...new Set([...dirty, ...overlookedFiles(repo)])].filter(belongsToProject).map((path): DirtyFile => {
     const stamp = settledStamp(repo, path);
@@ -41,7 +48,8 @@ export function takeBaseline(repo: Repo, store: Store, previous?: Baseline): Bas
     if (copied) store.saveCopy(id, bytes);
     return { path, id, copied, stamp };
   });
-  return baselineOf(head, reflog(repo, 1)[0], files);
+  const unfinished = { staged: staged.map(({ blob }) => blob), stashes: stashes(repo), rebasing: rebasedHead(repo) };
+  return { ...baselineOf(head, reflog(repo, 1)[0], files), ...unfinished };
 }
 
 export function baselineAtHead(repo: Repo): Baseline {
@@ -55,15 +63,23 @@ export function baselineAtTime(repo: Repo, time: number): Baseline {
   return entry ? { ...baselineOf(entry.commit, entry, []), takenAt: time } : baselineAtHead(repo);
 }
 
+/** A file that was there, but whose text is not at hand. */
+const OPAQUE: Content = { kind: "binary" };
+
 export function commitReference(repo: Repo, commit: string | null): Reference {
   return (paths) => {
     const blobs = commit ? blobsAt(repo, commit, paths) : new Map<string, string>();
     const present = paths.flatMap((path) => blobs.get(path) ?? []);
     const bytes = readBlobs(repo, present);
+    const filtered = filteredFiles(
+      repo,
+      commit ?? "",
+      paths.filter((path) => blobs.has(path)),
+    );
     return new Map(
       paths.map((path) => {
-        const found = bytes.get(blobs.get(path) ?? "");
-        return [path, found ? contentOfBytes(found) : ABSENT];
+        const found = filtered.has(path) ? filtered.get(path) : bytes.get(blobs.get(path) ?? "");
+        return [path, found ? contentOfBytes(found) : blobs.has(path) ? OPAQUE : ABSENT];
       }),
     );
   };
@@ -78,7 +94,8 @@ export function baselineReference(repo: Repo, store: Store, baseline: Baseline):
     const contents = commitReference(repo, baseline.commit)(committed);
     for (const file of paths.flatMap((path) => dirty.get(path) ?? [])) {
       const copy = file.copied ? store.readCopy(file.id) : undefined;
-      contents.set(file.path, copy ? contentOfBytes(copy) : file.copied ? LOST_COPY : ABSENT);
+      const uncopied = /^(?:absent|link:|repo:)/.test(file.id) ? ABSENT : OPAQUE;
+      contents.set(file.path, copy ? contentOfBytes(copy) : file.copied ? LOST_COPY : uncopied);
     }
     return contents;
   };

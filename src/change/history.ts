@@ -10,6 +10,7 @@ export interface History {
 }
 
 const REBASE_START = /^(rebase|pull)[^:]*\(start\):/;
+const REPLACES = /^(commit \(amend\)|reset):/;
 /** Reflog actions that move HEAD to a commit that already exists. Any other action, known or not, made its commit. */
 const ONLY_MOVES =
   /^(checkout|reset|clone|initial pull|Branch: renamed)|^(rebase|pull)[^:]*\((start|finish|abort|reset)\):|^(merge|pull|rebase|cherry-pick)[^:]*: fast-forward/i;
@@ -32,14 +33,20 @@ export function historySince(repo: Repo, baseline: Baseline, head: string | null
   const entries = reflog(repo);
   const recent = entriesSince(entries, baseline);
   const own = recent.filter((entry) => !ONLY_MOVES.test(entry.action));
-  const merging = mergeHeads(repo);
+  const merging = [...mergeHeads(repo), ...(baseline.rebasing ? [baseline.rebasing] : [])];
   if (!head || (head === baseline.commit && merging.length === 0)) return { own, foreign: [] };
 
   const arrivals = recent.flatMap((entry) => (ONLY_MOVES.test(entry.action) ? [entry.commit] : entry.parents.slice(1)));
   const inHead = firstForeign(arrivals, own).filter((commit) => commit !== baseline.commit && isAncestor(repo, commit, head));
   // A rebase rewrites the commits that HEAD stood on, so they are in HEAD without being its ancestors.
   const rebased = recent.flatMap((entry, at) => (REBASE_START.test(entry.action) ? (entries[at + 1]?.commit ?? []) : []));
-  const candidates = new Set([...inHead, ...firstForeign([...rebased, ...merging], own)]);
+  // An amend or a soft reset does so too, to a commit that was checked out on the way.
+  const replaced = recent.flatMap((entry, at) => {
+    const before = entries[at + 1]?.commit;
+    const isOwn = own.some(({ commit }) => commit === before);
+    return REPLACES.test(entry.action) && before && before !== entry.commit && !isOwn ? [before] : [];
+  });
+  const candidates = new Set([...inHead, ...replaced, ...firstForeign([...rebased, ...merging], own)]);
 
   // A look at an old commit must not excuse the faults that the baseline had since mended.
   const base = baseline.commit;

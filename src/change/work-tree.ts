@@ -2,6 +2,7 @@ import { existsSync, lstatSync, readFileSync, readlinkSync, type Stats, statSync
 import { join } from "node:path";
 import { ABSENT, type Content } from "../model/change.ts";
 import { causeOf } from "../model/failure.ts";
+import { holdsCode } from "../syntax/scripts.ts";
 import { digest } from "../system/digest.ts";
 import { BINARY_SNIFF_LENGTH, contentOfBytes, isMissing, readStart } from "../system/files.ts";
 import { status } from "../system/git.ts";
@@ -42,8 +43,11 @@ export function settledStamp(repo: Repo, path: string): string | undefined {
 
 function linkEntry(repo: Repo, absolute: string): Entry {
   const id = `link:${digest(readlinkSync(absolute))}`;
-  const leavesRepo = existsSync(absolute) && statSync(absolute).isFile() && pathInRepo(repo, absolute) === undefined;
-  return entry(id, leavesRepo ? { kind: "unreadable", cause: "it is a symbolic link to a file outside the repository" } : ABSENT);
+  if (!existsSync(absolute) || !statSync(absolute).isFile()) return entry(id, ABSENT);
+  const target = pathInRepo(repo, absolute);
+  if (target !== undefined && (holdsCode(target) || !holdsCode(absolute))) return entry(id, ABSENT);
+  const place = target === undefined ? "outside the repository" : "that is not named like code";
+  return entry(id, { kind: "unreadable", cause: `it is a symbolic link to a file ${place}` });
 }
 
 function nestedRepoEntry(repo: Repo, absolute: string): Entry {

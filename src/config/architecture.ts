@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { Count, described, Flag, Globs, isRegex, List, SECTION, Text } from "./fields.ts";
+import { Count, described, Flag, GlobList, Globs, isRegex, List, SECTION, Text } from "./fields.ts";
 
 export const CASES = ["kebab-case", "snake_case", "camelCase", "PascalCase", "UPPER_CASE"] as const;
 
@@ -20,9 +20,9 @@ const COMMON = {
 const Structure = v.strictObject(
   {
     modules: described(Globs, "The folders that are modules."),
-    require: v.optional(described(List, "What each module must hold. A folder ends in a slash."), []),
-    allow: v.optional(described(List, "All that a module may hold besides.")),
-    forbid: v.optional(described(List, "What no module may hold."), []),
+    require: v.optional(described(GlobList, "What each module must hold. A folder ends in a slash."), []),
+    allow: v.optional(described(GlobList, "All that a module may hold besides.")),
+    forbid: v.optional(described(GlobList, "What no module may hold."), []),
     maxDepth: v.optional(described(Count, "How deep a file may lie in a module; 1 is directly in it.")),
     ...COMMON,
   },
@@ -32,7 +32,10 @@ const Structure = v.strictObject(
 const Purity = v.strictObject(
   {
     files: Globs,
-    forbidImports: v.optional(described(List, "Packages and files that they may not import, also not through other files."), []),
+    forbidImports: v.optional(
+      described(GlobList, "Packages and files that they may not import, also not through other files."),
+      [],
+    ),
     forbidGlobals: v.optional(described(List, "Globals that they may not use, such as fetch or Date.now."), []),
     forbidPatterns: Patterns,
     ...COMMON,
@@ -44,10 +47,10 @@ const Boundary = v.pipe(
   v.strictObject(
     {
       modules: v.optional(Globs),
-      entry: v.optional(described(List, "The files through which a module is imported.")),
+      entry: v.optional(described(GlobList, "The files through which a module is imported.")),
       from: v.optional(described(Globs, "The importing files.")),
-      deny: v.optional(described(List, "Files and packages that they may not import.")),
-      allow: v.optional(described(List, "The only files of the project, besides each other, that they may import.")),
+      deny: v.optional(described(GlobList, "Files and packages that they may not import.")),
+      allow: v.optional(described(GlobList, "The only files of the project, besides each other, that they may import.")),
       layers: v.optional(described(v.array(Globs, "must be a list"), "Imports point down this list.")),
       noCycles: v.optional(Globs),
       ...COMMON,

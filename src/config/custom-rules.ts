@@ -2,6 +2,7 @@ import * as v from "valibot";
 import type { Severity } from "../model/finding.ts";
 import { isInside } from "../model/layout.ts";
 import type { Grammar, Matcher } from "../syntax/scanner.ts";
+import { Glob } from "./fields.ts";
 import { globMatcher } from "./globs.ts";
 import { readYaml, type YamlDocument } from "./yaml-file.ts";
 
@@ -21,17 +22,17 @@ const SEVERITIES = { error: "block", warning: "warn", info: "warn", hint: "warn"
 const Text = v.string("must be text");
 const Texts = v.array(Text, "must be a list");
 const Section = v.record(v.string(), v.unknown(), "must be a set of `key: value` lines");
-const Glob = v.union(
+const RuleGlob = v.union(
   [
-    Text,
+    Glob,
     v.pipe(
-      v.object({ glob: Text }),
+      v.object({ glob: Glob }),
       v.transform(({ glob }) => glob),
     ),
   ],
   "must be a glob",
 );
-const Globs = v.optional(v.array(Glob, "must be a list of globs"));
+const Globs = v.optional(v.array(RuleGlob, "must be a list of globs"));
 
 const RuleDocument = v.strictObject({
   id: v.pipe(Text, v.regex(/^[\w.-]+$/, "must hold only letters, digits, dots and dashes")),

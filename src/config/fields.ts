@@ -17,9 +17,20 @@ export const Variables = v.record(
   SECTION,
 );
 
+/** The time to match grows with a name's length to the power of its stars. */
+const MOST_STARS = 4;
+export const Glob = v.pipe(
+  Text,
+  v.check(
+    (glob) => glob.split(/[/,|]/).every((name) => name.split(/\*+/).length <= MOST_STARS + 1),
+    `must have at most ${MOST_STARS} stars in one name`,
+  ),
+);
+export const GlobList = v.array(Glob, "must be a list, as in [a, b]");
+
 /** One glob, or a list of them. */
 export const Globs = v.pipe(
-  v.union([Text, v.pipe(List, v.nonEmpty())], "must be a glob or a list of globs"),
+  v.union([Glob, v.pipe(GlobList, v.nonEmpty())], "must be a glob or a list of globs"),
   v.transform((given) => [given].flat()),
 );
 export const Flag = v.boolean("must be true or false");

@@ -1,6 +1,6 @@
 import { closest } from "fastest-levenshtein";
 import * as v from "valibot";
-import { Count, described, Flag, List, SECTION, Seconds, Text, Variables } from "./fields.ts";
+import { Count, described, Flag, GlobList, List, SECTION, Seconds, Text, Variables } from "./fields.ts";
 import { readYaml, type YamlDocument } from "./yaml-file.ts";
 
 const Value = v.pipe(v.union([v.string(), v.number()], "must be text"), v.transform(String));
@@ -119,7 +119,7 @@ const Flows = v.record(v.string(), Steps, SECTION);
 export const App = v.strictObject(
   {
     cwd: v.optional(described(Text, "Its folder, from the repository's root."), "."),
-    when: v.optional(described(List, "Globs of the files on whose change a stop verifies it. By default, all.")),
+    when: v.optional(described(GlobList, "Globs of the files on whose change a stop verifies it. By default, all.")),
     build: v.optional(described(Text, "A shell line that builds it.")),
     start: v.optional(described(Text, "A shell line that serves it on {port}. A command-line app has none.")),
     ready: v.optional(

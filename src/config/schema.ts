@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { SEVERITIES } from "../model/finding.ts";
 import { Architecture } from "./architecture.ts";
-import { Count, described, List, SECTION, Seconds, Text, Variables } from "./fields.ts";
+import { Count, described, GlobList, List, SECTION, Seconds, Text, Variables } from "./fields.ts";
 import { App } from "./flows.ts";
 
 const Security = v.strictObject(
@@ -14,7 +14,7 @@ const Security = v.strictObject(
             described(List, "Names of the functions, wrappers or middleware of which every route needs one."),
             [],
           ),
-          public: v.optional(described(List, "Globs of the files, or the URL paths, that need no guard."), []),
+          public: v.optional(described(GlobList, "Globs of the files, or the URL paths, that need no guard."), []),
         },
         SECTION,
       ),
@@ -27,7 +27,7 @@ const Security = v.strictObject(
 const CommandSettings = v.strictObject(
   {
     run: described(Text, "A shell line. {files} stands for the changed files that `when` matches."),
-    when: v.optional(described(List, "Globs of the files that it depends on. By default, all.")),
+    when: v.optional(described(GlobList, "Globs of the files that it depends on. By default, all.")),
     cwd: v.optional(described(Text, "Its folder, from the repository's root."), "."),
     timeout: v.optional(described(Seconds, "Seconds after which it fails."), 300),
     after: v.optional(described(List, "Commands that must pass first."), []),
@@ -57,7 +57,7 @@ export const ConfigSchema = v.strictObject(
       described(v.boolean("must be true or false"), "When false, a new verify-ignore comment waives nothing."),
       true,
     ),
-    ignore: v.optional(described(List, "Globs, from the repository's root, of files that are not checked."), []),
+    ignore: v.optional(described(GlobList, "Globs, from the repository's root, of files that are not checked."), []),
     rules: v.optional(
       described(
         v.record(v.string(), v.picklist([...SEVERITIES, "off"], "must be block, disclose, warn or off"), SECTION),

@@ -5,7 +5,7 @@ import { type Argument, type Entry, type Expr, ITEM, KEYS, type Path } from "./d
 import { lastKey } from "./name-table.ts";
 import type { Program } from "./program.ts";
 import { modelNameFlag } from "./sources.ts";
-import type { Step } from "./step.ts";
+import { Passed, type Step } from "./step.ts";
 import { stepCall } from "./step-call.ts";
 import { followBinding, stepGlobal } from "./step-variable.ts";
 import { followPieces } from "./url-shape.ts";
@@ -88,6 +88,8 @@ function stepOperation(step: Step, operator: string, operands: Node[]): void {
   for (const result of results) step.follow(result, step.path);
   const isArithmetic = !/^(?:and|or|not|in|not in|[=!]=|[<>]=?)$/.test(operator);
   if (isArithmetic && step.lens.survives) for (const operand of operands) step.follow(operand, []);
+  // `x + 1` is taken for a sum, but input is text, to which it only appends.
+  else if (operator === "+") for (const operand of operands) step.follow(operand, [], Passed.closedType);
 }
 
 function stepClass(step: Step, node: Node): void {

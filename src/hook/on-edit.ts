@@ -122,7 +122,7 @@ export async function onAfterEdit(context: Context): Promise<Reply> {
   const entry = readEntry(repo, path);
   const { session, isStored } = sessionUnderWay(repo, store, event.session_id);
   if (!isStored || !session.turnIsOpen) saveSession(store, { ...session, turnIsOpen: true });
-  recordWrite(store, event.session_id, session.baseline, path, entry.id);
+  recordWrite(repo, store, event.session_id, session.baseline, path, entry.id);
 
   const findings = [
     ...(await newFindings(context, session, path, entry.content(), false)),

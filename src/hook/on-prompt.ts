@@ -10,6 +10,7 @@ import { snapshotPolicy } from "./policy-snapshot.ts";
 import { prune } from "./prune.ts";
 import { notice, type Reply } from "./reply.ts";
 import {
+  keepTurnOpen,
   newSession,
   parentSession,
   policyFilesOf,
@@ -18,6 +19,7 @@ import {
   saveSession,
   sessionRecord,
   sessionUnderWay,
+  wasKeptOpen,
 } from "./session.ts";
 
 const DAMAGE_NOTICE =
@@ -81,11 +83,17 @@ export async function onPrompt(context: Context): Promise<Reply> {
   const stored = store.read(sessionRecord(id), Session);
   const known = stored === DAMAGED ? undefined : stored;
   // The agent may have entered this worktree in a turn that was then interrupted.
-  const previous =
-    known ?? (!stored && parentSession(repo, id)?.turnIsOpen ? sessionUnderWay(repo, store, id).session : undefined);
-  const session = previous?.turnIsOpen
-    ? { ...previous, ...(await snapshotPolicy(repo, previous)), attempts: NO_ATTEMPTS }
-    : newSession(id, await startNow(context, previous), true);
-  saveSession(store, { ...session, isPrompted: true });
-  return notice(troubles(session, stored === DAMAGED));
+  const goesOn = wasKeptOpen(store, id) || (!stored && parentSession(repo, id)?.turnIsOpen);
+  const previous = known ?? (goesOn ? sessionUnderWay(repo, store, id).session : undefined);
+  try {
+    const session =
+      previous && (previous.turnIsOpen || goesOn)
+        ? { ...previous, ...(await snapshotPolicy(repo, previous)), turnIsOpen: true, attempts: NO_ATTEMPTS }
+        : newSession(id, await startNow(context, previous), true);
+    saveSession(store, { ...session, isPrompted: true });
+    return notice(troubles(session, stored === DAMAGED));
+  } catch (error) {
+    keepTurnOpen(store, id);
+    throw error;
+  }
 }

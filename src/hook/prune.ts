@@ -1,4 +1,5 @@
 import { AUTHORSHIP_FOLDER } from "../change/authorship.ts";
+import { FAULTY_STASHES } from "../change/stashes.ts";
 import type { Store } from "../system/store.ts";
 import { allSessions, INIT_RECORD, SESSIONS, Start } from "./session.ts";
 
@@ -15,6 +16,7 @@ export function prune(store: Store): void {
     ...sessions.filter(olderThan(KEPT_DAYS * 24 * HOUR)),
     ...sessions.slice(KEPT_SESSIONS).filter(olderThan(24 * HOUR)),
     ...store.list("runs").filter(olderThan(KEPT_DAYS * 24 * HOUR)),
+    ...store.list(FAULTY_STASHES).slice(KEPT_SESSIONS),
     ...store.list("logs").slice(KEPT_LOGS),
     ...store.list(AUTHORSHIP_FOLDER).filter(olderThan(7 * 24 * HOUR)),
   ];

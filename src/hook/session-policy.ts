@@ -11,7 +11,8 @@ export async function policyOf(session: Session, isEdit = false): Promise<{ poli
   if (session.recovered) {
     gaps.push({
       check: "baseline",
-      cause: "notyet's state was damaged, so commits made in this turn may be missed; run `notyet check --base REF`",
+      cause:
+        "notyet's state was damaged or git has pruned the turn's first commit, so commits made in this turn may be missed; run `notyet check --base REF`",
     });
   }
   if (session.policyError) gaps.push({ check: "config", cause: session.policyError.replace(/\.$/, "") });

@@ -42,7 +42,7 @@ export const Session = v.object({
   faultyFiles: v.array(v.string()),
   /** The turn's commits that were searched for secrets. */
   searchedCommits: v.array(v.string()),
-  /** The turn's real baseline was lost with a damaged record. */
+  /** The turn's real baseline was lost, with a damaged record or a pruned commit. */
   recovered: v.optional(v.boolean()),
 });
 export type Session = v.InferOutput<typeof Session>;
@@ -62,7 +62,14 @@ export function newSession(id: string, start: Start, turnIsOpen: boolean): Sessi
 
 export function saveSession(store: Store, session: Session): void {
   store.write(sessionRecord(session.id), session);
+  store.remove(openMark(session.id));
 }
+
+const openMark = (id: string): string => `open-${digest(id)}`;
+
+/** For a turn whose record cannot be written. Without this the next prompt would take its faults into a new baseline. */
+export const keepTurnOpen = (store: Store, id: string): void => store.markIfAble(openMark(id));
+export const wasKeptOpen = (store: Store, id: string): boolean => store.has(openMark(id));
 
 export function allSessions(store: Store): Session[] {
   return store.list(SESSIONS).flatMap(({ name }) => store.readIfSound(name, Session) ?? []);

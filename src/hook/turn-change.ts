@@ -11,9 +11,10 @@ import type { Store } from "../system/store.ts";
 import { carriedInto } from "./open-findings.ts";
 import type { Session } from "./session.ts";
 
-export interface Turn extends Pick<TurnFiles, "history" | "digest"> {
+export interface Turn extends Pick<TurnFiles, "history" | "aside" | "digest"> {
   change: Change;
   isEmpty: boolean;
+  hasPutAside: boolean;
 }
 
 export function turnOf(repo: Repo, store: Store, session: Session): Turn {
@@ -32,9 +33,11 @@ export function turnOf(repo: Repo, store: Store, session: Session): Turn {
   const isEmpty = files.paths.length + gateFileEdits.length + branches.length === 0 && !clearedGoal;
   const carried = isEmpty ? [] : carriedInto(store, session);
   return {
-    change: { ...change, branches, gateFileEdits, ownsNewConfig: true, carried, clearedGoal },
+    change: { ...change, donors: files.donors, branches, gateFileEdits, ownsNewConfig: true, carried, clearedGoal },
     history: files.history,
+    aside: files.aside,
     digest: digest(files.digest + JSON.stringify([edits, branches.map(({ tip }) => tip)])),
     isEmpty,
+    hasPutAside: Object.values(files.aside).some((list) => list.length > 0),
   };
 }

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { endGoal } from "../change/goal.ts";
 import { HOOK_EVENTS } from "../config/hook-settings.ts";
-import type { Config } from "../config/schema.ts";
+import type { Policy } from "../config/policy.ts";
 import type { Carried } from "../model/change.ts";
 import { describeFailure, Failure } from "../model/failure.ts";
 import { type Finding, GATES, STATIC_GATES } from "../model/finding.ts";
@@ -20,7 +20,7 @@ import { carriedInto } from "./open-findings.ts";
 import { recordOpen } from "./record-open.ts";
 import { notice, type Reply } from "./reply.ts";
 import { noteCommittedSecrets, noteSecrets, rotationNotice } from "./rotation.ts";
-import { type Session, saveSession } from "./session.ts";
+import { keepTurnOpen, type Session, saveSession } from "./session.ts";
 import { policyOf } from "./session-policy.ts";
 import type { Turn } from "./turn-change.ts";
 
@@ -42,13 +42,15 @@ function newlyIgnored({ repo }: Context, { faultyFiles }: Session): string[] {
   return listed("Blocked, then ignored by git, so no longer checked", ignoredAmong(repo, present).map(plain));
 }
 
-function finish(
+async function finish(
   context: Context,
   session: Session,
   turn: Turn,
   verdict: Verdict,
+  policy: Policy,
   ending?: { as: Carried["as"]; cause: string },
-): Reply {
+): Promise<Reply> {
+  const putAside = turn.hasPutAside ? await (await import("./put-aside.ts")).faultsPutAside(context, turn, verdict, policy) : [];
   const open = verdict.findings.filter(isBlocking);
   const left = ending ? open.map((finding) => ({ finding, as: ending.as })) : [];
   // An empty turn has looked at nothing but the goal.
@@ -68,25 +70,32 @@ function finish(
     attempts: ending ? session.attempts : NO_ATTEMPTS,
   });
 
-  const sentences = [...listed("Open", open.map(named)), ...rotation, ...newlyIgnored(context, session), ...asides(verdict)];
+  const sentences = [
+    ...listed("Open", open.map(named)),
+    ...listed("Gone from the work tree, but still there", putAside),
+    ...rotation,
+    ...newlyIgnored(context, session),
+    ...asides(verdict),
+  ];
   if (ending) return notice([`NOT VERIFIED. ${ending.cause}`, ...sentences, `Details: ${REPORT}`]);
   if (verdict.unchecked.length > 0) return notice(["NOT VERIFIED.", ...sentences]);
   // A command that stops at its first failure shows nothing of what comes after it.
   if (verdict.findings.some(({ isKnown }) => isKnown))
     return notice(["no new failure showed, but an old one stands and may hide others.", ...sentences]);
+  if (putAside.length > 0) return notice(["only the work tree is verified.", ...sentences]);
   return notice(
     sentences.length > 0 ? [verdict.handedOver.length > 0 ? "this turn added no fault." : "verified.", ...sentences] : [],
   );
 }
 
-async function conclude(context: Context, session: Session, turn: Turn, verdict: Verdict, config: Config): Promise<Reply> {
+async function conclude(context: Context, session: Session, turn: Turn, verdict: Verdict, policy: Policy): Promise<Reply> {
   const { event, store } = context;
   const blocking = verdict.findings.filter(isBlocking);
   const untold = verdict.findings.filter(
     (finding) => finding.severity === "disclose" && !session.disclosed.includes(disclosureKey(finding)),
   );
   const holding = [...blocking, ...untold];
-  if (holding.length === 0) return finish(context, session, turn, verdict);
+  if (holding.length === 0) return finish(context, session, turn, verdict, policy);
   if (event.permission_mode === "plan") {
     saveSession(store, { ...session, turnIsOpen: true });
     return notice([
@@ -98,7 +107,7 @@ async function conclude(context: Context, session: Session, turn: Turn, verdict:
   const open = blocking.reduce((sum, { weight }) => sum + (weight || 1), 0);
   const stage = ["commands", "runtime"].indexOf(blocking[0]?.gate ?? "") + 1;
   const stop = { open, stage, digest: turn.digest, lastMessage: event.last_assistant_message ?? "" };
-  const decision = decide(session.attempts, stop, config);
+  const decision = decide(session.attempts, stop, policy.config);
   const { attempts } = decision;
   if (decision.ending === "blocked") {
     saveSession(store, {
@@ -115,18 +124,19 @@ async function conclude(context: Context, session: Session, turn: Turn, verdict:
     });
     return sendBack(context, holding);
   }
-  if (blocking.length === 0) return finish(context, session, turn, verdict);
+  if (blocking.length === 0) return finish(context, session, turn, verdict, policy);
   if (decision.ending === "handed-over" && blocking.some(isGoal)) (await import("../pipeline/goal.ts")).restGoal(context);
   const cause =
     decision.ending === "handed-over"
       ? `Handed over to you after ${count(attempts.blocks, "block")}: ${decision.cause}.`
       : "The agent paused to ask you a question.";
-  return finish(context, { ...session, attempts }, turn, verdict, { as: decision.ending, cause });
+  return finish(context, { ...session, attempts }, turn, verdict, policy, { as: decision.ending, cause });
 }
 
 /** With no state the attempts cannot be counted, so the agent is sent back once and then let go, with a word to the user. */
 function withoutState(context: Context, verdict: Verdict, error: Failure): Reply {
   const blocking = verdict.findings.filter(isBlocking);
+  if (blocking.length > 0) keepTurnOpen(context.store, context.event.session_id);
   const told = notice([
     `NOT VERIFIED. ${plain(describeFailure(error))}`,
     ...listed("Open", blocking.map(named)),
@@ -154,7 +164,7 @@ export async function verifyTurn(context: Context, session: Session, turn: Turn)
   try {
     noteSecrets(context, verdict.findings);
     const searchedCommits = await noteCommittedSecrets(context, session, turn, policy);
-    return await conclude(context, { ...session, searchedCommits }, turn, verdict, policy.config);
+    return await conclude(context, { ...session, searchedCommits }, turn, verdict, policy);
   } catch (error) {
     if (error instanceof Failure && error.kind === "write") return withoutState(context, verdict, error);
     throw error;

@@ -15,6 +15,8 @@ export interface Old {
 interface Comparison {
   /** The old finding that each present one continues. A present finding with none is new. */
   matches: Map<Finding, Old>;
+  /** The findings that may be old or new, since their file could not be checked as it was. */
+  undecided: Set<Finding>;
   unchecked: Unchecked[];
 }
 
@@ -102,6 +104,8 @@ async function compareWithReferences(
   const oldUnchecked = new Set<string | undefined>();
   const lost: Unchecked[] = [];
   const done = new Set<string>();
+  /** For each file that could not be checked as it was, whether its secrets at least could. */
+  const unseen = new Map<string, boolean>();
 
   const compare = async (wanted: string[]): Promise<void> => {
     const files = [...new Set(wanted)].filter((path) => !done.has(path));
@@ -114,6 +118,8 @@ async function compareWithReferences(
         if (content.kind === "unreadable")
           lost.push({ file: path, cause: `${content.cause}, so old findings cannot be told from new ones` });
         const result = await scan(path, content);
+        if (content.kind === "binary" || (content.kind === "text" && result.unchecked.some(({ code }) => !code)))
+          unseen.set(path, content.kind === "text");
         versions.push(result.findings.map((finding) => ({ finding, source: sourceOf(finding, content) })));
         for (const { code } of result.unchecked) oldUnchecked.add(code);
       }
@@ -131,7 +137,16 @@ async function compareWithReferences(
   if (unexplained().length > 0) await compare(change.donors?.(unexplained()) ?? []);
 
   const doubts = lost.filter(({ file }) => now.findings.some((finding) => finding.file === file));
-  return { matches, unchecked: [...now.unchecked.filter(isNewGap), ...doubts] };
+  const undecided = unexplained().filter(
+    ({ file, secret, severity, waiver }) =>
+      unseen.has(file) && !(secret && unseen.get(file)) && severity === "block" && waiver === undefined,
+  );
+  for (const { file, rule, line } of undecided)
+    doubts.push({
+      file,
+      cause: `${rule} at line ${line} may be new or old, since the file's earlier version could not be checked`,
+    });
+  return { matches, undecided: new Set(undecided), unchecked: [...now.unchecked.filter(isNewGap), ...doubts] };
 }
 
 /** The same for a gate that judges whole trees, and so has every version's findings at hand. */
@@ -166,6 +181,9 @@ export async function judgeFiles(change: Change, paths: string[], scan: Scan, de
     }
     now.unchecked.push(...unchecked);
   }
-  const { matches, unchecked } = await compareWithReferences(change, paths, now, present, scan);
-  return { standings: now.findings.map((finding) => [finding, matches.get(finding)]), unchecked };
+  const { matches, undecided, unchecked } = await compareWithReferences(change, paths, now, present, scan);
+  return {
+    standings: now.findings.filter((finding) => !undecided.has(finding)).map((finding) => [finding, matches.get(finding)]),
+    unchecked,
+  };
 }

@@ -9,6 +9,8 @@ export interface Status {
   head: string | null;
   /** Every path that is staged, modified, deleted, unmerged or untracked. */
   dirty: string[];
+  /** The blob of each staged file, and whether the work tree has moved on from it. */
+  staged: { path: string; blob: string; isOutdated: boolean }[];
 }
 
 /** How many fields stand before the path in each kind of porcelain v2 record. */
@@ -17,13 +19,19 @@ const FIELDS_BEFORE_PATH: Record<string, number> = { "1": 8, u: 10, "?": 1 };
 export function status(root: string): Status {
   const flags = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all"];
   const dirty = new Set<string>();
+  const staged: Status["staged"] = [];
   let head: string | null = null;
   for (const record of nulSeparated(gitBytes(root, ["status", ...flags, "--ignore-submodules=none"]))) {
     head = /^# branch\.oid ([0-9a-f]+)$/.exec(record)?.[1] ?? head;
     const skipped = FIELDS_BEFORE_PATH[record.charAt(0)];
-    if (skipped) dirty.add(record.split(" ").slice(skipped).join(" ").replace(/\/$/, ""));
+    if (!skipped) continue;
+    const fields = record.split(" ");
+    const path = fields.slice(skipped).join(" ").replace(/\/$/, "");
+    dirty.add(path);
+    if (/^1 [AMT]/.test(record) && isFileMode(fields[4]))
+      staged.push({ path, blob: fields[7] as string, isOutdated: record[3] !== "." });
   }
-  return { head, dirty: [...dirty] };
+  return { head, dirty: [...dirty], staged };
 }
 
 export function allFiles(repo: Repo): string[] {
@@ -59,6 +67,12 @@ export function isAncestor(repo: Repo, ancestor: string, commit: string): boolea
 export function mergeHeads(repo: Repo): string[] {
   const file = join(repo.gitDir, "MERGE_HEAD");
   return existsSync(file) ? readFileSync(file, "utf8").split("\n").filter(Boolean) : [];
+}
+
+/** The branch's tip from before an unfinished rebase. */
+export function rebasedHead(repo: Repo): string | undefined {
+  const file = ["rebase-merge", "rebase-apply"].map((folder) => join(repo.gitDir, folder, "orig-head")).find(existsSync);
+  return file && readFileSync(file, "utf8").trim();
 }
 
 function treeOrEmpty(repo: Repo, commit: string | null): string {

@@ -1,7 +1,7 @@
 import { existsSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import { Failure } from "../model/failure.ts";
+import { causeOf, Failure } from "../model/failure.ts";
 import { digest } from "./digest.ts";
 import { namesIn, readBytesIfPresent, writeAtomically } from "./files.ts";
 
@@ -49,6 +49,15 @@ export class Store {
     writeAtomically(join(this.folder, name), JSON.stringify({ version: FORMAT_VERSION, data }), OWNER_ONLY);
   }
 
+  /** An empty file, for which even a full disk has room. */
+  markIfAble(name: string): void {
+    try {
+      writeAtomically(join(this.folder, name), "", OWNER_ONLY);
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+    }
+  }
+
   /** For caches and statistics, which a full disk or a read-only folder may cost without harm. */
   writeIfAble(name: string, data: unknown): void {
     try {
@@ -59,7 +68,11 @@ export class Store {
   }
 
   remove(name: string): void {
-    rmSync(join(this.folder, name), { force: true, recursive: true });
+    try {
+      if (this.has(name)) rmSync(join(this.folder, name), { force: true, recursive: true });
+    } catch (error) {
+      throw new Failure("write", `cannot write ${join(this.folder, name)}: ${causeOf(error)}`);
+    }
   }
 
   /** The records in a folder, most recently written first. */

@@ -144,7 +144,8 @@ describe("odd files", () => {
     const project = Project.create();
     const turn = project.turn();
     symlinkSync(outside, project.path("out.js"));
-    symlinkSync("README.md", project.path("in.js"));
+    symlinkSync("README.md", project.path("in.md"));
+    symlinkSync("b.js", project.write({ "b.js": "" }).path("in.js"));
     symlinkSync("nowhere", project.path("dangling.js"));
     expect(project.check().report).toMatchObject({ findings: [], unchecked: [{ file: "out.js" }] });
     expect(turn.stop()).toMatchObject(loudly("out.js: it is a symbolic link"));
@@ -214,4 +215,19 @@ test("the user's bunfig.toml and .env do not reach notyet", () => {
   const turn = project.turn();
   project.write({ "a.js": FAULT });
   expect(turn.stop().ending).toBe("blocked");
+});
+
+test("a naming pattern that backtracks is cut short, and a glob that would is refused", () => {
+  const name = `src/${"a".repeat(60)}-.js`;
+  const config = "architecture:\n  conventions:\n    - files: src/**\n      fileName: ^(a+)+$\n";
+  expect(
+    Project.create({ ".claude/notyet.yaml": config })
+      .write({ [name]: "" })
+      .check().found,
+  ).toEqual([`conventions ${name}:1`]);
+  for (const starry of ["ignore: ['*a*a*a*a*a*a*b']", config.replace("src/**", "src/*a*a*a*a*a*b")])
+    expect(Project.create({ ".claude/notyet.yaml": starry }).run(["check"])).toMatchObject({
+      code: 3,
+      stderr: expect.stringContaining("at most 4 stars"),
+    });
 });

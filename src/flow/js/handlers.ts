@@ -12,7 +12,7 @@ const SERVES =
 export const HTTP_METHOD = /^(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|ALL)$/;
 const REQUEST_TYPE = /^:\s*(?:\w+\.)?(?:Next(?:Api)?|Fastify|Express|Vercel|Auth\w*)?Request\b|IncomingMessage/;
 const ROUTE_FILE = /(?:^|\/)(?:app\/(?:.*\/)?(?:page|layout|route)\.\w+|\+(?:page|layout|server)[\w.]*|pages\/.*|routes\/.*)$/;
-const USE_SERVER = /^\s*(?:\/\/[^\n]*\n\s*|\/\*[\s\S]*?\*\/\s*)*["']use server["']/;
+const USE_SERVER = /^\s*(?:\/\/[^\n]*\n\s*|\/\*(?:[^*]|\*(?!\/))*\*\/\s*)*["']use server["']/;
 
 export function importsServer(program: Program): boolean {
   return program.mentions(SERVER_IMPORT);

@@ -4,6 +4,7 @@ import type { CASES, Entry } from "../../config/architecture.ts";
 import { globMatcher } from "../../config/globs.ts";
 import { foldersUp } from "../../graph/tree.ts";
 import { wordsOf } from "../../secrets/names.ts";
+import { matchesInTime } from "../../system/bounded-match.ts";
 import type { Breach, Project } from "./breach.ts";
 
 const capital = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
@@ -23,7 +24,7 @@ const ROUTE_NAMES =
 
 /** How to mend a name; undefined when it keeps the naming. */
 export function renaming(name: string, naming: string): string | undefined {
-  if (!Object.hasOwn(STYLES, naming)) return new RegExp(naming).test(name) ? undefined : `a name that matches ${naming}`;
+  if (!Object.hasOwn(STYLES, naming)) return matchesInTime(naming, name) ? undefined : `a name that matches ${naming}`;
   const { pattern, join } = STYLES[naming as keyof typeof STYLES];
   const bare = name.replace(/^_+/, "");
   return pattern.test(bare) ? undefined : `\`${join(wordsOf(bare).split(" "))}\``;
