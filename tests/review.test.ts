@@ -67,6 +67,8 @@ const PIECES = {
     ["import gone#\n", ""],
     ["from x import a#, gone#\nuse(a#)\n", "from x import a#\nuse(a#)\n"],
     ["def f#():\n    breakpoint()\n", "def f#():\n    pass\n"],
+    ["def f#():\n    import pdb; pdb.set_trace()\n", "def f#():\n    pass\n"],
+    ["def f#():\n    import pdb; pdb.set_trace()\n    go()\n", "def f#():\n    go()\n"],
     ["def f#():\n    breakpoint()\n    go('é')\n", "def f#():\n    go('é')\n"],
   ],
 };
@@ -117,4 +119,28 @@ test("a fix keeps the file's mode, and skips a file that changed meanwhile or is
   expect(writeFix(project.write({ "a.js": Buffer.from(`\uFEFF${fix.before}`, "utf16le") }), fix)).toBe(
     "it is not saved as UTF-8",
   );
+});
+
+test.each([
+  'import escapeHtml from "escape-html";\nconst name = escapeHtml(user.name);\nel.innerHTML = `Hello, ${name}!`;\n',
+  "const name = `<b>${user.name}</b>`;\nel.innerHTML = `Hello, ${name}!`;\n",
+  "let name = user.name;\nif (user.url) name = renderLink(user);\nel.innerHTML = `Hello, ${name}!`;\n",
+  'const props = {};\nprops.innerHTML = "hi";\n',
+])("--fix leaves what may be markup: %j", async (code) => {
+  expect(await fixed("a.js", code)).toBe(code);
+});
+
+test.each([
+  ["a.ts", 'import { A } from "./t";\ndeclare global {}\n', "export {};\ndeclare global {}\n"],
+  ["a.py", "from x import (\n    a,  # first\n    b,\n)\nuse(b)\n", "from x import (\n    b,\n)\nuse(b)\n"],
+])("--fix leaves %s whole when it takes an import out", async (path, before, after) => {
+  expect(await fixed(path, before)).toBe(after);
+});
+
+test("a fixture that a test file imports is in use", () => {
+  const project = Project.create({ "fx.py": "import pytest\n\n\n@pytest.fixture(autouse=True)\ndef set_env():\n    pass\n" });
+  project
+    .write({ "test_a.py": "from fx import set_env, other\n\n\ndef test_a():\n    assert go() == 1\n" })
+    .run(["review", "--fix"]);
+  expect(project.read("test_a.py")).toStartWith("from fx import set_env\n");
 });

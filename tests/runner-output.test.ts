@@ -17,7 +17,7 @@ function read(text) {
 const printed = (runner) => readFileSync(join(CHECKOUT, `tests/runner-output/${runner}.txt`), "utf8");
 const FLOOD = "noise from a passing test\n".repeat(500);
 
-test.each(["vitest", "jest", "bun", "node-tap", "node-spec", "pytest", "go", "cargo"])(
+test.each(["vitest", "jest", "bun", "mocha", "node-tap", "node-spec", "pytest", "go", "cargo"])(
   "%s: the failing tests and their causes stand out of a flood",
   (runner) => {
     const { named, excerpt } = read(FLOOD + printed(runner));

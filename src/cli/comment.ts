@@ -3,7 +3,7 @@ import { type Change, textOf } from "../model/change.ts";
 import type { Finding } from "../model/finding.ts";
 import { Lines } from "../model/lines.ts";
 import { fingerprintsOf } from "../report/fingerprints.ts";
-import { code } from "../report/markdown.ts";
+import { advice, code } from "../report/markdown.ts";
 import { count, messageOf, plain } from "../report/plain.ts";
 import type { PullRequest } from "../system/github.ts";
 
@@ -33,7 +33,7 @@ export function comment(pull: PullRequest, findings: Finding[], change: Change, 
     path: finding.file,
     line: finding.line,
     side: "RIGHT",
-    body: `${code(finding.rule)}: ${code(messageOf(finding))}\n\nFix: ${code(plain(finding.fix))}\n\n${marker}`,
+    body: `${code(finding.rule)}: ${code(messageOf(finding))}\n\nFix: ${advice(finding)}\n\n${marker}`,
   }));
   const left = [
     [findings.length - inDiff.length, "outside the pushed diff"],

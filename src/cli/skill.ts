@@ -64,8 +64,7 @@ export async function run(args: string[]): Promise<number> {
     ({ name, recipes }) =>
       !Object.hasOwn(known, name) && !Object.values(known).some(({ cwd }) => cwd === (recipes[0]?.cwd ?? ".")),
   );
-  if (found.length + Object.keys(known).length === 0)
-    throw new Failure("config", `no app was recognised; add one under \`apps\` in ${CONFIG}`);
+  if (found.length + Object.keys(known).length === 0) throw new Failure("unknown-app", "no app was recognised");
   const proven: Record<string, Recipe> = {};
   for (const app of fresh) {
     const recipe = await provenRecipe(app, repo, policy);

@@ -7,6 +7,7 @@ const REMEDIES = {
   "empty-scope": "In CI the change is already committed: name the target branch, as in `notyet check --base origin/main`.",
   goal: 'A goal is a shell line that exits with 0 when the work is done, as in `notyet goal set "npm test"` or `notyet goal set "! git grep -q oldApi"`, or it is --health.',
   "no-app": "`notyet skill` finds how the project starts and writes them.",
+  "unknown-app": "A library needs none. Otherwise add one under `apps` in .claude/notyet.yaml.",
   github: "--comment needs the GitHub CLI, signed in, on a branch with a pull request.",
   config: "Correct the file.",
   settings: "Correct the file and run the command again. Nothing was changed.",

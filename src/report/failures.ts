@@ -16,6 +16,7 @@ const HEADINGS: Record<string, Heading> = {
   bun: { pattern: /^(?:\(fail\)|✗) (.+?)(?: \[[\d.]+m?s\])?$/, before: 12, after: 0 },
   "node, TAP": { pattern: /^\s*not ok \d+ - (?!.*# TODO)(.+)$/, after: 16 },
   "node, spec": { pattern: /^✖ (?!failing tests|\d+ problem)(.+?)(?: \([\d.]+ms\))$/, after: 10 },
+  mocha: { pattern: /^ {2}\d+\) (.+):$/, after: 8 },
   pytest: { pattern: /^_+ ([^_\s].*?) _+$/, after: 16, keep: /^[>E] |^\S+\.py:\d+/ },
   "pytest, summary": { pattern: /^(?:FAILED|ERROR) (\S+?\.py\S*)/, after: 0 },
   unittest: { pattern: /^(?:FAIL|ERROR): (\w+ \(.+\))/, after: 10 },
@@ -26,10 +27,10 @@ const HEADINGS: Record<string, Heading> = {
   rustc: { pattern: /^error(\[E\d+\]: .+)$/, after: 8 },
   "go build, mypy, ruff": { pattern: /^(\S+\.(?:go|py)):\d+(?::\d+: |: error: )(.+)$/, after: 0 },
 };
-const MAY_HEAD = /FAIL|ERROR|●|\(fail\)|✗|not ok|✖|^_|error|^----|\.(?:go|py):/;
+const MAY_HEAD = /FAIL|ERROR|●|\(fail\)|✗|not ok|✖|^_|^ {2}\d+\)|error|^----|\.(?:go|py):/;
 /** A line after which a failure's explanation is over. */
 const BOUNDARY =
-  /^(?:⎯|stack backtrace:|={5,}|Test Suites:|\s*\.\.\.$|(?:FAIL|PASS|ok)\b|failures:|\(pass\)|✔|ℹ|\s*# Subtest|bun test v)/;
+  /^(?:⎯|stack backtrace:|={5,}|Test Suites:|\s*\.\.\.$|(?:FAIL|PASS|ok)\b|failures:|\(pass\)|\s*[✔✓]|ℹ|\s*# Subtest|bun test v)/;
 const NOISE =
   /^\s*$|^\s*(?:at|❯) .*(?:node_modules|node:|<anonymous>\)$)|\(node:\w+[:/].*\)$|^\s*(?:duration_ms|type|failureType|code|name|operator|stack):|^\s*---$|^\s*node:internal|(?:\(<anonymous>\)|\(index \d+\))$|^note: run with|^npm (?:error|ERR!|notice)|^> \S+@\S+ \S+$/;
 const ERROR_LINE = /\b(?:error|fail(?:ed|ure)?|fatal|panic|exception|traceback|cannot|not found)\b|Error\b/i;
@@ -50,9 +51,21 @@ export class Failures {
   private following = 0;
   private keep: RegExp | undefined;
   private fileLine = "";
+  private isInSummary = false;
+  private heading = "";
+
+  /** Mocha's summary spreads a test's name over a line for each suite. */
+  private joined(line: string): string {
+    this.isInSummary ||= /^ {2}\d+ failing$/.test(line);
+    if (!this.heading && !(this.isInSummary && /^ {2}\d+\) /.test(line))) return line;
+    const whole = this.heading ? `${this.heading} ${line.trim()}` : line;
+    this.heading = line && !line.endsWith(":") && whole.length < LONGEST_EXCERPT ? whole : "";
+    return this.heading ? "" : whole;
+  }
 
   read(whole: string): void {
-    const line = shortened(whole.trimEnd(), LONGEST_LINE);
+    const full = this.joined(whole.trimEnd());
+    const line = this.isInSummary && /^ {2}\d+\) .*:$/.test(full) ? full.slice(-LONGEST_EXCERPT) : shortened(full, LONGEST_LINE);
     if (NOISE.test(line)) return;
     const [runner, heading] =
       (MAY_HEAD.test(line) && Object.entries(HEADINGS).find(([, { pattern }]) => pattern.test(line))) || [];

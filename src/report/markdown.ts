@@ -1,4 +1,6 @@
+import { manuals } from "../../generated/manuals.ts";
 import type { Carried } from "../model/change.ts";
+import type { Finding } from "../model/finding.ts";
 import { detailLines, placeOf, plain } from "./plain.ts";
 
 /** A code span, in which Markdown gives no character a meaning. */
@@ -7,13 +9,16 @@ export function code(text: string): string {
   return fence.length > 1 ? `${fence} ${text} ${fence}` : `${fence}${text}${fence}`;
 }
 
+/** notyet's own advice is Markdown. Any other may hold text from the repository. */
+export const advice = ({ fix }: Finding): string => (manuals.some((manual) => manual.fix === fix) ? fix : code(plain(fix)));
+
 export function openFindingsReport(open: Carried[]): string {
   const entries = open.map(({ finding, as }) =>
     [
       `- ${code(placeOf(finding))} ${code(plain(finding.rule))}, ${as === "paused" ? "waiting for your answer" : "handed over"}`,
       `  - Fault: ${code(plain(finding.message))}`,
       ...(finding.detail ? ["", ...detailLines(finding).map((line) => `        ${line}`), ""] : []),
-      `  - Fix: ${code(plain(finding.fix))}`,
+      `  - Fix: ${advice(finding)}`,
     ].join("\n"),
   );
   return [

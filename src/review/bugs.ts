@@ -98,18 +98,28 @@ export const mutableDefault: Reviewer = (parameters, program) =>
 export const leftoverDebugger: Reviewer = (statements, program, text) =>
   statements
     .filter((node) => !/-disable|-ignore|noqa/i.test(lineAround(text, node)))
+    .filter((node) => {
+      const callee = program.call(node.children[0])?.callee;
+      return callee?.text !== "breakpoint" || !program.bindingOf(callee);
+    })
     .map((node) => {
       const siblings = node.parent?.children ?? [];
       const before = siblings[siblings.indexOf(node) - 1];
       const after = siblings[siblings.indexOf(node) + 1];
       const isPython = program.dialect.family === "py";
-      const isAlone = removal(node, text).end > node.end;
+      const first = before && /^import i?pdb; *$/.test(text.slice(before.start, node.start)) ? before : node;
+      const span = { start: first.start, end: node.end };
+      const isAlone = removal(span, text).end > node.end;
       // Without it, a body would be empty, or a line with no semicolon would run on into the next.
       const holdsPlace = isPython
-        ? !isAlone || (siblings[0] === node && !siblings.some((other) => !statements.includes(other)))
+        ? !isAlone ||
+          (siblings[0] === first &&
+            siblings.every(
+              (other) => statements.includes(other) || /^import i?pdb$/.test(other.text) || other.kind === "comment",
+            ))
         : !program.dialect.kinds.block.has(node.parent?.kind ?? "") ||
           (!!before && !before.text.endsWith(";") && !!after && (!isAlone || /^[([`+\-/<]/.test(after.text)));
-      return { at: node, edit: holdsPlace ? { ...node.span, text: isPython ? "pass" : ";" } : removal(node, text) };
+      return { at: node, edit: holdsPlace ? { ...span, text: isPython ? "pass" : ";" } : removal(span, text) };
     });
 
 export const notImplemented: Reviewer = (_, program) => {

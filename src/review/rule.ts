@@ -26,7 +26,7 @@ export interface Remark {
 export interface Surroundings {
   /** The texts of the route files beside this one. */
   neighbours(): string[];
-  /** Whether another file takes this name from this one. */
+  /** Whether another file takes this name from this one, or pytest does, as a fixture. */
   isTaken(name: string): boolean;
 }
 

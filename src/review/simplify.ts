@@ -1,4 +1,5 @@
 import type { Program } from "../flow/program.ts";
+import { tracerFor } from "../flow/tracer.ts";
 import { holderOf } from "../flow/uses.ts";
 import type { TextEdit } from "../model/finding.ts";
 import { anyKind, type Node } from "../syntax/node.ts";
@@ -92,6 +93,17 @@ export const commentedOutCode: Reviewer = (_, program, text) => {
 const READS_TEXT = /\.(?:textContent|innerText|message)$|(?:input|field|textarea|target)\w*\.value$/i;
 const NAMED_AS_TEXT = /(?:^|[._a-z])(?:[nN]ame|[eE]mail|[cC]ount|[tT]otal|[sS]core)$/;
 
+/** A value that is only read. One that was escaped, built or returned by a call may be markup, whatever its name. */
+function isRaw(program: Program, node: Node): boolean {
+  const isRead = (value: Node): boolean => /^(?:name|member)$/.test(program.expr(program.resolve(value)).is);
+  const writes = program.definitions(node);
+  return (
+    isRead(node) &&
+    writes.every(({ from }) => from.is !== "value" || from.path.length > 0 || isRead(from.node)) &&
+    tracerFor(program, "html").originOf(node) !== undefined
+  );
+}
+
 /** For an assignment to `innerHTML` whose value is certainly meant as text: the edit that says so. */
 export function asTextContent(program: Program, node: Node): TextEdit | undefined {
   const { target, value } = (node.kind === "assignment_expression" && program.dialect.assignment(node)) || {};
@@ -100,6 +112,7 @@ export function asTextContent(program: Program, node: Node): TextEdit | undefine
     !value ||
     !target ||
     property?.text !== "innerHTML" ||
+    program.expr(program.resolve(target.field("object") as Node)).is === "record" ||
     /template|tpl|script|style/i.test(program.resolve(target.field("object") as Node).text)
   )
     return undefined;
@@ -113,7 +126,7 @@ export function asTextContent(program: Program, node: Node): TextEdit | undefine
     const code = program.dialect.unwrap(part).text;
     return expr.is === "text"
       ? expr.parts.every((one) => isText(one, hasProse))
-      : /^(?:name|member)$/.test(expr.is) && (READS_TEXT.test(code) || (isInProse && NAMED_AS_TEXT.test(code)));
+      : isRaw(program, part) && (READS_TEXT.test(code) || (isInProse && NAMED_AS_TEXT.test(code)));
   };
   return isText(value, false) && program.literal(value) !== "" ? { ...property.span, text: "textContent" } : undefined;
 }

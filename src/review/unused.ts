@@ -4,14 +4,17 @@ import type { Node } from "../syntax/node.ts";
 import { isMarkup } from "../syntax/scripts.ts";
 import { type Remark, type Reviewer, removal } from "./rule.ts";
 
+/** In `import fs from "fs"` or `from time import time`, the module's name is no use of the imported one. */
+const MODULE_NAME = /\b(?:from ?|require\()(["'])[\w@:./~#$-]+\1|^from [\w.]+(?= import\b)/gm;
+
 /** Counts words, not variables: a name in a type, a template, a string or a comment may well be a use. */
 function onlyOnceIn(text: string): (name: string) => boolean {
   const counts = new Map<string, number>();
-  for (const word of text.match(/[\p{L}\d_]+/gu) ?? []) counts.set(word, (counts.get(word) ?? 0) + 1);
+  for (const word of text.replace(MODULE_NAME, " ").match(/[\p{L}\d_]+/gu) ?? []) counts.set(word, (counts.get(word) ?? 0) + 1);
   return (name) => counts.get(name) === 1 && !name.startsWith("_");
 }
 
-const IMPLICIT = /^(?:React|h|jsx|Fragment|signals|models|tasks|admin|readline|annotations)$/;
+const IMPLICIT = /^(?:React|h|m|createElement|jsx|Fragment|signals|models|tasks|admin|readline|annotations)$/;
 const PASSES_NAMES_ON = /(?:^|\/)(?:__init__|compat|conftest|_?compat\w*|settings\w*|base|api|types|typedefs)\.py$/;
 
 /** Each name that an import statement binds, with the piece of the statement that does so. */
@@ -37,8 +40,11 @@ function withoutPiece(piece: Node, text: string): TextEdit | undefined {
   const at = tokens.indexOf(piece);
   const [before, after] = [tokens[at - 1], tokens[at + 1]];
   if (after?.kind === ",") {
-    const whole = removal({ start: piece.start, end: after.end }, text);
-    return whole.end > after.end ? whole : { ...whole, end: after.end + Number(text[after.end] === " ") };
+    const comment = /^[ \t]*(?:#|\/\/).*/.exec(text.slice(after.end, after.end + 200))?.[0] ?? "";
+    const whole = removal({ start: piece.start, end: after.end + comment.length }, text);
+    return whole.start < piece.start || whole.end > after.end + comment.length
+      ? whole
+      : { ...whole, end: after.end + Number(text[after.end] === " ") };
   }
   if (before?.kind === ",")
     return /^,\s*$/.test(text.slice(before.start, piece.start))
@@ -66,6 +72,19 @@ function isExcused({ start, end }: Node, text: string): boolean {
   );
 }
 
+const ACTS_ON_LOAD = /\.(?:css|s[ac]ss|less|styl)\b|\b(?:auto|register|polyfills?|shims?|setup|instrument|init)(?:\.\w+)?["']$/;
+
+/** Whether the module is loaded for what that does. A model that is imported becomes a table. */
+function isForEffect(statement: Node, text: string): boolean {
+  const module = (statement.field("source") ?? statement.field("module_name"))?.text ?? "";
+  return ACTS_ON_LOAD.test(module) || (/\bmodels?\b/.test(module) && /\.metadata\b|\bcreate_all\(/.test(text));
+}
+
+/** These are errors in a file that, with its last import, stops being a module. */
+const mustStayModule = ({ root, text }: Program): boolean =>
+  !root.children.some(({ kind }) => kind === "export_statement") &&
+  /^(?:declare (?:global|module)\b|(?:\w.*= |for )?await\b)/m.test(text);
+
 export const unusedImport: Reviewer = (_, program, text, { isTaken }) => {
   if (PASSES_NAMES_ON.test(program.path) || program.path.includes("migrations/") || isFacade(program)) return [];
   const isOnce = onlyOnceIn(text);
@@ -83,12 +102,14 @@ export const unusedImport: Reviewer = (_, program, text, { isTaken }) => {
   const statements = program.root.children.filter(({ kind }) => kind === "import_statement" || kind === "import_from_statement");
   return statements.flatMap((statement) => {
     const all = importedBy(statement);
-    const unused = isExcused(statement, text) ? [] : all.filter(isUnused);
+    const unused = isExcused(statement, text) || isForEffect(statement, text) ? [] : all.filter(isUnused);
     // In Python a statement that shares its line leaves a stray semicolon.
     const whole =
       program.dialect.family === "py" && /^[ \t]*;/.test(text.slice(statement.end, statement.end + 9))
         ? undefined
-        : removal(statement, text);
+        : statement === statements.at(-1) && program.dialect.family === "js" && !isMarkup(program.path) && mustStayModule(program)
+          ? { ...statement.span, text: "export {};" }
+          : removal(statement, text);
     return unused.map(
       ({ piece, name }): Remark => ({
         at: piece,

@@ -31,12 +31,14 @@ export interface Framework {
 const PLATFORM =
   /platform|\bos\b|\barch\b|windows|win32|\bis_?(?:win|mac|linux|mobile|bun|deno|posix)|darwin|linux|macos|posix|version|browserName|project\.name|pypy|getuid|geteuid/i;
 
+const ANY_PYTHON = /^sys\.version_info >=? \((?:2\b[^)]*|3,?(?: ?[0-7])?)\)$/;
+
 /** A skip, unless its condition is about the platform or is never true. */
 export function skipAt(program: Program, node: Node, condition?: Node): Mark[] {
   if (!condition) return [{ span: node.span, what: "is skipped" }];
   const names = condition.findAll({ kind: "identifier" }).map((name) => program.resolve(name).text);
   const fixed = program.literal(condition);
-  if (PLATFORM.test([condition.text, ...names].join(" ")) || fixed === false) return [];
+  if ((PLATFORM.test([condition.text, ...names].join(" ")) && !ANY_PYTHON.test(condition.text)) || fixed === false) return [];
   return [{ span: node.span, what: "is skipped", hasCondition: fixed === undefined }];
 }
 

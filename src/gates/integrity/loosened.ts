@@ -109,6 +109,34 @@ function loosenedSetting(path: string, before: Settings, after: Settings, isMove
   return EXCLUDES.test(listKey) || INCLUDES.test(listKey) ? loosenedList(listKey, olds, news, isMove) : undefined;
 }
 
+const RUNNER_CONFIG =
+  /(?:^|\/)(?:\.mocharc|(?:vitest|jest|playwright)\.config|pytest\.ini|tox\.ini|setup\.cfg|pyproject\.toml)[^/]*$/;
+
+/** A new config has nothing to be compared with, but may still take tests out of the run. */
+function testsLeftOut(
+  edit: Edit,
+  key: string,
+  values: string[],
+  configs: Edit[],
+  isMove: (glob: string) => boolean,
+): string | undefined {
+  if (!RUNNER_CONFIG.test(edit.path)) return undefined;
+  const isOld = (value: string): boolean => isMove(value) || configs.some(({ before }) => before.includes(value));
+  if (key === "addopts") {
+    // Markers are how a new project sets its slow tests apart.
+    const options = values
+      .filter((value) => !isOld(value))
+      .join(" ")
+      .replace(/-m\s*(?:"[^"]*"|'[^']*'|\S+)/g, "");
+    return loosenedCommand("pytest", `pytest ${options}`);
+  }
+  const isRunners =
+    /^(?:test\w*Ignore\w*|norecursedirs)$/.test(key) ||
+    (/^(?:ignore|exclude)$/.test(key) && /mocharc|vitest/.test(edit.path) && !edit.text.includes("coverage"));
+  const tests = values.filter((value) => /test|spec/.test(value) && !/e2e|playwright|cypress|fixture/.test(value));
+  return isRunners ? loosenedList(key, [], tests, isOld) : undefined;
+}
+
 /** A pipeline's checking commands, with `|| true` after those whose failure it overlooks. */
 function pipelineOf(data: unknown, isLenient = false): string[] {
   if (typeof data !== "object" || data === null) return [];
@@ -166,7 +194,7 @@ export async function loosenedChecks(configs: Edit[], all: Edit[]): Promise<{ fi
     if (now?.status === "rejected") broken.push(edit);
     if (old?.status !== "fulfilled" || now?.status !== "fulfilled") continue;
     if (CI_FILE.test(edit.path)) pipelines.push({ edit, before: pipelineOf(old.value), after: pipelineOf(now.value) });
-    if (CI_FILE.test(edit.path) || !edit.text || (!edit.before && !/ignore$/.test(edit.path))) continue;
+    if (CI_FILE.test(edit.path) || !edit.text) continue;
     const [before, after] = [settingsOf(old.value), settingsOf(now.value)];
     const paths = [...new Set([...before.keys(), ...after.keys()])].filter(
       (path) => !SHARED_FILE.test(edit.path) || CHECK_SECTION.test(path),
@@ -177,7 +205,10 @@ export async function loosenedChecks(configs: Edit[], all: Edit[]): Promise<{ fi
         text.split("\n").some((line) => line.includes(key) && line.toLowerCase().includes(before.get(path)?.[0] ?? ""));
       // The same value under the same key may have moved to another file.
       if (!after.has(path) && configs.some((other) => other !== edit && holds(other.text) && !holds(other.before))) continue;
-      const how = loosenedSetting(path, before, after, isMove);
+      const isNew = !edit.before && !/ignore$/.test(edit.path);
+      const how = isNew
+        ? testsLeftOut(edit, key, after.get(path) ?? [], configs, isMove)
+        : loosenedSetting(path, before, after, isMove);
       if (how) findings.push(findingAt(edit, key, `\`${path.replaceAll(SEPARATOR, ".")}\` ${how}`));
     }
   }

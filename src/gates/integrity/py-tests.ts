@@ -19,9 +19,12 @@ function marksOf(program: Program, mark: Node): Mark[] {
   return rows.flatMap((row) => marksOf(program, row.field("value") as Node));
 }
 
+const needsImport = ({ span }: Node): Mark => ({ span, what: "is skipped unless a module can be imported", hasCondition: true });
+
 /** What `pytestmark` and a bare `pytest.skip(…)` do to all the tests of a module or a class. */
 function sharedMarks(program: Program, block: Node | undefined): Mark[] {
   return (block?.children ?? []).flatMap(({ children: [statement] }) => {
+    if (statement && /^(?:\w+ = )?pytest\.importorskip\(/.test(statement.text)) return [needsImport(statement)];
     if (statement?.kind === "call") return statement.text.startsWith("pytest.skip(") ? skipAt(program, statement) : [];
     const given = statement && program.dialect.assignment(statement);
     if (given?.target.text === "__test__") return program.literal(given.value) === false ? skipAt(program, given.target) : [];
@@ -62,6 +65,7 @@ function testsIn(program: Program): Declared[] {
           ...sharedMarks(program, owner?.field("body")),
           ...decorators.flatMap((decorator) => marksOf(program, decorator)),
           ...skips.flatMap((skip) => skipAt(program, skip, conditionOf(program, skip))),
+          ...fn.findAll({ kind: "call", has: { field: "function", regex: "^pytest\\.importorskip$" } }).map(needsImport),
           ...earlyReturns(program, fn, claimsIn(program, fn)),
         ],
       };

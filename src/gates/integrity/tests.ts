@@ -53,6 +53,13 @@ function removedFromCode(edits: Edit[]): (words: string[]) => boolean {
 const COMMON =
   /^(?:length|len|map|filter|push|join|then|toString|slice|self|str|int|list|Error|Date|Promise|JSON|Math|Object|Array|String|Number|not|get|set|json|result|value|data)$/;
 
+/** The names by which runners find test files, unless they are told others. */
+const COLLECTED = /[._-](?:test|spec|cy|e2e)\.\w+$|(?:^|\/)(?:test[^/]*\.py$|__tests__\/)/;
+
+/** A file of another name runs only if a collected one imports it. */
+const isCollected = (path: string, edits: Edit[]): boolean =>
+  COLLECTED.test(path) || edits.some((edit) => COLLECTED.test(edit.path) && edit.text.includes(posix.parse(path).name));
+
 export async function compareTests(edits: Edit[], read: Read): Promise<FileResult> {
   const files: { edit: Edit; before: TestFile | undefined; after: TestFile }[] = [];
   const unchecked: Unchecked[] = [];
@@ -87,6 +94,8 @@ export async function compareTests(edits: Edit[], read: Read): Promise<FileResul
   for (const { edit, before, after } of files.filter((file) => file.before)) {
     for (const test of after.tests) {
       const old = pairs.get(test);
+      if (old && COLLECTED.test(old.file) && !isCollected(test.file, edits))
+        report(edit, "test-removed", test.span, test, "has moved to a file that, by its name, the runner does not collect");
       const marks = test.marks.filter(
         (mark) =>
           !old?.marks.some(({ what }) => what === mark.what) &&
