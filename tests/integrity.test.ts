@@ -55,3 +55,9 @@ test("a test file or a config that no longer parses is not checked, which is no 
   ]);
   expect(await rulesFired(editOf("pyproject.toml", "a = 1\n", "a = = 1\n"))).toEqual([expect.stringContaining("does not parse")]);
 });
+
+test("a directive that was text and becomes a comment is new", async () => {
+  const lines = "\n// @ts-ignore\ngo();\n";
+  expect(await rulesFired(editOf("a.ts", `const a = \`${lines}\`;`, lines))).toEqual(["check-silenced"]);
+  expect(await rulesFired(editOf("a.ts", lines, `${lines}more();\n`))).toEqual([]);
+});

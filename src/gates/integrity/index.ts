@@ -4,12 +4,25 @@ import { isFlowFile } from "../../model/layout.ts";
 import { Lines } from "../../model/lines.ts";
 import { isTestFile } from "../../syntax/languages.ts";
 import { holdsCode } from "../../syntax/scripts.ts";
+import { takesShortcuts } from "../../system/self.ts";
 import { type FileResult, merged } from "../findings.ts";
 import type { Edit } from "./edits.ts";
 
 const CHECK_CONFIG =
   /(?:^|\/)(?:package\.json|[tj]sconfig[\w.-]*\.json|(?:deno|biome)\.jsonc?|pyrightconfig\.json|\.(?:eslintrc|nycrc|c8rc|mocharc)(?:\.\w+)?|\.eslintignore|(?:eslint|vitest|vite|jest|playwright|next)\.config\.\w+|(?:pyproject|\.?ruff|bunfig)\.toml|setup\.cfg|conftest\.py|(?:tox|pytest|\.?mypy)\.ini|\.coveragerc|\.flake8|Makefile|justfile|\.github\/workflows\/[^/]+\.ya?ml|\.gitlab-ci\.yml)$/;
 const MAY_SILENCE = /@ts-|lint-disable|-ignore|\bignore\b|noqa|pylint|no cover|no branch|coverage disable/i;
+
+/** Each line that may hold a directive, with the next one, and with the quotes before it that could make it a string. */
+function silencingLines(text: string): string {
+  const lines = MAY_SILENCE.test(text) ? text.split("\n") : [];
+  const last = lines.findLastIndex((line) => MAY_SILENCE.test(line));
+  const telling = (line: string, at: number): string[] =>
+    MAY_SILENCE.test(line) ? [line, lines[at + 1] ?? ""] : (line.match(/`|"""|'''|\/\*|\*\/|generated|do not edit/gi) ?? []);
+  return lines
+    .slice(0, last + 1)
+    .flatMap(telling)
+    .join("\n");
+}
 
 async function compare(change: Change, paths: string[], reference: Reference): Promise<FileResult> {
   const read = (path: string): string | undefined => textOf(change.read(path));
@@ -21,7 +34,9 @@ async function compare(change: Change, paths: string[], reference: Reference): P
   });
   const results: FileResult[] = [];
   if (edits.some(({ path }) => isTestFile(path))) results.push(await (await import("./tests.ts")).compareTests(edits, read));
-  const silencing = edits.filter(({ text, before }) => MAY_SILENCE.test(text) || MAY_SILENCE.test(before));
+  const silencing = edits.filter(({ text, before }) =>
+    takesShortcuts() ? silencingLines(text) !== silencingLines(before) : MAY_SILENCE.test(text) || MAY_SILENCE.test(before),
+  );
   if (silencing.length > 0) results.push(await (await import("./silencers.ts")).newSilencers(silencing));
   const flows = edits.filter(({ path }) => isFlowFile(path));
   if (flows.length > 0) results.push({ findings: (await import("./flows.ts")).cutFlows(flows), unchecked: [] });
