@@ -231,3 +231,9 @@ test("a naming pattern that backtracks is cut short, and a glob that would is re
       stderr: expect.stringContaining("at most 4 stars"),
     });
 });
+
+test("a naming pattern with a repeated group still tells a good name from a bad one", () => {
+  const config = "architecture:\n  conventions:\n    - files: src/**\n      fileName: ^[a-z]+(-[a-z]+)*$\n";
+  const project = Project.create({ ".claude/notyet.yaml": config }).write({ "src/a-b.js": "", "src/aB.js": "", "src/c.js": "" });
+  expect(project.check().found).toEqual(["conventions src/aB.js:1"]);
+});
