@@ -258,3 +258,31 @@ browserTest("the first page that skill found must stay there", () => {
   project.run(["skill"]);
   expect(verify(edit(project, CONFIG, "open: /", "open: /gone")).said).toMatch(/^request-failed .*answered 404/);
 });
+
+test.each(["node serve.cjs", "npm run serve"])("a server that `%s` starts gets one SIGTERM, and time to clean up", (start) => {
+  const server = `let signals = 0;
+process.on("SIGTERM", () => {
+  signals++;
+  setTimeout(() => process.exit(require("node:fs").writeFileSync("signals", String(signals)) ?? 0), 200);
+});
+require("node:http").createServer((_, response) => response.end("{}")).listen(process.env.PORT, "127.0.0.1");`;
+  const project = withApps(
+    { api: { start } },
+    { "serve.cjs": server, "package.json": '{ "scripts": { "serve": "exec node serve.cjs" } }' },
+  );
+  verify(project);
+  expect(project.read("signals")).toBe("1");
+});
+
+test("while the user's own Vite holds the folder's lock, the app is not checked, and nothing blocks", () => {
+  const project = example("greeter");
+  project.run(["run", "--detach"]);
+  try {
+    expect(verify(project).report).toMatchObject({
+      findings: [],
+      unchecked: [{ cause: expect.stringContaining("another Next.js or Vite process") }],
+    });
+  } finally {
+    project.run(["run", "--stop"]);
+  }
+});

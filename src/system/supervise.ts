@@ -44,18 +44,22 @@ signal() { for file in $(grep -ls ${tag} /proc/[0-9]*/environ); do file=\${file#
 const GRACE_MS = 1000;
 const DRAIN_MS = 200;
 
+function factOf(id: number | string, name: "environ" | "comm"): string {
+  try {
+    return readFileSync(`/proc/${id}/${name}`, "latin1");
+  } catch {
+    return "";
+  }
+}
+
 function processesWith(tag: string): number[] {
-  const isTagged = (id: string): boolean => {
-    try {
-      return readFileSync(`/proc/${id}/environ`).includes(tag);
-    } catch {
-      return false;
-    }
-  };
   return namesIn("/proc")
-    .filter((name) => /^\d+$/.test(name) && isTagged(name))
+    .filter((name) => /^\d+$/.test(name) && factOf(name, "environ").includes(tag))
     .map(Number);
 }
+
+/** npm passes a signal on to its child, and ends when that does. */
+const forwardsSignals = (id: number): boolean => /^npm (?:exec|run|start|test)/.test(factOf(id, "comm"));
 
 function signal(ids: number[], name: NodeJS.Signals): void {
   for (const id of ids) {
@@ -106,7 +110,8 @@ export function supervise({
   let ending: Promise<void> | undefined;
   const endTree = async (): Promise<void> => {
     const group = child.pid ? [-child.pid] : [];
-    signal([...processesWith(tag), ...group], "SIGTERM");
+    // Each process is asked once. Many take a second signal as an order to quit at once, and leave their lock files behind.
+    signal(process.platform === "linux" ? processesWith(tag).filter((id) => !forwardsSignals(id)) : group, "SIGTERM");
     const until = Date.now() + GRACE_MS;
     const isBusy = (): boolean => (process.platform === "linux" ? processesWith(tag).length > 0 : !hasExited);
     while (Date.now() < until && isBusy()) await sleep(10);

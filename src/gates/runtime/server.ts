@@ -13,8 +13,9 @@ import type { Planned } from "./plan.ts";
 
 const POLL_MS = 20;
 const WARMING_UP = [502, 503, 504];
-/** Next.js allows one development server in a folder. */
-const LOCKED = /Another next dev server|Unable to acquire lock/;
+/** Next.js and Vite allow one process of each kind in a folder. */
+const LOCKED = /Another next dev server|Unable to acquire lock|Found another Vite \w+ process/;
+const LOCK_CAUSE = "another Next.js or Vite process runs in its folder; stop it, with `notyet run --stop` if that started it";
 
 export interface Setting extends Pick<Workplace, "repo" | "store" | "deadline" | "progress"> {
   /** For the build and the run, and for the run alone. */
@@ -78,6 +79,7 @@ export class Server {
         deadline,
       });
       if (ran.is === "unchecked") throw new CannotCheck(ran.cause);
+      if (ran.is === "failed" && LOCKED.test(ran.detail)) throw new CannotCheck(LOCK_CAUSE);
       if (ran.is === "failed")
         throw new Failed("build-failed", `the build of ${this.name} (${app.build}) ${ran.how}`, ran.detail.split("\n"));
     }
@@ -141,10 +143,7 @@ export class Server {
     for (; obstacle && !this.ending && Date.now() < until; obstacle = await this.probe(port, until)) await sleep(POLL_MS);
     if (!obstacle) return;
     if (this.missing) throw new CannotCheck(`\`${this.missing}\` was not found; install it`);
-    if (LOCKED.test(this.output.excerpt))
-      throw new CannotCheck(
-        "another Next.js development server runs in its folder; stop it, with `notyet run --stop` if that started it",
-      );
+    if (LOCKED.test(this.output.excerpt)) throw new CannotCheck(LOCK_CAUSE);
     if (this.ending)
       throw new Failed("start-failed", `${this.name} ${this.ending} before it was ready`, [`Tried: ${script}`, ...this.logEnd]);
     if (until < own) throw new CannotCheck("the hook's own time ran out; run `notyet verify`");
