@@ -1,10 +1,9 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import * as v from "valibot";
 import { digest } from "../system/digest.ts";
 import type { Repo } from "../system/repo.ts";
 import type { Store } from "../system/store.ts";
 import type { Baseline } from "./baseline.ts";
+import { isGone } from "./work-tree.ts";
 
 /** The file as its present author first found it: at a time, as a dirty copy or as in a commit. */
 const Inherited = v.object({
@@ -22,14 +21,16 @@ export const AUTHORSHIP_FOLDER = "writes";
 /** One record a path, so that hooks running side by side never rewrite each other's. */
 const recordName = (path: string): string => `${AUTHORSHIP_FOLDER}/${digest(path)}.json`;
 
+const vanishedFrom = (repo: Repo, { dirty }: Baseline): { path: string; id: string }[] =>
+  dirty.filter(({ path, copied }) => copied && isGone(repo, path)).map(({ path, id }) => ({ path, id }));
+
 export function recordWrite(repo: Repo, store: Store, conversation: string, baseline: Baseline, path: string, id: string): void {
   const last = store.readIfSound(recordName(path), Authorship);
   const dirtyId = baseline.dirty.find((file) => file.path === path)?.id;
   const goesOn = last?.conversation === conversation && (last.at >= baseline.takenAt || last.id === dirtyId);
-  const vanished = baseline.dirty
-    .filter((file) => file.copied && !existsSync(join(repo.root, file.path)))
-    .map(({ path, id }) => ({ path, id }));
-  const inherited = goesOn ? last.inherited : { at: baseline.takenAt, commit: baseline.commit, dirtyId, vanished };
+  const inherited = goesOn
+    ? last.inherited
+    : { at: baseline.takenAt, commit: baseline.commit, dirtyId, vanished: vanishedFrom(repo, baseline) };
   store.write(recordName(path), { conversation, id, at: Date.now(), inherited } satisfies Authorship);
 }
 

@@ -3,12 +3,11 @@ import { ABSENT, type Content, type Reference } from "../model/change.ts";
 import { belongsToProject } from "../model/layout.ts";
 import { digest } from "../system/digest.ts";
 import { contentOfBytes } from "../system/files.ts";
-import { blobsAt, overlookedFiles, type ReflogEntry, readBlobs, rebasedHead, reflog, status } from "../system/git.ts";
+import { blobsAt, overlookedFiles, type ReflogEntry, readBlobs, rebasedHead, reflog, stashes, status } from "../system/git.ts";
 import { filteredFiles } from "../system/git-filters.ts";
 import type { Repo } from "../system/repo.ts";
 import type { Store } from "../system/store.ts";
-import { stashes } from "./stashes.ts";
-import { readEntry, settledStamp } from "./work-tree.ts";
+import { isOfFile, readEntry, settledStamp } from "./work-tree.ts";
 
 const DirtyFile = v.object({ path: v.string(), id: v.string(), copied: v.boolean(), stamp: v.optional(v.string()) });
 type DirtyFile = v.InferOutput<typeof DirtyFile>;
@@ -94,7 +93,7 @@ export function baselineReference(repo: Repo, store: Store, baseline: Baseline):
     const contents = commitReference(repo, baseline.commit)(committed);
     for (const file of paths.flatMap((path) => dirty.get(path) ?? [])) {
       const copy = file.copied ? store.readCopy(file.id) : undefined;
-      const uncopied = /^(?:absent|link:|repo:)/.test(file.id) ? ABSENT : OPAQUE;
+      const uncopied = isOfFile(file.id) ? OPAQUE : ABSENT;
       contents.set(file.path, copy ? contentOfBytes(copy) : file.copied ? LOST_COPY : uncopied);
     }
     return contents;

@@ -1,16 +1,21 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import type { Reference } from "../model/change.ts";
 import { belongsToProject } from "../model/layout.ts";
 import { digest } from "../system/digest.ts";
-import { blobsAt, hasMovedSince, mergeHeads, pathsBetween, type Status, status } from "../system/git.ts";
+import { blobsAt, hasMovedSince, mergeHeads, pathsBetween, type Status, stashes, status } from "../system/git.ts";
 import type { Repo } from "../system/repo.ts";
 import type { Store } from "../system/store.ts";
 import { authorshipOf } from "./authorship.ts";
 import { type Baseline, baselineReference, commitReference } from "./baseline.ts";
 import { type History, historySince } from "./history.ts";
-import { FAULTY_STASHES, stashedFiles, stashes } from "./stashes.ts";
-import { readEntry, settledStamp } from "./work-tree.ts";
+import { FAULTY_STASHES, withStash } from "./stashes.ts";
+import { isGone, readEntry, settledStamp } from "./work-tree.ts";
+
+/** What was put aside in this turn, and may differ from the work tree. */
+export interface Aside {
+  staged: Status["staged"];
+  committed: string[];
+  stashes: string[];
+}
 
 export interface TurnFiles {
   /** The files that this conversation changed since the baseline. */
@@ -18,28 +23,16 @@ export interface TurnFiles {
   references: Reference[];
   /** Files that came from elsewhere and are gone, whose code may live on under another name. */
   donors(): string[];
-  /** What was put aside in this turn, and may differ from the work tree: staged files, committed ones and stashes. */
-  aside: { staged: Status["staged"]; committed: string[]; stashes: string[] };
+  aside: Aside | undefined;
   history: History;
   head: string | null;
   /** Equal at two moments exactly when those files are. */
   digest: string;
 }
 
-/** The rest of a stash's tree may be long out of date, so only the files that it changes count. */
-function withStash(repo: Repo, start: Reference, stash: string): Reference {
-  const parts = stashedFiles(repo, stash);
-  return (wanted) => {
-    const stashed = parts.flatMap(({ commit, paths }) => [
-      ...commitReference(repo, commit)(wanted.filter((path) => paths.includes(path))),
-    ]);
-    return new Map([...start(wanted), ...stashed]);
-  };
-}
-
 export function filesOfTurn(repo: Repo, store: Store, baseline: Baseline, conversation: string): TurnFiles {
   const { head, dirty, staged } = status(repo.root);
-  const isGone = (path: string): boolean => !existsSync(join(repo.root, path));
+  const goneAmong = (paths: string[]): string[] => paths.filter((path) => isGone(repo, path));
   const wasDirty = new Map(baseline.dirty.map((file) => [file.path, file]));
   const committed = pathsBetween(repo, baseline.commit, head);
   const candidates = new Set([...dirty, ...wasDirty.keys(), ...committed]);
@@ -54,7 +47,7 @@ export function filesOfTurn(repo: Repo, store: Store, baseline: Baseline, conver
     const earlier = pathsBetween(repo, baseline.commit, commit);
     const mayBeMoved =
       vanished.some((file) => file.id !== wasDirty.get(file.path)?.id) ||
-      blobsAt(repo, commit ?? "", earlier.filter(isGone)).size > 0;
+      blobsAt(repo, commit ?? "", goneAmong(earlier)).size > 0;
     return !earlier.includes(path) && !mayBeMoved;
   };
 
@@ -78,6 +71,11 @@ export function filesOfTurn(repo: Repo, store: Store, baseline: Baseline, conver
   const start = baselineReference(repo, store, baseline);
   const stashed = baseline.stashes && (changed.size > 0 || !untouched) ? stashes(repo) : (baseline.stashes ?? []);
   const popped = (baseline.stashes ?? []).filter((stash) => !stashed.includes(stash) && !store.has(`${FAULTY_STASHES}/${stash}`));
+  const aside = {
+    staged: staged.filter(({ blob, isOutdated }) => isOutdated && !baseline.staged?.includes(blob)),
+    committed: history.own.length > 0 ? committed.filter((path) => isDirty.has(path)) : [],
+    stashes: stashed.filter((stash) => !baseline.stashes?.includes(stash)),
+  };
   return {
     paths: [...changed.keys()],
     references: [
@@ -85,12 +83,8 @@ export function filesOfTurn(repo: Repo, store: Store, baseline: Baseline, conver
       ...history.foreign.map((commit) => commitReference(repo, commit)),
       ...popped.map((stash) => withStash(repo, start, stash)),
     ],
-    donors: () => history.foreign.flatMap((commit) => pathsBetween(repo, commit, head)).filter(isGone),
-    aside: {
-      staged: staged.filter(({ blob, isOutdated }) => isOutdated && !baseline.staged?.includes(blob)),
-      committed: history.own.length > 0 ? committed.filter((path) => isDirty.has(path)) : [],
-      stashes: stashed.filter((stash) => !baseline.stashes?.includes(stash)),
-    },
+    donors: () => goneAmong(history.foreign.flatMap((commit) => pathsBetween(repo, commit, head))),
+    aside: Object.values(aside).some((list) => list.length > 0) ? aside : undefined,
     history,
     head,
     digest: digest(JSON.stringify([...changed])),

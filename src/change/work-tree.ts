@@ -24,6 +24,11 @@ function entry(id: string, content: Content): Entry {
   return { id, content: () => content };
 }
 
+/** Whether an entry with this id had content of its own. */
+export const isOfFile = (id: string): boolean => !/^(?:absent|link:|repo:)/.test(id);
+
+export const isGone = (repo: Repo, path: string): boolean => !existsSync(join(repo.root, path));
+
 function stampOf(stats: Stats): string {
   return `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}:${stats.ino}`;
 }

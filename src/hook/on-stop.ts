@@ -22,7 +22,7 @@ async function checkTurn(context: Context): Promise<Reply> {
   const { event, repo, store } = context;
   const { session: stored, isStored } = sessionUnderWay(repo, store, event.session_id);
   const { session, turn } = recoverableTurn(context, stored);
-  const hasPast = turn.history.own.length + session.faultyFiles.length > 0 || session.recovered || turn.hasPutAside;
+  const hasPast = turn.history.own.length + session.faultyFiles.length > 0 || session.recovered || turn.aside;
   const isIdle = turn.isEmpty && !hasPast && store.list(SIGHTINGS).length === 0 && !hasGoal(store);
   if (!isIdle) return (await import("./verify-turn.ts")).verifyTurn(context, session, turn);
   if (session.turnIsOpen || !isStored || wasKeptOpen(store, session.id))

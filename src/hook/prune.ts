@@ -7,6 +7,7 @@ const HOUR = 3600_000;
 const KEPT_DAYS = 30;
 const KEPT_LOGS = 40;
 const KEPT_SESSIONS = 100;
+const KEPT_STASHES = 100;
 
 /** Drops old conversations, and the copies of files that no baseline names any more. */
 export function prune(store: Store): void {
@@ -16,7 +17,7 @@ export function prune(store: Store): void {
     ...sessions.filter(olderThan(KEPT_DAYS * 24 * HOUR)),
     ...sessions.slice(KEPT_SESSIONS).filter(olderThan(24 * HOUR)),
     ...store.list("runs").filter(olderThan(KEPT_DAYS * 24 * HOUR)),
-    ...store.list(FAULTY_STASHES).slice(KEPT_SESSIONS),
+    ...store.list(FAULTY_STASHES).slice(KEPT_STASHES),
     ...store.list("logs").slice(KEPT_LOGS),
     ...store.list(AUTHORSHIP_FOLDER).filter(olderThan(7 * 24 * HOUR)),
   ];

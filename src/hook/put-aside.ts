@@ -1,8 +1,9 @@
 import { commitReference } from "../change/baseline.ts";
 import { workTreeChange } from "../change/scopes.ts";
 import { FAULTY_STASHES, stashedFiles } from "../change/stashes.ts";
+import type { Aside } from "../change/turn.ts";
 import type { Policy } from "../config/policy.ts";
-import { ABSENT, type Content } from "../model/change.ts";
+import { ABSENT, type Change, type Content } from "../model/change.ts";
 import { type Finding, isSameFault } from "../model/finding.ts";
 import type { Verdict } from "../model/verdict.ts";
 import { judge } from "../pipeline/judge.ts";
@@ -10,18 +11,22 @@ import { named } from "../report/notice.ts";
 import { contentOfBytes } from "../system/files.ts";
 import { readBlobs } from "../system/git.ts";
 import type { Context } from "./context.ts";
-import type { Turn } from "./turn-change.ts";
 
 /** The turn's security faults that the work tree no longer shows, but that a push, a commit or a `stash pop` would bring back. */
-export async function faultsPutAside({ repo, store }: Context, turn: Turn, verdict: Verdict, policy: Policy): Promise<string[]> {
-  const { staged, committed, stashes } = turn.aside;
+export async function faultsPutAside(
+  { repo, store }: Context,
+  { staged, committed, stashes }: Aside,
+  turn: Change,
+  verdict: Verdict,
+  policy: Policy,
+): Promise<string[]> {
   const shown: Finding[] = [...verdict.findings, ...verdict.waived, ...verdict.handedOver];
   const faultsIn = async (place: string, files: Map<string, Content>, base?: string): Promise<string[]> => {
     if (files.size === 0) return [];
-    const references = [...turn.change.references, ...(base ? [commitReference(repo, base)] : [])];
+    const references = [...turn.references, ...(base ? [commitReference(repo, base)] : [])];
     const change = workTreeChange(repo, [...files.keys()], references);
     // Old code may have been put aside under a new name.
-    const donors = (): string[] => turn.change.paths;
+    const donors = (): string[] => turn.paths;
     const { findings } = await judge({ ...change, donors, read: (path) => files.get(path) ?? ABSENT }, policy, {
       gates: ["security"],
     });
@@ -39,8 +44,7 @@ export async function faultsPutAside({ repo, store }: Context, turn: Turn, verdi
     ...(await faultsIn("the index", new Map(staged.map(({ path, blob }) => [path, contentOfBytes(blobs.get(blob) as Buffer)])))),
   ];
   for (const stash of stashes) {
-    const files = stashedFiles(repo, stash).flatMap(({ commit, paths }) => [...commitReference(repo, commit)(paths)]);
-    const stashed = await faultsIn("the stash", new Map(files), `${stash}^1`);
+    const stashed = await faultsIn("the stash", stashedFiles(repo, stash), `${stash}^1`);
     if (stashed.length > 0) store.markIfAble(`${FAULTY_STASHES}/${stash}`);
     faults.push(...stashed);
   }

@@ -14,7 +14,6 @@ import type { Session } from "./session.ts";
 export interface Turn extends Pick<TurnFiles, "history" | "aside" | "digest"> {
   change: Change;
   isEmpty: boolean;
-  hasPutAside: boolean;
 }
 
 export function turnOf(repo: Repo, store: Store, session: Session): Turn {
@@ -38,6 +37,5 @@ export function turnOf(repo: Repo, store: Store, session: Session): Turn {
     aside: files.aside,
     digest: digest(files.digest + JSON.stringify([edits, branches.map(({ tip }) => tip)])),
     isEmpty,
-    hasPutAside: Object.values(files.aside).some((list) => list.length > 0),
   };
 }

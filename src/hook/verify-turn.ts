@@ -1,6 +1,5 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { endGoal } from "../change/goal.ts";
+import { isGone } from "../change/work-tree.ts";
 import { HOOK_EVENTS } from "../config/hook-settings.ts";
 import type { Policy } from "../config/policy.ts";
 import type { Carried } from "../model/change.ts";
@@ -38,7 +37,7 @@ function sendBack(context: Context, findings: Finding[]): Reply {
 
 /** Ignoring a file is the right fix for a build's output and a dodge for source, and only the user can tell which this is. */
 function newlyIgnored({ repo }: Context, { faultyFiles }: Session): string[] {
-  const present = faultyFiles.filter((path) => existsSync(join(repo.root, path)));
+  const present = faultyFiles.filter((path) => !isGone(repo, path));
   return listed("Blocked, then ignored by git, so no longer checked", ignoredAmong(repo, present).map(plain));
 }
 
@@ -50,7 +49,9 @@ async function finish(
   policy: Policy,
   ending?: { as: Carried["as"]; cause: string },
 ): Promise<Reply> {
-  const putAside = turn.hasPutAside ? await (await import("./put-aside.ts")).faultsPutAside(context, turn, verdict, policy) : [];
+  const putAside = turn.aside
+    ? await (await import("./put-aside.ts")).faultsPutAside(context, turn.aside, turn.change, verdict, policy)
+    : [];
   const open = verdict.findings.filter(isBlocking);
   const left = ending ? open.map((finding) => ({ finding, as: ending.as })) : [];
   // An empty turn has looked at nothing but the goal.

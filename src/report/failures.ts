@@ -10,13 +10,14 @@ interface Heading {
   keep?: RegExp;
 }
 
+const MOCHA_HEADING = /^ {2}\d+\) (.+):$/;
 const HEADINGS: Record<string, Heading> = {
   vitest: { pattern: /^ FAIL {1,2}(.+? (?:>|\[) .+)$/, after: 14 },
   jest: { pattern: /^ {2}● (?!Console$)(.+)$/, after: 14 },
   bun: { pattern: /^(?:\(fail\)|✗) (.+?)(?: \[[\d.]+m?s\])?$/, before: 12, after: 0 },
   "node, TAP": { pattern: /^\s*not ok \d+ - (?!.*# TODO)(.+)$/, after: 16 },
   "node, spec": { pattern: /^✖ (?!failing tests|\d+ problem)(.+?)(?: \([\d.]+ms\))$/, after: 10 },
-  mocha: { pattern: /^ {2}\d+\) (.+):$/, after: 8 },
+  mocha: { pattern: MOCHA_HEADING, after: 8 },
   pytest: { pattern: /^_+ ([^_\s].*?) _+$/, after: 16, keep: /^[>E] |^\S+\.py:\d+/ },
   "pytest, summary": { pattern: /^(?:FAILED|ERROR) (\S+?\.py\S*)/, after: 0 },
   unittest: { pattern: /^(?:FAIL|ERROR): (\w+ \(.+\))/, after: 10 },
@@ -65,7 +66,8 @@ export class Failures {
 
   read(whole: string): void {
     const full = this.joined(whole.trimEnd());
-    const line = this.isInSummary && /^ {2}\d+\) .*:$/.test(full) ? full.slice(-LONGEST_EXCERPT) : shortened(full, LONGEST_LINE);
+    // A name that lost its end could be taken for that of another test.
+    const line = this.isInSummary && MOCHA_HEADING.test(full) ? full.slice(-LONGEST_EXCERPT) : shortened(full, LONGEST_LINE);
     if (NOISE.test(line)) return;
     const [runner, heading] =
       (MAY_HEAD.test(line) && Object.entries(HEADINGS).find(([, { pattern }]) => pattern.test(line))) || [];

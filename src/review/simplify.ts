@@ -126,7 +126,7 @@ export function asTextContent(program: Program, node: Node): TextEdit | undefine
     const code = program.dialect.unwrap(part).text;
     return expr.is === "text"
       ? expr.parts.every((one) => isText(one, hasProse))
-      : isRaw(program, part) && (READS_TEXT.test(code) || (isInProse && NAMED_AS_TEXT.test(code)));
+      : (READS_TEXT.test(code) || (isInProse && NAMED_AS_TEXT.test(code))) && isRaw(program, part);
   };
   return isText(value, false) && program.literal(value) !== "" ? { ...property.span, text: "textContent" } : undefined;
 }

@@ -85,6 +85,14 @@ const mustStayModule = ({ root, text }: Program): boolean =>
   !root.children.some(({ kind }) => kind === "export_statement") &&
   /^(?:declare (?:global|module)\b|(?:\w.*= |for )?await\b)/m.test(text);
 
+function withoutStatement(program: Program, statement: Node, isLast: boolean, text: string): TextEdit | undefined {
+  const isPython = program.dialect.family === "py";
+  // In Python a statement that shares its line leaves a stray semicolon.
+  if (isPython && /^[ \t]*;/.test(text.slice(statement.end, statement.end + 9))) return undefined;
+  if (!isPython && isLast && !isMarkup(program.path) && mustStayModule(program)) return { ...statement.span, text: "export {};" };
+  return removal(statement, text);
+}
+
 export const unusedImport: Reviewer = (_, program, text, { isTaken }) => {
   if (PASSES_NAMES_ON.test(program.path) || program.path.includes("migrations/") || isFacade(program)) return [];
   const isOnce = onlyOnceIn(text);
@@ -103,19 +111,15 @@ export const unusedImport: Reviewer = (_, program, text, { isTaken }) => {
   return statements.flatMap((statement) => {
     const all = importedBy(statement);
     const unused = isExcused(statement, text) || isForEffect(statement, text) ? [] : all.filter(isUnused);
-    // In Python a statement that shares its line leaves a stray semicolon.
-    const whole =
-      program.dialect.family === "py" && /^[ \t]*;/.test(text.slice(statement.end, statement.end + 9))
-        ? undefined
-        : statement === statements.at(-1) && program.dialect.family === "js" && !isMarkup(program.path) && mustStayModule(program)
-          ? { ...statement.span, text: "export {};" }
-          : removal(statement, text);
     return unused.map(
       ({ piece, name }): Remark => ({
         at: piece,
         message: `\`${name}\` is imported and never used`,
         code: name,
-        edit: unused.length === all.length ? whole : withoutPiece(piece, text),
+        edit:
+          unused.length === all.length
+            ? withoutStatement(program, statement, statement === statements.at(-1), text)
+            : withoutPiece(piece, text),
       }),
     );
   });

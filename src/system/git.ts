@@ -69,6 +69,13 @@ export function mergeHeads(repo: Repo): string[] {
   return existsSync(file) ? readFileSync(file, "utf8").split("\n").filter(Boolean) : [];
 }
 
+/** The commits in the stash. */
+export function stashes(repo: Repo): string[] {
+  const hasAny = ["logs/refs/stash", "reftable"].some((name) => existsSync(join(repo.commonDir, name)));
+  const listing = hasAny ? tryGit(repo.root, ["rev-list", "--walk-reflogs", "refs/stash", "--"]).stdout.toString() : "";
+  return listing.split("\n").filter(Boolean);
+}
+
 /** The branch's tip from before an unfinished rebase. */
 export function rebasedHead(repo: Repo): string | undefined {
   const file = ["rebase-merge", "rebase-apply"].map((folder) => join(repo.gitDir, folder, "orig-head")).find(existsSync);

@@ -11,6 +11,14 @@ const Envelope = v.object({ version: v.number(), data: v.unknown() });
 
 export const DAMAGED = Symbol("damaged");
 
+function ifAble(write: () => void): void {
+  try {
+    write();
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+  }
+}
+
 /** notyet's state for one worktree. */
 export class Store {
   readonly folder: string;
@@ -51,20 +59,12 @@ export class Store {
 
   /** An empty file, for which even a full disk has room. */
   markIfAble(name: string): void {
-    try {
-      writeAtomically(join(this.folder, name), "", OWNER_ONLY);
-    } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-    }
+    ifAble(() => writeAtomically(join(this.folder, name), "", OWNER_ONLY));
   }
 
   /** For caches and statistics, which a full disk or a read-only folder may cost without harm. */
   writeIfAble(name: string, data: unknown): void {
-    try {
-      this.write(name, data);
-    } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-    }
+    ifAble(() => this.write(name, data));
   }
 
   remove(name: string): void {
