@@ -46,7 +46,7 @@ const Share = v.pipe(
   v.minValue(0),
   v.maxValue(1, "must be a share of the pixels, from 0 to 1"),
 );
-const Address = v.pipe(Text, v.regex(/^[/{]/, "must be a path that begins with /"));
+export const Address = v.pipe(Text, v.regex(/^[/{]/, "must be a path that begins with /"));
 const Whole = v.pipe(v.number("must be a number"), v.integer("must be a whole number"));
 const step = <E extends v.ObjectEntries>(entries: E) => v.strictObject({ ...entries, timeout: v.optional(Seconds) }, SECTION);
 
@@ -100,13 +100,15 @@ const STEPS = {
       {},
     ),
   }),
+  as: step({ as: described(Text, "The name of a login, or anonymous.") }),
+  headers: step({ headers: described(Variables, "Headers for all later pages and requests.") }),
 };
 type Action = keyof typeof STEPS;
 export type StepOf<A extends Action> = v.InferOutput<(typeof STEPS)[A]>;
 export type Step = StepOf<Action>;
 
 const ACTIONS = Object.keys(STEPS) as Action[];
-const StepSchema = v.lazy((input): v.GenericSchema<unknown, Step> => {
+export const StepSchema = v.lazy((input): v.GenericSchema<unknown, Step> => {
   if (input === undefined) return v.union(Object.values(STEPS));
   const keys = typeof input === "object" ? Object.keys(input ?? {}) : [];
   const action = ACTIONS.find((name) => keys.includes(name));
@@ -114,35 +116,52 @@ const StepSchema = v.lazy((input): v.GenericSchema<unknown, Step> => {
   return action ? STEPS[action] : v.custom<Step>(() => false, `is no step${hint}. The steps are ${ACTIONS.join(", ")}`);
 });
 export const Steps = v.pipe(v.array(StepSchema, "must be a list of steps, each after a dash"), v.nonEmpty("must have a step"));
-const Flows = v.record(v.string(), Steps, SECTION);
+export const Flows = v.record(v.string(), Steps, SECTION);
+
+export const ANONYMOUS = "anonymous";
+
+const READY = "must be a path, { log: text } or { port: true }";
+const Ready = v.union(
+  [Address, v.strictObject({ log: Text }), v.strictObject({ port: v.literal(true), log: v.optional(Text) })],
+  READY,
+);
+
+const OneStep = v.pipe(
+  StepSchema,
+  v.transform((step) => [step]),
+);
+const Login = v.lazy((input): v.GenericSchema<unknown, Step[]> => {
+  if (input === undefined) return v.union([Steps, OneStep]);
+  return Array.isArray(input) ? Steps : OneStep;
+});
+const LoginName = v.pipe(v.string(), v.notValue(ANONYMOUS, `cannot be a login, since \`as: ${ANONYMOUS}\` stands for nobody`));
 
 export const App = v.strictObject(
   {
     cwd: v.optional(described(Text, "Its folder, from the repository's root."), "."),
     when: v.optional(described(GlobList, "Globs of the files on whose change a stop verifies it. By default, all.")),
     build: v.optional(described(Text, "A shell line that builds it.")),
+    setup: v.optional(described(Text, "A shell line for migrations and seeds. {dir} is an empty folder for this run.")),
     start: v.optional(described(Text, "A shell line that serves it on {port}. A command-line app has none.")),
-    ready: v.optional(
-      described(
-        v.union([Address, v.strictObject({ log: Text })], "must be a path, or { log: text }"),
-        "What shows that it is up.",
-      ),
-      "/",
-    ),
+    ready: v.optional(described(Ready, "What shows that it is up. { port: true } is for a service."), "/"),
     timeout: v.optional(described(Seconds, "Seconds to become ready."), 60),
-    buildTimeout: v.optional(Seconds, 300),
+    buildTimeout: v.optional(described(Seconds, "Seconds for `build`, and again for `setup`."), 300),
     stepTimeout: v.optional(described(Seconds, "Seconds that a step waits."), 5),
     env: v.optional(Variables, {}),
-    needs: v.optional(described(List, "Apps that are started first. {url:NAME} stands for the address of one."), []),
+    needs: v.optional(described(List, "Apps that are started first. {url:NAME} and {port:NAME} lead to one."), []),
     allow: v.optional(described(List, "Parts of messages or URLs whose errors are harmless."), []),
     allowHosts: v.optional(described(List, "Hosts outside this machine that pages may reach."), []),
     secrets: v.optional(described(List, "Variables that get dummy values, which must not reach the browser."), []),
     params: v.optional(described(Variables, "Example values for dynamic routes, as in { slug: hello }."), {}),
+    logins: v.optional(described(v.record(LoginName, Login, SECTION), "The steps that sign each user in."), {}),
     flows: v.optional(Flows, {}),
   },
   SECTION,
 );
 export type App = v.InferOutput<typeof App>;
+
+/** A database or the like: it has a port, and no pages. */
+export const isService = ({ ready }: App): boolean => typeof ready === "object" && "port" in ready;
 
 export interface Flow {
   name: string;
@@ -150,8 +169,8 @@ export interface Flow {
   app?: string | undefined;
   steps: Step[];
   lineOf(step: number): number;
-  /** Its page is a guess, for which 404 is no fault. */
-  mayBeMissing?: boolean;
+  /** notyet chose its address, which may turn out to be missing, refused or no page at all. */
+  isGuess?: boolean;
 }
 
 const FlowFile = v.strictObject(

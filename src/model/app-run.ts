@@ -33,6 +33,8 @@ export interface AppRun {
   /** The variables whose dummy values were looked for. */
   canaries: string[];
   blockedHosts: string[];
+  /** How long it took to build, and to get ready. */
+  seconds?: { build?: number; start?: number };
 }
 
 /** "5 of 6 changed functions ran in the app; `onDelete` in src/List.tsx:41 did not" */

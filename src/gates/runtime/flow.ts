@@ -127,7 +127,7 @@ class Driver {
       // A flow that goes on to check the page may well be about the page for a wrong address.
       if (
         status === 404 &&
-        !this.flow.mayBeMissing &&
+        !this.flow.isGuess &&
         this.flow.steps.every((other) => "open" in other || "screenshot" in other || "viewport" in other)
       )
         throw new Failed("request-failed", "the page answered 404");

@@ -26,6 +26,8 @@ export interface Request {
   /** In place of the app's own flows, for a look at the page. */
   flows?: Flow[] | undefined;
   approves?: boolean | undefined;
+  /** A build or a start is waited for as long as its log moves. */
+  isPatient?: boolean | undefined;
 }
 
 export interface RuntimeResult extends FileResult {

@@ -101,7 +101,7 @@ export class Server {
     };
     const log = new Log(logPath("run"), maskerFor(this.env, this.cwd), (line) => {
       this.output.read(line);
-      this.hasLoggedReady ||= typeof app.ready !== "string" && line.includes(app.ready.log);
+      this.hasLoggedReady ||= typeof app.ready !== "string" && line.includes(app.ready.log ?? "");
       this.setting.onLine?.(line);
     });
     this.log = log;

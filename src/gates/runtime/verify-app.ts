@@ -132,7 +132,7 @@ class Verification {
     for (const { route, path, cause, file } of stage.server.url ? this.job.pages : []) {
       const flow =
         path && !opened.includes(path)
-          ? { name: `page ${route}`, file, steps: [{ open: path }], lineOf: () => 1, mayBeMissing: true }
+          ? { name: `page ${route}`, file, steps: [{ open: path }], lineOf: () => 1, isGuess: true }
           : undefined;
       const driven = flow && (await this.runFlow(flow, stage, servers));
       const obstacle =
