@@ -8,6 +8,7 @@ import { anyKind, contains, type Node } from "../../syntax/node.ts";
 import { normalForm } from "../../syntax/normal-form.ts";
 import { withParsed } from "../../syntax/parse.ts";
 import { holdsCode, scriptOf } from "../../syntax/scripts.ts";
+import { pythonFunctionsOf } from "./python-functions.ts";
 
 export interface Position {
   line: number;
@@ -18,10 +19,16 @@ export interface Candidate extends Omit<ChangedFunction, "ran"> {
   /** Where its first statement begins, and where its body ends. */
   entry: Position;
   end: Position;
+  /** In Python, the line of its first decorator, or its own. */
+  firstLine?: number;
 }
 
-const NOT_APP_CODE = /(?:^|\/)(?:\.[^/]*|[^/]*\.config\.\w+|scripts\/.*|\.claude\/.*)$|\.pyw?$/;
+const NOT_APP_CODE = /(?:^|\/)(?:\.[^/]*|[^/]*\.config\.\w+|scripts\/.*|\.claude\/.*)$/;
+const NOT_APP_PYTHON =
+  /(?:^|\/)(?:(?:migrations|alembic|management\/commands)\/.*|settings\/(?!views|forms|models)\w+|(?:\w*settings|manage|setup|noxfile|fabfile))\.py$/;
 const TAKES_HANDLER = /^(?:on|once|addEventListener|get|post|put|patch|delete|use|action|command|createServer)$/;
+
+const isAppCode = (path: string): boolean => !NOT_APP_CODE.test(path) && !NOT_APP_PYTHON.test(path);
 
 /** A callback with no name of its own counts as part of the function round it, unless it handles an event or a request. */
 function nameOf(program: Program, fn: Node): string | undefined {
@@ -41,6 +48,7 @@ function nameOf(program: Program, fn: Node): string | undefined {
 async function functionsOf(file: string, text: string): Promise<(Candidate & { form: string })[]> {
   const script = await scriptOf(file, text);
   if (!script) return [];
+  if (script.language.family === "py") return pythonFunctionsOf(file, script);
   const lines = new Lines(text);
   const at = (offset: number): Position => lines.positionAt(script.toFile(offset));
   return withParsed(
@@ -80,7 +88,7 @@ async function functionsOf(file: string, text: string): Promise<(Candidate & { f
 
 /** The functions whose own code the change wrote. One that only moved is not among them. */
 export async function changedFunctions(change: Change, isInput: (path: string) => boolean): Promise<Candidate[]> {
-  const files = change.paths.filter((path) => isInput(path) && holdsCode(path) && !isTestFile(path) && !NOT_APP_CODE.test(path));
+  const files = change.paths.filter((path) => isInput(path) && holdsCode(path) && !isTestFile(path) && isAppCode(path));
   const olds = new Set<string>();
   for (const tree of change.references.map((reference) => reference(files))) {
     for (const [file, content] of tree) for (const { form } of await functionsOf(file, textOf(content) ?? "")) olds.add(form);
