@@ -312,6 +312,7 @@ cases(
     "config/settings.py": 'ROOT_URLCONF = "config.urls"',
     "config/urls.py": `from django.urls import include, path
 urlpatterns = [path("admin/", admin.site.urls), path("shop/", include("shop.urls"))]
+urlpatterns.append(path("accounts/", include("django.contrib.auth.urls")))
 urlpatterns += [path("about/", TemplateView.as_view(template_name="about.html"))]`,
     "shop/urls.py": `from . import views
 from .views import Items
@@ -351,6 +352,7 @@ class Orders(ModelViewSet):
     "templates/base.html": "{% load money %}<script src=\"{% static 'shop.js' %}\"></script>",
     "templates/about.html": '{% extends "base.html" %}',
     "shop/templates/shop/detail.html": "",
+    "templates/registration/login.html": "",
     "shop/templates/shop/item_list.html": "{% include 'shop/row.html' %}",
     "shop/templates/shop/row.html": "",
   },
@@ -364,6 +366,7 @@ class Orders(ModelViewSet):
     "shop/models.py@cents": ["/shop/item/7/", "not /shop/<int:id>/delete/"],
     "shop/templates/shop/row.html": ["/shop/"],
     "templates/base.html": ["/about/"],
+    "templates/registration/login.html": ["/accounts/login/"],
     "shop/static/shop.js": ["/about/"],
     "shop/templatetags/money.py": ["/about/"],
   },
@@ -451,6 +454,11 @@ test("a page names the line that declares it, and the cause for which it is not 
 test("paths that only look harmful are opened", async () => {
   const paths = ["/blog/outline", "/closed", "/dropdown", "/password-reset", "/reset_password"];
   expect(shown(await pagesOf(server(paths.map((path) => `app.get("${path}", f);`)), "app.js"))).toEqual(paths);
+});
+
+test("routers that are mounted from a table have its paths", async () => {
+  const table = 'const r = Router();\n[{ path: "/users", router: r }].forEach(({ path, router }) => app.use(path, router));';
+  expect(shown(await pagesOf(server([table, 'r.get("/:id", f);']), "app.js"))).toEqual(["/users/7"]);
 });
 
 test("a change to no handler gives the routes of its file", async () => {

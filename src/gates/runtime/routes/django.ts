@@ -6,6 +6,14 @@ import { NO_GET, type Project, type Route } from "./route.ts";
 
 const GROUP = /\((?:\?P<(\w+)>)?(?:[^()\\]|\\.|\([^()]*\))*\)/g;
 const NAMES_ROOT = /^\uFEFF?ROOT_URLCONF\b/m;
+/** The pages of `django.contrib.auth.urls` that a project draws itself, with their templates. */
+const AUTH_PAGES = {
+  "login/": "login",
+  "password_change/": "password_change_form",
+  "password_change/done/": "password_change_done",
+  "password_reset/": "password_reset_form",
+  "password_reset/done/": "password_reset_done",
+};
 const IS_PATTERN = "its address is a regular expression";
 
 /** Writes a regular expression as `path()` would have it, as far as it is that simple. */
@@ -76,6 +84,14 @@ function viewSetRoutes(code: Code, router: Term, site: Site, file: string): Rout
   });
 }
 
+function authRoutes(code: Code, site: Site, declaration: Call): Route[] {
+  const { file, start, end } = declaration;
+  return Object.entries(AUTH_PAGES).map(([path, name]) => {
+    const template: Term = { is: "text", text: `registration/${name}.html`, file, start, end };
+    return routeOf(code, { ...site, prefix: site.prefix + path }, declaration, template);
+  });
+}
+
 function routesIn(code: Code, lists: Term[], site: Site): Route[] {
   const items = new Set(lists.flatMap((list) => code.itemsOf(list)));
   return [...items].flatMap((item) => {
@@ -89,6 +105,7 @@ function routesIn(code: Code, lists: Term[], site: Site): Route[] {
     if (!view || !/^(?:path|re_path|url)$/.test(name)) return [];
     const written = code.textOf(item.args[0] ?? item.named.get("route")) ?? UNKNOWN;
     const inner = { prefix: site.prefix + (name === "path" ? written : fromRegex(written)), above };
+    if (view.is === "call" && code.textOf(view.args[0]) === "django.contrib.auth.urls") return authRoutes(code, inner, item);
     if (view.is === "call" && code.calleeOf(view) === "include") return routesIn(code, includedBy(code, view), inner);
     if (view.is === "member" && view.name === "urls") return routesIn(code, [view], inner);
     return [routeOf(code, inner, item, view)];

@@ -53,6 +53,17 @@ function noteHandOver(code: Code, call: Call, mounts: Mounts): void {
   }
 }
 
+/** `use(one.path, one.router)` in a loop stands for each object of the file with those two fields. */
+function unrolled(code: Code, call: Call): Call[] {
+  const keys = call.args.map(wordOf);
+  if (code.calleeOf(call) !== "use" || keys.length !== 2 || keys.includes("")) return [call];
+  const rows = code.sourceOf(call.file).outline.terms.flatMap((row) => {
+    const args = keys.flatMap((key) => (row.is === "object" && row.fields.get(key)) || []);
+    return args.length === 2 && code.textOf(args[0]) !== undefined ? [{ ...call, args }] : [];
+  });
+  return rows.length > 0 ? rows : [call];
+}
+
 function noteMount(code: Code, call: Call, mounts: Mounts): void {
   const { callee, args, file } = call;
   if (callee.is !== "member" || !/^(?:use|route|register|param|addHook)$/.test(callee.name)) return;
@@ -106,7 +117,7 @@ export function nodeServerRoutes(project: Project): Route[] {
   const mounts = new Mounts();
   for (const call of calls) {
     noteHandOver(code, call, mounts);
-    noteMount(code, call, mounts);
+    for (const one of unrolled(code, call)) noteMount(code, one, mounts);
   }
   return calls.flatMap((call) => {
     const { callee, file } = call;
