@@ -5,7 +5,7 @@ export const HELP: Record<string, string> = {
 
   --portable   also write notyet.mjs, which is small enough to commit and gates every clone that has Node, Deno or Bun
   --preset     add an architecture and its skill: modules, layers or convex
-  --record     run the commands once, so that what fails already does not block the agent
+  --record     run and time the commands once, so that what fails already does not block the agent
   --dry-run    list the changes and make none`,
 
   check: `notyet check [PATH...] [scope] [options]
@@ -66,8 +66,13 @@ Builds and starts an app on a free port, prints its address and follows its log.
   --detach    leave it running, and return once it is ready
   --stop      end it`,
 
-  skill: `notyet skill
-Finds how the project builds and starts, proves that by running it, and writes the config's apps and the skills that drive them.`,
+  skill: `notyet skill [APP] [--timeout SECONDS]
+Finds how the project builds and starts, proves that by running it, and writes the config's apps and the skills that drive them.
+APP is the name, the folder or the package of one app. One that cannot be proven is written as a commented draft, with exit code 1.
+
+  --timeout SECONDS    how long a build or a start may print nothing before it is given up (default 120)
+
+  notyet skill apps/web --timeout 600`,
 
   health: `notyet health [MODULE|PATH...] [--format text|json]
 Totals every static finding in the repository by module and by rule, with the change since the last run. Given a module or a path,

@@ -1,4 +1,4 @@
-import { findApps } from "../install/find-apps.ts";
+import { findApps } from "../install/apps/find-apps.ts";
 import { init, planInit, textAt } from "../install/init.ts";
 import { PRESET_NAMES, withPreset } from "../install/presets.ts";
 import { CONFIG, PORTABLE } from "../model/layout.ts";
@@ -20,6 +20,16 @@ function wordOnTeammates(repo: Repo, hasPortable: boolean): string {
     : "Commit .claude/, and every clone with Node 20+, Deno or Bun is gated.";
 }
 
+function suggestSkill(repo: Repo): void {
+  const apps = findApps(repo);
+  const [first, second] = apps;
+  if (!first) return;
+  const all = apps.map(({ name, kind }) => `${name} (${kind})`).join(", ");
+  const seen = second ? `These look like apps: ${all}` : `This looks like ${first.kind}`;
+  const command = `${plain(launcherOf(repo))} skill${second ? " [APP]" : ""}`;
+  print(`${seen}. To have each change verified in the running app: ${command}`);
+}
+
 export async function run(args: string[]): Promise<number> {
   const flag = { type: "boolean", default: false } as const;
   const { values } = parse(args, { "dry-run": flag, portable: flag, record: flag, preset: { type: "string" } });
@@ -39,9 +49,7 @@ export async function run(args: string[]): Promise<number> {
   print(
     `\nnotyet is installed. Start Claude Code in the repository's root. To prove the install: ${plain(launcherOf(repo))} doctor`,
   );
-  const [app] = /^apps:/m.test(textAt(repo, CONFIG) ?? "") ? [] : findApps(repo);
-  if (app)
-    print(`This looks like ${app.kind}. To have each change verified in the running app: ${plain(launcherOf(repo))} skill`);
+  if (!/^apps:/m.test(textAt(repo, CONFIG) ?? "")) suggestSkill(repo);
   print(
     wordOnTeammates(
       repo,

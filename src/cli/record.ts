@@ -1,5 +1,6 @@
 import { createInterface } from "node:readline/promises";
 import { wholeRepo } from "../change/scopes.ts";
+import { isService } from "../config/flows.ts";
 import { runCommands } from "../gates/commands/index.ts";
 import { type FileResult, merged } from "../gates/findings.ts";
 import { Failure } from "../model/failure.ts";
@@ -9,6 +10,7 @@ import type { Repo } from "../system/repo.ts";
 import { Store } from "../system/store.ts";
 import { print, progress } from "./output.ts";
 import { workingPolicy } from "./policies.ts";
+import { type Timing, timingLines } from "./timings.ts";
 
 async function agrees(question: string): Promise<boolean> {
   if (!process.stdin.isTTY || !process.stdout.isTTY) return false;
@@ -30,10 +32,17 @@ export async function recordFailures(repo: Repo, isAsked: boolean): Promise<void
     return;
   }
   const place = { repo, store: new Store(repo.gitDir), changed: allFiles(repo), carried: [], progress };
-  const apps = Object.keys(policy.config.apps);
-  const results: FileResult[] = [await runCommands(policy, place)];
-  if (apps.length > 0)
-    results.push(await (await import("../gates/runtime/index.ts")).runApps(policy, policy, wholeRepo(repo), place, { apps }));
+  const commands = await runCommands(policy, place);
+  const results: FileResult[] = [commands];
+  const timings = [...commands.seconds].map(([name, seconds]): Timing => ({ key: `commands.${name}`, seconds }));
+  for (const [name, app] of Object.entries(policy.config.apps)) {
+    if (isService(app)) continue;
+    const { runApps } = await import("../gates/runtime/index.ts");
+    const started = Date.now();
+    results.push(await runApps(policy, policy, wholeRepo(repo), place, { apps: [name] }));
+    timings.push({ key: `apps.${name}`, seconds: (Date.now() - started) / 1000 });
+  }
+  for (const line of timings.flatMap(timingLines)) print(line);
   const { findings, unchecked } = merged(results);
   const failures = findings.filter(({ severity }) => severity === "block");
   for (const { message } of failures) print(`Recorded: ${plain(message)}. Only new failures will block.`);

@@ -1,86 +1,99 @@
-import * as v from "valibot";
-import { parseDocument, visit } from "yaml";
-import { templates } from "../../generated/templates.ts";
-import { wholeRepo } from "../change/scopes.ts";
-import { App } from "../config/flows.ts";
+import { posix } from "node:path";
+import { isService } from "../config/flows.ts";
 import type { Policy } from "../config/policy.ts";
-import { runApps } from "../gates/runtime/index.ts";
-import { type FoundApp, findApps, type Recipe } from "../install/find-apps.ts";
-import { managed, textAt } from "../install/init.ts";
-import { carryOut, writing } from "../install/plan.ts";
+import { planAppSkills } from "../install/apps/app-skills.ts";
+import { withOutcomes } from "../install/apps/config-edit.ts";
+import { type FoundApp, findApps } from "../install/apps/find-apps.ts";
+import { type Attempt, type Outcome, prove } from "../install/apps/prove.ts";
+import { textAt } from "../install/init.ts";
+import { carryOut, type Step, writing } from "../install/plan.ts";
 import { Failure } from "../model/failure.ts";
 import { CONFIG } from "../model/layout.ts";
 import { describeUnchecked, detailLines, plain } from "../report/plain.ts";
-import { findRepo, type Repo } from "../system/repo.ts";
-import { Store } from "../system/store.ts";
-import { parse } from "./arguments.ts";
-import { colors, EXIT, print, progress } from "./output.ts";
+import { findRepo } from "../system/repo.ts";
+import { oneOf, parse } from "./arguments.ts";
+import { colors, EXIT, print, printError } from "./output.ts";
 import { workingPolicy } from "./policies.ts";
 import { printSteps } from "./steps.ts";
+import { timingLines } from "./timings.ts";
 
-/** The first recipe with which the app starts. What a page then gets wrong is the app's fault, not the recipe's. */
-async function provenRecipe({ name, kind, recipes }: FoundApp, repo: Repo, policy: Policy): Promise<Recipe | undefined> {
-  for (const recipe of recipes) {
-    const trial = { ...policy, ignores: () => true, config: { ...policy.config, apps: { [name]: v.parse(App, recipe) } } };
-    const place = { repo, store: new Store(repo.gitDir), changed: [], carried: [], progress };
-    const { findings, unchecked, apps } = await runApps(trial, trial, wholeRepo(repo), place, { apps: [name] });
-    const faults = findings.filter(({ severity }) => severity === "block");
-    const starts = !!apps[0]?.flows.length && (recipe.start !== undefined || faults.length + unchecked.length === 0);
-    print(
-      `${name} (${kind}): ${starts ? colors.green("starts") : colors.red("does not start")}${recipe.start ? ` with ${plain(recipe.start)}` : ""}`,
-    );
-    for (const line of [
-      ...faults.flatMap((fault) => [plain(fault.message), ...detailLines(fault)]),
-      ...unchecked.map(describeUnchecked),
-    ])
-      print(`  ${line}`);
-    // Spelt out, the first page must stay a page. With no flow, an app may answer 404 there.
-    const [first] = apps[0]?.flows[0]?.steps ?? [];
-    if (starts) return first?.text === "open: /" ? { ...recipe, flows: { starts: [{ open: "/" }] } } : recipe;
-  }
-  return undefined;
+const VERDICTS = {
+  sound: colors.green("starts"),
+  faulty: colors.yellow("starts, but a page has faults,"),
+  failed: colors.red("does not start"),
+};
+
+const folderOf = (path: string): string => posix.normalize(path).replace(/(?<=.)\/$/, "");
+
+/** An agent that runs this for minutes needs signs of life as much as a person does, so they do not depend on a terminal. */
+const progress = (line: string): void => printError(colors.dim(plain(line)));
+
+/** The name under which the config has an app already. */
+function knownName({ name, space }: FoundApp, { config }: Policy): string | undefined {
+  if (Object.hasOwn(config.apps, name)) return name;
+  return Object.entries(config.apps).find(([, app]) => !isService(app) && folderOf(app.cwd) === space.folder)?.[0];
 }
 
-function withApps(config: string, apps: Record<string, Recipe>): string {
-  const hasSection = /^apps:/m.test(config);
-  const document = parseDocument(hasSection ? config : "");
-  document.set("apps", document.get("apps") ?? document.createNode({}));
-  for (const [name, recipe] of Object.entries(apps)) {
-    const node = document.createNode(recipe);
-    visit(node, { Seq: (_, list) => void Object.assign(list, { flow: true }) });
-    document.setIn(["apps", name], node);
+/** The app of that name, folder or package. */
+function chosen(given: string, found: FoundApp[], policy: Policy): FoundApp[] {
+  const match = found.find(({ space }) => space.folder === folderOf(given) || space.manifest("package.json").name === given);
+  const names = [...new Set([...found.map(({ name }) => name), ...Object.keys(policy.config.apps)])];
+  if (match && !names.includes(given)) return [match];
+  const name = oneOf("app", given, names);
+  return found.filter((app) => app.name === name);
+}
+
+function printAttempt({ name, kind }: FoundApp, { recipe, trials, verdict }: Attempt): void {
+  print(`${name} (${kind}): ${VERDICTS[verdict]}${recipe.start ? ` with ${plain(recipe.start)}` : ""}`);
+  for (const { faults, unchecked } of trials) {
+    const lines = faults.flatMap((fault) => [plain(fault.message), ...detailLines(fault)]);
+    for (const line of [...lines, ...unchecked.map(describeUnchecked)]) print(`  ${line}`);
   }
-  const text = document.toString({ lineWidth: 0 }).replace(/\r?\n/g, config.includes("\r\n") ? "\r\n" : "\n");
-  return hasSection ? text : `${config}${config && "\n"}${text}`;
+}
+
+function printOutcome({ name, isProven, entries, notes, obstacles, advice, seconds }: Outcome): void {
+  const { setup, flows = {} } = entries[name] ?? {};
+  const pages = Object.values(flows).flatMap((steps) => steps.flatMap((step) => ("open" in step ? String(step.open) : [])));
+  if (!isProven) print(`${name} is not proven, so ${CONFIG} has it as a draft${obstacles[0] ? `: ${plain(obstacles[0])}` : ""}`);
+  if (isProven && setup) print(`  Each run gets a new database from: ${plain(setup)}`);
+  if (isProven && pages.length > 0) print(`  Each run opens ${plain(pages.join(" and "))}`);
+  for (const line of [...notes, ...advice]) print(`  ${plain(line)}`);
+  if (isProven) for (const line of timingLines({ key: `apps.${name}`, seconds })) print(`  ${line}`);
 }
 
 export async function run(args: string[]): Promise<number> {
-  parse(args, {});
+  const { values, positionals } = parse(args, { timeout: { type: "string", default: "120" } }, 1);
+  const patience = Number(values.timeout);
+  if (!(patience > 0 && Number.isFinite(patience))) throw new Failure("usage", "--timeout takes a number of seconds");
   const repo = findRepo(process.cwd());
   const policy = await workingPolicy(repo);
-  const known = policy.config.apps;
+  const known = Object.entries(policy.config.apps);
   const found = findApps(repo);
-  const fresh = found.filter(
-    ({ name, recipes }) =>
-      !Object.hasOwn(known, name) && !Object.values(known).some(({ cwd }) => cwd === (recipes[0]?.cwd ?? ".")),
-  );
-  if (found.length + Object.keys(known).length === 0) throw new Failure("unknown-app", "no app was recognised");
-  const proven: Record<string, Recipe> = {};
-  for (const app of fresh) {
-    const recipe = await provenRecipe(app, repo, policy);
-    if (recipe) proven[app.name] = recipe;
+  if (found.length + known.length === 0) throw new Failure("unknown-app", "no app was recognised");
+
+  const kinds = new Map(known.filter(([, app]) => !isService(app)).map(([name]) => [name, "this project's app"]));
+  for (const app of found) {
+    const name = knownName(app, policy);
+    if (name) kinds.set(name, app.kind);
   }
-  const names = Object.keys({ ...known, ...proven });
-  const skillOf = (name: string): string =>
-    templates.runSkill
-      .replaceAll("__app__", name)
-      .replace("__kind__", found.find((app) => app.name === name)?.kind ?? "this project's app");
-  const steps = [
-    ...(Object.keys(proven).length > 0 ? [writing(repo, CONFIG, withApps(textAt(repo, CONFIG) ?? "", proven))] : []),
-    ...names.map((name) => managed(repo, `.claude/skills/run-${name}/SKILL.md`, skillOf(name))),
-    ...(names.length > 0 ? [managed(repo, ".claude/skills/verifier-notyet/SKILL.md", templates.verifierSkill)] : []),
-  ];
-  carryOut(repo, steps);
-  printSteps(steps, false);
-  return fresh.every(({ name }) => name in proven) ? EXIT.pass : EXIT.fail;
+  const takenNames = [...known.map(([name]) => name), ...found.map(({ name }) => name)];
+  const wanted = positionals[0] === undefined ? found : chosen(positionals[0], found, policy);
+  const fresh = wanted.filter((app) => !knownName(app, policy));
+  if (fresh.length > 1) progress(`Trying ${fresh.map(({ name }) => name).join(", ")}. \`skill APP\` tries one.`);
+
+  let configStep: Step | undefined;
+  for (const app of fresh) {
+    const outcome = await prove(app, takenNames, { repo, policy, patience, progress }, (made) => printAttempt(app, made));
+    printOutcome(outcome);
+    if (outcome.isProven) kinds.set(app.name, app.kind);
+    takenNames.push(...Object.keys(outcome.entries));
+    // Written at once, so that an interruption of a later app's trial does not lose it.
+    const step = writing(repo, CONFIG, withOutcomes(textAt(repo, CONFIG) ?? "", [outcome]));
+    carryOut(repo, [step]);
+    if (!configStep || configStep.action === "unchanged") configStep = step;
+  }
+  const skills = planAppSkills(repo, kinds);
+  carryOut(repo, skills);
+  printSteps(configStep ? [configStep, ...skills] : skills, false);
+  return fresh.every(({ name }) => kinds.has(name)) ? EXIT.pass : EXIT.fail;
 }

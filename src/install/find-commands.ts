@@ -1,6 +1,10 @@
 import { posix } from "node:path";
 import { stringify } from "yaml";
 import type { Repo } from "../system/repo.ts";
+import { isOnPath } from "./on-path.ts";
+import { pythonCommands } from "./python-commands.ts";
+import { sideEffectOf } from "./side-effects.ts";
+import { makeTargetsOf, scriptsOf, type Tasks } from "./tasks.ts";
 import { type Workspace, workspacesOf } from "./workspace.ts";
 
 const SCRIPT_NAMES = {
@@ -14,58 +18,53 @@ type Found = Partial<Record<Kind, string | undefined>>;
 
 const NO_CHECK = /no test specified|--watch(?!(?:All)?[= ]false)|--fix\b|--write\b/;
 
-function fromScripts(scripts: Record<string, unknown> | undefined, runner: string): Found {
-  const usable = (name: string): boolean => scripts?.[name] !== undefined && !NO_CHECK.test(String(scripts[name]));
-  return Object.fromEntries(
-    Object.entries(SCRIPT_NAMES).flatMap(([kind, names]) =>
-      names
-        .filter(usable)
-        .slice(0, 1)
-        .map((name) => [kind, `${runner} ${name}`]),
-    ),
-  );
+/** The tasks that check something. Those that do more than that are added to `leftOut`, with the reason. */
+function fromTasks(tasks: Tasks, runner: string, leftOut: Set<string>): Found {
+  const found: Found = {};
+  for (const [kind, names] of Object.entries(SCRIPT_NAMES) as [Kind, string[]][]) {
+    for (const name of names) {
+      const text = tasks.get(name);
+      if (found[kind] || text === undefined || NO_CHECK.test(text)) continue;
+      const effect = sideEffectOf(text, kind);
+      if (effect) leftOut.add(`\`${runner} ${name}\` is left out, since it ${effect}.`);
+      else found[kind] = `${runner} ${name}`;
+    }
+  }
+  return found;
 }
 
-function fromPython(space: Workspace): Found {
-  const settings = ["pyproject.toml", "setup.cfg", "pytest.ini", "requirements.txt", "requirements-dev.txt"]
-    .map((name) => space.read(name) ?? "")
-    .join("\n");
-  const hasTests = space.files.some((path) => /(?:^|\/)(?:test_[^/]*|[^/]*_test|tests)\.py$/.test(path));
-  const isDjango = space.files.includes("manage.py") && !settings.includes("pytest");
-  const isOwn = settings.trim() !== "" || space.files.some((path) => /^(?:tests?\/)?[^/]*\.py$/.test(path));
-  return {
-    test: hasTests && isOwn ? `${space.python} ${isDjango ? "manage.py test" : "-m pytest"}` : undefined,
-    typecheck: /\[(?:tool\.)?mypy\]/.test(settings) ? `${space.python} -m mypy .` : undefined,
-    lint: settings.includes("[tool.ruff") || space.files.includes("ruff.toml") ? `${space.python} -m ruff check .` : undefined,
-  };
+function goCommands({ files }: Workspace): Found {
+  const hasLinter = files.some((path) => /^\.golangci\.\w+$/.test(path)) && isOnPath("golangci-lint");
+  // Without -o, a module of one program gets that program written into its folder.
+  return { test: "go test ./...", lint: hasLinter ? "golangci-lint run" : "go vet ./...", build: "go build -o /dev/null ./..." };
+}
+
+function javascriptCommands(space: Workspace, leftOut: Set<string>): Found {
+  if (space.files.includes("package.json")) return fromTasks(space.scripts(), `${space.packageManager} run`, leftOut);
+  if (!space.files.some((path) => /^deno\.jsonc?$/.test(path))) return {};
+  const tasks = scriptsOf(space, space.manifest("deno.json", "deno.jsonc").tasks);
+  return { test: "deno test", ...fromTasks(tasks, "deno task", leftOut) };
 }
 
 /** Each language's commands in one folder. */
-function commandsIn(space: Workspace): Record<string, Found> {
-  const has = (name: string): boolean => space.files.includes(name);
-  const deno =
-    has("deno.json") || has("deno.jsonc")
-      ? { test: "deno test", ...fromScripts(space.manifest("deno.json", "deno.jsonc").tasks, "deno task") }
-      : {};
+function commandsIn(space: Workspace, leftOut: Set<string>): Record<string, Found> {
   return {
-    js: has("package.json") ? fromScripts(space.manifest("package.json").scripts, `${space.packageManager} run`) : deno,
-    python: fromPython(space),
-    rust: has("Cargo.toml") ? { test: "cargo test" } : {},
-    go: has("go.mod") ? { test: "go test ./...", lint: "go vet ./..." } : {},
+    js: javascriptCommands(space, leftOut),
+    python: pythonCommands(space),
+    rust: space.files.includes("Cargo.toml") ? { test: "cargo test" } : {},
+    go: space.files.includes("go.mod") ? goCommands(space) : {},
   };
 }
 
 /** The project's test, type-check, lint and build commands, as a section of the config. Empty when it has none. */
 export function commandsSection(repo: Repo): string {
   const spaces = workspacesOf(repo);
-  const targets = Object.fromEntries(
-    [...(spaces[0]?.read("Makefile") ?? "").matchAll(/^([\w-]+)\s*:(?!=)/gm)].map(([, name]) => [name, ""]),
-  );
+  const leftOut = new Set<string>();
   const commands: Record<string, { run: string; cwd?: string; when: string[] }> = {};
   const covered = new Set<string>();
   for (const space of spaces) {
     const { folder } = space;
-    for (const [language, found] of Object.entries(commandsIn(space))) {
+    for (const [language, found] of Object.entries(commandsIn(space, leftOut))) {
       // A workspace's root script runs those of its packages.
       for (const [kind, run] of Object.entries(found).filter(([one, line]) => line && !covered.has(`${language} ${one}`))) {
         const own = folder === "." ? kind : `${posix.basename(folder)}-${kind}`;
@@ -79,13 +78,13 @@ export function commandsSection(repo: Repo): string {
       }
     }
   }
-  for (const [kind, run] of Object.entries(fromScripts(targets, "make")))
+  for (const [kind, run] of Object.entries(fromTasks(makeTargetsOf(spaces[0] as Workspace), "make", leftOut)))
     commands[kind] ??= { run: run as string, when: ["**", "!**/*.md", "!.claude/**"] };
   const lines = Object.entries(commands).map(
     ([name, command]) =>
       `  ${JSON.stringify(name).replace(/^"([\w-]+)"$/, "$1")}: ${stringify(command, { collectionStyle: "flow", lineWidth: 0 })}`,
   );
-  return lines.length > 0
-    ? `\n# What must pass before the agent may stop. Each runs only when a file in \`when\` changed.\ncommands:\n${lines.join("")}`
-    : "";
+  const heading = "\n# What must pass before the agent may stop. Each runs only when a file in `when` changed.\n";
+  const notes = [...leftOut].map((note) => `# ${note}\n`).join("");
+  return lines.length > 0 ? `${heading}${notes}commands:\n${lines.join("")}` : notes && `\n${notes}`;
 }

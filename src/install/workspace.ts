@@ -1,14 +1,21 @@
-import { posix } from "node:path";
+import { existsSync } from "node:fs";
+import { join, posix } from "node:path";
 import { parse as parseJsonc } from "jsonc-parser";
 import { readEntry } from "../change/work-tree.ts";
 import { textOf } from "../model/change.ts";
 import { belongsToProject } from "../model/layout.ts";
+import { once } from "../model/maps.ts";
 import { isTestFile } from "../syntax/languages.ts";
+import { namesIn } from "../system/files.ts";
 import { allFiles } from "../system/git.ts";
 import type { Repo } from "../system/repo.ts";
+import { isOnPath } from "./on-path.ts";
+import { quotedPath } from "./shell-words.ts";
+import { scriptsOf, type Tasks } from "./tasks.ts";
 
 const MANIFEST =
   /(?:^|\/)(?:package\.json|deno\.jsonc?|pyproject\.toml|setup\.cfg|pytest\.ini|requirements\.txt|manage\.py|Cargo\.toml|go\.mod)$/;
+const INNER_PYTHON_MANIFEST = /^(?!tests?\/).+\/(?:pyproject\.toml|requirements\.txt|manage\.py)$/;
 const NO_PROJECT = /(?:^|\/)(?:examples?|templates?|vendor|third_party|\.[^/]+)\//;
 const LOCKFILES = {
   "pnpm-lock.yaml": "pnpm",
@@ -17,8 +24,11 @@ const LOCKFILES = {
   "bun.lockb": "bun",
   "package-lock.json": "npm",
 };
+const PYTHON_LOCKFILES = { "uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm", "Pipfile.lock": "pipenv" };
+const RUNNERS: Record<string, string> = { npm: "npx --no --", pnpm: "pnpm exec", yarn: "yarn", bun: "bun run" };
 
 export interface Manifest {
+  workspaces?: unknown;
   name?: string;
   packageManager?: string;
   main?: string;
@@ -51,22 +61,63 @@ export class Workspace {
     return parseJsonc(names.map((name) => this.read(name)).find(Boolean) ?? "") ?? {};
   }
 
-  /** Whether this folder or one above it has a file. */
-  inherits(name: string): string | undefined {
+  readonly scripts = once((): Tasks => scriptsOf(this, this.manifest("package.json").scripts));
+
+  /** Its Python files, without those of a Python project further down. */
+  readonly pythonFiles = once((): string[] => {
+    const others = this.files.filter((path) => INNER_PYTHON_MANIFEST.test(path)).map((path) => `${posix.dirname(path)}/`);
+    return this.files.filter((path) => path.endsWith(".py") && !others.some((folder) => path.startsWith(folder)));
+  });
+
+  uses(dependency: string): boolean {
+    const { dependencies, devDependencies } = this.manifest("package.json");
+    return Object.hasOwn({ ...dependencies, ...devDependencies }, dependency);
+  }
+
+  /** Whether something is there, even if git ignores it or it is a link. */
+  exists(name: string): boolean {
+    return existsSync(join(this.repo.root, this.folder, name));
+  }
+
+  /** The ways from this folder to itself and to each one above it in the repository. */
+  private get upwards(): string[] {
     const depth = this.folder === "." ? 0 : this.folder.split("/").length;
-    return Array.from({ length: depth + 1 }, (_, up) => this.read("../".repeat(up) + name)).find((text) => text !== undefined);
+    return Array.from({ length: depth + 1 }, (_, up) => "../".repeat(up));
+  }
+
+  /** Whether this folder or one above it has a file. */
+  inherits(name: string): boolean {
+    return this.upwards.some((up) => this.exists(up + name));
   }
 
   get packageManager(): string {
     const declared = /^(?:npm|pnpm|yarn|bun)/.exec(String(this.manifest("package.json").packageManager))?.[0];
-    return declared ?? Object.entries(LOCKFILES).find(([name]) => this.inherits(name) !== undefined)?.[1] ?? "npm";
+    return declared ?? Object.entries(LOCKFILES).find(([name]) => this.inherits(name))?.[1] ?? "npm";
+  }
+
+  /** The words before a package's program that run the installed one, and never download it. */
+  get runner(): string {
+    return RUNNERS[this.packageManager] as string;
+  }
+
+  /** The interpreter of the nearest virtualenv or conda environment, whatever its folder is called. */
+  private get ownPython(): string | undefined {
+    const folders = this.upwards.flatMap((up) => {
+      const names = namesIn(join(this.repo.root, this.folder, up));
+      return [...new Set([".venv", "venv", ...names])].map((name) => up + name);
+    });
+    return folders
+      .filter((folder) => this.exists(`${folder}/pyvenv.cfg`) || this.exists(`${folder}/conda-meta`) || /venv$/.test(folder))
+      .flatMap((folder) => [`${folder}/bin/python`, `${folder}/Scripts/python.exe`])
+      .find((path) => this.exists(path));
   }
 
   /** The words before a Python tool's name that run it in the project's environment. */
   get python(): string {
-    if (this.inherits("uv.lock") !== undefined) return "uv run python";
-    if (this.inherits("poetry.lock") !== undefined) return "poetry run python";
-    return this.read(".venv/pyvenv.cfg") === undefined ? "python3" : ".venv/bin/python";
+    const manager = Object.entries(PYTHON_LOCKFILES).find(([name]) => this.inherits(name))?.[1];
+    const own = this.ownPython;
+    if (manager && (!own || isOnPath(manager))) return `${manager} run python`;
+    return own ? quotedPath(own) : "python3";
   }
 }
 

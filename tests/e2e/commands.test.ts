@@ -180,7 +180,7 @@ test.each([
   ],
   [
     { "go.mod": "", Makefile: "build:\n\tgo build\n", "cli/Cargo.toml": "" },
-    { test: "go test ./...", lint: "go vet ./...", build: "make build", "cli-test": "cargo test" },
+    { test: "go test ./...", lint: "go vet ./...", build: "go build -o /dev/null ./...", "cli-test": "cargo test" },
   ],
   [{ "deno.json": '{"tasks":{"lint":"deno lint"}}' }, { test: "deno test", lint: "deno task lint" }],
 ])("init finds the project's commands", (files, expected) => {

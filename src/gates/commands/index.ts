@@ -25,6 +25,7 @@ interface Job {
 interface Outcome {
   ran: Ran | undefined;
   wasFlaky?: boolean;
+  seconds?: number;
 }
 
 const FILES = /(["']?)\{files\}\1/g;
@@ -66,9 +67,10 @@ async function runJob(job: Job, contents: Contents, { repo, store, deadline, pro
     progress?.(`${name}: running ${command.run}`);
     const started = Date.now();
     const ran = await runScript({ ...script, logPath, seconds: command.timeout, deadline });
-    progress?.(`${name}: ${ran.is} after ${((Date.now() - started) / 1000).toFixed(1)} s`);
+    const seconds = (Date.now() - started) / 1000;
+    progress?.(`${name}: ${ran.is} after ${seconds.toFixed(1)} s`);
     if (ran.is !== "failed" || attempt >= command.retries)
-      return { ran, wasFlaky: ran.is === "passed" && (attempt > 0 || last === "failed") };
+      return { ran, seconds, wasFlaky: ran.is === "passed" && (attempt > 0 || last === "failed") };
   }
 }
 
@@ -120,11 +122,14 @@ export interface CommandsResult extends FileResult {
   /** The names of the commands that were due. */
   due: string[];
   rewroteFiles: boolean;
+  /** How long each command that ran took. */
+  seconds: Map<string, number>;
 }
 
 export async function runCommands(policy: Policy, place: Workplace): Promise<CommandsResult> {
   const all = jobsOf(policy, place);
   const results = new Map<Job, FileResult>();
+  const seconds = new Map<string, number>();
   let rewroteFiles = false;
   let jobs = all;
   let contents = all.length > 0 ? contentsNow(place.repo) : new Map<string, string>();
@@ -138,11 +143,12 @@ export async function runCommands(policy: Policy, place: Workplace): Promise<Com
     for (const [job, outcome] of outcomes) {
       const { ran } = outcome;
       results.set(job, resultOf(job, outcome, policy, place));
+      if (outcome.seconds !== undefined && ran?.is !== "unchecked") seconds.set(job.name, outcome.seconds);
       if (ran?.is === "failed") job.history.add(inputsOf(job, before), ran.signature.map(digest));
       else if (ran?.is === "passed") job.history.add(isStale(job) ? "" : inputsOf(job, before));
     }
     rewroteFiles ||= rewritten.length > 0;
     jobs = all.filter(isStale);
   }
-  return { ...merged([...results.values()]), due: all.map(({ name }) => name), rewroteFiles };
+  return { ...merged([...results.values()]), due: all.map(({ name }) => name), rewroteFiles, seconds };
 }

@@ -1,0 +1,30 @@
+import { templates } from "../../../generated/templates.ts";
+import { digest } from "../../system/digest.ts";
+import type { Repo } from "../../system/repo.ts";
+import { managed } from "../init.ts";
+import type { Step } from "../plan.ts";
+
+/** A skill's name has at most 64 characters, of which `run-` takes four. */
+const LONGEST_SLUG = 60;
+const SUFFIX_LENGTH = 6;
+
+/** An app's name in the lower-case letters, digits and single hyphens that a skill's name may have. */
+function slugOf(name: string, all: string[]): string {
+  const wordsOf = (text: string): string => (text.toLowerCase().match(/[a-z\d]+/g) ?? ["app"]).join("-");
+  const slug = wordsOf(name);
+  const isShared = slug !== name && all.some((other) => other !== name && wordsOf(other) === slug);
+  if (!isShared && slug.length <= LONGEST_SLUG) return slug;
+  const start = slug.slice(0, LONGEST_SLUG - SUFFIX_LENGTH - 1).replace(/-$/, "");
+  return `${start}-${digest(name).slice(0, SUFFIX_LENGTH)}`;
+}
+
+/** The skills that teach the agent to drive these apps, which are given by name with their kinds. */
+export function planAppSkills(repo: Repo, kinds: Map<string, string>): Step[] {
+  if (kinds.size === 0) return [];
+  const steps = [...kinds].map(([name, kind]) => {
+    const slug = slugOf(name, [...kinds.keys()]);
+    const text = templates.runSkill.replace("%slug%", slug).replaceAll("%app%", name).replace("%kind%", kind);
+    return managed(repo, `.claude/skills/run-${slug}/SKILL.md`, text);
+  });
+  return [...steps, managed(repo, ".claude/skills/verifier-notyet/SKILL.md", templates.verifierSkill)];
+}
