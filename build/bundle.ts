@@ -1,7 +1,7 @@
 import fs, { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { BunPlugin } from "bun";
-import { packed, WASM_FILES } from "./embedded-wasm.ts";
+import { AXE_FILE, packed, WASM_FILES } from "./embedded-wasm.ts";
 import { version } from "./generate.ts";
 import { licenceTexts, type Package, packagesOf } from "./packages.ts";
 import { PYTHON_PACKAGE, type Target } from "./targets.ts";
@@ -50,7 +50,10 @@ const FS_WITHOUT_STREAMS: BunPlugin = {
   },
 };
 
-/** Playwright reads its manifests from its own folder at run time, and a bundle has no such folder. */
+/**
+ * Playwright reads its manifests from its own folder at run time, and a bundle has no such folder.
+ * It also has no option for where its profile goes, which must be swept with notyet's own files.
+ */
 const PLAYWRIGHT_WITHOUT_FOLDER: BunPlugin = {
   name: "playwright",
   setup(build) {
@@ -58,6 +61,7 @@ const PLAYWRIGHT_WITHOUT_FOLDER: BunPlugin = {
       loader: "js",
       contents: readFileSync(path, "utf8")
         .replace(/require\(import_path\d*\.default\.join\(packageRoot, "(\w+\.json)"\)\)/g, 'require("../$1")')
+        .replace(/import_os\d*\.default\.tmpdir\(\)/g, "(globalThis.notyetBrowserFolder ?? $&)")
         .replace(/\b__(dirname|filename)\b/g, "playwright_$1"),
     }));
   },
@@ -78,7 +82,7 @@ export async function buildPortable(): Promise<Package[]> {
     plugins: [addonFrom(undefined), JSONC_AS_MODULE, PLAYWRIGHT_WITHOUT_FOLDER],
     external: NOT_BUNDLED,
   });
-  const packages = packagesOf([...Object.keys(metafile?.inputs ?? {}), ...Object.values(WASM_FILES)]);
+  const packages = packagesOf([...Object.keys(metafile?.inputs ?? {}), ...Object.values(WASM_FILES), AXE_FILE]);
   const lines = [
     "#!/usr/bin/env node",
     `// notyet ${version()}, portable build. @generated`,

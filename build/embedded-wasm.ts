@@ -11,6 +11,8 @@ export const WASM_FILES: Record<WasmName, string> = {
   tsx: "node_modules/tree-sitter-typescript/tree-sitter-tsx.wasm",
 };
 
+export const AXE_FILE = "node_modules/axe-core/axe.min.js";
+
 export function packed(path: string): string {
   return gzipSync(readFileSync(path)).toString("base64");
 }

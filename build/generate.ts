@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { SITE_FORMS } from "../src/gates/security/rule.ts";
 import { digest } from "../src/system/digest.ts";
 import { documents } from "./documents.ts";
-import { packed, WASM_FILES } from "./embedded-wasm.ts";
+import { AXE_FILE, packed, WASM_FILES } from "./embedded-wasm.ts";
 import { filesLike, type Rule, readFlowData, readPythonPackages, readRules, readSecretFormats } from "./rule-files.ts";
 
 export const version = (): string => JSON.parse(text("package.json")).version;
@@ -60,6 +60,7 @@ export function generate(): void {
   };
 
   for (const [name, path] of Object.entries(WASM_FILES)) writeModule(`wasm-${name}`, "packed", "string", packed(path));
+  writeModule("axe", "packed", "string", packed(AXE_FILE));
   writeModule(
     "python-packages",
     "pythonPackages",

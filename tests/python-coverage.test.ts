@@ -3,8 +3,8 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import fc from "fast-check";
-import { changedFunctions } from "../src/gates/runtime/changed-functions.ts";
-import { PythonCoverage } from "../src/gates/runtime/python-coverage.ts";
+import { changedFunctions } from "../src/gates/runtime/coverage/changed-functions.ts";
+import { PythonCoverage } from "../src/gates/runtime/coverage/python.ts";
 import { scratchFolder } from "./support/scratch.ts";
 
 function changedIn(files, before = {}) {

@@ -4,7 +4,7 @@ title: The server died during the run
 why: >-
   One request can take it down for everyone.
 reports: >-
-  A server that exits while the flows run.
+  A server that exits or stops listening while the flows run, or just after.
 leaves: >-
   The exit that notyet asks for at the end.
 fix: >-

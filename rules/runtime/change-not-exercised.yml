@@ -4,7 +4,7 @@ title: No flow ran a changed function
 why: >-
   A green run says nothing about code that it never reached.
 reports: >-
-  A changed JavaScript function that neither the browser nor a Node process of the app ran.
+  A changed JavaScript or Python function that ran neither in the browser nor in a process of the app.
 leaves: >-
   Tests, types, config, moved functions, and code for which there is no source map.
 fix: >-

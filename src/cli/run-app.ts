@@ -3,7 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as v from "valibot";
 import { CannotCheck, Failed } from "../gates/runtime/fault.ts";
 import { planApps, withNeeds } from "../gates/runtime/plan.ts";
-import { type Server, withServers } from "../gates/runtime/server.ts";
+import { withServers } from "../gates/runtime/servers/index.ts";
+import type { Server } from "../gates/runtime/servers/server.ts";
 import { Failure } from "../model/failure.ts";
 import { plain } from "../report/plain.ts";
 import { startSelf } from "../system/detach.ts";
@@ -23,14 +24,16 @@ const recordOf = (name: string): string => `${RUNNING}/${name}.json`;
 const POLL_MS = 100;
 const DETACHED_HOURS = 4;
 
+const addressOf = ({ url, port }: Server): string => url || `127.0.0.1:${port}`;
+
 async function serve(repo: Repo, store: Store, name: string): Promise<number> {
   const policy = await workingPolicy(repo);
   const apps = withNeeds(planApps(repo, policy, policy, []), name);
   const until = process.env.NOTYET_DETACHED ? Date.now() + DETACHED_HOURS * 3600_000 : Infinity;
   const isOwn = (): boolean => store.readIfSound(recordOf(name), Running)?.owner === process.pid;
   const follow = async (servers: Server[]): Promise<number> => {
-    store.write(recordOf(name), { url: servers.at(-1)?.url, owner: process.pid });
-    for (const server of servers.filter(({ url }) => url)) print(colors.green(`${server.name} is up at ${server.url}`));
+    store.write(recordOf(name), { url: addressOf(servers.at(-1) as Server), owner: process.pid });
+    for (const server of servers.filter(({ port }) => port)) print(colors.green(`${server.name} is up at ${addressOf(server)}`));
     while (isOwn() && Date.now() < until && !servers.some(({ ending }) => ending)) await sleep(POLL_MS);
     if (isOwn()) store.remove(recordOf(name));
     const dead = servers.find(({ ending }) => ending);
@@ -40,7 +43,7 @@ async function serve(repo: Repo, store: Store, name: string): Promise<number> {
   try {
     return await withServers(
       apps,
-      { repo, store, progress, env: {}, onLine: (line) => print(plain(line.replaceAll("\t", "  "))) },
+      { root: repo.root, store, progress, env: {}, onLine: (line) => print(plain(line.replaceAll("\t", "  "))) },
       follow,
     );
   } catch (error) {

@@ -163,6 +163,12 @@ export type App = v.InferOutput<typeof App>;
 /** A database or the like: it has a port, and no pages. */
 export const isService = ({ ready }: App): boolean => typeof ready === "object" && "port" in ready;
 
+/** A service that starts with the apps which need it, and has nothing of its own to verify. */
+export function isOnlyNeeded(apps: Record<string, App>, name: string): boolean {
+  const app = apps[name];
+  return !!app && isService(app) && Object.values(apps).some(({ needs }) => needs.includes(name));
+}
+
 export interface Flow {
   name: string;
   file: string;
@@ -171,6 +177,7 @@ export interface Flow {
   lineOf(step: number): number;
   /** notyet chose its address, which may turn out to be missing, refused or no page at all. */
   isGuess?: boolean;
+  isLogin?: boolean;
 }
 
 const FlowFile = v.strictObject(

@@ -3,12 +3,17 @@ import { Failures } from "../report/failures.ts";
 import { Log } from "../report/log.ts";
 import { maskerFor } from "../report/masker.ts";
 import { finish, type Launch, supervise } from "../system/supervise.ts";
+import { TimeLimit } from "./time-limit.ts";
 
 export interface Script extends Omit<Launch, "onOutput"> {
   logPath: string;
   seconds: number;
   /** When the caller itself must answer, in milliseconds since the epoch. */
   deadline?: number | undefined;
+  /** Its seconds count from its last output. */
+  isPatient?: boolean | undefined;
+  /** Values to hide in its output, besides the secrets of its environment. */
+  hidden?: Iterable<string>;
 }
 
 export type Ran =
@@ -29,20 +34,26 @@ export function missingProgram(code: number | null, { lastLines }: Failures): st
 export const detailOf = (failures: Failures, logPath: string): string => `${failures.excerpt}\nFull log: ${logPath}`.trim();
 
 /** Runs one of the project's shell lines to its end, and keeps what explains a failure. */
-export async function runScript({ logPath, seconds, deadline = Infinity, ...launch }: Script): Promise<Ran> {
+export async function runScript(given: Script): Promise<Ran> {
+  const { logPath, seconds, deadline = Infinity, isPatient, hidden, ...launch } = given;
   if (!existsSync(launch.cwd)) return { is: "unchecked", cause: `its folder ${launch.cwd} does not exist` };
-  const ms = Math.min(seconds * 1000, deadline - Date.now());
   const outOfTime: Ran = { is: "unchecked", cause: "the hook's own time ran out; run `notyet check`" };
-  if (ms <= 0) return outOfTime;
+  if (deadline <= Date.now()) return outOfTime;
+  const limit = new TimeLimit(seconds, isPatient);
   const failures = new Failures();
   const env = { CI: "1", NO_COLOR: "1", ...launch.env };
-  const log = new Log(logPath, maskerFor(env, launch.cwd), (line) => failures.read(line));
-  const code = await finish(supervise({ ...launch, env, onOutput: (chunk) => log.write(chunk) }), ms);
+  const log = new Log(logPath, maskerFor(env, launch.cwd, hidden), (line) => failures.read(line));
+  const onOutput = (chunk: Buffer): void => {
+    limit.noteOutput();
+    log.write(chunk);
+  };
+  const running = supervise({ ...launch, env, onOutput });
+  const code = await finish(running, () => Math.min(limit.end, deadline));
   log.close();
 
   if (code === 0) return { is: "passed" };
   if (code instanceof Error) return { is: "unchecked", cause: `it could not start: ${code.message}` };
-  if (code === null && ms < seconds * 1000) return outOfTime;
+  if (code === null && deadline < limit.end) return outOfTime;
   const missing = failures.named.length === 0 ? missingProgram(code, failures) : undefined;
   if (missing) return { is: "unchecked", cause: `\`${missing}\` was not found; install it` };
   const count = failures.named.length;

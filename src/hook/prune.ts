@@ -6,6 +6,7 @@ import { allSessions, INIT_RECORD, SESSIONS, Start } from "./session.ts";
 const HOUR = 3600_000;
 const KEPT_DAYS = 30;
 const KEPT_LOGS = 40;
+const KEPT_LOOKS = 200;
 const KEPT_SESSIONS = 100;
 const KEPT_STASHES = 100;
 
@@ -16,6 +17,7 @@ export function prune(store: Store): void {
   const stale = [
     ...sessions.filter(olderThan(KEPT_DAYS * 24 * HOUR)),
     ...sessions.slice(KEPT_SESSIONS).filter(olderThan(24 * HOUR)),
+    ...store.list("looks").slice(KEPT_LOOKS),
     ...store.list("runs").filter(olderThan(KEPT_DAYS * 24 * HOUR)),
     ...store.list(FAULTY_STASHES).slice(KEPT_STASHES),
     ...store.list("logs").slice(KEPT_LOGS),

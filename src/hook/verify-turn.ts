@@ -2,6 +2,7 @@ import { endGoal } from "../change/goal.ts";
 import { isGone } from "../change/work-tree.ts";
 import { HOOK_EVENTS } from "../config/hook-settings.ts";
 import type { Policy } from "../config/policy.ts";
+import { whyUnproven } from "../model/app-run.ts";
 import type { Carried } from "../model/change.ts";
 import { describeFailure, Failure } from "../model/failure.ts";
 import { type Finding, GATES, STATIC_GATES } from "../model/finding.ts";
@@ -83,6 +84,8 @@ async function finish(
   // A command that stops at its first failure shows nothing of what comes after it.
   if (verdict.findings.some(({ isKnown }) => isKnown))
     return notice(["no new failure showed, but an old one stands and may hide others.", ...sentences]);
+  const lack = whyUnproven(verdict.apps ?? []);
+  if (lack) return notice([`the checks and the flows passed, but ${lack}.`, ...sentences]);
   if (putAside.length > 0) return notice(["only the work tree is verified.", ...sentences]);
   return notice(
     sentences.length > 0 ? [verdict.handedOver.length > 0 ? "this turn added no fault." : "verified.", ...sentences] : [],

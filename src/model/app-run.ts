@@ -17,8 +17,16 @@ export interface ChangedFunction {
   name: string;
   file: string;
   line: number;
-  /** Null when no source map tells. */
+  /** Null when that cannot be told. */
   ran: boolean | null;
+}
+
+/** The paths of a page's images, from the repository's root. */
+export interface PageLook {
+  path: string;
+  /** As it was at the last verified run, if that saw it. */
+  before?: string | undefined;
+  after: string;
 }
 
 /** What verifying one app did and saw. */
@@ -28,7 +36,8 @@ export interface AppRun {
   remembered?: boolean;
   flows: FlowRun[];
   /** The routes that the change reaches. */
-  pages: { route: string; visited: boolean; cause?: string }[];
+  pages: { route: string; visited: boolean; cause?: string | undefined }[];
+  looks?: PageLook[] | undefined;
   functions: ChangedFunction[];
   /** The variables whose dummy values were looked for. */
   canaries: string[];
@@ -37,20 +46,35 @@ export interface AppRun {
   seconds?: { build?: number; start?: number };
 }
 
+const MOST_NAMED = 3;
+
+export function namesOf(functions: ChangedFunction[]): string {
+  const names = functions.slice(0, MOST_NAMED).map(({ name, file, line }) => `\`${name}\` in ${file}:${line}`);
+  const left = functions.length - names.length;
+  return names.join(", ") + (left > 0 ? ` and ${left} more` : "");
+}
+
 /** "5 of 6 changed functions ran in the app; `onDelete` in src/List.tsx:41 did not" */
 export function coverageOf({ functions }: AppRun): string | undefined {
   const having = (ran: boolean | null): ChangedFunction[] => functions.filter((one) => one.ran === ran);
-  const named = (some: ChangedFunction[]): string =>
-    some
-      .slice(0, 3)
-      .map(({ name, file, line }) => `\`${name}\` in ${file}:${line}`)
-      .join(", ") + (some.length > 3 ? ` and ${some.length - 3} more` : "");
   const [missed, unknown] = [having(false), having(null)];
+  const lack = unknown.every(({ file }) => file.endsWith(".py")) ? "no word from Python" : "no source map";
   const parts = [
     unknown.length < functions.length &&
       `${having(true).length} of ${functions.length} changed ${functions.length === 1 ? "function" : "functions"} ran in the app`,
-    missed.length > 0 && `${named(missed)} did not`,
-    unknown.length > 0 && `with no source map, notyet cannot tell whether ${named(unknown)} ran`,
+    missed.length > 0 && `${namesOf(missed)} did not`,
+    unknown.length > 0 && `with ${lack}, notyet cannot tell whether ${namesOf(unknown)} ran`,
   ];
   return parts.filter(Boolean).join("; ") || undefined;
+}
+
+/** Why a run that passed has not verified the change; undefined if some of the change ran. */
+export function whyUnproven(apps: AppRun[]): string | undefined {
+  const functions = apps.flatMap((run) => run.functions);
+  const pages = apps.flatMap((run) => run.pages);
+  if (functions.some(({ ran }) => ran)) return undefined;
+  if (functions.some(({ ran }) => ran === null)) return "it is not known whether any changed function ran in the app";
+  if (functions.length > 0) return "no changed function ran in the app";
+  const wasReached = pages.length === 0 || pages.some(({ visited }) => visited);
+  return wasReached ? undefined : "no page of the change was reached";
 }

@@ -1,4 +1,4 @@
-import { type AppRun, coverageOf, type FlowRun } from "../model/app-run.ts";
+import { type AppRun, coverageOf, type FlowRun, type PageLook, whyUnproven } from "../model/app-run.ts";
 import type { Finding, Unchecked } from "../model/finding.ts";
 import { describeUnchecked, detailLines, placeOf, plain } from "./plain.ts";
 
@@ -29,13 +29,23 @@ function findingHtml(finding: Finding): string {
   return `<article class="${finding.severity === "block" ? "failed" : "skipped"}"><p>${head}<br>${text(finding.message)}</p>${detail}</article>`;
 }
 
+function imagesHtml(images: Record<string, string>, readImage: ReadImage): string {
+  const figures = Object.entries(images).map(([caption, path]) => {
+    const type = path.endsWith(".jpg") ? "jpeg" : "png";
+    const source = `data:image/${type};base64,${readImage(path)?.toString("base64") ?? ""}`;
+    return `<figure><img alt="${text(caption)}" src="${source}"><figcaption>${text(caption)}</figcaption></figure>`;
+  });
+  return `<div class="images">${figures.join("")}</div>`;
+}
+
+function lookHtml({ path, before, after }: PageLook, readImage: ReadImage): string {
+  const images: Record<string, string> = before ? { before, after } : { "after; no earlier run saw this page": after };
+  return `<code>${text(path)}</code>${imagesHtml(images, readImage)}`;
+}
+
 function flowHtml({ name, status, steps }: FlowRun, readImage: ReadImage): string {
   const items = steps.map((step) => {
-    const figures = Object.entries(step.images ?? {}).map(
-      ([caption, path]) =>
-        `<figure><img alt="${text(caption)}" src="data:image/png;base64,${readImage(path)?.toString("base64") ?? ""}"><figcaption>${text(caption)}</figcaption></figure>`,
-    );
-    return `<li>${mark(step.status)} <code>${text(step.text)}</code><div class="images">${figures.join("")}</div></li>`;
+    return `<li>${mark(step.status)} <code>${text(step.text)}</code>${imagesHtml(step.images ?? {}, readImage)}</li>`;
   });
   const isOpen = status !== "passed" || steps.some(({ images }) => images);
   return `<details${isOpen ? " open" : ""}><summary>${mark(status)} ${text(name)}</summary><ol>${items.join("")}</ol></details>`;
@@ -52,6 +62,10 @@ function appHtml(run: AppRun, readImage: ReadImage): string {
       run.pages.map(({ route, cause }) => `<code>${text(route)}</code> ${cause ? `not visited: ${text(cause)}` : "visited"}`),
     ),
     list(
+      "Pages before and after",
+      (run.looks ?? []).map((look) => lookHtml(look, readImage)),
+    ),
+    list(
       "Changed functions",
       run.functions.map(
         ({ name, file, line, ran }) =>
@@ -64,16 +78,20 @@ function appHtml(run: AppRun, readImage: ReadImage): string {
   ].join("");
 }
 
+function headingOf(findings: Finding[], unchecked: Unchecked[], apps: AppRun[]): [keyof typeof MARKS, string] {
+  if (findings.some(({ severity }) => severity === "block")) return ["failed", "Not yet"];
+  if (unchecked.length > 0) return ["skipped", "Not verified"];
+  if (findings.some(({ isKnown }) => isKnown)) return ["skipped", "No new failure, but an old one stands"];
+  const lack = whyUnproven(apps);
+  return lack ? ["skipped", `The flows passed, but ${lack}`] : ["passed", "Verified"];
+}
+
 /** One page that needs no other file, and runs no script. */
 export function htmlReport(
   { findings, unchecked, apps }: { findings: Finding[]; unchecked: Unchecked[]; apps: AppRun[] },
   readImage: ReadImage,
 ): string {
-  const [tone, title] = findings.some(({ severity }) => severity === "block")
-    ? ["failed", "Not yet"]
-    : unchecked.length > 0
-      ? ["skipped", "Not verified"]
-      : ["passed", "Verified"];
+  const [tone, title] = headingOf(findings, unchecked, apps);
   return [
     `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">`,
     `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">`,

@@ -1,4 +1,4 @@
-import { coverageOf } from "../model/app-run.ts";
+import { type AppRun, coverageOf, whyUnproven } from "../model/app-run.ts";
 import type { Finding } from "../model/finding.ts";
 import type { Verdict } from "../model/verdict.ts";
 import { describeUnchecked, placeOf, plain, shortened } from "./plain.ts";
@@ -26,6 +26,11 @@ export function asides(verdict: Verdict): string[] {
     verdict.findings
       .filter((finding) => finding.severity === severity && finding.rule !== "change-not-exercised")
       .map((finding) => (finding.gate === "commands" ? named(finding) : `${named(finding)} (${plain(finding.message)})`));
+  const unproven = whyUnproven(verdict.apps ?? []);
+  const isTold = ({ functions }: AppRun): boolean => functions.some(({ ran }) => ran === false || (unproven && ran === null));
+  const unvisited = (verdict.apps ?? [])
+    .flatMap(({ pages }) => pages.filter(({ visited }) => !visited))
+    .map(({ route, cause }) => plain(`${route}, since ${cause}`));
   return [
     ...listed("The goal is met", verdict.metGoal ? [plain(verdict.metGoal)] : []),
     ...listed("Not checked", verdict.unchecked.map(describeUnchecked)),
@@ -37,8 +42,9 @@ export function asides(verdict: Verdict): string[] {
     ...listed("Warnings", withMessage("warn")),
     ...listed(
       "Coverage",
-      (verdict.apps ?? []).flatMap((run) => (run.functions.some(({ ran }) => ran === false) ? plain(coverageOf(run) ?? "") : [])),
+      (verdict.apps ?? []).flatMap((run) => (isTold(run) ? plain(coverageOf(run) ?? "") : [])),
     ),
+    ...listed("Not visited", unproven ? unvisited : []),
     ...listed("Still open from an earlier turn", verdict.handedOver.map(named)),
   ];
 }

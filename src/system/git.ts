@@ -39,6 +39,27 @@ export function allFiles(repo: Repo): string[] {
   return [...new Set(listed.map((path) => path.replace(/\/$/, "")))];
 }
 
+/** What git ignores, with a folder standing for all that is in it. */
+export function ignoredPaths(repo: Repo): string[] {
+  const flags = ["-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+  const paths = nulSeparated(gitBytes(repo.root, ["ls-files", ...flags])).sort();
+  const outermost: string[] = [];
+  for (const path of paths) {
+    const last = outermost.at(-1);
+    if (!last?.endsWith("/") || !path.startsWith(last)) outermost.push(path);
+  }
+  return outermost.map((path) => path.replace(/\/$/, ""));
+}
+
+/** A repository of its own with the same history, for builds that ask git about their commit. */
+export function cloneWithoutFiles(repo: Repo, folder: string): void {
+  const flags = ["--quiet", "--shared", "--no-checkout", "--template="];
+  // A partial clone cannot be cloned without the network, and few builds miss its history.
+  if (tryGit(repo.root, ["clone", ...flags, "--", repo.root, folder]).status !== 0)
+    gitBytes(repo.root, ["init", "--quiet", "--template=", "--", folder]);
+  tryGit(folder, ["read-tree", "HEAD"]);
+}
+
 export function ignoredAmong(repo: Repo, paths: string[]): string[] {
   if (paths.length === 0) return [];
   const input = paths.map((path) => `./${path}\0`).join("");

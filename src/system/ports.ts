@@ -1,6 +1,7 @@
-import { readFileSync, readlinkSync } from "node:fs";
+import { readlinkSync } from "node:fs";
 import { type AddressInfo, connect, createServer } from "node:net";
 import { namesIn } from "./files.ts";
+import { allProcessIds, inProc, kinOf, orElse } from "./processes.ts";
 
 const LOOPBACKS = ["127.0.0.1", "::1"];
 
@@ -29,17 +30,6 @@ export async function freePort(): Promise<number> {
   return (await listeningHost(port)) ? freePort() : port;
 }
 
-function orElse<T>(read: () => T, fallback: T): T {
-  try {
-    return read();
-  } catch {
-    // The process has ended, belongs to another user, or this system has no /proc.
-    return fallback;
-  }
-}
-
-const inProc = (path: string): string => orElse(() => readFileSync(`/proc/${path}`, "utf8"), "");
-
 /** The ports on which these processes listen. Empty outside Linux. */
 export function portsOf(processIds: number[]): number[] {
   const links = processIds.flatMap((id) =>
@@ -53,12 +43,9 @@ export function portsOf(processIds: number[]): number[] {
 /** True when the port is known to be held by a process that notyet did not start. A container's relay holds it for the app. */
 export function isStrangers(port: number, ownIds: number[]): boolean {
   if (portsOf(ownIds).includes(port)) return false;
-  const descends = (id: number): boolean =>
-    id === process.pid || (id > 1 && descends(Number(/PPid:\s*(\d+)/.exec(inProc(`${id}/status`))?.[1])));
-  const others = namesIn("/proc")
-    .map(Number)
-    .filter(
-      (id) => id > 0 && !ownIds.includes(id) && !descends(id) && !/docker|rootless|pasta|slirp|conmon/.test(inProc(`${id}/comm`)),
-    );
+  const descends = (id: number): boolean => id === process.pid || (id > 1 && descends(kinOf(id).parent));
+  const others = allProcessIds().filter(
+    (id) => !ownIds.includes(id) && !descends(id) && !/docker|rootless|pasta|slirp|conmon/.test(inProc(`${id}/comm`)),
+  );
   return portsOf(others).includes(port);
 }

@@ -1,9 +1,8 @@
 import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { namesIn } from "./files.ts";
 import { environmentWithoutGit } from "./git-process.ts";
+import { allProcessIds, inProc, kinOf } from "./processes.ts";
 
 export interface Launch {
   /** A shell line, which gets `args` as its positional parameters. */
@@ -44,22 +43,21 @@ signal() { for file in $(grep -ls ${tag} /proc/[0-9]*/environ); do file=\${file#
 const GRACE_MS = 1000;
 const DRAIN_MS = 200;
 
-function factOf(id: number | string, name: "environ" | "comm"): string {
-  try {
-    return readFileSync(`/proc/${id}/${name}`, "latin1");
-  } catch {
-    return "";
-  }
-}
-
-function processesWith(tag: string): number[] {
-  return namesIn("/proc")
-    .filter((name) => /^\d+$/.test(name) && factOf(name, "environ").includes(tag))
-    .map(Number);
+/**
+ * The processes of a script, without the wrapper's own. PostgreSQL and Redis write their title over
+ * their environment, so the tag alone would miss them.
+ */
+function processesOf(tag: string, group: number | undefined): number[] {
+  const isWrapper = (id: number): boolean => inProc(`${id}/cmdline`).includes(tag) || inProc(`${id}/comm`) === "cat\n";
+  const isMember = (id: number): boolean => {
+    const kin = kinOf(id);
+    return kin.group === group && !kin.hasEnded && !isWrapper(id);
+  };
+  return allProcessIds().filter((id) => inProc(`${id}/environ`).includes(tag) || isMember(id));
 }
 
 /** npm passes a signal on to its child, and ends when that does. */
-const forwardsSignals = (id: number): boolean => /^npm (?:exec|run|start|test)/.test(factOf(id, "comm"));
+const forwardsSignals = (id: number): boolean => /^npm (?:exec|run|start|test)/.test(inProc(`${id}/comm`));
 
 function signal(ids: number[], name: NodeJS.Signals): void {
   for (const id of ids) {
@@ -95,6 +93,7 @@ export function supervise({
     detached: true,
     windowsHide: true,
   });
+  const processIds = (): number[] => processesOf(tag, child.pid);
   child.stdout.on("data", onOutput);
   const drained = new Promise((resolve) => child.stdout.on("close", resolve));
   let hasExited = false;
@@ -111,11 +110,11 @@ export function supervise({
   const endTree = async (): Promise<void> => {
     const group = child.pid ? [-child.pid] : [];
     // Each process is asked once. Many take a second signal as an order to quit at once, and leave their lock files behind.
-    signal(process.platform === "linux" ? processesWith(tag).filter((id) => !forwardsSignals(id)) : group, "SIGTERM");
+    signal(process.platform === "linux" ? processIds().filter((id) => !forwardsSignals(id)) : group, "SIGTERM");
     const until = Date.now() + GRACE_MS;
-    const isBusy = (): boolean => (process.platform === "linux" ? processesWith(tag).length > 0 : !hasExited);
+    const isBusy = (): boolean => (process.platform === "linux" ? processIds().length > 0 : !hasExited);
     while (Date.now() < until && isBusy()) await sleep(10);
-    signal([...processesWith(tag), ...group], "SIGKILL");
+    signal([...processIds(), ...group], "SIGKILL");
     for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
   };
   const end = (): Promise<void> => (ending ??= endTree());
@@ -127,12 +126,18 @@ export function supervise({
     await end();
     return wasEnded ? null : code;
   });
-  return { exited, end, processIds: () => processesWith(tag) };
+  return { exited, end, processIds };
 }
 
-/** Waits for a process, and ends it at the deadline. */
-export async function finish(running: Supervised, ms: number): Promise<number | Error | null> {
-  const timer = setTimeout(running.end, Math.min(ms, 2 ** 31 - 1));
+/** Waits for a process, and ends it at the deadline, which may move meanwhile. */
+export async function finish(running: Supervised, deadline: () => number): Promise<number | Error | null> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const watch = (): void => {
+    const left = deadline() - Date.now();
+    if (left > 0) timer = setTimeout(watch, Math.min(left, 2 ** 31 - 1));
+    else running.end();
+  };
+  watch();
   const code = await running.exited;
   clearTimeout(timer);
   return code;

@@ -2,7 +2,7 @@ import { test } from "bun:test";
 import { cpSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { findBrowser } from "../../src/gates/runtime/browser.ts";
+import { findBrowser } from "../../src/gates/runtime/browser/launch.ts";
 import { Project } from "./project.ts";
 import { CHECKOUT } from "./scratch.ts";
 

@@ -1,6 +1,6 @@
 import { contentsNow, digestOf } from "../../change/contents.ts";
 import { readEntry } from "../../change/work-tree.ts";
-import type { Flow } from "../../config/flows.ts";
+import { type Flow, isOnlyNeeded, isService } from "../../config/flows.ts";
 import { inputMatcher } from "../../config/globs.ts";
 import type { Policy } from "../../config/policy.ts";
 import { Tree } from "../../graph/tree.ts";
@@ -14,11 +14,14 @@ import { digest } from "../../system/digest.ts";
 import { type FileResult, findingInConfig, merged } from "../findings.ts";
 import { RunHistory } from "../run-history.ts";
 import type { Workplace } from "../workplace.ts";
-import { changedFunctions } from "./changed-functions.ts";
+import { changedFunctions } from "./coverage/changed-functions.ts";
+import { coverageFindings, ranAnywhere } from "./coverage/findings.ts";
 import { keep } from "./evidence.ts";
+import { LastResult } from "./last-result.ts";
+import { Looks } from "./looks/history.ts";
 import { pagesOfChange } from "./pages.ts";
-import { type Plan, type Planned, planApps, withNeeds } from "./plan.ts";
-import { type Verified, verifyApp } from "./verify-app.ts";
+import { checkLogins, type Plan, type Planned, planApps, withNeeds } from "./plan.ts";
+import { excused, unexcused, type Verified, verifyApp } from "./verify-app.ts";
 
 /** What `verify` asks for. Without it, an app runs only when it is due and has not passed on these files. */
 export interface Request {
@@ -41,11 +44,27 @@ interface Scene extends Workplace {
   plan: Plan;
 }
 
-async function verifyOne(planned: Planned, scene: Scene, request: Request | undefined): Promise<Verified | undefined> {
+/** A service that names no files has none, or it would make every app that needs it always due. */
+const sourceMatcher = ({ app }: Planned): ((path: string) => boolean) =>
+  isService(app) && !app.when ? () => false : inputMatcher(app.when);
+
+function ownsCode(planned: Planned): (path: string) => boolean {
+  const folder = planned.app.cwd.replace(/^\.\/?|\/$/g, "");
+  const isSource = sourceMatcher(planned);
+  return (path) => isSource(path) && (!!planned.app.when || isInside(path, folder));
+}
+
+function lookAtPage(planned: Planned, scene: Scene, flows: Flow[]): Promise<Verified> {
+  checkLogins(planned, flows);
+  const apps = [...withNeeds(scene.plan, planned.name).slice(0, -1), { ...planned, flows }];
+  return verifyApp({ ...scene, apps, pages: [], functions: [], shows: true });
+}
+
+async function verifyIfDue(planned: Planned, scene: Scene, request: Request | undefined): Promise<Verified | undefined> {
   const { change, contents, tree, plan, store, turnStart } = scene;
-  const { name, app, flows } = planned;
+  const { name, app, flows, logins } = planned;
   const apps = withNeeds(plan, name);
-  const sources = apps.map((one) => inputMatcher(one.app.when));
+  const sources = apps.map(sourceMatcher);
   const isSource = (path: string): boolean => sources.some((matches) => matches(path));
   const isInput = (path: string): boolean =>
     isSource(path) || isInside(path, `${SCREENSHOTS}/${name}`) || flows.some(({ file }) => file === path);
@@ -53,41 +72,49 @@ async function verifyOne(planned: Planned, scene: Scene, request: Request | unde
     .filter(({ finding, as }) => as === "paused" && finding.gate === "runtime")
     .map(({ finding }) => finding.identity.code);
   if (!request && paused.length === 0 && !change.paths.some((path) => isInput(path) || path === CONFIG)) return undefined;
-  if (request?.flows)
-    return verifyApp({
-      ...scene,
-      apps: [...apps.slice(0, -1), { ...planned, flows: request.flows }],
-      pages: [],
-      functions: [],
-      shows: true,
-    });
 
-  const folder = app.cwd.replace(/^\.\/?|\/$/g, "");
-  const functions = await changedFunctions(
-    change,
-    (path) => inputMatcher(app.when)(path) && (!!app.when || isInside(path, folder)),
-  );
-  const pages =
-    app.start && change.references.length > 0 ? await pagesOfChange(app, change.paths.filter(isSource), tree, store) : [];
+  const owners = apps.map(ownsCode);
+  const functions = await changedFunctions(change, (path) => owners.some((owns) => owns(path)));
+  const changed = change.references.length > 0 ? change.paths.filter(isSource) : [];
+  const pages = app.start && !isService(app) ? await pagesOfChange(app, changed, tree, store, change) : [];
+  const inputs = digest(digestOf(contents, isInput) + JSON.stringify([apps, [...logins], pages, functions]));
+  const last = new LastResult(store, name, inputs);
+  const recalled = request ? undefined : last.recall();
+  if (recalled) return recalled;
+
+  const { approves, isPatient } = request ?? {};
+  const job = { ...scene, apps, pages, functions, approves, isPatient, looks: new Looks(store, name, turnStart) };
+  const verified = await verifyApp(job, changed.length > 0 ? { change, turnStart } : undefined);
   const history = new RunHistory(store, ["app", name]);
-  const inputs = digest(digestOf(contents, isInput) + JSON.stringify([apps, pages, functions]));
-  if (!request && history.lastOn(inputs) === "passed") {
-    return {
-      findings: [],
-      unchecked: [],
-      run: { name, remembered: true, flows: [], pages: [], functions: [], canaries: [], blockedHosts: [] },
-    };
-  }
-  const verified = await verifyApp({ ...scene, apps, pages, functions, approves: request?.approves });
-  const excuse = (finding: Finding): Finding =>
-    finding.severity === "block" && !paused.includes(finding.identity.code) && history.knew([finding.identity.code], turnStart)
-      ? { ...finding, severity: "warn", isKnown: true, message: `${finding.message}, as before this turn` }
-      : finding;
-  const findings = verified.findings.map(excuse);
-  // A run with warnings is not remembered, since they would not be told again.
-  if (verified.unchecked.length === 0)
-    history.add(inputs, findings.length > 0 ? findings.map(({ identity }) => identity.code) : undefined);
+  const findings = verified.findings.map((finding): Finding => {
+    const { severity, isKnown, identity } = finding;
+    if (paused.includes(identity.code)) return isKnown ? unexcused(finding) : finding;
+    return severity === "block" && history.knew([identity.code], turnStart) ? excused(finding) : finding;
+  });
+  const failed = findings.filter(({ severity, isKnown }) => severity === "block" || isKnown).map(({ identity }) => identity.code);
+  if (verified.unchecked.length === 0) history.add(inputs, failed.length > 0 ? failed : undefined);
+  last.replace({ ...verified, findings });
   return { ...verified, findings };
+}
+
+/** Leaves each app the functions that are its own, and says which of them ran in no app. */
+async function withCoverage(results: Verified[], { plan, tree, store }: Scene): Promise<Verified[]> {
+  const measured = results.flatMap(({ run }) => run.functions);
+  const covered: Verified[] = [];
+  for (const result of results) {
+    const planned = plan.get(result.run.name) as Planned;
+    const owns = ownsCode(planned);
+    const functions = result.run.functions.filter(({ file }) => owns(file)).map((one) => ranAnywhere(one, measured));
+    const run = { ...result.run, functions };
+    covered.push({ ...result, run, findings: [...result.findings, ...(await coverageFindings(planned, run, tree, store))] });
+  }
+  return covered;
+}
+
+function isWanted({ name, flows }: Planned, plan: Plan, request: Request | undefined): boolean {
+  if (request?.apps.length === 1) return request.apps.includes(name);
+  const apps = Object.fromEntries([...plan].map(([key, { app }]) => [key, app]));
+  return (request?.apps.includes(name) ?? true) && (flows.length > 0 || !isOnlyNeeded(apps, name));
 }
 
 export async function runApps(
@@ -119,11 +146,13 @@ export async function runApps(
     };
   }
   const tree = Tree.of(repo, { read: (path) => readEntry(repo, path).content(), listing: () => new Map(contents) });
-  const results: Verified[] = [];
-  for (const planned of [...plan.values()].filter(({ name }) => request?.apps.includes(name) ?? true)) {
-    const verified = await verifyOne(planned, { ...place, change, contents, tree, plan }, request);
-    if (verified) results.push(verified);
+  const scene: Scene = { ...place, change, contents, tree, plan };
+  const runs: Verified[] = [];
+  for (const planned of [...plan.values()].filter((one) => isWanted(one, plan, request))) {
+    const verified = await (request?.flows ? lookAtPage(planned, scene, request.flows) : verifyIfDue(planned, scene, request));
+    if (verified) runs.push(verified);
   }
+  const results = await withCoverage(runs, scene);
   const result = { ...merged(results), apps: results.map(({ run }) => run) };
   if (result.apps.some(({ remembered }) => !remembered))
     keep(

@@ -1,5 +1,5 @@
 import { readEntry } from "../../change/work-tree.ts";
-import { type App, type Flow, readFlows } from "../../config/flows.ts";
+import { ANONYMOUS, type App, type Flow, isService, readFlows } from "../../config/flows.ts";
 import type { Policy } from "../../config/policy.ts";
 import { textOf } from "../../model/change.ts";
 import { Failure } from "../../model/failure.ts";
@@ -11,12 +11,13 @@ export interface Planned {
   app: App;
   line: number;
   flows: Flow[];
+  logins: Map<string, Flow>;
 }
 
 export type Plan = Map<string, Planned>;
 
 function ownerOf(flow: Flow, plan: Plan): Planned {
-  const all = [...plan.values()];
+  const all = [...plan.values()].filter(({ app }) => !isService(app) || plan.size === 1);
   const around = all
     .filter(({ app }) => isInside(flow.file, app.cwd.replace(/^\.\/?|\/$/g, "")))
     .sort((a, b) => b.app.cwd.length - a.app.cwd.length);
@@ -26,24 +27,47 @@ function ownerOf(flow: Flow, plan: Plan): Planned {
   return owner;
 }
 
-/** Flows are like tests, so they come from the working tree, and so does an app that the policy does not know yet. */
+export function checkLogins({ name, logins }: Planned, flows: Flow[]): void {
+  for (const { steps, file, lineOf, isLogin } of flows) {
+    const at = steps.findIndex((step) => "as" in step && (isLogin || (step.as !== ANONYMOUS && !logins.has(step.as))));
+    if (at < 0) continue;
+    const fault = isLogin
+      ? "a login cannot hold an `as` step"
+      : `\`as\` must name a login of ${name}: ${[...logins.keys(), ANONYMOUS].join(", ")}`;
+    throw new Failure("config", `${file}:${lineOf(at)}: ${fault}`);
+  }
+}
+
+function flowsUnder(key: "flows" | "logins", app: string, source: Policy): [string, Flow][] {
+  const isLogin = key === "logins";
+  return Object.entries(source.config.apps[app]?.[key] ?? {}).map(([name, steps]) => [
+    name,
+    {
+      name: isLogin ? `login ${name}` : name,
+      steps,
+      file: CONFIG,
+      lineOf: (at) => source.lineOf(["apps", app, key, name, at]),
+      isLogin,
+    },
+  ]);
+}
+
+/**
+ * Flows and logins are like tests, so they come from the working tree, and so does an app that the
+ * policy does not know yet.
+ */
 export function planApps(repo: Repo, policy: Policy, working: Policy, files: Iterable<string>): Plan {
   const plan: Plan = new Map();
   for (const [name, app] of Object.entries({ ...working.config.apps, ...policy.config.apps })) {
     const source = Object.hasOwn(working.config.apps, name) ? working : policy;
-    const flows = Object.entries(source.config.apps[name]?.flows ?? {}).map(
-      ([flow, steps]): Flow => ({
-        name: flow,
-        steps,
-        file: CONFIG,
-        lineOf: (at) => source.lineOf(["apps", name, "flows", flow, at]),
-      }),
-    );
-    plan.set(name, { name, app, line: source.lineOf(["apps", name]), flows });
+    const flows = flowsUnder("flows", name, source).map(([, flow]) => flow);
+    const logins = new Map(flowsUnder("logins", name, source));
+    plan.set(name, { name, app, line: source.lineOf(["apps", name]), flows, logins });
   }
   for (const file of [...files].filter((path) => isFlowFile(path) && !policy.ignores(path)).sort()) {
     for (const flow of readFlows(file, textOf(readEntry(repo, file).content()) ?? "")) ownerOf(flow, plan).flows.push(flow);
   }
+  for (const planned of plan.values()) checkLogins(planned, [...planned.logins.values(), ...planned.flows]);
   return plan;
 }
 

@@ -4,14 +4,14 @@ import { fileURLToPath } from "node:url";
 import { AnyMap, originalPositionFor, type TraceMap } from "@jridgewell/trace-mapping";
 import type { Tree } from "../../graph/tree.ts";
 import { textOf } from "../../model/change.ts";
-import { cached } from "../../model/maps.ts";
-import type { Fault } from "./fault.ts";
+import { cached, groupBy, once } from "../../model/maps.ts";
+import { isLoopback } from "./addresses.ts";
+import type { Place } from "./fault.ts";
+import { type Frame, framesIn } from "./stack-frames.ts";
 
 const MAP_COMMENT = /\/\/[#@] sourceMappingURL=(\S+)(?![\s\S]*sourceMappingURL=)/;
-const FRAME = /((?:https?|file):\/\/\S+?|(?<=[( ])\/[^:()]+?):(\d+):(\d+)/g;
-
-export const isLoopback = (url: string): boolean =>
-  /^(?:https?|wss?):\/\/(?:(?:[\w-]+\.)*localhost|127\.0\.0\.1|\[::1\])(?:[:/]|$)/.test(url);
+const INSTALLED = /node_modules\/(?!\.cache\/)|(?:site|dist)-packages\/|\/lib\/python\d|^node:/;
+const MOST_FRAMES = 40;
 
 async function load(url: string): Promise<string> {
   if (url.startsWith("file:")) return readFileSync(fileURLToPath(url), "utf8");
@@ -24,6 +24,7 @@ export class Sources {
   private readonly tree: Tree;
   private readonly cwd: string;
   private readonly maps = new Map<string, Promise<TraceMap | undefined>>();
+  private readonly byName = once(() => groupBy(this.tree.paths(), (path) => posix.basename(path)));
 
   constructor(tree: Tree, cwd: string) {
     this.tree = tree;
@@ -44,6 +45,10 @@ export class Sources {
     return textOf(this.tree.read(file)) ?? "";
   }
 
+  filesNamed(name: string): string[] {
+    return this.byName().get(name) ?? [];
+  }
+
   /** Bundlers put all kinds of prefixes before a source's path, so its longest end that is a file of the app is taken. */
   fileOf(source: string): string | undefined {
     const path = decodeURI(source.replace(/%(?![\da-f]{2})/gi, "%25").replace(/[?#].*/, "")).replace(/\/$/, "/index.html");
@@ -55,16 +60,20 @@ export class Sources {
       .find((file) => this.tree.has(file));
   }
 
+  private async placeOfFrame({ address, line, column }: Frame): Promise<Place | undefined> {
+    const url = address.startsWith("/") ? `file://${address}` : address;
+    const map = column === undefined ? undefined : await this.mapOf(url);
+    const original = map ? originalPositionFor(map, { line, column: Math.max(0, (column ?? 1) - 1) }) : { source: url, line };
+    const file = original.source && this.fileOf(original.source);
+    return file && original.line ? { file, line: original.line } : undefined;
+  }
+
   /** The first frame of a stack that lies in the project's own code. */
-  async placeOf(stack: string): Promise<Fault["place"]> {
-    for (const [, address = "", line, column] of [...stack.matchAll(FRAME)].slice(0, 12)) {
-      const url = address.startsWith("/") ? `file://${address}` : address;
-      const map = await this.mapOf(url);
-      const original = map
-        ? originalPositionFor(map, { line: Number(line), column: Math.max(0, Number(column) - 1) })
-        : { source: url, line: Number(line) };
-      const file = original.source && this.fileOf(original.source);
-      if (file && original.line) return { file, line: original.line };
+  async placeOf(stack: string): Promise<Place | undefined> {
+    const frames = framesIn(stack).filter(({ address }) => !INSTALLED.test(address));
+    for (const frame of frames.slice(0, MOST_FRAMES)) {
+      const place = await this.placeOfFrame(frame);
+      if (place) return place;
     }
     return undefined;
   }

@@ -1,30 +1,32 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import type { StepOf } from "../../config/flows.ts";
-import { readStart } from "../../system/files.ts";
-import { finish, supervise } from "../../system/supervise.ts";
+import type { StepOf } from "../../../config/flows.ts";
+import { readStart } from "../../../system/files.ts";
+import { removeScratch, scratchFolder } from "../../../system/scratch.ts";
+import { finish, supervise } from "../../../system/supervise.ts";
+import { CannotCheck, unmet } from "../fault.ts";
+import type { Server } from "../servers/server.ts";
+import { fillIn } from "../servers/variables.ts";
 import { expectJson, expectText, shown } from "./expectations.ts";
-import { CannotCheck, unmet } from "./fault.ts";
-import type { Server } from "./server.ts";
 
 const LONGEST_OUTPUT = 4 * 2 ** 20;
 
 export async function runExec(
   step: StepOf<"exec">,
-  { cwd, env }: Pick<Server, "cwd" | "env">,
+  { cwd, env, placeholders }: Pick<Server, "cwd" | "env" | "placeholders">,
   saved: Map<string, unknown>,
   timeout: number,
 ): Promise<void> {
-  const folder = mkdtempSync(join(tmpdir(), "notyet-exec-"));
+  const folder = scratchFolder("exec");
   try {
     const [stdinFile, stderrFile] = [join(folder, "in"), join(folder, "err")];
     writeFileSync(stdinFile, step.stdin);
     writeFileSync(stderrFile, "");
     // A saved value came from the app, so the shell gets it as a parameter and never as code.
     const args: string[] = [];
-    const script = step.exec.replace(/(["']?)\{([\w:-]+)\}\1/g, (whole, _, name: string) =>
+    const fixed = new Map([...placeholders].filter(([name]) => saved.get(name) === placeholders.get(name)));
+    const script = fillIn(step.exec, fixed).replace(/(["']?)(?<!\$)\{([\w:-]+)\}\1/g, (whole, _, name: string) =>
       saved.has(name) ? `"\${${args.push(String(saved.get(name)))}}"` : whole,
     );
     const chunks: Buffer[] = [];
@@ -33,7 +35,8 @@ export async function runExec(
       if (length < LONGEST_OUTPUT) chunks.push(chunk);
       length += chunk.length;
     };
-    const code = await finish(supervise({ script, args, cwd, env, stdinFile, stderrFile, onOutput }), timeout);
+    const deadline = Date.now() + timeout;
+    const code = await finish(supervise({ script, args, cwd, env, stdinFile, stderrFile, onOutput }), () => deadline);
     const [stdout = "", stderr = ""] = [Buffer.concat(chunks), readStart(stderrFile, LONGEST_OUTPUT)].map((bytes) =>
       stripVTControlCharacters(bytes.toString()),
     );
@@ -52,6 +55,6 @@ export async function runExec(
     expectText(step.expect.stderr, stderr, "stderr");
     expectJson(step.expect.json, stdout, "stdout");
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    removeScratch(folder);
   }
 }

@@ -1,8 +1,8 @@
 import { allGeneratedPositionsFor, LEAST_UPPER_BOUND, type TraceMap } from "@jridgewell/trace-mapping";
-import type { ChangedFunction } from "../../model/app-run.ts";
-import { Lines } from "../../model/lines.ts";
+import type { ChangedFunction } from "../../../model/app-run.ts";
+import { Lines } from "../../../model/lines.ts";
+import type { Sources } from "../source-maps.ts";
 import type { Candidate, Position } from "./changed-functions.ts";
-import type { Sources } from "./source-maps.ts";
 
 /** One script as V8 reports it. */
 export interface Script {
@@ -13,6 +13,11 @@ export interface Script {
 
 /** A script with no map that is shorter than this is a loader's stub or a page's data, and hides no function. */
 const SMALLEST_BUNDLE = 300;
+
+/** A shorter script may stand in many files. */
+const SHORTEST_TELLING = 40;
+/** A server fills these in, after which their scripts are not as written. */
+const TEMPLATE_SYNTAX = /\{[{%]|<%/;
 
 export const isProjectScript = (url: string): boolean => url !== "" && !/node_modules|\/@(?:vite|react-refresh)/.test(url);
 
@@ -56,6 +61,23 @@ function asWritten(script: string, file: string): ((position: Position) => Posit
       : { line: line - start.line + 1, column: line === start.line ? column - start.column + 1 : column };
 }
 
+/** A server may give a file any address, and a template's script that of its page. */
+function writtenIn({ url, source = "" }: Script, changed: Set<string>, sources: Sources) {
+  const own = sources.fileOf(url);
+  const namesakes = [...(source.length > SHORTEST_TELLING ? changed : [])];
+  for (const file of own ? [own, ...namesakes] : namesakes) {
+    const translate = asWritten(source, sources.textOf(file));
+    if (translate) return { file, translate };
+  }
+  const name =
+    url
+      .replace(/[?#].*/, "")
+      .split("/")
+      .at(-1) ?? "";
+  const served = sources.filesNamed(name).find((file) => sources.textOf(file) === unix(source));
+  return served ? { file: served, translate: (position: Position): Position => position } : undefined;
+}
+
 /** Which of the changed functions ran. `isComplete` says that every process of the app reported its scripts. */
 export async function exercised(
   candidates: Candidate[],
@@ -65,6 +87,7 @@ export async function exercised(
 ): Promise<ChangedFunction[]> {
   const seen = new Set<string>();
   const ran = new Set<Candidate>();
+  const files = new Set(candidates.map(({ file }) => file));
   let hasBlindSpot = !isComplete;
   for (const script of scripts.filter(({ url }) => isProjectScript(url))) {
     const text = script.source ?? "";
@@ -77,9 +100,8 @@ export async function exercised(
       }
     };
     const map = await sources.mapOf(script.url, text);
-    const own = map ? undefined : sources.fileOf(script.url);
-    const translate = own ? asWritten(text, sources.textOf(own)) : undefined;
-    if (own && translate) visit(own, ({ entry }) => [translate(entry) ?? []].flat());
+    const written = map ? undefined : writtenIn(script, files, sources);
+    if (written) visit(written.file, ({ entry }) => [written.translate(entry) ?? []].flat());
     else if (!map) hasBlindSpot ||= text.length > SMALLEST_BUNDLE && /\.[cm]?[jt]sx?(?:\?|$)/.test(script.url);
     for (const [at, source] of map?.resolvedSources.entries() ?? []) {
       const file = sources.fileOf(source);
@@ -92,6 +114,8 @@ export async function exercised(
   }
   return candidates.map((candidate) => {
     const { name, file, line } = candidate;
-    return { name, file, line, ran: ran.has(candidate) || (seen.has(file) || !hasBlindSpot ? false : null) };
+    const isTemplate = file.endsWith(".html") && TEMPLATE_SYNTAX.test(sources.textOf(file));
+    const canTell = !isTemplate && (seen.has(file) || !hasBlindSpot);
+    return { name, file, line, ran: ran.has(candidate) || (canTell ? false : null) };
   });
 }

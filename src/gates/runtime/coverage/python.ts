@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { groupBy } from "../../model/maps.ts";
-import { namesIn } from "../../system/files.ts";
+import { groupBy } from "../../../model/maps.ts";
+import { namesIn } from "../../../system/files.ts";
 import type { Candidate } from "./changed-functions.ts";
 
 /*

@@ -1,13 +1,13 @@
-import type { Program } from "../../flow/program.ts";
-import { programOf } from "../../flow/programs.ts";
-import type { ChangedFunction } from "../../model/app-run.ts";
-import { type Change, textOf } from "../../model/change.ts";
-import { Lines } from "../../model/lines.ts";
-import { isTestFile } from "../../syntax/languages.ts";
-import { anyKind, contains, type Node } from "../../syntax/node.ts";
-import { normalForm } from "../../syntax/normal-form.ts";
-import { withParsed } from "../../syntax/parse.ts";
-import { holdsCode, scriptOf } from "../../syntax/scripts.ts";
+import type { Program } from "../../../flow/program.ts";
+import { programOf } from "../../../flow/programs.ts";
+import type { ChangedFunction } from "../../../model/app-run.ts";
+import { type Change, textOf } from "../../../model/change.ts";
+import { Lines } from "../../../model/lines.ts";
+import { isTestFile } from "../../../syntax/languages.ts";
+import { anyKind, contains, type Node } from "../../../syntax/node.ts";
+import { normalForm } from "../../../syntax/normal-form.ts";
+import { withParsed } from "../../../syntax/parse.ts";
+import { holdsCode, scriptOf } from "../../../syntax/scripts.ts";
 import { pythonFunctionsOf } from "./python-functions.ts";
 
 export interface Position {

@@ -2,19 +2,18 @@ import { join } from "node:path";
 import pixelmatch from "pixelmatch";
 import type { Page } from "playwright-core";
 import { PNG } from "pngjs";
-import type { StepOf } from "../../config/flows.ts";
-import { causeOf } from "../../model/failure.ts";
-import { SCREENSHOTS } from "../../model/layout.ts";
-import { readBytesIfPresent, writeAtomically } from "../../system/files.ts";
-import type { Repo } from "../../system/repo.ts";
-import { keep } from "./evidence.ts";
-import { CannotCheck, type Fault } from "./fault.ts";
-import { locate } from "./page-steps.ts";
+import type { StepOf } from "../../../config/flows.ts";
+import { causeOf } from "../../../model/failure.ts";
+import { SCREENSHOTS } from "../../../model/layout.ts";
+import { readBytesIfPresent, writeAtomically } from "../../../system/files.ts";
+import type { Repo } from "../../../system/repo.ts";
+import { locate } from "../browser/elements.ts";
+import { keep } from "../evidence.ts";
+import { CannotCheck, type Fault } from "../fault.ts";
+import { WITHOUT_DEV_TOOLS } from "./measure.ts";
 
 /** How far two pixels' colours may differ and be the same, from 0 to 1. */
 const COLOR_THRESHOLD = 0.05;
-/** The badges of development servers come and go. */
-const WITHOUT_DEV_TOOLS = "nextjs-portal, astro-dev-toolbar, #nuxt-devtools-container { display: none !important }";
 const MOST_SHOTS = 3;
 
 function compare(approved: PNG, now: PNG): { share: number; picture: PNG } {

@@ -1,5 +1,5 @@
-import { shortened } from "../../report/plain.ts";
-import { unmet } from "./fault.ts";
+import { shortened } from "../../../report/plain.ts";
+import { unmet } from "../fault.ts";
 
 export const shown = (value: unknown): string => (value === undefined ? "(absent)" : shortened(JSON.stringify(value), 400));
 

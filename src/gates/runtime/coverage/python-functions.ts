@@ -1,8 +1,8 @@
-import { Lines } from "../../model/lines.ts";
-import { contains, type Node } from "../../syntax/node.ts";
-import { normalForm } from "../../syntax/normal-form.ts";
-import { withParsed } from "../../syntax/parse.ts";
-import type { Script } from "../../syntax/scripts.ts";
+import { Lines } from "../../../model/lines.ts";
+import { contains, type Node } from "../../../syntax/node.ts";
+import { normalForm } from "../../../syntax/normal-form.ts";
+import { withParsed } from "../../../syntax/parse.ts";
+import type { Script } from "../../../syntax/scripts.ts";
 import type { Candidate } from "./changed-functions.ts";
 
 const FUNCTION = { kind: "function_definition" };

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { Browser } from "playwright-core";
-import { causeOf } from "../../model/failure.ts";
-import { once } from "../../model/maps.ts";
-import { CannotCheck } from "./fault.ts";
+import { causeOf } from "../../../model/failure.ts";
+import { scratchFolder } from "../../../system/scratch.ts";
+import { CannotCheck } from "../fault.ts";
 
 const NAMES = [
   "chromium",
@@ -32,12 +32,6 @@ export function findBrowser(): string | undefined {
   return (named ? [named, ...onPath] : [...onPath, ...USUAL_PLACES]).find((path) => existsSync(path));
 }
 
-/** An orderly exit lets Playwright remove its profile. After SIGKILL the browser ends by itself, since its pipe closes. */
-const exitOnSignals = once(() => {
-  for (const [name, code] of Object.entries({ SIGHUP: 129, SIGINT: 130, SIGTERM: 143 }))
-    process.once(name, () => process.exit(code));
-});
-
 export async function launchBrowser(allowHosts: string[]): Promise<Browser> {
   const executablePath = findBrowser();
   const named = process.env.NOTYET_BROWSER;
@@ -49,7 +43,8 @@ export async function launchBrowser(allowHosts: string[]): Promise<Browser> {
     );
   const { chromium } = await import("playwright-core");
   const reachable = ["localhost", "*.localhost", "127.0.0.1", "::1", ...allowHosts].map((host) => `EXCLUDE ${host}`);
-  exitOnSignals();
+  // The bundled Playwright puts its profile here. After SIGKILL the browser ends by itself, since its pipe closes.
+  Object.assign(globalThis, { notyetBrowserFolder: scratchFolder("browser") });
   try {
     return await chromium.launch({
       executablePath,

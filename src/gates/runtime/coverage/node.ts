@@ -1,9 +1,10 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { namesIn } from "../../system/files.ts";
-import type { Script } from "./coverage.ts";
+import { namesIn } from "../../../system/files.ts";
+import { isAlive } from "../../../system/processes.ts";
+import { scratchFolder } from "../../../system/scratch.ts";
+import type { Script } from "./scripts.ts";
 
 /*
  * Loaded into each Node process of the app. NODE_V8_COVERAGE would write only at a clean exit, which few servers make, and would
@@ -38,17 +39,9 @@ if (!isHelper && !process.versions.bun && !process.versions.deno && process.feat
 
 const WAIT_MS = 5000;
 
-function isAlive(id: number): boolean {
-  try {
-    return process.kill(id, 0);
-  } catch {
-    return false;
-  }
-}
-
 export class NodeCoverage {
   readonly env: Record<string, string>;
-  private readonly folder = mkdtempSync(join(tmpdir(), "notyet-coverage-"));
+  private readonly folder = scratchFolder("coverage");
 
   constructor(options = process.env.NODE_OPTIONS ?? "") {
     const preload = join(this.folder, "preload.cjs");
@@ -66,9 +59,5 @@ export class NodeCoverage {
       scripts: scripts.map((script) => ({ ...script, url: script.url.replace(/^\//, "file:///") })),
       isComplete: named(".waiting").length === 0 && named(".json").length > 0,
     };
-  }
-
-  dispose(): void {
-    rmSync(this.folder, { recursive: true, force: true });
   }
 }

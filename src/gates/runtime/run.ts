@@ -1,0 +1,278 @@
+import { resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Browser } from "playwright-core";
+import { type Flow, isService } from "../../config/flows.ts";
+import type { Tree } from "../../graph/tree.ts";
+import type { AppRun } from "../../model/app-run.ts";
+import { CONFIG } from "../../model/layout.ts";
+import { maskerFor } from "../../report/masker.ts";
+import type { Workplace } from "../workplace.ts";
+import { usesVueOrSvelte } from "./browser/caught-errors.ts";
+import { launchBrowser } from "./browser/launch.ts";
+import type { Tab } from "./browser/tab.ts";
+import { Canaries } from "./canaries.ts";
+import type { Candidate } from "./coverage/changed-functions.ts";
+import { Coverage } from "./coverage/index.ts";
+import { defaultFlows } from "./default-flows.ts";
+import { CannotCheck, Failed, type Fault, OUT_OF_TIME, type Place } from "./fault.ts";
+import { needsBrowser } from "./flows/actor.ts";
+import { drive } from "./flows/driver.ts";
+import { Logins } from "./flows/logins.ts";
+import { Passwords } from "./flows/passwords.ts";
+import type { Driven, Stage } from "./flows/stage.ts";
+import type { Looks } from "./looks/history.ts";
+import type { Page } from "./pages.ts";
+import type { Planned } from "./plan.ts";
+import { withServers } from "./servers/index.ts";
+import { FolderInUse } from "./servers/own-server.ts";
+import type { Server } from "./servers/server.ts";
+import { placeholdersOf } from "./servers/variables.ts";
+import { Sources } from "./source-maps.ts";
+import { visit } from "./visits.ts";
+
+export interface Job extends Pick<Workplace, "repo" | "store" | "deadline" | "progress"> {
+  /** The app, after those that it needs. */
+  apps: Planned[];
+  tree: Tree;
+  pages: Page[];
+  functions: Candidate[];
+  looks?: Looks | undefined;
+  approves?: boolean | undefined;
+  shows?: boolean | undefined;
+  isPatient?: boolean | undefined;
+  isBaseline?: boolean;
+}
+
+/** A fault, with no secret left in it, and where it was met. */
+export interface Met extends Fault {
+  place: Place;
+  flow?: Flow;
+  /** Names the app, the flow and the step. */
+  context?: string;
+  /** The error that the server logged for it. */
+  logged?: string | undefined;
+  /** Its stack and what the server logged meanwhile, which are not shown. */
+  clues?: string;
+}
+
+export interface Outcome {
+  run: AppRun;
+  faults: Met[];
+  /** Why some of it could not be checked. */
+  gaps: string[];
+}
+
+/** How long a server that has just failed a request gets to log why, or to die of it. */
+const DYING_MS = 300;
+/** How long the servers must outlive their last answer. */
+const AFTERLIFE_MS = 600;
+const RESTART_MS = 3000;
+/** A development server compiles a page on its first request. */
+const OPEN_SECONDS = 30;
+const PATIENT_OPEN_SECONDS = 600;
+
+/** Starts an app once, from a folder, and drives its flows and the pages of the change. */
+class Run {
+  private readonly job: Job;
+  private readonly root: string;
+  private readonly planned: Planned;
+  private readonly outcome: Outcome;
+  private readonly canaries: Canaries;
+  private readonly sources: Sources;
+  private readonly coverage: Coverage;
+  private readonly passwords = new Passwords();
+  private readonly mask: (text: string) => string;
+  /** The paths at which a flow has left a sound page. */
+  private readonly reached = new Set<string>();
+  private servers: Server[] = [];
+  private launching: Promise<Browser> | undefined;
+
+  constructor(job: Job, root: string) {
+    const { apps, repo, tree, functions } = job;
+    this.job = job;
+    this.root = root;
+    this.planned = apps.at(-1) as Planned;
+    const { name, app, flows, logins } = this.planned;
+    this.canaries = new Canaries(
+      repo.root,
+      apps.flatMap((one) => one.app.secrets),
+    );
+    this.sources = new Sources(tree, app.cwd);
+    this.coverage = new Coverage(functions, apps, root);
+    for (const { steps } of [...flows, ...logins.values()]) this.passwords.addFrom(steps);
+    const env = Object.assign({}, ...apps.map((one) => one.app.env), this.canaries.env);
+    this.mask = maskerFor(env, resolve(repo.root, app.cwd), this.passwords.values);
+    const canaries = Object.keys(this.canaries.env);
+    this.outcome = { run: { name, flows: [], pages: [], functions: [], canaries, blockedHosts: [] }, faults: [], gaps: [] };
+  }
+
+  private browser(): Promise<Browser> {
+    this.launching ??= launchBrowser(this.planned.app.allowHosts);
+    return this.launching;
+  }
+
+  private get hasDied(): boolean {
+    return this.servers.some(({ ending }) => ending);
+  }
+
+  private async report(fault: Fault & Partial<Met>, log = "", fallback?: Place): Promise<void> {
+    const { sources } = this;
+    const own = fault.place ?? (await sources.placeOf(fault.trace ?? ""));
+    const place = own ?? (await sources.placeOf(log)) ?? fallback ?? { file: CONFIG, line: this.planned.line };
+    const logged = log.match(/\b\w*(?:Error|Exception)\b:.*/g)?.at(-1);
+    this.outcome.faults.push({ ...fault, place, logged, clues: `${fault.trace} ${log}` });
+  }
+
+  private async driveFlow(flow: Flow, stage: Stage): Promise<Awaited<ReturnType<typeof drive>> | undefined> {
+    const isLate = Date.now() > (this.job.deadline ?? Infinity);
+    if (isLate) this.outcome.gaps.push(OUT_OF_TIME);
+    if (isLate || this.hasDied) return undefined;
+    this.job.progress?.(`${this.planned.name}: ${flow.name}`);
+    for (const server of this.servers) server.takeRecentLines();
+    return drive(flow, stage);
+  }
+
+  private async keep({ flow, run, faults, gap }: Driven): Promise<void> {
+    const mayBeServers = ({ rule, isCaught, isWarning }: Fault): boolean =>
+      rule === "request-failed" || !!isCaught || (rule === "page-error" && !isWarning);
+    if (faults.some(mayBeServers)) await sleep(DYING_MS);
+    const log = this.servers.flatMap((server) => server.takeRecentLines()).join("\n");
+    for (const fault of faults.filter(({ rule }) => !(this.hasDied && rule === "request-failed"))) {
+      const isServerError = fault.rule === "request-failed" && /answered 5/.test(fault.message);
+      const logEnd = isServerError ? this.servers.filter(({ url }) => url).flatMap((server) => server.logEnd) : [];
+      const context = `${this.planned.name}, flow "${flow.name}", step ${fault.step + 1} (${run.steps[fault.step]?.text}): `;
+      const ownLines =
+        fault.rule === "page-error" ? "" : (fault.detail ?? []).filter((line) => !line.startsWith("The page's")).join("\n");
+      const met = { ...fault, flow, context, detail: [...logEnd, ...(fault.detail ?? [])] };
+      const clues = mayBeServers(fault) ? `${log}\n${ownLines}` : ownLines;
+      await this.report(met, clues, { file: flow.file, line: flow.lineOf(fault.step) });
+    }
+    if (gap) this.outcome.gaps.push(gap);
+    this.outcome.run.flows.push(run);
+  }
+
+  private async onPageLeft(tab: Tab, user: string): Promise<void> {
+    if (!(await tab.asksForPassword())) this.reached.add(tab.path);
+    await this.job.looks?.add(tab, user, this.mask);
+  }
+
+  private stageOf(server: Server): Stage {
+    const { repo, tree, approves = false, shows = false, isPatient, isBaseline } = this.job;
+    const { planned, canaries, passwords, mask } = this;
+    const signIn = async (flow: Flow) => {
+      const driven = await this.driveFlow(flow, stage);
+      if (driven) await this.keep(driven);
+      return driven?.signedIn;
+    };
+    const stage: Stage = {
+      repo,
+      planned,
+      server,
+      canaries,
+      passwords,
+      mask,
+      approves,
+      shows,
+      keepsEvidence: !isBaseline,
+      placeholders: placeholdersOf(this.servers),
+      origins: this.servers.flatMap(({ url }) => url || []),
+      allow: planned.app.allow,
+      blockedHosts: new Set(),
+      recording: this.coverage.recording,
+      usesVueOrSvelte: usesVueOrSvelte(tree),
+      openMs: 1000 * (isPatient ? PATIENT_OPEN_SECONDS : Math.max(OPEN_SECONDS, planned.app.timeout)),
+      logins: new Logins(planned.logins, signIn),
+      browser: () => this.browser(),
+      onPageLeft: (tab, user) => this.onPageLeft(tab, user),
+    };
+    return stage;
+  }
+
+  private async visitPages(stage: Stage): Promise<void> {
+    const visitor = {
+      logins: stage.logins.names,
+      drive: (flow: Flow) => this.driveFlow(flow, stage),
+      keep: (driven: Driven) => this.keep(driven),
+      textOf: (file: string) => this.sources.textOf(file),
+    };
+    const reachedByFlows = new Set(this.reached);
+    for (const page of this.job.pages) {
+      const cause = !page.path || reachedByFlows.has(page.path) ? page.cause : await visit(page, visitor);
+      this.outcome.run.pages.push({ route: page.route, visited: !cause, cause });
+    }
+  }
+
+  private async reportCrashes(lastAnswer: number): Promise<void> {
+    const served = this.servers.filter(({ port }) => port);
+    if (served.length > 0 && !this.hasDied) await sleep(Math.max(0, lastAnswer + AFTERLIFE_MS - Date.now()));
+    for (const server of served) await server.checkAlive(RESTART_MS);
+    for (const { name, ending, logEnd } of this.servers.filter((one) => one.ending))
+      await this.report({ rule: "app-crashed", message: `${name} ${ending} during the run`, detail: logEnd }, logEnd.join("\n"));
+  }
+
+  private async driveAll(servers: Server[]): Promise<void> {
+    const { planned, outcome } = this;
+    const server = servers.at(-1) as Server;
+    this.servers = servers;
+    const stage = this.stageOf(server);
+    const flows = planned.flows.length > 0 || !server.url ? planned.flows : await defaultFlows(planned, server.url, stage.openMs);
+    if (flows.length === 0 && !(isService(planned.app) && server.port))
+      outcome.gaps.push("it has neither `start` nor a flow, so nothing was run");
+    for (const flow of flows) {
+      const driven = await this.driveFlow(flow, stage);
+      if (driven) await this.keep(driven);
+    }
+    if (server.url) await this.visitPages(stage);
+    const lastAnswer = Date.now();
+    const closing = this.closeBrowser();
+    outcome.run.functions = await this.coverage.collect(this.sources);
+    await this.reportCrashes(lastAnswer);
+    await closing;
+    outcome.run.blockedHosts = [...stage.blockedHosts];
+    outcome.run.seconds = server.seconds;
+  }
+
+  private async closeBrowser(): Promise<void> {
+    await this.launching?.then((browser) => browser.close()).catch(() => {});
+  }
+
+  /** A password may become known only after text that holds it was kept. */
+  private masked({ run, faults, gaps }: Outcome): Outcome {
+    const mask = (text: string): string => this.mask(text).replaceAll(this.root, this.job.repo.root);
+    for (const flow of run.flows) {
+      for (const step of flow.steps) step.text = mask(step.text);
+      flow.outline &&= mask(flow.outline);
+    }
+    for (const fault of faults) {
+      fault.message = mask(fault.message);
+      fault.context &&= mask(fault.context);
+      fault.detail = mask((fault.detail ?? []).join("\n")).split("\n");
+    }
+    return { run, faults, gaps: [...new Set(gaps)] };
+  }
+
+  async start(): Promise<Outcome> {
+    const { apps, store, deadline, progress, isPatient } = this.job;
+    const { app, flows, logins } = this.planned;
+    const wantsBrowser = [...flows, ...logins.values()].some(({ steps }) => steps.some(needsBrowser));
+    // The browser starts while the app does.
+    if (app.start && wantsBrowser) this.browser().catch(() => {});
+    const variables = { env: this.canaries.env, runEnv: this.coverage.env, hidden: this.passwords.values };
+    try {
+      await withServers(apps, { root: this.root, store, deadline, progress, isPatient, ...variables }, (servers) =>
+        this.driveAll(servers),
+      );
+    } catch (error) {
+      if (error instanceof FolderInUse && this.root === this.job.repo.root) throw error;
+      if (error instanceof CannotCheck) this.outcome.gaps.push(error.message);
+      else if (error instanceof Failed) await this.report(error.fault, error.fault.detail?.join("\n"));
+      else throw error;
+    } finally {
+      await this.closeBrowser();
+    }
+    return this.masked(this.outcome);
+  }
+}
+
+/** `root` is the repository's, or a copy's. In the repository, a locked folder throws FolderInUse. */
+export const runApp = (job: Job, root: string): Promise<Outcome> => new Run(job, root).start();
