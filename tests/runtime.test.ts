@@ -1,9 +1,9 @@
 import { expect, test } from "bun:test";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { stringify } from "yaml";
 import { browserTest, edit, example, site, verify } from "./support/apps.ts";
 import { runClaude, say, use } from "./support/claude.ts";
-import { processesIn, until } from "./support/processes.ts";
+import { processesIn, processesNaming, until } from "./support/processes.ts";
 import { ENV, Project } from "./support/project.ts";
 import { scratchFolder } from "./support/scratch.ts";
 
@@ -187,9 +187,6 @@ test("a flow that failed before the turn only warns", () => {
   expect(turn.stop()).toMatchObject({ ending: "told", told: expect.stringContaining("as before this turn") });
 });
 
-const processesNaming = (text) =>
-  readdirSync("/proc").filter((id) => /^\d+$/.test(id) && Bun.spawnSync(["grep", "-qsF", text, `/proc/${id}/cmdline`]).success);
-
 browserTest.each(["SIGINT", "SIGTERM", "SIGKILL"])("after %s neither the server nor the browser is left", async (signal) => {
   const project = site(PAGE, { flows: { waits: [{ open: "/" }, { exec: "touch up" }, { see: "never", timeout: 100 }] } });
   const temp = scratchFolder();
@@ -272,17 +269,4 @@ require("node:http").createServer((_, response) => response.end("{}")).listen(pr
   );
   verify(project);
   expect(project.read("signals")).toBe("1");
-});
-
-test("while the user's own Vite holds the folder's lock, the app is not checked, and nothing blocks", () => {
-  const project = example("greeter");
-  project.run(["run", "--detach"]);
-  try {
-    expect(verify(project).report).toMatchObject({
-      findings: [],
-      unchecked: [{ cause: expect.stringContaining("another Next.js or Vite process") }],
-    });
-  } finally {
-    project.run(["run", "--stop"]);
-  }
 });

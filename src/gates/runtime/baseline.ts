@@ -1,16 +1,31 @@
 import { posix } from "node:path";
+import { structuredPatch } from "diff";
 import * as v from "valibot";
 import { digestOf } from "../../change/contents.ts";
 import { CannotCopy, withProjectCopy } from "../../change/project-copy.ts";
 import type { Flow } from "../../config/flows.ts";
-import type { Change } from "../../model/change.ts";
+import { type Change, type Content, textOf } from "../../model/change.ts";
 import { digest } from "../../system/digest.ts";
 import type { Planned } from "./plan.ts";
 import { type Job, type Met, runApp } from "./run.ts";
 
+const LONGEST_DIFF = 2000;
+
 /** Errors that no flow of the user's would have shown, so that the app may have had them for long. */
 const mayBeOld = ({ isWarning, isCaught, flow, rule }: Met): boolean =>
   !isWarning && rule !== "secret-reached-browser" && !!(isCaught || flow?.isGuess);
+
+/** A line that the change added, in place of no other and from nowhere else, cannot have thrown before. */
+function isOnAddedLine({ place, isPlaced }: Met, change: Change): boolean {
+  if (!isPlaced || !change.paths.includes(place.file)) return false;
+  const olds = change.references[0]?.(change.paths) ?? new Map<string, Content>();
+  const [before = "", now = ""] = [olds.get(place.file), change.read(place.file)].map(textOf);
+  const code = now.split("\n")[place.line - 1]?.trim() ?? "";
+  if ([...olds.values()].some((old) => textOf(old)?.includes(code))) return false;
+  const patch = structuredPatch("", "", before, now, "", "", { context: 0, maxEditLength: LONGEST_DIFF });
+  const hunk = patch?.hunks.find(({ newStart, newLines }) => newStart <= place.line && place.line < newStart + newLines);
+  return hunk?.oldLines === 0;
+}
 
 function keyOf({ flow, rule, message, logged, place }: Met): string {
   const words = `${message} ${logged}`.replace(/\d{3,}|\/\S*notyet-\S+/g, "#");
@@ -52,7 +67,7 @@ async function faultsOfBaseline(job: Job, flows: Flow[], change: Change, since: 
 
 /** The faults that the code from before the change has too. */
 export async function oldAmong(faults: Met[], job: Job, change: Change, since: number | undefined): Promise<Set<Met>> {
-  const doubtful = faults.filter(mayBeOld);
+  const doubtful = faults.filter((fault) => mayBeOld(fault) && !isOnAddedLine(fault, change));
   if (doubtful.length === 0) return new Set();
   const planned = job.apps.at(-1) as Planned;
   const flows = [...new Set(doubtful.flatMap(({ flow }) => flow ?? []))].map((flow) => flowToRepeat(flow, planned));

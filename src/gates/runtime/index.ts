@@ -21,7 +21,7 @@ import { LastResult } from "./last-result.ts";
 import { Looks } from "./looks/history.ts";
 import { pagesOfChange } from "./pages.ts";
 import { checkLogins, type Plan, type Planned, planApps, withNeeds } from "./plan.ts";
-import { excused, unexcused, type Verified, verifyApp } from "./verify-app.ts";
+import { excused, retold, unexcused, type Verified, verifyApp } from "./verify-app.ts";
 
 /** What `verify` asks for. Without it, an app runs only when it is due and has not passed on these files. */
 export interface Request {
@@ -79,12 +79,13 @@ async function verifyIfDue(planned: Planned, scene: Scene, request: Request | un
   const pages = app.start && !isService(app) ? await pagesOfChange(app, changed, tree, store, change) : [];
   const inputs = digest(digestOf(contents, isInput) + JSON.stringify([apps, [...logins], pages, functions]));
   const last = new LastResult(store, name, inputs);
-  const recalled = request ? undefined : last.recall();
-  if (recalled) return recalled;
-
   const { approves, isPatient } = request ?? {};
   const job = { ...scene, apps, pages, functions, approves, isPatient, looks: new Looks(store, name, turnStart) };
-  const verified = await verifyApp(job, changed.length > 0 ? { change, turnStart } : undefined);
+  const before = changed.length > 0 ? { change, turnStart } : undefined;
+  const recalled = request ? undefined : last.recall();
+  if (recalled) return retold(recalled, job, before);
+
+  const verified = await verifyApp(job, before);
   const history = new RunHistory(store, ["app", name]);
   const findings = verified.findings.map((finding): Finding => {
     const { severity, isKnown, identity } = finding;

@@ -4,7 +4,7 @@ import type { Change } from "../../model/change.ts";
 import type { Store } from "../../system/store.ts";
 import { pathOf } from "./routes/address.ts";
 import type { Code } from "./routes/code/code.ts";
-import { soundsHarmful } from "./routes/harm.ts";
+import { signsInElsewhere, soundsHarmful } from "./routes/harm.ts";
 import { projectOf, routesOf } from "./routes/index.ts";
 import { reachOf } from "./routes/reach.ts";
 import type { Route } from "./routes/route.ts";
@@ -27,6 +27,7 @@ async function pageOf(code: Code, route: Route, params: App["params"], hasRoom: 
   const line = declaration?.file === file ? code.sourceOf(file).lineOf(declaration) : undefined;
   const page = { route: route.route, file, line };
   if (soundsHarmful(route)) return { ...page, cause: "opening it may log out or destroy something" };
+  if (signsInElsewhere(route)) return { ...page, cause: "it signs in with an outside provider" };
   const address = pathOf(route.pattern, params);
   if (!hasRoom) return { ...page, cause: "cause" in address ? address.cause : "it is not in the sample" };
   const obstacle = await code.answer(() => route.obstacle?.());

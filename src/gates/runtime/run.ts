@@ -46,6 +46,8 @@ export interface Job extends Pick<Workplace, "repo" | "store" | "deadline" | "pr
 /** A fault, with no secret left in it, and where it was met. */
 export interface Met extends Fault {
   place: Place;
+  /** The place is the source of the fault, not that of the step which met it. */
+  isPlaced?: boolean;
   flow?: Flow;
   /** Names the app, the flow and the step. */
   context?: string;
@@ -82,7 +84,7 @@ class Run {
   private readonly coverage: Coverage;
   private readonly passwords = new Passwords();
   private readonly mask: (text: string) => string;
-  /** The paths at which a flow has left a sound page. */
+  /** The paths at which a flow has left a sound page, or found a broken one. */
   private readonly reached = new Set<string>();
   private servers: Server[] = [];
   private launching: Promise<Browser> | undefined;
@@ -118,9 +120,10 @@ class Run {
   private async report(fault: Fault & Partial<Met>, log = "", fallback?: Place): Promise<void> {
     const { sources } = this;
     const own = fault.place ?? (await sources.placeOf(fault.trace ?? ""));
-    const place = own ?? (await sources.placeOf(log)) ?? fallback ?? { file: CONFIG, line: this.planned.line };
+    const source = own ?? (await sources.placeOf(log));
+    const place = source ?? fallback ?? { file: CONFIG, line: this.planned.line };
     const logged = log.match(/\b\w*(?:Error|Exception)\b:.*/g)?.at(-1);
-    this.outcome.faults.push({ ...fault, place, logged, clues: `${fault.trace} ${log}` });
+    this.outcome.faults.push({ ...fault, place, isPlaced: !!source, logged, clues: `${fault.trace} ${log}` });
   }
 
   private async driveFlow(flow: Flow, stage: Stage): Promise<Awaited<ReturnType<typeof drive>> | undefined> {
@@ -147,6 +150,8 @@ class Run {
       const clues = mayBeServers(fault) ? `${log}\n${ownLines}` : ownLines;
       await this.report(met, clues, { file: flow.file, line: flow.lineOf(fault.step) });
     }
+    const broken = flow.steps[faults.find(({ rule }) => /blank-page|request-failed/.test(rule))?.step ?? -1];
+    if (broken && "open" in broken) this.reached.add(broken.open);
     if (gap) this.outcome.gaps.push(gap);
     this.outcome.run.flows.push(run);
   }

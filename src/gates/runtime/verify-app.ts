@@ -6,13 +6,14 @@ import { CONFIG } from "../../model/layout.ts";
 import { type FileResult, findingInConfig } from "../findings.ts";
 import { oldAmong } from "./baseline.ts";
 import { dropEvidence } from "./evidence.ts";
-import type { Looks } from "./looks/history.ts";
+import type { LookedAt, Looks } from "./looks/history.ts";
 import type { Planned } from "./plan.ts";
 import { type Job, type Met, type Outcome, runApp } from "./run.ts";
 import { FolderInUse, hasOwnServer } from "./servers/own-server.ts";
 
 export interface Verified extends FileResult {
   run: AppRun;
+  lookedAt?: LookedAt[] | undefined;
 }
 
 /** What the faults of a run are compared with. */
@@ -82,11 +83,10 @@ function findingsOf(app: string, faults: Met[], olds: Set<Met>): Finding[] {
     if (isWarning) finding = { ...finding, severity: "warn", isAdvice: true };
     if (olds.has(fault)) finding = excused(finding);
     // One broken component is one finding, however many flows meet it.
-    const isPlaced = place.file !== fault.flow?.file || fault.flow.isGuess;
     const isRepeat = (other: Finding): boolean =>
       other.identity.code === finding.identity.code &&
       other.isKnown === finding.isKnown &&
-      (!isPlaced || other.line === place.line);
+      (!fault.isPlaced || other.line === place.line);
     if (rule === "step-failed" || !findings.some(isRepeat)) findings.push(finding);
   }
   return findings;
@@ -105,6 +105,14 @@ function lookFaults(looks: Looks, { pages, apps }: Job, before: Before | undefin
   });
 }
 
+/** A run's result as a later stop tells it, which compares the looks with the start of its own turn. */
+export function retold(earlier: Verified, job: Job & { looks: Looks }, before: Before | undefined): Verified {
+  job.looks.recall(earlier.lookedAt ?? []);
+  const others = earlier.findings.filter(({ rule }) => rule !== "page-overflows" && rule !== "page-inaccessible");
+  const looks = findingsOf(earlier.run.name, lookFaults(job.looks, job, before), new Set());
+  return { ...earlier, findings: [...others, ...looks] };
+}
+
 /** `before` is unset where nothing that the app depends on has changed. */
 export async function verifyApp(job: Job, before?: Before): Promise<Verified> {
   const { name } = job.apps.at(-1) as Planned;
@@ -118,5 +126,10 @@ export async function verifyApp(job: Job, before?: Before): Promise<Verified> {
   const isSound = gaps.length === 0 && faults.every((fault) => fault.isWarning || olds.has(fault));
   if (isSound) looks?.remember();
   else run.functions = [];
-  return { run, findings, unchecked: gaps.map((cause) => ({ gate: "runtime", check: `app ${name}`, cause })) };
+  return {
+    run,
+    findings,
+    lookedAt: looks?.pages,
+    unchecked: gaps.map((cause) => ({ gate: "runtime", check: `app ${name}`, cause })),
+  };
 }

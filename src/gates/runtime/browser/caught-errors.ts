@@ -23,6 +23,7 @@ const REPORTER = "Symbol.for('notyet.caught')";
  * catch a loader's error, show only in the tree that React hands to its developer tools.
  */
 export const WATCH_FOR_CAUGHT = `(() => {
+  if (globalThis[${REPORTER}]) return;
   const say = console.debug.bind(console);
   const told = new WeakSet();
   const steers = (error) => /^(?:NEXT_|BAILOUT_TO)/.test(error.digest) || (error.status ?? error.statusCode ?? error.response?.status) < 500
@@ -80,6 +81,9 @@ const HANDLERS = [
   /[\w$]+\.hooks\.handleError\(/g,
 ];
 
+/** The first place after such code may lie in a branch that is not taken. */
+const BREAKPOINTS = 6;
+
 export function usesVueOrSvelte(tree: Tree): boolean {
   const isNamed = (path: string): boolean =>
     /\b(?:vue|svelte)\b/.test(path) || (path.endsWith("package.json") && /"(?:vue|nuxt|svelte)"/.test(tree.text(path) ?? ""));
@@ -98,8 +102,10 @@ export async function watchHandlers(pageDebugger: PageDebugger): Promise<void> {
     const lines = new Lines(scriptSource);
     for (const { index } of HANDLERS.flatMap((pattern) => [...scriptSource.matchAll(pattern)])) {
       const { line, column } = lines.positionAt(index);
-      const location = { scriptId, lineNumber: line - 1, columnNumber: column - 1 };
-      await session.send("Debugger.setBreakpoint", { location, condition });
+      const start = { scriptId, lineNumber: line - 1, columnNumber: column - 1 };
+      const { locations } = await session.send("Debugger.getPossibleBreakpoints", { start, restrictToFunction: true });
+      for (const location of locations.slice(0, BREAKPOINTS))
+        await session.send("Debugger.setBreakpoint", { location, condition });
     }
   };
   pageDebugger.onException = () => Promise.allSettled(pageDebugger.newScripts.splice(0).map(arm));

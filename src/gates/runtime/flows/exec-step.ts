@@ -25,7 +25,7 @@ export async function runExec(
     writeFileSync(stderrFile, "");
     // A saved value came from the app, so the shell gets it as a parameter and never as code.
     const args: string[] = [];
-    const fixed = new Map([...placeholders].filter(([name]) => saved.get(name) === placeholders.get(name)));
+    const fixed = new Map([...placeholders].filter(([name]) => !saved.has(name) || saved.get(name) === placeholders.get(name)));
     const script = fillIn(step.exec, fixed).replace(/(["']?)(?<!\$)\{([\w:-]+)\}\1/g, (whole, _, name: string) =>
       saved.has(name) ? `"\${${args.push(String(saved.get(name)))}}"` : whole,
     );

@@ -20,9 +20,12 @@ const KEPT_LOOKS = 8;
 const NO_FLAWS: Flaws = { overflow: { pixels: 0, element: "" }, violations: [] };
 const overflows = ({ overflow }: Flaws): boolean => overflow.pixels > 1;
 
-interface Seen {
+export interface LookedAt {
   path: string;
   record: string;
+}
+
+interface Seen extends LookedAt {
   earlier: Look[];
   before: Look | undefined;
   now: Look;
@@ -60,12 +63,30 @@ export class Looks {
     this.turnStart = turnStart;
   }
 
+  private historyOf(record: string): Pick<Seen, "earlier" | "before"> {
+    const earlier = this.store.readIfSound(record, v.array(Look)) ?? [];
+    return { earlier, before: earlier.findLast(({ at }) => at <= this.turnStart) ?? earlier[0] };
+  }
+
+  get pages(): LookedAt[] {
+    return [...this.seen.values()].map(({ path, record }) => ({ path, record }));
+  }
+
+  /** Takes up the looks of a run that is not repeated. */
+  recall(pages: LookedAt[]): void {
+    for (const { path, record } of pages) {
+      const { earlier, before } = this.historyOf(record);
+      const now = earlier.at(-1);
+      const isFirst = now === before && (now?.at ?? 0) > this.turnStart;
+      if (now) this.seen.set(record, { path, record, earlier, before: isFirst ? undefined : before, now });
+    }
+  }
+
   async add(tab: Tab, user: string, mask: (text: string) => string): Promise<void> {
     const path = tab.path.replace(/\?.*/, "");
     const record = `looks/${digest(JSON.stringify([this.app, path, user, tab.page.viewportSize()]))}.json`;
     if (this.seen.has(record) || this.seen.size >= MOST_PAGES || !path.startsWith("/")) return;
-    const earlier = this.store.readIfSound(record, v.array(Look)) ?? [];
-    const before = earlier.findLast(({ at }) => at <= this.turnStart) ?? earlier[0];
+    const { earlier, before } = this.historyOf(record);
     const fingerprint = digest((await tab.ask<string>(FINGERPRINT)) ?? String(Date.now()));
     let now = earlier.findLast((look) => look.fingerprint === fingerprint);
     if (!now) {

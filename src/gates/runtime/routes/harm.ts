@@ -22,3 +22,9 @@ export function soundsHarmful({ pattern, uses, isHandler }: Route): boolean {
   const names = [fixedPart, typeof handler === "object" ? wordOf(handler) : ""];
   return names.some((name) => HARMFUL.test(wordsOf(name)));
 }
+
+const OUTSIDE_LOGIN =
+  /\b(?:oauth\d?|oidc|saml|sso)\b|\b(?:auth|login|connect)\/(?:github|gitlab|google|twitter|facebook|linkedin|microsoft|apple|discord|slack)\b/i;
+
+/** The server may call the provider before it redirects there. */
+export const signsInElsewhere = ({ pattern }: Route): boolean => OUTSIDE_LOGIN.test(pattern);

@@ -1,0 +1,6 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { db } from "./db.mjs";
+
+// verify-ignore sql-injection: a migration is the project's own SQL
+for (const name of readdirSync("migrations").sort()) await db.query(readFileSync(`migrations/${name}`, "utf8"));
+await db.end();
