@@ -10,6 +10,7 @@ import type { Workplace } from "../workplace.ts";
 import { usesVueOrSvelte } from "./browser/caught-errors.ts";
 import { launchBrowser } from "./browser/launch.ts";
 import type { Tab } from "./browser/tab.ts";
+import { Tabs } from "./browser/tabs.ts";
 import { Canaries } from "./canaries.ts";
 import type { Candidate } from "./coverage/changed-functions.ts";
 import { Coverage } from "./coverage/index.ts";
@@ -67,7 +68,7 @@ export interface Outcome {
 /** How long a server that has just failed a request gets to log why, or to die of it. */
 const DYING_MS = 300;
 /** How long the servers must outlive their last answer. */
-const AFTERLIFE_MS = 600;
+const AFTERLIFE_MS = 350;
 const RESTART_MS = 3000;
 /** A development server compiles a page on its first request. */
 const OPEN_SECONDS = 30;
@@ -111,6 +112,11 @@ class Run {
   private browser(): Promise<Browser> {
     this.launching ??= launchBrowser(this.planned.app.allowHosts);
     return this.launching;
+  }
+
+  private get flowsOnPages(): number {
+    const { flows, logins } = this.planned;
+    return [...flows, ...logins.values()].filter(({ steps }) => steps.some(needsBrowser)).length;
   }
 
   private get hasDied(): boolean {
@@ -157,7 +163,8 @@ class Run {
   }
 
   private async onPageLeft(tab: Tab, user: string): Promise<void> {
-    if (!(await tab.asksForPassword())) this.reached.add(tab.path);
+    const isPageOfChange = this.job.pages.some(({ path }) => path === tab.path);
+    if (isPageOfChange && !(await tab.asksForPassword())) this.reached.add(tab.path);
     await this.job.looks?.add(tab, user, this.mask);
   }
 
@@ -187,9 +194,10 @@ class Run {
       usesVueOrSvelte: usesVueOrSvelte(tree),
       openMs: 1000 * (isPatient ? PATIENT_OPEN_SECONDS : Math.max(OPEN_SECONDS, planned.app.timeout)),
       logins: new Logins(planned.logins, signIn),
-      browser: () => this.browser(),
+      newTab: () => tabs.take(),
       onPageLeft: (tab, user) => this.onPageLeft(tab, user),
     };
+    const tabs = new Tabs(() => this.browser(), stage, this.flowsOnPages);
     return stage;
   }
 
@@ -258,10 +266,8 @@ class Run {
 
   async start(): Promise<Outcome> {
     const { apps, store, deadline, progress, isPatient } = this.job;
-    const { app, flows, logins } = this.planned;
-    const wantsBrowser = [...flows, ...logins.values()].some(({ steps }) => steps.some(needsBrowser));
     // The browser starts while the app does.
-    if (app.start && wantsBrowser) this.browser().catch(() => {});
+    if (this.planned.app.start && this.flowsOnPages > 0) this.browser().catch(() => {});
     const variables = { env: this.canaries.env, runEnv: this.coverage.env, hidden: this.passwords.values };
     try {
       await withServers(apps, { root: this.root, store, deadline, progress, isPatient, ...variables }, (servers) =>

@@ -24,6 +24,34 @@ const USUAL_PLACES = [
   ),
 ];
 
+/** The browser reads only the last such list, so this one repeats what Playwright relies on. */
+const FEATURES_OFF = [
+  "AvoidUnnecessaryBeforeUnloadCheckSync",
+  "AvoidCorsURLLoaderRestartOnRedirect",
+  "DestroyProfileOnBrowserClose",
+  "HttpsUpgrades",
+  "HttpsFirstBalancedModeAutoEnable",
+  "PaintHolding",
+  "ThirdPartyStoragePartitioning",
+  "msForceBrowserSignIn",
+  // These call home.
+  "AimEnabled",
+  "LensOverlay",
+  "MediaRouter",
+  "NetworkTimeServiceQuerying",
+  "OptimizationHints",
+  "PreconnectToSearch",
+  // Each flow has a window of its own, and these load pages of the browser's into every window.
+  "InitialWebUI",
+  "PreloadTopChromeWebUI",
+  "WebUIOmniboxAimPopup",
+  "WebUIOmniboxPopup",
+  "WebUIReloadButton",
+  // These make a process or a frame ahead of need, which costs more than it saves on few cores.
+  "RenderDocument",
+  "SpareRendererForSitePerProcess",
+];
+
 export function findBrowser(): string | undefined {
   const named = process.env.NOTYET_BROWSER;
   const onPath = (named ? [named] : NAMES).flatMap((name) =>
@@ -55,6 +83,7 @@ export async function launchBrowser(allowHosts: string[]): Promise<Browser> {
         "--no-proxy-server",
         "--disable-quic",
         "--disable-gpu",
+        `--disable-features=${FEATURES_OFF.join()}`,
       ],
       handleSIGINT: false,
       handleSIGTERM: false,

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Browser, BrowserContext, BrowserContextOptions, Page } from "playwright-core";
+import type { Browser, BrowserContext, CDPSession, Page } from "playwright-core";
 import { shortened } from "../../../report/plain.ts";
 import { type Recording, recordPage } from "../coverage/page.ts";
 import { WATCH_FOR_CAUGHT, watchHandlers } from "./caught-errors.ts";
@@ -30,22 +30,25 @@ export class Tab {
   readonly page: Page;
   readonly faults: PageFaults;
   readonly traffic: Traffic;
+  private readonly session: CDPSession;
   private readonly around: Surroundings;
   private takeCoverage: (() => Promise<void>) | undefined;
 
-  static async open(browser: Browser, around: Surroundings, storageState: BrowserContextOptions["storageState"]): Promise<Tab> {
+  static async open(browser: Browser, around: Surroundings): Promise<Tab> {
     const viewport = { width: 1280, height: 720 };
-    const context = await browser.newContext({ viewport, locale: "en-US", timezoneId: "UTC", storageState });
+    const context = await browser.newContext({ viewport, locale: "en-US", timezoneId: "UTC" });
     await context.addInitScript(WATCH_FOR_CAUGHT);
-    const tab = new Tab(await context.newPage(), around);
+    const page = await context.newPage();
+    const tab = new Tab(page, await context.newCDPSession(page), around);
     await tab.instrument();
     return tab;
   }
 
-  private constructor(page: Page, around: Surroundings) {
+  private constructor(page: Page, session: CDPSession, around: Surroundings) {
     const context = page.context();
     const faults = new PageFaults(around.allow, around.mask);
     this.page = page;
+    this.session = session;
     this.context = context;
     this.around = around;
     this.faults = faults;
@@ -71,12 +74,17 @@ export class Tab {
     return this.traffic.pathOf(this.page.url());
   }
 
-  /** Undefined while the page is between two documents. */
-  ask<T>(script: string): Promise<T | undefined> {
-    return within(
+  /**
+   * Undefined while the page is between two documents. It goes past Playwright, which would first
+   * load a helper of its own into each document.
+   */
+  async ask<T>(expression: string): Promise<T | undefined> {
+    const asked = this.session.send("Runtime.evaluate", { expression, returnByValue: true, awaitPromise: true });
+    const answer = await within(
       SETTLE_MS,
-      this.page.evaluate<T>(script).catch(() => undefined),
+      asked.catch(() => undefined),
     );
+    return answer?.result.subtype === "error" ? undefined : answer?.result.value;
   }
 
   async asksForPassword(): Promise<boolean> {
@@ -110,9 +118,9 @@ export class Tab {
   }
 
   async checkRendering(ms: number, stillMs: number): Promise<void> {
-    const shown = await this.untilShown(ms);
+    let [shown, overlay] = await Promise.all([this.untilShown(ms), this.ask<string | null>(OVERLAY_TEXT)]);
     if (shown === "late") await this.settle(stillMs);
-    const overlay = await this.ask<string | null>(OVERLAY_TEXT);
+    if (shown !== "at once") overlay = await this.ask<string | null>(OVERLAY_TEXT);
     const isExplained = this.faults.isBroken || this.faults.hasCaught;
     if (typeof overlay === "string" && !isExplained) {
       const message = `the framework shows its error overlay: ${overlay}`;
@@ -136,6 +144,7 @@ export class Tab {
 
   async close(): Promise<void> {
     await this.takeCoverage?.().catch(() => {});
-    await this.context.close().catch(() => {});
+    // The next flow need not wait for it.
+    this.context.close().catch(() => {});
   }
 }

@@ -16,7 +16,7 @@ import { NOBODY, User } from "./user.ts";
 /** How long a step may go on after the page has broken, in which related errors still arrive. */
 const AFTERMATH_MS = 150;
 /** How long a page must be still after a flow's last step. */
-const STILL_MS = 60;
+const STILL_MS = 50;
 /** With no step to say what to wait for. React holds a finished page back for up to 300 ms. */
 const STILL_UNGUIDED_MS = 350;
 const CLOSING_MS = 5000;
@@ -135,7 +135,7 @@ export class Actor {
   private async tabFor(step: Step): Promise<Tab> {
     if (this.user.tab) return this.user.tab;
     if (!this.stage.server.url) throw new Failed("step-failed", "there is no page, since the app has no `start`");
-    const tab = await this.user.openTab(await this.stage.browser());
+    const tab = await this.user.takeOver(await this.stage.newTab());
     if (!("open" in step || "viewport" in step)) await this.open(tab, this.address, this.stage.openMs);
     return tab;
   }

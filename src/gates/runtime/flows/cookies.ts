@@ -51,7 +51,7 @@ export class Cookies {
     this.kept = cookies;
   }
 
-  /** The context must have been made with these cookies. */
+  /** The context must hold these cookies already. */
   handTo(context: BrowserContext): void {
     this.context = context;
   }

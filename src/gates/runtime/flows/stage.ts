@@ -1,4 +1,3 @@
-import type { Browser } from "playwright-core";
 import type { Flow } from "../../../config/flows.ts";
 import type { FlowRun } from "../../../model/app-run.ts";
 import type { Repo } from "../../../system/repo.ts";
@@ -18,7 +17,7 @@ export interface Stage extends Surroundings {
   placeholders: Map<string, string>;
   logins: Logins;
   passwords: Passwords;
-  browser(): Promise<Browser>;
+  newTab(): Promise<Tab>;
   /** Hears of each page that a flow is done with. */
   onPageLeft(tab: Tab, user: string): Promise<void>;
   /** How long a page may take to load. */

@@ -1,7 +1,7 @@
-import type { Browser, BrowserContext, Disposable } from "playwright-core";
+import type { BrowserContext, Disposable } from "playwright-core";
 import { isOneOf } from "../addresses.ts";
 import { fillSessionStorage, READ_SESSION_STORAGE } from "../browser/in-page.ts";
-import { type Surroundings, Tab } from "../browser/tab.ts";
+import type { Surroundings, Tab } from "../browser/tab.ts";
 import { Cookies, type StoredCookie } from "./cookies.ts";
 
 type StorageState = Awaited<ReturnType<BrowserContext["storageState"]>>;
@@ -38,9 +38,10 @@ export class User {
     this.headers = { ...credentials.headers };
   }
 
-  async openTab(browser: Browser): Promise<Tab> {
+  async takeOver(tab: Tab): Promise<Tab> {
     const { origins, sessionStorage } = this.given;
-    const tab = await Tab.open(browser, this.around, { cookies: await this.cookies.all(), origins });
+    const cookies = await this.cookies.all();
+    await (origins.length > 0 ? tab.context.setStorageState({ cookies, origins }) : tab.context.addCookies(cookies));
     this.tab = tab;
     this.cookies.handTo(tab.context);
     if (sessionStorage?.[1].length) this.sessionFiller = await tab.page.addInitScript(fillSessionStorage(...sessionStorage));
