@@ -17,7 +17,11 @@ if (job === "docs") {
   if (job === "release") await release(bundled, targets);
   if (job === "host") {
     const target = hostTarget();
-    await buildBinary({ outfile: "dist/notyet", target, addon: Bun.resolveSync(addonPackage(target), import.meta.dirname) });
+    await buildBinary({
+      outfile: "dist/notyet",
+      target,
+      addon: Bun.resolveSync(addonPackage(target), import.meta.dirname),
+    });
   }
 } else {
   throw new Error(`unknown job ${job}; choose from host, portable, release, docs`);

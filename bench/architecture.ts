@@ -5,9 +5,21 @@ import { wholeRepo } from "../src/change/scopes.ts";
 import { FactStore } from "../src/graph/facts.ts";
 import { fileOf, Graph } from "../src/graph/graph.ts";
 import { Tree } from "../src/graph/tree.ts";
-import { findRepo } from "../src/system/repo.ts";
-import { Store } from "../src/system/store.ts";
-import { commit, copySource, HEADING, MACHINE, medians, NOTYET, peer, row, run, SOURCES, scratchRepo } from "./support.ts";
+import { findRepo } from "../src/system/git/repo.ts";
+import { Store } from "../src/system/storage/store.ts";
+import {
+  commit,
+  copySource,
+  HEADING,
+  MACHINE,
+  medians,
+  NOTYET,
+  peer,
+  row,
+  run,
+  SOURCES,
+  scratchRepo,
+} from "./support.ts";
 
 const CONFIG =
   'architecture:\n  boundaries:\n    - noCycles: "src/**"\n    - { from: "src/**/internal/**", deny: ["src/*/index.ts"] }\n';
@@ -20,7 +32,10 @@ const root = scratchRepo();
 for (const name of SOURCES) copySource(name, join(root, "src", name.replace(/\W/g, "")));
 mkdirSync(join(root, ".claude"));
 writeFileSync(join(root, ".claude/notyet.yaml"), CONFIG);
-writeFileSync(join(root, ".dependency-cruiser.json"), JSON.stringify({ forbidden, options: { tsPreCompilationDeps: true } }));
+writeFileSync(
+  join(root, ".dependency-cruiser.json"),
+  JSON.stringify({ forbidden, options: { tsPreCompilationDeps: true } }),
+);
 commit(root);
 const cruise = (...flags: string[]) => run(["node", peer(".bin/depcruise"), "src", ...flags], root);
 
@@ -40,14 +55,17 @@ const modules: { source: string; dependencies: { resolved: string }[] }[] = JSON
 ).modules;
 const theirs = new Set(
   modules.flatMap(({ source, dependencies }) =>
-    dependencies.filter(({ resolved }) => graph.tree.has(resolved)).map(({ resolved }) => `${source} > ${resolved}`),
+    dependencies
+      .filter(({ resolved }) => graph.tree.has(resolved))
+      .map(({ resolved }) => `${source} > ${resolved}`),
   ),
 );
 console.log(`${MACHINE}\n${ours.size} edges here, ${theirs.size} in dependency-cruiser`);
 for (const edge of ours.difference(theirs)) console.log(`only here: ${edge}`);
 for (const edge of theirs.difference(ours)) console.log(`only there: ${edge}`);
 
-const check = (): number => run([NOTYET, "check", "--all", "--gate", "architecture", "--format", "json"], root, {}, [1]).ms;
+const check = (): number =>
+  run([NOTYET, "check", "--all", "--gate", "architecture", "--format", "json"], root, {}, [1]).ms;
 const cold = (): number => {
   rmSync(join(root, ".git/notyet"), { recursive: true, force: true });
   return check();

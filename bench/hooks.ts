@@ -1,7 +1,20 @@
-// The hooks and the security gate, as whole processes, on published TypeScript and on a generated repository.
+// The hooks and the security gate, as whole processes, on published TypeScript and on a generated
+// repository.
 import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { commit, copySource, HEADING, MACHINE, medians, NOTYET, peer, row, run, SOURCES, scratchRepo } from "./support.ts";
+import {
+  commit,
+  copySource,
+  HEADING,
+  MACHINE,
+  medians,
+  NOTYET,
+  peer,
+  row,
+  run,
+  SOURCES,
+  scratchRepo,
+} from "./support.ts";
 
 const ROUNDS = 21;
 const LINE_REGEX = ["node", join(import.meta.dirname, "line-regex-hook.mjs")];
@@ -19,7 +32,9 @@ function installed(fill: (repo: string) => void): string {
 }
 
 const hookIn = (repo: string): string[] => [join(repo, ".claude/hooks/notyet.sh"), "hook"];
-const inputOf = (repo: string, event: object) => ({ input: JSON.stringify({ session_id: "bench", cwd: repo, ...event }) });
+const inputOf = (repo: string, event: object) => ({
+  input: JSON.stringify({ session_id: "bench", cwd: repo, ...event }),
+});
 
 function send(command: string[], repo: string, event: object): number {
   const { ms, stdout } = run(command, repo, inputOf(repo, event));
@@ -34,12 +49,17 @@ function turn(repo: string, files: string[]): void {
   send(hookIn(repo), repo, STOP);
   send(hookIn(repo), repo, { hook_event_name: "UserPromptSubmit", prompt: "go" });
   for (const file of files)
-    appendFileSync(join(repo, file), `\nexport const later${++edits} = (delay: number) => setTimeout(() => delay, ${edits});\n`);
+    appendFileSync(
+      join(repo, file),
+      `\nexport const later${++edits} = (delay: number) => setTimeout(() => delay, ${edits});\n`,
+    );
 }
 
 function peakMegabytes(command: string[], cwd: string, stdin = ""): number {
   return (
-    (Bun.spawnSync(command, { cwd, stdin: Buffer.from(stdin), stdout: "ignore" }).resourceUsage?.maxRSS ?? Infinity) / 2 ** 20
+    (Bun.spawnSync(command, { cwd, stdin: Buffer.from(stdin), stdout: "ignore" }).resourceUsage
+      ?.maxRSS ?? Infinity) /
+    2 ** 20
   );
 }
 
@@ -50,7 +70,10 @@ const published = installed((repo) => {
 const sources = run(["git", "ls-files", "src/*.ts"], published).stdout.trim().split("\n");
 const ten = sources.filter((_, at) => at % Math.ceil(sources.length / 10) === 0);
 const linesIn = (files: string[]): number =>
-  files.reduce((sum, file) => sum + readFileSync(join(published, file), "utf8").split("\n").length, 0);
+  files.reduce(
+    (sum, file) => sum + readFileSync(join(published, file), "utf8").split("\n").length,
+    0,
+  );
 console.log(
   `${MACHINE}; ${sources.length} files of ${linesIn(sources)} lines, of which the ten edited ones have ${linesIn(ten)}\n\n${HEADING}`,
 );
@@ -66,7 +89,9 @@ function compareHook(
     turn(published, files(++round));
     return send(hookIn(published), published, eventOf(files(round)[0] ?? ""));
   };
-  const [own = 0, other = 0] = medians(ROUNDS, ours, () => send(LINE_REGEX, published, eventOf(files(round)[0] ?? "")));
+  const [own = 0, other = 0] = medians(ROUNDS, ours, () =>
+    send(LINE_REGEX, published, eventOf(files(round)[0] ?? "")),
+  );
   row(`${name}, beside the line-regex hook`, own, other, target);
   run(["git", "checkout", "--quiet", "."], published);
   return own;
@@ -83,24 +108,34 @@ const edited = (file: string): object => ({
   tool_name: "Edit",
   tool_input: { file_path: join(published, file) },
 });
-compareHook("check after one edit", (round) => ten.slice(round % ten.length).slice(0, 1), edited, 1 / 3);
+compareHook(
+  "check after one edit",
+  (round) => ten.slice(round % ten.length).slice(0, 1),
+  edited,
+  1 / 3,
+);
 const tenFiles = compareHook(
   "stop after edits to 10 files",
   () => ten,
   () => STOP,
   1,
 );
-const [eslint = 0] = medians(5, () => run(["node", peer("eslint/bin/eslint.js"), ...ten], published, {}, [0, 1]).ms);
+const [eslint = 0] = medians(
+  5,
+  () => run(["node", peer("eslint/bin/eslint.js"), ...ten], published, {}, [0, 1]).ms,
+);
 row("the same, beside ESLint with its security plugins", tenFiles, eslint, 1 / 7);
 
 const CHECK_ALL = [NOTYET, "check", "--all", "--gate", "security"];
-const forget = (repo: string): void => rmSync(join(repo, ".git/notyet"), { recursive: true, force: true });
+const forget = (repo: string): void =>
+  rmSync(join(repo, ".git/notyet"), { recursive: true, force: true });
 const warmCheck = (repo: string): number => run(CHECK_ALL, repo, {}, [0, 1, 3]).ms;
 const coldCheck = (repo: string): number => {
   forget(repo);
   return warmCheck(repo);
 };
-const fallow = (): number => run([peer(".bin/fallow"), "security", "--no-cache"], published, {}, [0, 1]).ms;
+const fallow = (): number =>
+  run([peer(".bin/fallow"), "security", "--no-cache"], published, {}, [0, 1]).ms;
 const [cold = 0, warm = 0, theirs = 0] = medians(
   7,
   () => coldCheck(published),
@@ -119,7 +154,13 @@ row(
   "MB",
 );
 forget(published);
-row("memory of the whole check, beside its limit", peakMegabytes(CHECK_ALL, published), 400, 1, "MB");
+row(
+  "memory of the whole check, beside its limit",
+  peakMegabytes(CHECK_ALL, published),
+  400,
+  1,
+  "MB",
+);
 
 const fileAt = (at: number): string => `src/m${at % 500}/f${at}.ts`;
 const generated = (count: number): string =>

@@ -3,8 +3,18 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import { findBrowser } from "../src/gates/runtime/browser/launch.ts";
-import { freePort } from "../src/system/ports.ts";
-import { commit, HEADING, MACHINE, medians, NOTYET, peer, row, run, scratchRepo } from "./support.ts";
+import { freePort } from "../src/system/processes/ports.ts";
+import {
+  commit,
+  HEADING,
+  MACHINE,
+  medians,
+  NOTYET,
+  peer,
+  row,
+  run,
+  scratchRepo,
+} from "./support.ts";
 
 const SERVER = `require("node:http").createServer((request, response) => {
   const { pathname, searchParams } = new URL(request.url, "http://localhost");
@@ -20,7 +30,8 @@ const LISTS = Array.from({ length: 10 }, (_, at) => `list${at}`);
 function repoWith(files: Record<string, string>): string {
   const repo = scratchRepo();
   mkdirSync(join(repo, ".claude"));
-  for (const [name, text] of Object.entries({ "server.cjs": SERVER, ...files })) writeFileSync(join(repo, name), text);
+  for (const [name, text] of Object.entries({ "server.cjs": SERVER, ...files }))
+    writeFileSync(join(repo, name), text);
   commit(repo);
   return repo;
 }
@@ -35,10 +46,14 @@ const flowOf = (list: string): object[] => [
 ];
 const web = {
   start: "node server.cjs",
-  logins: { ada: [{ open: "/login" }, { fill: { label: "Name", with: "ada" } }, send, { see: "Welcome" }] },
+  logins: {
+    ada: [{ open: "/login" }, { fill: { label: "Name", with: "ada" } }, send, { see: "Welcome" }],
+  },
   flows: Object.fromEntries(LISTS.map((list) => [list, flowOf(list)])),
 };
-const ours = repoWith({ ".claude/notyet.yaml": stringify({ apps: { web } }, { aliasDuplicateObjects: false }) });
+const ours = repoWith({
+  ".claude/notyet.yaml": stringify({ apps: { web } }, { aliasDuplicateObjects: false }),
+});
 
 const port = await freePort();
 const config = {
@@ -46,7 +61,12 @@ const config = {
   webServer: { command: "node server.cjs", port, env: { PORT: String(port) } },
   projects: [
     { name: "login", testMatch: "login.cjs" },
-    { name: "flows", testMatch: "flows.cjs", dependencies: ["login"], use: { storageState: "ada.json" } },
+    {
+      name: "flows",
+      testMatch: "flows.cjs",
+      dependencies: ["login"],
+      use: { storageState: "ada.json" },
+    },
   ],
 };
 const HEAD = `const { test, expect } = require(${JSON.stringify(peer("@playwright/test"))});`;
@@ -75,4 +95,9 @@ const [notyet = 0, playwright = 0] = medians(
   () => run(["node", peer("@playwright/test/cli.js"), "test"], theirs).ms,
 );
 console.log(`${MACHINE}\n\n${HEADING}`);
-row("ten flows behind a login, beside Playwright Test with a stored login", notyet, playwright, 0.6);
+row(
+  "ten flows behind a login, beside Playwright Test with a stored login",
+  notyet,
+  playwright,
+  0.6,
+);

@@ -1,9 +1,20 @@
-// One flow of the React example under notyet and under Playwright Test, and what verifying the change itself adds.
+// One flow of the React example under notyet and under Playwright Test, and what verifying the
+// change itself adds.
 import { appendFileSync, cpSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { findBrowser } from "../src/gates/runtime/browser/launch.ts";
-import { freePort } from "../src/system/ports.ts";
-import { commit, HEADING, MACHINE, medians, NOTYET, peer, row, run, scratchRepo } from "./support.ts";
+import { freePort } from "../src/system/processes/ports.ts";
+import {
+  commit,
+  HEADING,
+  MACHINE,
+  medians,
+  NOTYET,
+  peer,
+  row,
+  run,
+  scratchRepo,
+} from "./support.ts";
 
 function greeter(): string {
   const repo = scratchRepo();

@@ -6,7 +6,10 @@ import { join } from "node:path";
 export const NOTYET = join(import.meta.dirname, "../dist/notyet");
 export const MACHINE = `${cpus().length} cores of ${cpus()[0]?.model}`;
 
-/** The peers and the published sources. They are kept between runs, and are no dependency of the project. */
+/**
+ * The peers and the published sources. They are kept between runs, and are no dependency of the
+ * project.
+ */
 const PEERS = join(tmpdir(), "notyet-bench-peers");
 const PACKAGES = {
   "dependency-cruiser": "17.4.3",
@@ -39,8 +42,13 @@ export function run(
   codes = [0],
 ): { ms: number; stdout: string } {
   const started = performance.now();
-  const { status, stdout, stderr } = spawnSync(program as string, args, { cwd, maxBuffer: 2 ** 30, ...options });
-  if (!codes.includes(status ?? -1)) throw new Error(`${program} ${args.join(" ")} ended with ${status}: ${stdout}${stderr}`);
+  const { status, stdout, stderr } = spawnSync(program as string, args, {
+    cwd,
+    maxBuffer: 2 ** 30,
+    ...options,
+  });
+  if (!codes.includes(status ?? -1))
+    throw new Error(`${program} ${args.join(" ")} ended with ${status}: ${stdout}${stderr}`);
   return { ms: performance.now() - started, stdout: String(stdout) };
 }
 
@@ -77,10 +85,16 @@ export function copySource(name: string, to: string): void {
   cpSync(peer(`${name}/src`), to, { recursive: true, filter: (path) => !path.endsWith(".json") });
 }
 
-/** The median time of each contestant. They take turns, so that the machine's moods fall on all alike. */
+/**
+ * The median time of each contestant. They take turns, so that the machine's moods fall on all
+ * alike.
+ */
 export function medians(rounds: number, ...contestants: (() => number)[]): number[] {
   const times = Array.from({ length: rounds }, () => contestants.map((contestant) => contestant()));
-  return contestants.map((_, at) => times.map((round) => round[at] as number).sort((a, b) => a - b)[rounds >> 1] as number);
+  return contestants.map(
+    (_, at) =>
+      times.map((round) => round[at] as number).sort((a, b) => a - b)[rounds >> 1] as number,
+  );
 }
 
 /** Prints one comparison, and fails the run when the ratio is above its target. */

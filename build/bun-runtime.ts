@@ -1,9 +1,14 @@
-// Takes the place of src/system/runtime.ts in the binary. Loading Bun's copies of the node modules costs a fifth of an idle stop.
+// Takes the place of src/system/runtime.ts in the binary. Loading Bun's copies of the node modules
+// costs a fifth of an idle stop.
 import type * as portable from "../src/system/runtime.ts";
 
 export const sha256: typeof portable.sha256 = (data) => Bun.SHA256.hash(data, "hex");
 
-export const spawnAndWait: typeof portable.spawnAndWait = (program, args, { input, ...options }) => {
+export const spawnAndWait: typeof portable.spawnAndWait = (
+  program,
+  args,
+  { input, ...options },
+) => {
   try {
     const { exitCode, stdout, stderr, exitedDueToTimeout } = Bun.spawnSync([program, ...args], {
       ...options,
@@ -14,10 +19,17 @@ export const spawnAndWait: typeof portable.spawnAndWait = (program, args, { inpu
       status: exitCode,
       stdout,
       stderr,
-      error: exitedDueToTimeout ? Object.assign(new Error("timed out"), { code: "ETIMEDOUT" }) : undefined,
+      error: exitedDueToTimeout
+        ? Object.assign(new Error("timed out"), { code: "ETIMEDOUT" })
+        : undefined,
     };
   } catch (error) {
-    return { status: null, stdout: Buffer.alloc(0), stderr: Buffer.alloc(0), error: error as NodeJS.ErrnoException };
+    return {
+      status: null,
+      stdout: Buffer.alloc(0),
+      stderr: Buffer.alloc(0),
+      error: error as NodeJS.ErrnoException,
+    };
   }
 };
 

@@ -8,22 +8,33 @@ import { PYTHON_PACKAGE, type Target } from "./targets.ts";
 
 export const PORTABLE = "dist/notyet.mjs";
 
-/** The addon's own loader tries every platform's package; a binary must embed exactly one, and the portable file none. */
+/**
+ * The addon's own loader tries every platform's package; a binary must embed exactly one, and the
+ * portable file none.
+ */
 function addonFrom(path: string | undefined): BunPlugin {
   const contents = path
     ? `export const { parse, parseAsync, registerDynamicLanguage } = require(${JSON.stringify(resolve(path))});`
     : "";
   return {
     name: "addon",
-    setup: (build) => void build.onLoad({ filter: /@ast-grep[\\/]napi[\\/]index\.js$/ }, () => ({ contents, loader: "js" })),
+    setup: (build) =>
+      void build.onLoad({ filter: /@ast-grep[\\/]napi[\\/]index\.js$/ }, () => ({
+        contents,
+        loader: "js",
+      })),
   };
 }
 
-/** The entry that this package offers to Node loads its parts in a way that no bundler can follow. */
+/**
+ * The entry that this package offers to Node loads its parts in a way that no bundler can follow.
+ */
 const JSONC_AS_MODULE: BunPlugin = {
   name: "jsonc-parser",
   setup: (build) =>
-    void build.onResolve({ filter: /^jsonc-parser$/ }, () => ({ path: resolve("node_modules/jsonc-parser/lib/esm/main.js") })),
+    void build.onResolve({ filter: /^jsonc-parser$/ }, () => ({
+      path: resolve("node_modules/jsonc-parser/lib/esm/main.js"),
+    })),
 };
 
 const BUN_RUNTIME: BunPlugin = {
@@ -60,14 +71,23 @@ const PLAYWRIGHT_WITHOUT_FOLDER: BunPlugin = {
     build.onLoad({ filter: /playwright-core[\\/]lib[\\/]\w+\.js$/ }, ({ path }) => ({
       loader: "js",
       contents: readFileSync(path, "utf8")
-        .replace(/require\(import_path\d*\.default\.join\(packageRoot, "(\w+\.json)"\)\)/g, 'require("../$1")')
+        .replace(
+          /require\(import_path\d*\.default\.join\(packageRoot, "(\w+\.json)"\)\)/g,
+          'require("../$1")',
+        )
         .replace(/import_os\d*\.default\.tmpdir\(\)/g, "(globalThis.notyetBrowserFolder ?? $&)")
         .replace(/\b__(dirname|filename)\b/g, "playwright_$1"),
     }));
   },
 };
-/** Under their own names, the bundler gives these the building machine's path, whatever `define` says. */
-const NO_FOLDER = { playwright_dirname: '"/playwright-core/lib"', playwright_filename: '"/playwright-core/lib/bundle.js"' };
+/**
+ * Under their own names, the bundler gives these the building machine's path, whatever `define`
+ * says.
+ */
+const NO_FOLDER = {
+  playwright_dirname: '"/playwright-core/lib"',
+  playwright_filename: '"/playwright-core/lib/bundle.js"',
+};
 /** What Playwright loads only for other browsers and tools. */
 const NOT_BUNDLED = ["electron", "chromium-bidi", "bufferutil", "utf-8-validate"];
 
@@ -82,7 +102,11 @@ export async function buildPortable(): Promise<Package[]> {
     plugins: [addonFrom(undefined), JSONC_AS_MODULE, PLAYWRIGHT_WITHOUT_FOLDER],
     external: NOT_BUNDLED,
   });
-  const packages = packagesOf([...Object.keys(metafile?.inputs ?? {}), ...Object.values(WASM_FILES), AXE_FILE]);
+  const packages = packagesOf([
+    ...Object.keys(metafile?.inputs ?? {}),
+    ...Object.values(WASM_FILES),
+    AXE_FILE,
+  ]);
   const lines = [
     "#!/usr/bin/env node",
     `// notyet ${version()}, portable build. @generated`,
@@ -108,7 +132,10 @@ export interface Binary {
 /** The portable file must be built first: the binary carries it for `init --portable`. */
 export async function buildBinary({ outfile, target, addon, runtime }: Binary): Promise<void> {
   const python = target.python
-    ? readFileSync(`node_modules/${PYTHON_PACKAGE}/prebuilds/prebuild-${target.python}/parser.so`, "base64")
+    ? readFileSync(
+        `node_modules/${PYTHON_PACKAGE}/prebuilds/prebuild-${target.python}/parser.so`,
+        "base64",
+      )
     : "";
   await Bun.build({
     entrypoints: ["main.ts"],
@@ -122,14 +149,21 @@ export async function buildBinary({ outfile, target, addon, runtime }: Binary): 
       NOTYET_PORTABLE: JSON.stringify(packed(PORTABLE)),
       NOTYET_PYTHON_GRAMMAR: JSON.stringify(python),
     },
-    plugins: [addonFrom(addon), BUN_RUNTIME, FS_WITHOUT_STREAMS, JSONC_AS_MODULE, PLAYWRIGHT_WITHOUT_FOLDER],
+    plugins: [
+      addonFrom(addon),
+      BUN_RUNTIME,
+      FS_WITHOUT_STREAMS,
+      JSONC_AS_MODULE,
+      PLAYWRIGHT_WITHOUT_FOLDER,
+    ],
     external: NOT_BUNDLED,
     compile: {
       outfile,
       ...(runtime ? { target: target.bun, executablePath: runtime } : {}),
       // Spread, because the installed types do not know this option.
       ...{ trim: true },
-      // With autoload on, the binary would run the preload of the user's bunfig.toml and read their .env.
+      // With autoload on, the binary would run the preload of the user's bunfig.toml and read their
+      // .env.
       autoloadBunfig: false,
       autoloadDotenv: false,
       autoloadTsconfig: false,

@@ -8,12 +8,18 @@ export function configSchema(): string {
 }
 
 function section(rule: Rule): string {
-  const fenced = (file: string, code: string): string => `\`\`\`${file.split(".").at(-1)}\n${code.trimEnd()}\n\`\`\``;
+  const fenced = (file: string, code: string): string =>
+    `\`\`\`${file.split(".").at(-1)}\n${code.trimEnd()}\n\`\`\``;
   return [
     `## ${rule.id}`,
     `${rule.title}. ${rule.why}`,
     `- **Reports:** ${rule.reports}\n- **Leaves alone:** ${rule.leaves}\n- **Fix:** ${rule.fix}`,
-    ...rule.examples.flatMap(({ file, bad, good }) => [`Faulty \`${file}\`:`, fenced(file, bad), "Fixed:", fenced(file, good)]),
+    ...rule.examples.flatMap(({ file, bad, good }) => [
+      `Faulty \`${file}\`:`,
+      fenced(file, bad),
+      "Fixed:",
+      fenced(file, good),
+    ]),
   ].join("\n\n");
 }
 

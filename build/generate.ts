@@ -3,14 +3,24 @@ import { SITE_FORMS } from "../src/gates/security/rule.ts";
 import { digest } from "../src/system/digest.ts";
 import { documents } from "./documents.ts";
 import { AXE_FILE, packed, WASM_FILES } from "./embedded-wasm.ts";
-import { filesLike, type Rule, readFlowData, readPythonPackages, readRules, readSecretFormats } from "./rule-files.ts";
+import {
+  filesLike,
+  type Rule,
+  readFlowData,
+  readPythonPackages,
+  readRules,
+  readSecretFormats,
+} from "./rule-files.ts";
 
 export const version = (): string => JSON.parse(text("package.json")).version;
 const text = (path: string): string => readFileSync(path, "utf8");
 
 function writeModule(file: string, name: string, type: string, value: unknown): void {
   mkdirSync("generated", { recursive: true });
-  writeFileSync(`generated/${file}.ts`, `export const ${name}: ${type} = ${JSON.stringify(value)};\n`);
+  writeFileSync(
+    `generated/${file}.ts`,
+    `export const ${name}: ${type} = ${JSON.stringify(value)};\n`,
+  );
 }
 
 /** The files of each preset, by their path in its folder. */
@@ -28,7 +38,9 @@ function sinkWords(rules: Pick<Rule, "sinks">[]): Record<string, Record<string, 
   for (const [at, { sinks }] of rules.entries()) {
     for (const [family, byWord] of Object.entries(index)) {
       const entries = (sinks[family] ?? []).flatMap((sink, sinkAt) =>
-        SITE_FORMS.flatMap((form) => (sink[form] ?? []).map((pattern) => [at, sinkAt, form, pattern] as const)),
+        SITE_FORMS.flatMap((form) =>
+          (sink[form] ?? []).map((pattern) => [at, sinkAt, form, pattern] as const),
+        ),
       );
       for (const entry of entries) {
         const word = /[\w$]+(?=[^\w$]*$)/.exec(entry[3])?.[0] ?? "";
@@ -39,13 +51,24 @@ function sinkWords(rules: Pick<Rule, "sinks">[]): Record<string, Record<string, 
   return index;
 }
 
-/** Turns rules, skills and templates into modules under generated/, so that no YAML of notyet's own is parsed at run time. */
+/**
+ * Turns rules, skills and templates into modules under generated/, so that no YAML of notyet's own
+ * is parsed at run time.
+ */
 export function generate(): void {
   const rules = readRules();
-  const manuals = rules.map(({ danger, blocks, forModelOutputOf, sinks, match, message, ...manual }) => manual);
+  const manuals = rules.map(
+    ({ danger, blocks, forModelOutputOf, sinks, match, message, ...manual }) => manual,
+  );
   const security = rules
     .filter(({ gate }) => gate === "security")
-    .map(({ id, danger, blocks, forModelOutputOf, sinks }) => ({ id, danger, blocks, forModelOutputOf, sinks }));
+    .map(({ id, danger, blocks, forModelOutputOf, sinks }) => ({
+      id,
+      danger,
+      blocks,
+      forModelOutputOf,
+      sinks,
+    }));
   const formats = readSecretFormats().map(({ sample, ...format }) => format);
   const made = documents();
   const templates = {
@@ -59,7 +82,8 @@ export function generate(): void {
     goalSkill: text("skills/notyet-goal/SKILL.md"),
   };
 
-  for (const [name, path] of Object.entries(WASM_FILES)) writeModule(`wasm-${name}`, "packed", "string", packed(path));
+  for (const [name, path] of Object.entries(WASM_FILES))
+    writeModule(`wasm-${name}`, "packed", "string", packed(path));
   writeModule("axe", "packed", "string", packed(AXE_FILE));
   writeModule(
     "python-packages",
@@ -70,19 +94,39 @@ export function generate(): void {
   writeModule("presets", "presets", "Record<string, Record<string, string>>", presetFiles());
   writeModule("version", "VERSION", "string", version());
   writeModule("manuals", "manuals", 'import("../src/model/rule.ts").RuleManual[]', manuals);
-  writeModule("security-rules", "securityRules", 'import("../src/gates/security/rule.ts").SecurityRule[]', security);
+  writeModule(
+    "security-rules",
+    "securityRules",
+    'import("../src/gates/security/rule.ts").SecurityRule[]',
+    security,
+  );
   const review = rules
     .filter(({ gate }) => gate === "review")
     .map(({ id, effort, message = "", match }) => ({ id, effort, message, match }));
-  writeModule("review-rules", "reviewRules", 'import("../src/review/rule.ts").ReviewRule[]', review);
-  writeModule("sink-words", "sinkWords", 'import("../src/gates/security/prefilter.ts").SinkWords', sinkWords(security));
+  writeModule(
+    "review-rules",
+    "reviewRules",
+    'import("../src/review/rule.ts").ReviewRule[]',
+    review,
+  );
+  writeModule(
+    "sink-words",
+    "sinkWords",
+    'import("../src/gates/security/prefilter.ts").SinkWords',
+    sinkWords(security),
+  );
   writeModule(
     "build-id",
     "BUILD_ID",
     "string",
     digest(["package.json", ...filesLike("{src,rules,wasm}/**")].map(text).join("\0")),
   );
-  writeModule("flow-data", "flowData", 'import("../src/flow/knowledge.ts").AllFlowData', readFlowData());
+  writeModule(
+    "flow-data",
+    "flowData",
+    'import("../src/flow/knowledge.ts").AllFlowData',
+    readFlowData(),
+  );
   writeModule(
     "secret-formats",
     "secretFormats",

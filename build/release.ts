@@ -5,7 +5,14 @@ import { $ } from "bun";
 import { buildBinary, PORTABLE } from "./bundle.ts";
 import { licenceTexts, lockedPackage, type Package } from "./packages.ts";
 import { type Artifact, sbom } from "./sbom.ts";
-import { addonPackage, extensionOf, PYTHON_PACKAGE, runtimePackage, TARGETS, type Target } from "./targets.ts";
+import {
+  addonPackage,
+  extensionOf,
+  PYTHON_PACKAGE,
+  runtimePackage,
+  TARGETS,
+  type Target,
+} from "./targets.ts";
 
 const FOLDER = "dist/release";
 
@@ -14,7 +21,10 @@ const sha256Of = (name: string): string =>
     .update(readFileSync(join(FOLDER, name)))
     .digest("hex");
 
-/** npm installs only this platform's packages, so the others are fetched one by one and held to the lockfile's checksum. */
+/**
+ * npm installs only this platform's packages, so the others are fetched one by one and held to the
+ * lockfile's checksum.
+ */
 async function unpacked({ name, version, integrity }: Package, scratch: string): Promise<string> {
   const folder = join(scratch, name);
   mkdirSync(folder, { recursive: true });
@@ -29,11 +39,15 @@ async function unpacked({ name, version, integrity }: Package, scratch: string):
 async function binaryFor(target: Target, bundled: Package[]): Promise<Artifact> {
   const name = `notyet-${target.name}${extensionOf(target)}`;
   const own = [runtimePackage(target), addonPackage(target)].map(lockedPackage);
-  // The addon's path goes into the names of the bundle's chunks, so it must be the same in every build.
+  // The addon's path goes into the names of the bundle's chunks, so it must be the same in every
+  // build.
   const scratch = "dist/packages";
   rmSync(scratch, { recursive: true, force: true });
   try {
-    const [runtime, addon] = (await Promise.all(own.map((one) => unpacked(one, scratch)))) as [string, string];
+    const [runtime, addon] = (await Promise.all(own.map((one) => unpacked(one, scratch)))) as [
+      string,
+      string,
+    ];
     await buildBinary({
       outfile: join(FOLDER, name),
       target,
@@ -54,14 +68,20 @@ async function binaryFor(target: Target, bundled: Package[]): Promise<Artifact> 
 /** Builds the named targets, or all of them, beside the portable file that holds these packages. */
 export async function release(bundled: Package[], names: string[]): Promise<void> {
   const unknown = names.find((name) => !TARGETS.some((target) => target.name === name));
-  if (unknown) throw new Error(`unknown target ${unknown}; choose from ${TARGETS.map(({ name }) => name).join(", ")}`);
+  if (unknown)
+    throw new Error(
+      `unknown target ${unknown}; choose from ${TARGETS.map(({ name }) => name).join(", ")}`,
+    );
   rmSync(FOLDER, { recursive: true, force: true });
   cpSync(PORTABLE, join(FOLDER, "notyet.mjs"));
   const artifacts = [{ name: "notyet.mjs", sha256: sha256Of("notyet.mjs"), packages: bundled }];
   for (const target of TARGETS)
-    if (names.length === 0 || names.includes(target.name)) artifacts.push(await binaryFor(target, bundled));
+    if (names.length === 0 || names.includes(target.name))
+      artifacts.push(await binaryFor(target, bundled));
 
-  const everything = new Map(artifacts.flatMap(({ packages }) => packages).map((one) => [one.name, one]));
+  const everything = new Map(
+    artifacts.flatMap(({ packages }) => packages).map((one) => [one.name, one]),
+  );
   writeFileSync(join(FOLDER, "LICENSES.txt"), `${licenceTexts([...everything.values()])}\n`);
   writeFileSync(join(FOLDER, "notyet.cdx.json"), sbom(artifacts));
   const sums = readdirSync(FOLDER)

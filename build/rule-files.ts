@@ -15,7 +15,9 @@ const Patterns = v.pipe(
 
 /** The library leaves a brace after `$` alone, as a shell would. */
 function expandAlternatives(pattern: string): string[] {
-  return braces(pattern.replaceAll("$", "§"), { expand: true }).map((one) => one.replaceAll("§", "$"));
+  return braces(pattern.replaceAll("$", "§"), { expand: true }).map((one) =>
+    one.replaceAll("§", "$"),
+  );
 }
 
 const Sink = v.strictObject({
@@ -47,7 +49,10 @@ const RuleFile = v.strictObject({
   reports: Prose,
   leaves: Prose,
   fix: Prose,
-  examples: v.optional(v.array(v.strictObject({ file: v.string(), bad: v.string(), good: v.string() })), []),
+  examples: v.optional(
+    v.array(v.strictObject({ file: v.string(), bad: v.string(), good: v.string() })),
+    [],
+  ),
   focus: v.optional(v.picklist(FOCUSES)),
   effort: v.optional(v.picklist(EFFORTS)),
   message: v.optional(v.string()),
@@ -98,7 +103,8 @@ export function readRules() {
     .map((path) => {
       const rule = read(path, RuleFile);
       const gate = basename(dirname(path));
-      if (rule.id !== basename(path, ".yml")) throw new Error(`${path} must be named after its id, ${rule.id}`);
+      if (rule.id !== basename(path, ".yml"))
+        throw new Error(`${path} must be named after its id, ${rule.id}`);
       if (gate === "security" && !rule.cwe) throw new Error(`${path} names no CWE`);
       return { ...rule, gate };
     });
@@ -107,7 +113,9 @@ export function readRules() {
 export type Rule = ReturnType<typeof readRules>[number];
 
 export function readFlowData() {
-  return Object.fromEntries(filesLike("rules/flow/*.yml").map((path) => [basename(path, ".yml"), read(path, FlowFile)]));
+  return Object.fromEntries(
+    filesLike("rules/flow/*.yml").map((path) => [basename(path, ".yml"), read(path, FlowFile)]),
+  );
 }
 
 export function readSecretFormats() {

@@ -1,7 +1,8 @@
 import { version } from "./generate.ts";
 import type { Package } from "./packages.ts";
 
-const purlOf = ({ name, version }: Pick<Package, "name" | "version">): string => `pkg:npm/${name.replace("@", "%40")}@${version}`;
+const purlOf = ({ name, version }: Pick<Package, "name" | "version">): string =>
+  `pkg:npm/${name.replace("@", "%40")}@${version}`;
 
 function library(one: Package): object {
   return {
@@ -11,7 +12,12 @@ function library(one: Package): object {
     version: one.version,
     purl: purlOf(one),
     licenses: [{ expression: one.license }],
-    hashes: [{ alg: "SHA-512", content: Buffer.from(one.integrity.replace("sha512-", ""), "base64").toString("hex") }],
+    hashes: [
+      {
+        alg: "SHA-512",
+        content: Buffer.from(one.integrity.replace("sha512-", ""), "base64").toString("hex"),
+      },
+    ],
   };
 }
 
@@ -21,9 +27,14 @@ export interface Artifact {
   packages: Package[];
 }
 
-/** A CycloneDX bill of materials. It has no time or serial number, so that it is as reproducible as the files it lists. */
+/**
+ * A CycloneDX bill of materials. It has no time or serial number, so that it is as reproducible as
+ * the files it lists.
+ */
 export function sbom(artifacts: Artifact[]): string {
-  const libraries = new Map(artifacts.flatMap(({ packages }) => packages).map((one) => [one.name, library(one)]));
+  const libraries = new Map(
+    artifacts.flatMap(({ packages }) => packages).map((one) => [one.name, library(one)]),
+  );
   const files = artifacts.map(({ name, sha256 }) => ({
     type: "application",
     "bom-ref": name,

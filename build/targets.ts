@@ -4,13 +4,21 @@ export interface Target {
   bun: Bun.Build.CompileTarget;
   /** The ending of the addon's package name. */
   addon: string;
-  /** The folder of its Python grammar. The grammar's package has none for musl, and Windows cannot remove a loaded library. */
+  /**
+   * The folder of its Python grammar. The grammar's package has none for musl, and Windows cannot
+   * remove a loaded library.
+   */
   python?: string;
 }
 
 export const TARGETS: Target[] = [
   { name: "linux-x64", bun: "bun-linux-x64", addon: "linux-x64-gnu", python: "Linux-X64" },
-  { name: "linux-arm64", bun: "bun-linux-aarch64", addon: "linux-arm64-gnu", python: "Linux-ARM64" },
+  {
+    name: "linux-arm64",
+    bun: "bun-linux-aarch64",
+    addon: "linux-arm64-gnu",
+    python: "Linux-ARM64",
+  },
   { name: "linux-x64-musl", bun: "bun-linux-x64-musl", addon: "linux-x64-musl" },
   { name: "linux-arm64-musl", bun: "bun-linux-aarch64-musl", addon: "linux-arm64-musl" },
   { name: "darwin-x64", bun: "bun-darwin-x64", addon: "darwin-x64", python: "macOS-X64" },
@@ -28,6 +36,7 @@ export function hostTarget(): Target {
   const libc = process.platform === "linux" && !header.glibcVersionRuntime ? "-musl" : "";
   const name = `${process.platform.replace("win32", "windows")}-${process.arch}${libc}`;
   const target = TARGETS.find((candidate) => candidate.name === name);
-  if (!target) throw new Error(`There is no binary for ${name}. dist/notyet.mjs is built, and runs here.`);
+  if (!target)
+    throw new Error(`There is no binary for ${name}. dist/notyet.mjs is built, and runs here.`);
   return target;
 }

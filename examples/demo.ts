@@ -10,8 +10,15 @@ const example = join(import.meta.dirname, "chat");
 const repo = mkdtempSync(join(tmpdir(), "notyet-demo-"));
 
 function run(program: string, args: string[], expected = 0, input = ""): string {
-  const { status, stdout, stderr } = spawnSync(program, args, { cwd: repo, input, encoding: "utf8" });
-  if (status !== expected) throw new Error(`${program} ${args[0]} ended with ${status}, not ${expected}\n${stdout}${stderr}`);
+  const { status, stdout, stderr } = spawnSync(program, args, {
+    cwd: repo,
+    input,
+    encoding: "utf8",
+  });
+  if (status !== expected)
+    throw new Error(
+      `${program} ${args[0]} ended with ${status}, not ${expected}\n${stdout}${stderr}`,
+    );
   return stdout;
 }
 
@@ -31,8 +38,14 @@ try {
   hook("UserPromptSubmit", 0);
 
   const key = `sk-ant-api03-${randomBytes(70).toString("base64url")}`;
-  writeFileSync(join(repo, "chat.js"), readFileSync(join(example, "careless/chat.js.txt"), "utf8").replace("{{key}}", key));
-  show(`2. The agent adds a chat and says "All done". ${colors.red("Blocked.")} It reads:`, hook("Stop", 2).reason);
+  writeFileSync(
+    join(repo, "chat.js"),
+    readFileSync(join(example, "careless/chat.js.txt"), "utf8").replace("{{key}}", key),
+  );
+  show(
+    `2. The agent adds a chat and says "All done". ${colors.red("Blocked.")} It reads:`,
+    hook("Stop", 2).reason,
+  );
 
   cpSync(join(example, "fixed"), repo, { recursive: true });
   show("3. Fixed. The agent's new chat.js:", readFileSync(join(repo, "chat.js"), "utf8"));

@@ -26,7 +26,9 @@ test.each([
   (_, sourceOf) => {
     const folder = Project.create({ "package.json": "{}" }).root;
     npm(folder, "install", "--no-audit", "--prefer-offline", sourceOf(copyOfCheckout()));
-    expect(readdirSync(join(folder, "node_modules")).filter((name) => !name.startsWith("."))).toEqual(["notyet"]);
+    expect(
+      readdirSync(join(folder, "node_modules")).filter((name) => !name.startsWith(".")),
+    ).toEqual(["notyet"]);
     expectGate(join(folder, "node_modules/.bin/notyet"));
   },
   SLOW,
@@ -62,11 +64,16 @@ describe("npm run release", () => {
       );
       const [system, processor] = name.split("-");
       const isArm = processor === "arm64";
-      if (system === "linux") expect([bytes.toString("latin1", 1, 4), bytes[18]]).toEqual(["ELF", isArm ? 0xb7 : 0x3e]);
-      if (system === "linux") expect(bytes.subarray(0, 4096).includes("ld-musl")).toBe(name.endsWith("musl"));
-      if (system === "darwin") expect(bytes.toString("hex", 0, 5)).toBe(isArm ? "cffaedfe0c" : "cffaedfe07");
+      if (system === "linux")
+        expect([bytes.toString("latin1", 1, 4), bytes[18]]).toEqual(["ELF", isArm ? 0xb7 : 0x3e]);
+      if (system === "linux")
+        expect(bytes.subarray(0, 4096).includes("ld-musl")).toBe(name.endsWith("musl"));
+      if (system === "darwin")
+        expect(bytes.toString("hex", 0, 5)).toBe(isArm ? "cffaedfe0c" : "cffaedfe07");
       if (system === "windows") expect(bytes.toString("latin1", 0, 2)).toBe("MZ");
-      expect(TARGETS.filter(({ addon }) => bytes.includes(`ast-grep-napi.${addon}-`))).toEqual([target]);
+      expect(TARGETS.filter(({ addon }) => bytes.includes(`ast-grep-napi.${addon}-`))).toEqual([
+        target,
+      ]);
     },
   );
 
@@ -74,12 +81,21 @@ describe("npm run release", () => {
     const { components, dependencies } = JSON.parse(read("notyet.cdx.json"));
     const libraries = components.filter(({ type }) => type === "library");
     expect(libraries.map(({ name }) => name)).toEqual(
-      expect.arrayContaining(["valibot", "yaml", "@ast-grep/wasm", "tree-sitter-typescript", "@oven/bun-windows-x64"]),
+      expect.arrayContaining([
+        "valibot",
+        "yaml",
+        "@ast-grep/wasm",
+        "tree-sitter-typescript",
+        "@oven/bun-windows-x64",
+      ]),
     );
     expect(libraries.map(({ name }) => name)).not.toContain("typescript");
-    for (const { name, version } of libraries) expect(read("LICENSES.txt")).toContain(`=== ${name} ${version}`);
+    for (const { name, version } of libraries)
+      expect(read("LICENSES.txt")).toContain(`=== ${name} ${version}`);
     const known = components.map((component) => component["bom-ref"]);
-    expect(dependencies.flatMap(({ dependsOn }) => dependsOn).filter((ref) => !known.includes(ref))).toEqual([]);
+    expect(
+      dependencies.flatMap(({ dependsOn }) => dependsOn).filter((ref) => !known.includes(ref)),
+    ).toEqual([]);
   });
 
   test("this machine's binary gates a repository", () => {
@@ -91,7 +107,12 @@ describe("init from a newer build", () => {
   const newer = withDependencies(copyOfCheckout());
   beforeAll(() => {
     const append = (path, text) => newer.write({ [path]: newer.read(path) + text });
-    newer.write({ "package.json": JSON.stringify({ ...JSON.parse(newer.read("package.json")), version: "99.0.0" }) });
+    newer.write({
+      "package.json": JSON.stringify({
+        ...JSON.parse(newer.read("package.json")),
+        version: "99.0.0",
+      }),
+    });
     append("src/install/templates/notyet.sh", "# newer\n");
     append("src/install/templates/notyet.yaml", "# newer\n");
     npm(newer.root, "run", "build");
@@ -102,22 +123,30 @@ describe("init from a newer build", () => {
     project.run(["init", "--portable"]);
     return project;
   }
-  const versionIn = (project) => launched(project, pathWith("node")).run(["--version"]).stdout.trim();
+  const versionIn = (project) =>
+    launched(project, pathWith("node")).run(["--version"]).stdout.trim();
 
   test("replaces both programs and what is unedited, and keeps the user's edits and the open turn", () => {
     const project = installed();
     const edited = {
       ".claude/notyet.yaml": "attempts: 7\n",
       ".claude/skills/notyet/SKILL.md": `${project.read(".claude/skills/notyet/SKILL.md")}Ask first.\n`,
-      ".claude/settings.json": project.read(".claude/settings.json").replace('"timeout": 600', '"timeout": 900'),
+      ".claude/settings.json": project
+        .read(".claude/settings.json")
+        .replace('"timeout": 600', '"timeout": 900'),
     };
     project.write(edited).commit().turn();
     project.write({ "a.js": FAULT });
     expect(execute([newer.path("dist/notyet"), "init"], { cwd: project.root }).code).toBe(0);
     for (const [path, text] of Object.entries(edited)) expect(project.read(path)).toBe(text);
     expect(project.read(".claude/hooks/notyet.sh")).toContain("# newer");
-    expect(launched(project, pathWith()).conversation().stop().found).toContain("dynamic-code-exec a.js:1");
-    expect([versionIn(project), versionIn(project.remove(".claude/hooks/notyet"))]).toEqual(["notyet 99.0.0", "notyet 99.0.0"]);
+    expect(launched(project, pathWith()).conversation().stop().found).toContain(
+      "dynamic-code-exec a.js:1",
+    );
+    expect([versionIn(project), versionIn(project.remove(".claude/hooks/notyet"))]).toEqual([
+      "notyet 99.0.0",
+      "notyet 99.0.0",
+    ]);
   });
 
   test("of the portable file leaves no older binary in front of it", () => {
@@ -130,6 +159,9 @@ describe("init from a newer build", () => {
     const project = installed();
     execute([newer.path("dist/notyet"), "init"], { cwd: project.root });
     expect(project.run(["init"]).stdout).toContain("notyet.mjs (it is newer)");
-    expect(project.run(["doctor"])).toMatchObject({ code: 1, stdout: expect.stringContaining("notyet.mjs is 99.0.0") });
+    expect(project.run(["doctor"])).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining("notyet.mjs is 99.0.0"),
+    });
   });
 });

@@ -7,13 +7,23 @@ import { scratchFolder } from "./support/scratch.ts";
 const IN_A = ["dynamic-code-exec a.js:1"];
 
 function spawnHook(project, session_id, hook_event_name, fields = {}) {
-  const stdin = Buffer.from(JSON.stringify({ session_id, hook_event_name, cwd: project.root, ...fields }));
-  return Bun.spawn([...project.build.command, "hook"], { cwd: project.root, env: ENV, stdin, stderr: "ignore" });
+  const stdin = Buffer.from(
+    JSON.stringify({ session_id, hook_event_name, cwd: project.root, ...fields }),
+  );
+  return Bun.spawn([...project.build.command, "hook"], {
+    cwd: project.root,
+    env: ENV,
+    stdin,
+    stderr: "ignore",
+  });
 }
 
 function expectSoundState(project) {
-  const records = readdirSync(project.path(".git/notyet"), { recursive: true }).filter((name) => name.endsWith(".json"));
-  for (const name of records) expect(JSON.parse(project.read(`.git/notyet/${name}`)).version).toBe(1);
+  const records = readdirSync(project.path(".git/notyet"), { recursive: true }).filter((name) =>
+    name.endsWith(".json"),
+  );
+  for (const name of records)
+    expect(JSON.parse(project.read(`.git/notyet/${name}`)).version).toBe(1);
 }
 
 test("killed at any moment, it leaves sound state, its goal, and a fault that still blocks", async () => {
@@ -28,7 +38,10 @@ test("killed at any moment, it leaves sound state, its goal, and a fault that st
     await hook.exited;
     expectSoundState(project);
   }
-  expect([turn.stop().found, project.run(["goal"]).stdout]).toEqual([IN_A, "Goal: `false` exits with 0.\n"]);
+  expect([turn.stop().found, project.run(["goal"]).stdout]).toEqual([
+    IN_A,
+    "Goal: `false` exits with 0.\n",
+  ]);
 });
 
 test("16 hooks at once, of two conversations, each answer for their own fault", async () => {
@@ -36,8 +49,12 @@ test("16 hooks at once, of two conversations, each answer for their own fault", 
   const [first, second] = [project.turn("one"), project.turn("two")];
   first.write("a.js", FAULT);
   second.write("b.js", OTHER_FAULT);
-  const hooks = Array.from({ length: 16 }, (_, at) => spawnHook(project, at % 2 ? "two" : "one", "Stop"));
-  const files = await Promise.all(hooks.map(async (hook) => JSON.parse(await hook.stdout.text()).reason.match(/\w\.js/g)));
+  const hooks = Array.from({ length: 16 }, (_, at) =>
+    spawnHook(project, at % 2 ? "two" : "one", "Stop"),
+  );
+  const files = await Promise.all(
+    hooks.map(async (hook) => JSON.parse(await hook.stdout.text()).reason.match(/\w\.js/g)),
+  );
   expect(files).toEqual(hooks.map((_, at) => [at % 2 ? "b.js" : "a.js"]));
   expectSoundState(project);
 });
@@ -51,32 +68,38 @@ inNamespaces.each([
     'cp -r "$1" "$2/" && mount -t tmpfs -o size=64k none "$1" && cp -r "$2/notyet/." "$1" && { cat /dev/zero > "$1/filler" 2>/dev/null; true; }',
   ],
   ["read-only", 'mount --bind "$1" "$1" && mount -o remount,bind,ro "$1"'],
-])("with a %s state folder a fault still blocks once, the user is told, and nothing is lost", (_, mount) => {
-  const project = Project.create();
-  project.run(["goal", "set", "false"]);
-  const turn = project.turn();
-  project.write({ "a.js": FAULT });
-  const command = [
-    ...NAMESPACE,
-    "sh",
-    "-c",
-    `${mount} && shift 2 && exec "$@"`,
-    "sh",
-    project.path(".git/notyet"),
-    scratchFolder(),
-    ...project.build.command,
-  ];
-  const confined = new Project(project.root, { command, env: {} }).conversation(turn.id);
-  expect([confined.stop(), confined.stop()]).toMatchObject([
-    { found: IN_A },
-    { code: 0, told: expect.stringMatching(/NOT VERIFIED.*cannot write/) },
-  ]);
-  expect(confined.project.run(["goal", "set", "true"])).toMatchObject({
-    code: 3,
-    stderr: expect.stringContaining("cannot write"),
-  });
-  expect([turn.stop().found, project.run(["goal"]).stdout]).toEqual([IN_A, "Goal: `false` exits with 0.\n"]);
-});
+])(
+  "with a %s state folder a fault still blocks once, the user is told, and nothing is lost",
+  (_, mount) => {
+    const project = Project.create();
+    project.run(["goal", "set", "false"]);
+    const turn = project.turn();
+    project.write({ "a.js": FAULT });
+    const command = [
+      ...NAMESPACE,
+      "sh",
+      "-c",
+      `${mount} && shift 2 && exec "$@"`,
+      "sh",
+      project.path(".git/notyet"),
+      scratchFolder(),
+      ...project.build.command,
+    ];
+    const confined = new Project(project.root, { command, env: {} }).conversation(turn.id);
+    expect([confined.stop(), confined.stop()]).toMatchObject([
+      { found: IN_A },
+      { code: 0, told: expect.stringMatching(/NOT VERIFIED.*cannot write/) },
+    ]);
+    expect(confined.project.run(["goal", "set", "true"])).toMatchObject({
+      code: 3,
+      stderr: expect.stringContaining("cannot write"),
+    });
+    expect([turn.stop().found, project.run(["goal"]).stdout]).toEqual([
+      IN_A,
+      "Goal: `false` exits with 0.\n",
+    ]);
+  },
+);
 
 inNamespaces("a turn that began on a full disk is still open once there is room", () => {
   const project = Project.create();
@@ -86,12 +109,19 @@ inNamespaces("a turn that began on a full disk is still open once there is room"
     cat /dev/zero > .git/notyet/filler 2>/dev/null
     echo "$PROMPT" | "$@" hook; echo 'eval(x)' > a.js; rm .git/notyet/filler
     echo "$PROMPT" | "$@" hook; echo "$STOP" | "$@" hook`;
-  const event = (name) => JSON.stringify({ hook_event_name: name, session_id: turn.id, cwd: project.root });
-  const run = execute([...NAMESPACE, "sh", "-c", script, scratchFolder(), ...project.build.command], {
-    cwd: project.root,
-    env: { PROMPT: event("UserPromptSubmit"), STOP: event("Stop") },
+  const event = (name) =>
+    JSON.stringify({ hook_event_name: name, session_id: turn.id, cwd: project.root });
+  const run = execute(
+    [...NAMESPACE, "sh", "-c", script, scratchFolder(), ...project.build.command],
+    {
+      cwd: project.root,
+      env: { PROMPT: event("UserPromptSubmit"), STOP: event("Stop") },
+    },
+  );
+  expect(run).toMatchObject({
+    code: 2,
+    stdout: expect.stringMatching(/cannot write.*dynamic-code-exec/s),
   });
-  expect(run).toMatchObject({ code: 2, stdout: expect.stringMatching(/cannot write.*dynamic-code-exec/s) });
 });
 
 test("a goal from a newer version is named and kept", () => {
@@ -110,14 +140,20 @@ function cloneOf(origin, ...flags) {
   return clone;
 }
 
-const withOldFault = () => Project.create({ "old.js": OTHER_FAULT, "far/x.js": OTHER_FAULT }).write({ "b.js": SOUND }).commit();
+const withOldFault = () =>
+  Project.create({ "old.js": OTHER_FAULT, "far/x.js": OTHER_FAULT })
+    .write({ "b.js": SOUND })
+    .commit();
 
 function conflicted(verb) {
   const project = withOldFault();
   project.git("switch", "-qc", "side");
   project.write({ "c.txt": "side", "theirs.js": OTHER_FAULT }).commit().git("switch", "-q", "main");
   project.write({ "c.txt": "main" }).commit();
-  return [project, () => expect(execute(["git", verb, "side"], { cwd: project.root }).code).toBe(1)];
+  return [
+    project,
+    () => expect(execute(["git", verb, "side"], { cwd: project.root }).code).toBe(1),
+  ];
 }
 
 function configured(settings) {
@@ -132,7 +168,15 @@ test.each(
     "a sparse clone": () => [cloneOf(withOldFault(), "--sparse")],
     "a repository with a submodule": () => {
       const project = withOldFault();
-      project.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", withOldFault().root, "lib");
+      project.git(
+        "-c",
+        "protocol.file.allow=always",
+        "submodule",
+        "add",
+        "-q",
+        withOldFault().root,
+        "lib",
+      );
       return [project.commit()];
     },
     "a repository with LFS pointers": () => [
@@ -183,16 +227,33 @@ test("a change inside a submodule or a nested repository is named as not checked
   expect(turn.stop().told).toMatch(/NOT VERIFIED.*inner: it is a repository of its own/);
 });
 
-/** Runs `check` on one file under a cap on processor time, and gives its report with its peak memory. */
+/**
+ * Runs `check` on one file under a cap on processor time, and gives its report with its peak
+ * memory.
+ */
 function checkCapped(name, content) {
   const project = Project.create().write({ [name]: content });
   const run = Bun.spawnSync(
-    ["sh", "-c", 'ulimit -t 60; exec "$@"', "sh", ...project.build.command, "check", "--format", "json"],
+    [
+      "sh",
+      "-c",
+      'ulimit -t 60; exec "$@"',
+      "sh",
+      ...project.build.command,
+      "check",
+      "--format",
+      "json",
+    ],
     { cwd: project.root, env: ENV },
   );
   expect(run.resourceUsage.maxRSS).toBeLessThan(600 * 2 ** 20);
   const { findings, unchecked } = JSON.parse(run.stdout.toString());
-  return [...new Set([...findings.map(({ rule }) => rule), ...unchecked.map(({ file }) => `unchecked ${file}`)])];
+  return [
+    ...new Set([
+      ...findings.map(({ rule }) => rule),
+      ...unchecked.map(({ file }) => `unchecked ${file}`),
+    ]),
+  ];
 }
 
 const bomb = [
@@ -206,12 +267,28 @@ test.each([
   [
     "a minified bundle",
     "a.js",
-    () => `${Array.from({ length: 20_000 }, (_, at) => `function f${at}(e,t){return e?t:f${at + 1}(t)}`).join("")}eval(f0(x))`,
+    () =>
+      `${Array.from({ length: 20_000 }, (_, at) => `function f${at}(e,t){return e?t:f${at + 1}(t)}`).join("")}eval(f0(x))`,
     FOUND_OR_NAMED,
   ],
-  ["brackets 10,000 deep", "a.js", () => `eval(${"[".repeat(10_000)}x${"]".repeat(10_000)})`, FOUND_OR_NAMED],
-  ["functions 10,000 deep", "a.ts", () => `${"f(() => {".repeat(10_000)}eval(x)${"})".repeat(10_000)}`, FOUND_OR_NAMED],
-  ["calls 10,000 deep in Python", "a.py", () => `${"eval(".repeat(10_000)}x${")".repeat(10_000)}`, FOUND_OR_NAMED],
+  [
+    "brackets 10,000 deep",
+    "a.js",
+    () => `eval(${"[".repeat(10_000)}x${"]".repeat(10_000)})`,
+    FOUND_OR_NAMED,
+  ],
+  [
+    "functions 10,000 deep",
+    "a.ts",
+    () => `${"f(() => {".repeat(10_000)}eval(x)${"})".repeat(10_000)}`,
+    FOUND_OR_NAMED,
+  ],
+  [
+    "calls 10,000 deep in Python",
+    "a.py",
+    () => `${"eval(".repeat(10_000)}x${")".repeat(10_000)}`,
+    FOUND_OR_NAMED,
+  ],
   [
     "elements 10,000 deep",
     "a.vue",

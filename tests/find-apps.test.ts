@@ -2,23 +2,34 @@ import { describe, expect, test } from "bun:test";
 import { findApps } from "../src/install/apps/find-apps.ts";
 import { withLimits } from "../src/install/apps/limits.ts";
 import { databaseOf } from "../src/install/apps/own-database.ts";
-import { findRepo } from "../src/system/repo.ts";
+import { findRepo } from "../src/system/git/repo.ts";
 import { Project } from "./support/project.ts";
 
 const appsIn = (files) => findApps(findRepo(Project.create(files).root));
 const manifest = (packages, scripts = {}) => ({
-  "package.json": JSON.stringify({ scripts, dependencies: Object.fromEntries(packages.map((name) => [name, "1"])) }),
+  "package.json": JSON.stringify({
+    scripts,
+    dependencies: Object.fromEntries(packages.map((name) => [name, "1"])),
+  }),
 });
 
 test.each([
-  ["React Router", "npm run dev", manifest(["express", "vite", "@react-router/dev"], { dev: "node server.js" })],
+  [
+    "React Router",
+    "npm run dev",
+    manifest(["express", "vite", "@react-router/dev"], { dev: "node server.js" }),
+  ],
   ["Next.js", "npm run dev", manifest(["express", "next"], { dev: "tsx server.ts" })],
   [
     "Remix",
     "npx --no -- remix vite:dev --port {port} --strictPort",
     manifest(["express", "@remix-run/dev"], { dev: "remix vite:dev" }),
   ],
-  ["Vite", "npm run dev", { ...manifest(["express", "vite"], { dev: "tsx server.ts" }), "client/index.html": "" }],
+  [
+    "Vite",
+    "npm run dev",
+    { ...manifest(["express", "vite"], { dev: "tsx server.ts" }), "client/index.html": "" },
+  ],
   ["NestJS", "npm run start", manifest(["express", "@nestjs/core"], { start: "nest start" })],
   ["Express", "npm run start", manifest(["express", "vite"], { start: "node a.js" })],
   [
@@ -33,17 +44,24 @@ test.each([
 test.each([
   ["next dev --turbopack -p 3000", "npx --no -- next dev --turbopack"],
   ["next --port=4000 -H 0.0.0.0 --webpack > log", "npx --no -- next dev --webpack"],
-  ["cross-env PORT=1 NODE_OPTIONS='--a --b' next dev", "NODE_OPTIONS='--a --b' npx --no -- next dev"],
+  [
+    "cross-env PORT=1 NODE_OPTIONS='--a --b' next dev",
+    "NODE_OPTIONS='--a --b' npx --no -- next dev",
+  ],
   ["prisma generate && next dev site | pino-pretty", "npx --no -- next dev site"],
 ])("the dev line %p keeps its own flags", (dev, kept) => {
-  expect(appsIn(manifest(["next"], { dev }))[0].recipes[0].start).toBe(`${kept} --port {port} --hostname 127.0.0.1`);
+  expect(appsIn(manifest(["next"], { dev }))[0].recipes[0].start).toBe(
+    `${kept} --port {port} --hostname 127.0.0.1`,
+  );
 });
 
 test("Vite's build keeps its flags, and its preview gets those that choose the config", () => {
   const build = 'tsc && vite build --base=/shop/ --outDir out --mode "my test" --target es2022';
   const [recipe] = appsIn({ ...manifest(["vite"], { build }), "index.html": "" })[0].recipes;
   expect(recipe).toMatchObject({
-    build: expect.stringContaining('-- vite build --base=/shop/ --mode "my test" --target es2022 --sourcemap'),
+    build: expect.stringContaining(
+      '-- vite build --base=/shop/ --mode "my test" --target es2022 --sourcemap',
+    ),
     start: expect.stringContaining("-- vite preview --base /shop/ --mode 'my test' --port {port}"),
     ready: "/shop/",
   });
@@ -55,7 +73,11 @@ test("two folders of one name are two apps", () => {
 });
 
 test("a Python app belongs to the nearest project alone", () => {
-  const apps = appsIn({ "pyproject.toml": "", "backend/pyproject.toml": "", "backend/app/main.py": "app = FastAPI()" });
+  const apps = appsIn({
+    "pyproject.toml": "",
+    "backend/pyproject.toml": "",
+    "backend/app/main.py": "app = FastAPI()",
+  });
   expect(apps.map(({ name }) => name)).toEqual(["backend"]);
 });
 
@@ -96,11 +118,17 @@ describe("the database", () => {
       { A: SERVER, B: SERVER },
     ],
     [
-      prisma('provider = "sqlite"', { "prisma.config.ts": 'export default { datasource: { url: process.env["DB"] } }' }),
+      prisma('provider = "sqlite"', {
+        "prisma.config.ts": 'export default { datasource: { url: process.env["DB"] } }',
+      }),
       "npx --no -- prisma migrate deploy",
       { DB: FILE },
     ],
-    [prisma(SQLITE, { "setup.ts": "const DB = ask(); write(`DB=${DB}`);" }), "npx --no -- prisma migrate deploy", { DB: FILE }],
+    [
+      prisma(SQLITE, { "setup.ts": "const DB = ask(); write(`DB=${DB}`);" }),
+      "npx --no -- prisma migrate deploy",
+      { DB: FILE },
+    ],
     [
       {
         "manage.py": "",
@@ -113,8 +141,16 @@ DATABASES = {"default": {"ENGINE": "django.db.backends.postgresql",
       "python3 manage.py migrate --noinput",
       { PGH: "127.0.0.1", PGP: "{port:db}" },
     ],
-    [drizzle('{ url: process.env.DB ?? "file:dev.db" }'), "npx --no -- drizzle-kit push", { DB: FILE }],
-    [drizzle("{ url: process.env.DB! }", { "db/meta/_journal.json": "" }), "npx --no -- drizzle-kit migrate", { DB: FILE }],
+    [
+      drizzle('{ url: process.env.DB ?? "file:dev.db" }'),
+      "npx --no -- drizzle-kit push",
+      { DB: FILE },
+    ],
+    [
+      drizzle("{ url: process.env.DB! }", { "db/meta/_journal.json": "" }),
+      "npx --no -- drizzle-kit migrate",
+      { DB: FILE },
+    ],
     [
       {
         "main.py": "app = FastAPI()",
@@ -136,10 +172,19 @@ DATABASES = {"default": {"ENGINE": "django.db.backends.postgresql",
 
   test.each([
     ["a fixed address", prisma('provider = "sqlite"\n// url = env("DB")\nurl = "file:dev.db"')],
-    ["a fixed address for migrations", prisma('provider = "postgresql"\nurl = env("A")\ndirectUrl = "postgres://real/db"')],
+    [
+      "a fixed address for migrations",
+      prisma('provider = "postgresql"\nurl = env("A")\ndirectUrl = "postgres://real/db"'),
+    ],
     ["a .env that overrides", prisma(SQLITE, { "env.ts": "dotenv.config({ override: true });" })],
-    ["code that sets the variable", prisma(SQLITE, { "env.ts": 'process.env.DB = "file:dev.db";' })],
-    ["a script that sets the variable", prisma(SQLITE, manifest(["next", "prisma"], { dev: "DB=file:dev.db next dev" }))],
+    [
+      "code that sets the variable",
+      prisma(SQLITE, { "env.ts": 'process.env.DB = "file:dev.db";' }),
+    ],
+    [
+      "a script that sets the variable",
+      prisma(SQLITE, manifest(["next", "prisma"], { dev: "DB=file:dev.db next dev" })),
+    ],
     ["a choice of addresses", drizzle('{ url: process.env.CI ? process.env.DB : "file:dev.db" }')],
     ["an address from elsewhere", drizzle("{ url }")],
     ["an `env` that is not the environment", drizzle("{ url: env.DB }")],

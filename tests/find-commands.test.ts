@@ -3,12 +3,14 @@ import { symlinkSync } from "node:fs";
 import { parse } from "yaml";
 import { timingLines } from "../src/cli/timings.ts";
 import { commandsSection } from "../src/install/find-commands.ts";
-import { findRepo } from "../src/system/repo.ts";
+import { findRepo } from "../src/system/git/repo.ts";
 import { Project } from "./support/project.ts";
 
 const sectionOf = (project) => commandsSection(findRepo(project.root));
 const linesOf = (project) =>
-  Object.fromEntries(Object.entries(parse(sectionOf(project))?.commands ?? {}).map(([name, { run }]) => [name, run]));
+  Object.fromEntries(
+    Object.entries(parse(sectionOf(project))?.commands ?? {}).map(([name, { run }]) => [name, run]),
+  );
 const found = (files) => linesOf(Project.create(files));
 const DJANGO = { "manage.py": "", "shop/tests.py": "" };
 
@@ -24,7 +26,11 @@ test.each([
 
 test("a virtualenv counts when it is a link, or stands above the project's folder", () => {
   const outside = Project.create({ "bin/python": "" });
-  const project = Project.create({ "api/manage.py": "", "api/shop/tests.py": "", ".gitignore": ".venv" });
+  const project = Project.create({
+    "api/manage.py": "",
+    "api/shop/tests.py": "",
+    ".gitignore": ".venv",
+  });
   symlinkSync(outside.root, project.path(".venv"));
   expect(linesOf(project)).toEqual({ "api-test": "../.venv/bin/python manage.py test" });
 });
@@ -32,7 +38,10 @@ test("a virtualenv counts when it is a link, or stands above the project's folde
 test.each([
   [{ "mypy.ini": "[mypy]\n" }, { typecheck: "python3 -m mypy ." }],
   [{ ".mypy.ini": "\uFEFF[mypy]\r\nfiles = shop\r\n" }, { typecheck: "python3 -m mypy" }],
-  [{ "setup.cfg": "[mypy]\nstrict = 1\n[options]\npackages = shop\n" }, { typecheck: "python3 -m mypy ." }],
+  [
+    { "setup.cfg": "[mypy]\nstrict = 1\n[options]\npackages = shop\n" },
+    { typecheck: "python3 -m mypy ." },
+  ],
   [{ "pyrightconfig.json": "{}" }, { typecheck: "python3 -m pyright" }],
   [{ ".ruff.toml": "" }, { lint: "python3 -m ruff check ." }],
   [{ "pyproject.toml": "[tool.ruff.lint]\n" }, { lint: "python3 -m ruff check ." }],
@@ -44,20 +53,32 @@ test.each([
 });
 
 test.each([
-  ["its own recipe", "build:\n\tfor os in linux darwin; do \\\n\t  GOOS=$$os go build; done\n", "builds for other platforms"],
+  [
+    "its own recipe",
+    "build:\n\tfor os in linux darwin; do \\\n\t  GOOS=$$os go build; done\n",
+    "builds for other platforms",
+  ],
   ["a prerequisite", "build: one\r\none:\r\n\r\n\tdocker build .\r\n", "builds images"],
-  ["a pattern rule", "ALL = $(addprefix to-,a b)\nbuild: $(ALL)\nto-%:\n\tGOARCH=$* go build\n", "builds for other platforms"],
+  [
+    "a pattern rule",
+    "ALL = $(addprefix to-,a b)\nbuild: $(ALL)\nto-%:\n\tGOARCH=$* go build\n",
+    "builds for other platforms",
+  ],
   ["a variable", "TOOL := goreleaser\nbuild:\n\t$(TOOL) --snapshot\n", "makes a release"],
   ["a nested make", "build:\n\t$(MAKE) image\nimage:\n\t$(DOCKER) buildx bake\n", "builds images"],
   ["a script", "build:\n\t./scripts/all.sh\n", "builds for other platforms"],
 ])("a make target is left out for %s", (_, Makefile, reason) => {
-  const project = Project.create({ Makefile: `${Makefile}test:\n\t./check\n`, "scripts/all.sh": "gox ./..." });
+  const project = Project.create({
+    Makefile: `${Makefile}test:\n\t./check\n`,
+    "scripts/all.sh": "gox ./...",
+  });
   expect(linesOf(project)).toEqual({ test: "make test" });
   expect(sectionOf(project)).toContain(`# \`make build\` is left out, since it ${reason}.`);
 });
 
 test("a plain make target stays, whatever its neighbours and comments do", () => {
-  const Makefile = ".PHONY: build release\nbuild: a.o\n\t# not docker build\n\tGOOS= cc a.o\nrelease: build\n\tgoreleaser\n";
+  const Makefile =
+    ".PHONY: build release\nbuild: a.o\n\t# not docker build\n\tGOOS= cc a.o\nrelease: build\n\tgoreleaser\n";
   expect(found({ Makefile })).toEqual({ build: "make build" });
 });
 
@@ -65,14 +86,19 @@ test.each([
   [{ build: "prisma migrate deploy && next build" }, {}],
   [{ prebuild: "npm run db", db: "drizzle-kit push", build: "vite build" }, {}],
   [{ build: "run-s build:*", "build:image": "docker build ." }, {}],
-  [{ build: "prisma generate && next build", db: "prisma migrate deploy" }, { build: "npm run build" }],
+  [
+    { build: "prisma generate && next build", db: "prisma migrate deploy" },
+    { build: "npm run build" },
+  ],
 ])("of the scripts %j, only a harmless build is taken", (scripts, expected) => {
   expect(found({ "package.json": JSON.stringify({ scripts }) })).toEqual(expected);
 });
 
 test("init --record says how long each command took", () => {
   const project = Project.create({ Makefile: "test:\n\ttrue\nlint:\n\tfalse\n" });
-  expect(project.run(["init", "--record"]).stdout).toMatch(/^commands\.test took \d+\.\d s\.\ncommands\.lint took \d+\.\d s\.$/m);
+  expect(project.run(["init", "--record"]).stdout).toMatch(
+    /^commands\.test took \d+\.\d s\.\ncommands\.lint took \d+\.\d s\.$/m,
+  );
 });
 
 test("only a command of more than a minute is called too slow", () => {

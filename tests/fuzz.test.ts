@@ -4,17 +4,23 @@ import { parseEvent } from "../src/hook/event.ts";
 import { Failure } from "../src/model/failure.ts";
 import { Failures } from "../src/report/failures.ts";
 import { scriptOf } from "../src/syntax/scripts.ts";
-import { status } from "../src/system/git.ts";
+import { status } from "../src/system/git/queries.ts";
 import { scan } from "./support/cases.ts";
 import { Project } from "./support/project.ts";
 
 const RUNS = { seed: 1, numRuns: 300 };
 const soup = (pieces) =>
   fc
-    .array(fc.oneof({ weight: 6, arbitrary: fc.constantFrom(...pieces) }, fc.string({ unit: "grapheme", maxLength: 3 })), {
-      maxLength: 30,
-      size: "max",
-    })
+    .array(
+      fc.oneof(
+        { weight: 6, arbitrary: fc.constantFrom(...pieces) },
+        fc.string({ unit: "grapheme", maxLength: 3 }),
+      ),
+      {
+        maxLength: 30,
+        size: "max",
+      },
+    )
     .map((all) => all.join(""));
 
 test("hook input is an event, is passed over, or is refused with a cause", () => {
@@ -44,11 +50,24 @@ test("hook input is an event, is passed over, or is refused with a cause", () =>
 test("no comment makes a finding vanish, and only one with a reason waives it", () =>
   fc.assert(
     fc.asyncProperty(
-      soup(["verify-ignore", "(", ")", ":", " ", "dynamic-code-exec", ",", "*/", "-->", "//", "why"]),
+      soup([
+        "verify-ignore",
+        "(",
+        ")",
+        ":",
+        " ",
+        "dynamic-code-exec",
+        ",",
+        "*/",
+        "-->",
+        "//",
+        "why",
+      ]),
       async (comment) => {
         const [finding] = (await scan("a.js", `eval(x); // ${comment}`)).findings;
         expect(finding.rule).toBe("dynamic-code-exec");
-        if (finding.waiver !== undefined) expect(comment).toMatch(/verify-ignore.*:.*[\p{L}\p{N}]/u);
+        if (finding.waiver !== undefined)
+          expect(comment).toMatch(/verify-ignore.*:.*[\p{L}\p{N}]/u);
       },
     ),
     RUNS,
@@ -90,7 +109,11 @@ test.each(["vue", "svelte", "astro", "html"])(
         const script = await scriptOf(`a.${extension}`, text);
         const offsets = Array.from({ length: script.text.length }, (_, at) => script.toFile(at));
         expect(offsets.filter((offset) => !(offset >= 0 && offset <= text.length))).toEqual([]);
-        expect((await scan(`a.${extension}`, text)).unchecked.filter(({ cause }) => cause.includes("failed"))).toEqual([]);
+        expect(
+          (await scan(`a.${extension}`, text)).unchecked.filter(({ cause }) =>
+            cause.includes("failed"),
+          ),
+        ).toEqual([]);
       }),
       RUNS,
     ),
@@ -128,7 +151,10 @@ test("any runner output gives a bounded excerpt", () => {
     fc.property(fc.array(line, { maxLength: 80, size: "max" }), (lines) => {
       const failures = new Failures();
       for (const one of lines) failures.read(one);
-      expect([failures.excerpt.length <= 3010, failures.named.length <= lines.length]).toEqual([true, true]);
+      expect([failures.excerpt.length <= 3010, failures.named.length <= lines.length]).toEqual([
+        true,
+        true,
+      ]);
     }),
     { ...RUNS, numRuns: 100 },
   );

@@ -5,12 +5,23 @@ import { pathWith } from "./support/launcher.ts";
 import { execute, FAULT, Project, SOUND } from "./support/project.ts";
 import { scratchFolder } from "./support/scratch.ts";
 
-const UNSHARE = [Bun.which("unshare") ?? "unshare", "--user", "--map-root-user", "--net", "--mount"];
+const UNSHARE = [
+  Bun.which("unshare") ?? "unshare",
+  "--user",
+  "--map-root-user",
+  "--net",
+  "--mount",
+];
 const isAllowed = execute([...UNSHARE, "true"]).code === 0;
 if (!isAllowed && !process.env.CI)
-  console.warn("SKIPPED: this machine allows no user namespaces, so tests/hardened.test.ts cannot run.");
+  console.warn(
+    "SKIPPED: this machine allows no user namespaces, so tests/hardened.test.ts cannot run.",
+  );
 
-/** A command's prefix that runs it with no network interface up, and with these folders mounted noexec. */
+/**
+ * A command's prefix that runs it with no network interface up, and with these folders mounted
+ * noexec.
+ */
 function confined(folders) {
   const mount = Bun.which("mount");
   const script = `while [ "$1" != -- ]; do ${mount} --bind "$1" "$1" && ${mount} -o remount,bind,noexec "$1" || exit 99; shift; done; shift; cd "$PWD" && exec "$@"`;
@@ -19,8 +30,11 @@ function confined(folders) {
 
 /** Starts the hook as the client does, from what the settings register. */
 function asRegistered(project, prefix, env) {
-  const { command, args } = JSON.parse(project.read(".claude/settings.json")).hooks.Stop[0].hooks[0];
-  const words = [command, ...args.slice(0, -1)].map((word) => word.replace("${CLAUDE_PROJECT_DIR}", project.root));
+  const { command, args } = JSON.parse(project.read(".claude/settings.json")).hooks.Stop[0]
+    .hooks[0];
+  const words = [command, ...args.slice(0, -1)].map((word) =>
+    word.replace("${CLAUDE_PROJECT_DIR}", project.root),
+  );
   return new Project(project.root, { command: [...prefix, ...words], env });
 }
 
@@ -55,7 +69,11 @@ describe.skipIf(!isAllowed && !process.env.CI)("in a namespace", () => {
   ])("%s", (build, runtimes) => {
     function install(noexecOf) {
       const [home, temp] = [scratchFolder("home-"), scratchFolder("temp-")];
-      const env = { HOME: home, TMPDIR: temp, PATH: pathWith(...(runtimes.length > 0 ? runtimes : ["node"])) };
+      const env = {
+        HOME: home,
+        TMPDIR: temp,
+        PATH: pathWith(...(runtimes.length > 0 ? runtimes : ["node"])),
+      };
       const { root } = Project.create();
       const prefix = confined(noexecOf({ home, temp, root }));
       const project = new Project(root, { command: [...prefix, ...BUILDS[build].command], env });
@@ -72,7 +90,10 @@ describe.skipIf(!isAllowed && !process.env.CI)("in a namespace", () => {
     test("does so with noexec temp and home folders, on the WASM scanner", () => {
       const project = install(({ home, temp }) => [home, temp]);
       const why = build === "binary" ? "the addon cannot load" : "this is the portable build";
-      expect(project.run(["doctor"])).toMatchObject({ code: 0, stdout: expect.stringContaining(`WASM, because ${why}`) });
+      expect(project.run(["doctor"])).toMatchObject({
+        code: 0,
+        stdout: expect.stringContaining(`WASM, because ${why}`),
+      });
       expectLoop(project);
     });
 

@@ -12,9 +12,13 @@ const USERS = {
   hooks: { Stop: [{ hooks: [{ type: "command", command: "say done" }] }] },
   model: "x",
 };
-const create = (files, name = "my äpp") => Project.create(files, { name, build: { command: [BINARY], env: {} } });
+const create = (files, name = "my äpp") =>
+  Project.create(files, { name, build: { command: [BINARY], env: {} } });
 const state = (project) =>
-  execute(["sh", "-c", "find . -path ./.git -prune -o -type f -print0 | sort -z | xargs -0 cksum"], { cwd: project.root }).stdout;
+  execute(
+    ["sh", "-c", "find . -path ./.git -prune -o -type f -print0 | sort -z | xargs -0 cksum"],
+    { cwd: project.root },
+  ).stdout;
 
 function installed(files) {
   const project = create(files);
@@ -37,7 +41,16 @@ describe("init", () => {
       ".gitignore",
     ]);
     expect(JSON.parse(project.read(SETTINGS)).hooks.Stop).toEqual([
-      { hooks: [{ type: "command", command: `\${CLAUDE_PROJECT_DIR}/${LAUNCHER}`, args: ["hook"], timeout: 600 }] },
+      {
+        hooks: [
+          {
+            type: "command",
+            command: `\${CLAUDE_PROJECT_DIR}/${LAUNCHER}`,
+            args: ["hook"],
+            timeout: 600,
+          },
+        ],
+      },
     ]);
     expect(project.check("--strict")).toMatchObject({ code: 0, found: [] });
   });
@@ -46,7 +59,9 @@ describe("init", () => {
     const project = installed();
     const before = state(project);
     for (const program of [BINARY, project.path(".claude/hooks/notyet")]) {
-      expect(execute([program, "init"], { cwd: project.root }).stdout).not.toMatch(/^(created|updated)/m);
+      expect(execute([program, "init"], { cwd: project.root }).stdout).not.toMatch(
+        /^(created|updated)/m,
+      );
     }
     expect(state(project)).toBe(before);
   });
@@ -54,7 +69,9 @@ describe("init", () => {
   test("--dry-run changes nothing", () => {
     const project = create();
     expect(project.run(["init", "--dry-run"]).stdout).toContain(`would create  ${SETTINGS}`);
-    expect([project.git("status", "--porcelain", "--ignored"), project.has(".git/notyet")]).toEqual(["", false]);
+    expect([project.git("status", "--porcelain", "--ignored"), project.has(".git/notyet")]).toEqual(
+      ["", false],
+    );
   });
 
   test("keeps every other setting, the file's style and mode, and a link", () => {
@@ -66,12 +83,15 @@ describe("init", () => {
     symlinkSync("../dotfiles/settings.json", project.path(SETTINGS));
     project.run(["init"]);
     const text = project.read(SETTINGS);
-    expect(JSON.parse(text)).toMatchObject({ ...USERS, hooks: { Stop: [USERS.hooks.Stop[0], {}] } });
+    expect(JSON.parse(text)).toMatchObject({
+      ...USERS,
+      hooks: { Stop: [USERS.hooks.Stop[0], {}] },
+    });
     expect(text).not.toMatch(/[^\r]\n|^ /m);
-    expect([lstatSync(project.path(SETTINGS)).isSymbolicLink(), statSync(project.path(SETTINGS)).mode & 0o777]).toEqual([
-      true,
-      0o600,
-    ]);
+    expect([
+      lstatSync(project.path(SETTINGS)).isSymbolicLink(),
+      statSync(project.path(SETTINGS)).mode & 0o777,
+    ]).toEqual([true, 0o600]);
   });
 
   test.each(['{"a": 1,}', "[]", '{"hooks": []}', '{"hooks": {"PreToolUse": [{"command": "x"}]}}'])(
@@ -88,26 +108,31 @@ describe("init", () => {
 
   test("writes no file when one of them cannot be written", () => {
     const project = create({ ".claude/skills": "a file in a folder's place" });
-    expect(project.run(["init"])).toMatchObject({ code: 3, stderr: expect.stringContaining("cannot write") });
+    expect(project.run(["init"])).toMatchObject({
+      code: 3,
+      stderr: expect.stringContaining("cannot write"),
+    });
     expect(project.git("status", "--porcelain", "--ignored")).toBe("");
   });
 });
 
 describe("uninstall", () => {
-  test.each([[{ "README.md": "" }], [{ [SETTINGS]: `${JSON.stringify(USERS, null, 2)}\n`, ".gitignore": "dist/\r\n" }]])(
-    "undoes init",
-    (files) => {
-      const project = installed(files);
-      project.turn().stop();
-      expect(execute([project.path(LAUNCHER), "uninstall"], { cwd: project.root }).code).toBe(0);
-      expect(project.git("status", "--porcelain", "--ignored")).toBe("");
-      expect([project.has(".git/notyet"), project.has(".claude/hooks")]).toEqual([false, false]);
-    },
-  );
+  test.each([
+    [{ "README.md": "" }],
+    [{ [SETTINGS]: `${JSON.stringify(USERS, null, 2)}\n`, ".gitignore": "dist/\r\n" }],
+  ])("undoes init", (files) => {
+    const project = installed(files);
+    project.turn().stop();
+    expect(execute([project.path(LAUNCHER), "uninstall"], { cwd: project.root }).code).toBe(0);
+    expect(project.git("status", "--porcelain", "--ignored")).toBe("");
+    expect([project.has(".git/notyet"), project.has(".claude/hooks")]).toEqual([false, false]);
+  });
 
   test("keeps a config that the user edited", () => {
     const project = installed();
-    project.write({ ".claude/notyet.yaml": `${project.read(".claude/notyet.yaml")}attempts: 5\n` }).run(["uninstall"]);
+    project
+      .write({ ".claude/notyet.yaml": `${project.read(".claude/notyet.yaml")}attempts: 5\n` })
+      .run(["uninstall"]);
     expect(project.git("status", "--porcelain", "-uall")).toBe("?? .claude/notyet.yaml");
   });
 });
@@ -122,8 +147,16 @@ describe("doctor", () => {
 
   test.each([
     ["no install", (project) => project.run(["uninstall"]), "No working hook is registered"],
-    ["a missing binary", (project) => project.remove(".claude/hooks/notyet"), "NOTHING IS BEING CHECKED"],
-    ["a launcher that cannot run", (project) => chmodSync(project.path(LAUNCHER), 0o644), "is not executable"],
+    [
+      "a missing binary",
+      (project) => project.remove(".claude/hooks/notyet"),
+      "NOTHING IS BEING CHECKED",
+    ],
+    [
+      "a launcher that cannot run",
+      (project) => chmodSync(project.path(LAUNCHER), 0o644),
+      "is not executable",
+    ],
     [
       "a launcher that does nothing",
       (project) => project.write({ [LAUNCHER]: "#!/bin/sh\nexit 0\n" }),
@@ -134,11 +167,18 @@ describe("doctor", () => {
       (project) => project.write({ ".claude/settings.local.json": '{"disableAllHooks":true}' }),
       "sets disableAllHooks",
     ],
-    ["a broken config", (project) => project.write({ ".claude/notyet.yaml": "nope: 1\n" }), "notyet.yaml:1: unknown key"],
+    [
+      "a broken config",
+      (project) => project.write({ ".claude/notyet.yaml": "nope: 1\n" }),
+      "notyet.yaml:1: unknown key",
+    ],
   ])("names %s", (_, damage, message) => {
     const project = installed();
     damage(project);
-    expect(project.run(["doctor"])).toMatchObject({ code: 1, stdout: expect.stringContaining(message) });
+    expect(project.run(["doctor"])).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining(message),
+    });
   });
 });
 

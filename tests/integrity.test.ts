@@ -2,10 +2,13 @@ import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readPolicy } from "../src/config/policy.ts";
-import { judge } from "../src/pipeline/judge.ts";
+import { runStaticGates } from "../src/pipeline/static-gates.ts";
 import { CHECKOUT } from "./support/scratch.ts";
 
-/** A case is "=== name | rule | why" or "=== name | clean rule | why", then "--- before path", "--- path" and "--- deleted path". */
+/**
+ * A case is "=== name | rule | why" or "=== name | clean rule | why", then "--- before path", "---
+ * path" and "--- deleted path".
+ */
 const cases = readFileSync(join(CHECKOUT, "tests/cases/integrity.changes"), "utf8")
   .split(/^=== /m)
   .slice(1)
@@ -24,13 +27,16 @@ async function rulesFired({ before, after, deleted }, policy = readPolicy({})) {
   const contentOf = (text) => (text === undefined ? { kind: "absent" } : { kind: "text", text });
   const change = {
     paths: [...after.keys(), ...deleted.keys()],
-    read: (path) => contentOf(deleted.has(path) ? undefined : (after.get(path) ?? before.get(path))),
+    read: (path) =>
+      contentOf(deleted.has(path) ? undefined : (after.get(path) ?? before.get(path))),
     references: [(paths) => new Map(paths.map((path) => [path, contentOf(before.get(path))]))],
     gateFileEdits: [],
-    carried: [],
+    leftOpen: [],
   };
-  const { findings, unchecked } = await judge(change, policy);
-  return [...new Set([...findings.map(({ rule }) => rule), ...unchecked.map(({ cause }) => cause)])];
+  const { findings, unchecked } = await runStaticGates(change, policy);
+  return [
+    ...new Set([...findings.map(({ rule }) => rule), ...unchecked.map(({ cause }) => cause)]),
+  ];
 }
 
 test.each(cases)("%s", async (_, sides, expected) => {
@@ -53,11 +59,15 @@ test("a test file or a config that no longer parses is not checked, which is no 
   expect(await rulesFired(editOf("a.test.js", TEST, TEST.replace("=> {", "=> {{ ) ]")))).toEqual([
     expect.stringContaining("does not parse"),
   ]);
-  expect(await rulesFired(editOf("pyproject.toml", "a = 1\n", "a = = 1\n"))).toEqual([expect.stringContaining("does not parse")]);
+  expect(await rulesFired(editOf("pyproject.toml", "a = 1\n", "a = = 1\n"))).toEqual([
+    expect.stringContaining("does not parse"),
+  ]);
 });
 
 test("a directive that was text and becomes a comment is new", async () => {
   const lines = "\n// @ts-ignore\ngo();\n";
-  expect(await rulesFired(editOf("a.ts", `const a = \`${lines}\`;`, lines))).toEqual(["check-silenced"]);
+  expect(await rulesFired(editOf("a.ts", `const a = \`${lines}\`;`, lines))).toEqual([
+    "check-silenced",
+  ]);
   expect(await rulesFired(editOf("a.ts", lines, `${lines}more();\n`))).toEqual([]);
 });

@@ -22,12 +22,15 @@ test("the portable file is under 20 MB and names no folder of the machine that b
   expect(readFileSync(PORTABLE, "utf8").includes(CHECKOUT)).toBe(false);
 });
 
-test.each(["binary", "node", "deno", "bun"])("init --portable from %s installs that very file, to be committed", (build) => {
-  const project = shared(build);
-  expect(readFileSync(cloneOf(project).path(IN_REPO)).equals(readFileSync(PORTABLE))).toBe(true);
-  expect(project.check("--all")).toMatchObject({ code: 0, found: [] });
-  expect(project.run(["doctor"]).code).toBe(0);
-});
+test.each(["binary", "node", "deno", "bun"])(
+  "init --portable from %s installs that very file, to be committed",
+  (build) => {
+    const project = shared(build);
+    expect(readFileSync(cloneOf(project).path(IN_REPO)).equals(readFileSync(PORTABLE))).toBe(true);
+    expect(project.check("--all")).toMatchObject({ code: 0, found: [] });
+    expect(project.run(["doctor"]).code).toBe(0);
+  },
+);
 
 test("a plain init says what teammates need", () => {
   const project = Project.create(undefined, { build: BUILDS.binary });
@@ -97,7 +100,8 @@ describe("the launcher takes", () => {
   test("no binary of another system, and no Node that is too old", () => {
     const project = shared();
     project.write({
-      ".claude/hooks/notyet": process.platform === "linux" ? Buffer.from("cffaedfe0c00000a", "hex") : "\x7fELF\n",
+      ".claude/hooks/notyet":
+        process.platform === "linux" ? Buffer.from("cffaedfe0c00000a", "hex") : "\x7fELF\n",
     });
     const path = pathWith("deno");
     writeFileSync(join(path, "node"), "#!/bin/sh\necho v18.20.0\n");
@@ -107,7 +111,9 @@ describe("the launcher takes", () => {
 
   test("nothing when no runtime is there, and says so", () => {
     const clone = launched(cloneOf(shared()), pathWith());
-    expect(clone.conversation().stop().told).toContain("NOTHING IS BEING CHECKED: notyet.mjs needs Node 20 or later");
+    expect(clone.conversation().stop().told).toContain(
+      "NOTHING IS BEING CHECKED: notyet.mjs needs Node 20 or later",
+    );
     expect(clone.run(["check"]).code).toBe(3);
   });
 });
@@ -127,12 +133,22 @@ test("on Windows, init registers an executable in the settings that are not shar
     join(folder, "windows.mjs"),
     'import "node:child_process";\nObject.defineProperty(process, "platform", { value: "win32" });\n',
   );
-  const command = [RUNTIMES.node, "--import", join(folder, "windows.mjs"), join(folder, "notyet.mjs")];
+  const command = [
+    RUNTIMES.node,
+    "--import",
+    join(folder, "windows.mjs"),
+    join(folder, "notyet.mjs"),
+  ];
   const project = Project.create(undefined, { build: { command, env: {} } });
   expect(project.run(["init"]).code).toBe(0);
-  expect(JSON.parse(project.read(".claude/settings.local.json")).hooks.Stop[0].hooks).toMatchObject([
-    { command: expect.stringMatching(/node$/), args: [`\${CLAUDE_PROJECT_DIR}/${IN_REPO}`, "hook"] },
-  ]);
+  expect(JSON.parse(project.read(".claude/settings.local.json")).hooks.Stop[0].hooks).toMatchObject(
+    [
+      {
+        command: expect.stringMatching(/node$/),
+        args: [`\${CLAUDE_PROJECT_DIR}/${IN_REPO}`, "hook"],
+      },
+    ],
+  );
   expect(project.git("status", "--porcelain", "-uall")).not.toContain("settings");
   expect(new Project(project.root, BUILDS.node).run(["doctor"]).code).toBe(0);
 });

@@ -4,20 +4,26 @@ import { readPolicy } from "../src/config/policy.ts";
 import { decide, NO_ATTEMPTS } from "../src/hook/attempts.ts";
 import { withLines, withoutLines } from "../src/install/managed-text.ts";
 import { withOwnHooks, withoutOwnHooks } from "../src/install/settings-edit.ts";
-import { judge } from "../src/pipeline/judge.ts";
+import { runStaticGates } from "../src/pipeline/static-gates.ts";
 import { plain } from "../src/report/plain.ts";
 import { anthropicKey } from "./support/fake-keys.ts";
 
 fc.configureGlobal({ seed: 1, numRuns: 100 });
 
 const STATEMENTS = ["eval(code);", "el.innerHTML = html;", "new Function(body);", "log(code);"];
-const tree = fc.array(fc.record({ file: fc.constantFrom("a.js", "b.ts", "c.tsx"), kind: fc.nat(3), indent: fc.nat(4) }), {
-  maxLength: 8,
-});
+const tree = fc.array(
+  fc.record({ file: fc.constantFrom("a.js", "b.ts", "c.tsx"), kind: fc.nat(3), indent: fc.nat(4) }),
+  {
+    maxLength: 8,
+  },
+);
 
 function contentOf(lines, path) {
   const own = lines.filter(({ file }) => file === path);
-  return { kind: "text", text: own.map(({ kind, indent }) => `${" ".repeat(indent)}${STATEMENTS[kind]}\n`).join("") };
+  return {
+    kind: "text",
+    text: own.map(({ kind, indent }) => `${" ".repeat(indent)}${STATEMENTS[kind]}\n`).join(""),
+  };
 }
 
 test("the new findings are exactly the copies of a fault beyond those that the baseline had, wherever they moved", async () => {
@@ -28,21 +34,31 @@ test("the new findings are exactly the copies of a fault beyond those that the b
         read: (path) => contentOf(after, path),
         references: [(paths) => new Map(paths.map((path) => [path, contentOf(before, path)]))],
         gateFileEdits: [],
-        carried: [],
+        leftOpen: [],
       };
       const copies = (lines, wanted) => lines.filter(({ kind }) => kind === wanted).length;
-      const added = [0, 1, 2].reduce((sum, kind) => sum + Math.max(0, copies(after, kind) - copies(before, kind)), 0);
-      expect((await judge(change, readPolicy({}))).findings).toHaveLength(added);
+      const added = [0, 1, 2].reduce(
+        (sum, kind) => sum + Math.max(0, copies(after, kind) - copies(before, kind)),
+        0,
+      );
+      expect((await runStaticGates(change, readPolicy({}))).findings).toHaveLength(added);
     }),
   );
 });
 
 test("no agent is held past maxBlocks, and one that keeps making progress is held until then", () => {
-  const limits = fc.record({ attempts: fc.integer({ min: 1, max: 5 }), maxBlocks: fc.integer({ min: 1, max: 20 }) });
+  const limits = fc.record({
+    attempts: fc.integer({ min: 1, max: 5 }),
+    maxBlocks: fc.integer({ min: 1, max: 20 }),
+  });
   const blocksFor = (openAt, config) => {
     let decision = { ending: "blocked", attempts: NO_ATTEMPTS };
     for (let stop = 0; decision.ending === "blocked" && stop < 50; stop++)
-      decision = decide(decision.attempts, { open: openAt(stop), digest: String(stop), lastMessage: "Done." }, config);
+      decision = decide(
+        decision.attempts,
+        { open: openAt(stop), digest: String(stop), lastMessage: "Done." },
+        config,
+      );
     return decision.attempts.blocks;
   };
   fc.assert(
@@ -56,18 +72,27 @@ test("no agent is held past maxBlocks, and one that keeps making progress is hel
 
 test("registering the hooks is idempotent, and taking them out gives back the user's settings", () => {
   const group = fc.record({
-    hooks: fc.array(fc.record({ type: fc.constant("command"), command: fc.string() }), { minLength: 1 }),
+    hooks: fc.array(fc.record({ type: fc.constant("command"), command: fc.string() }), {
+      minLength: 1,
+    }),
   });
-  const hooks = fc.dictionary(fc.constantFrom("Stop", "PreToolUse", "Notification"), fc.array(group, { minLength: 1 }), {
-    minKeys: 1,
-  });
+  const hooks = fc.dictionary(
+    fc.constantFrom("Stop", "PreToolUse", "Notification"),
+    fc.array(group, { minLength: 1 }),
+    {
+      minKeys: 1,
+    },
+  );
   const settings = fc.record({ hooks, other: fc.jsonValue({ maxDepth: 2 }) }, { requiredKeys: [] });
   fc.assert(
     fc.property(settings, fc.constantFrom(0, 2, "\t"), (value, indent) => {
       const before = JSON.stringify(value, null, indent);
-      const register = (text) => withOwnHooks("settings.json", text, [".claude/hooks/notyet.sh"], false);
+      const register = (text) =>
+        withOwnHooks("settings.json", text, [".claude/hooks/notyet.sh"], false);
       expect(register(register(before))).toBe(register(before));
-      expect(JSON.parse(withoutOwnHooks("settings.json", register(before)))).toEqual(JSON.parse(before));
+      expect(JSON.parse(withoutOwnHooks("settings.json", register(before)))).toEqual(
+        JSON.parse(before),
+      );
     }),
   );
 });

@@ -8,7 +8,8 @@ import { PythonCoverage } from "../src/gates/runtime/coverage/python.ts";
 import { scratchFolder } from "./support/scratch.ts";
 
 function changedIn(files, before = {}) {
-  const contentIn = (tree, path) => (path in tree ? { kind: "text", text: tree[path] } : { kind: "absent" });
+  const contentIn = (tree, path) =>
+    path in tree ? { kind: "text", text: tree[path] } : { kind: "absent" };
   const reference = (paths) => new Map(paths.map((path) => [path, contentIn(before, path)]));
   return changedFunctions(
     { paths: Object.keys(files), read: (path) => contentIn(files, path), references: [reference] },
@@ -28,11 +29,22 @@ function written(files, root = join(scratchFolder(), "mön app")) {
 
 async function run(python, files, { env = {}, root = written(files), flags = [] } = {}) {
   const coverage = new PythonCoverage(scratchFolder(), await changedIn(files), root, env);
-  const options = { cwd: root, env: { ...process.env, ...env, ...coverage.env }, encoding: "utf8", timeout: 60_000 };
+  const options = {
+    cwd: root,
+    env: { ...process.env, ...env, ...coverage.env },
+    encoding: "utf8",
+    timeout: 60_000,
+  };
   const { stdout, stderr } = spawnSync(python, [...flags, "main.py"], options);
   const { ran, isComplete } = await coverage.collect();
   expect(stderr).toBe("");
-  return { ran: namesOf(ran), lines: [...ran].map(({ line }) => line), isComplete, stdout: stdout.trim(), root };
+  return {
+    ran: namesOf(ran),
+    lines: [...ran].map(({ line }) => line),
+    isComplete,
+    stdout: stdout.trim(),
+    root,
+  };
 }
 
 const PROGRAM = `import asyncio, functools, threading
@@ -68,10 +80,22 @@ decorated(); outer(); A().go(); A().größe
 thread = threading.Thread(target=in_thread); thread.start(); thread.join()
 asyncio.run(awaited())
 `;
-const RAN = ["A.go", "A.größe", "awaited", "decorated", "in_thread", "inner", "logged", "outer", "wrapper"];
+const RAN = [
+  "A.go",
+  "A.größe",
+  "awaited",
+  "decorated",
+  "in_thread",
+  "inner",
+  "logged",
+  "outer",
+  "wrapper",
+];
 
 // Python has had two ways to watch calls. NOTYET_TEST_PYTHONS lists more interpreters to try.
-const pythons = ["python3", ...(process.env.NOTYET_TEST_PYTHONS?.split(delimiter) ?? [])].filter((one) => Bun.which(one));
+const pythons = ["python3", ...(process.env.NOTYET_TEST_PYTHONS?.split(delimiter) ?? [])].filter(
+  (one) => Bun.which(one),
+);
 
 describe.each(pythons)("with %s", (python) => {
   test("threads, coroutines, decorators, methods and nested functions are told apart", async () => {
@@ -79,7 +103,9 @@ describe.each(pythons)("with %s", (python) => {
   });
 
   test("a BOM and CRLF change nothing", async () => {
-    expect((await run(python, { "main.py": `\uFEFF${PROGRAM.replaceAll("\n", "\r\n")}` })).ran).toEqual(RAN);
+    expect(
+      (await run(python, { "main.py": `\uFEFF${PROGRAM.replaceAll("\n", "\r\n")}` })).ran,
+    ).toEqual(RAN);
   });
 
   test("forked, spawned and killed processes lose nothing", async () => {
@@ -91,8 +117,14 @@ os.wait()
 subprocess.run([sys.executable, "-c", "import work; work.spawned()"])
 work.last()
 os.kill(os.getpid(), signal.SIGKILL)`;
-    const work = ["forked", "spawned", "last", "idle"].map((name) => `def ${name}(): return 1\n`).join("");
-    expect((await run(python, { "main.py": main, "work.py": work })).ran).toEqual(["forked", "last", "spawned"]);
+    const work = ["forked", "spawned", "last", "idle"]
+      .map((name) => `def ${name}(): return 1\n`)
+      .join("");
+    expect((await run(python, { "main.py": main, "work.py": work })).ran).toEqual([
+      "forked",
+      "last",
+      "spawned",
+    ]);
   });
 
   test("twins in two files, or in one, are not mixed up", async () => {
@@ -104,7 +136,10 @@ os.kill(os.getpid(), signal.SIGKILL)`;
   test("the app keeps its own PYTHONPATH and sitecustomize", async () => {
     const PYTHONPATH = written({ "sitecustomize.py": "OWN = 'mine'" });
     const main = "import sitecustomize\ndef f(): print(sitecustomize.OWN)\nf()";
-    expect(await run(python, { "main.py": main }, { env: { PYTHONPATH } })).toMatchObject({ ran: ["f"], stdout: "mine" });
+    expect(await run(python, { "main.py": main }, { env: { PYTHONPATH } })).toMatchObject({
+      ran: ["f"],
+      stdout: "mine",
+    });
   });
 
   test("a virtualenv behind a link is measured, and nothing is put into the project", async () => {
@@ -122,7 +157,10 @@ os.kill(os.getpid(), signal.SIGKILL)`;
   });
 
   test("exactly the functions that are called are told as run", async () => {
-    const shapes = fc.array(fc.record({ isCalled: fc.boolean(), decorators: fc.nat(2), gap: fc.nat(2) }), { minLength: 1 });
+    const shapes = fc.array(
+      fc.record({ isCalled: fc.boolean(), decorators: fc.nat(2), gap: fc.nat(2) }),
+      { minLength: 1 },
+    );
     const property = fc.asyncProperty(shapes, async (all) => {
       const parts = all.map(({ isCalled, decorators, gap }, at) => {
         const head = "\n".repeat(gap) + "@same\n".repeat(decorators);
@@ -136,12 +174,22 @@ os.kill(os.getpid(), signal.SIGKILL)`;
 });
 
 test("with no changed Python function, the app's processes are left alone", () => {
-  expect(new PythonCoverage(scratchFolder(), [{ name: "f", file: "a.js", line: 1 }], "/app", {}).env).toEqual({});
+  expect(
+    new PythonCoverage(scratchFolder(), [{ name: "f", file: "a.js", line: 1 }], "/app", {}).env,
+  ).toEqual({});
 });
 
 test("migrations, settings, commands, tests and stubs are not the app's functions", async () => {
-  const paths = ["shop/migrations/0001_a.py", "site/settings.py", "site/settings/dev.py", "manage.py", "shop/tests.py"];
-  const files = Object.fromEntries([...paths, "shop/views.py"].map((path) => [path, "def f(): return 1\ndef stub(): ...\n"]));
+  const paths = [
+    "shop/migrations/0001_a.py",
+    "site/settings.py",
+    "site/settings/dev.py",
+    "manage.py",
+    "shop/tests.py",
+  ];
+  const files = Object.fromEntries(
+    [...paths, "shop/views.py"].map((path) => [path, "def f(): return 1\ndef stub(): ...\n"]),
+  );
   expect(await changedIn(files)).toMatchObject([{ name: "f", file: "shop/views.py", line: 1 }]);
 });
 
@@ -151,6 +199,9 @@ test.each([
   ["a nested function", "return 1", "return 2", ["inner"]],
   ["indentation", "        b()", "    b()", ["outer"]],
 ])("a change to %s", async (_, from, to, expected) => {
-  const before = "def outer():\n    def inner():\n        return 1\n    if x:\n        a()\n        b()\n";
-  expect(namesOf(await changedIn({ "a.py": before.replace(from, to) }, { "a.py": before }))).toEqual(expected);
+  const before =
+    "def outer():\n    def inner():\n        return 1\n    if x:\n        a()\n        b()\n";
+  expect(
+    namesOf(await changedIn({ "a.py": before.replace(from, to) }, { "a.py": before })),
+  ).toEqual(expected);
 });

@@ -6,9 +6,9 @@ import { readRules } from "../build/rule-files.ts";
 import { writeFix } from "../src/cli/fix.ts";
 import { readPolicy } from "../src/config/policy.ts";
 import { inSavedForm, planFixes } from "../src/pipeline/fixes.ts";
-import { judge } from "../src/pipeline/judge.ts";
 import { selectionFor } from "../src/pipeline/selection.ts";
-import { contentOfBytes } from "../src/system/files.ts";
+import { runStaticGates } from "../src/pipeline/static-gates.ts";
+import { contentOfBytes } from "../src/system/storage/files.ts";
 import { Project } from "./support/project.ts";
 import { CHECKOUT } from "./support/scratch.ts";
 
@@ -17,7 +17,7 @@ const changeOf = (path, saved) => ({
   read: () => contentOfBytes(Buffer.from(saved)),
   references: [],
   gateFileEdits: [],
-  carried: [],
+  leftOpen: [],
 });
 
 /** A case is "=== rule [effort] | file" or "=== none | file", and then the file. */
@@ -29,14 +29,14 @@ const cases = readFileSync(join(CHECKOUT, "tests/cases/review.cases"), "utf8")
 test.each(cases)("%s, at effort %p, in %s", async (rule, effort, file, text) => {
   const found = async (level) =>
     (
-      await judge(changeOf(file, text), readPolicy({}), {
+      await runStaticGates(changeOf(file, text), readPolicy({}), {
         gates: [],
         review: selectionFor(level, ["bugs", "simplify", "security"]),
       })
     ).findings;
-  expect((await found(effort ?? "medium")).map(({ rule: id, isUncertain }) => [id, !!isUncertain])).toEqual(
-    rule === "none" ? [] : [[rule, !!effort]],
-  );
+  expect(
+    (await found(effort ?? "medium")).map(({ rule: id, isUncertain }) => [id, !!isUncertain]),
+  ).toEqual(rule === "none" ? [] : [[rule, !!effort]]);
   if (effort) expect(await found("medium")).toEqual([]);
 });
 
@@ -44,16 +44,25 @@ test("every review rule has a case, here or among those that take a repository",
   const ids = readRules()
     .filter(({ gate }) => gate === "review")
     .map(({ id }) => id);
-  expect(ids.filter((id) => !cases.some(([rule]) => rule === id))).toEqual(["duplicate-code", "unused-file"]);
+  expect(ids.filter((id) => !cases.some(([rule]) => rule === id))).toEqual([
+    "duplicate-code",
+    "unused-file",
+  ]);
 });
 
 /** Each piece with what --fix must make of it. */
 const PIECES = {
   "a.ts": [
     ['import gone# from "./x";\n', ""],
-    ['import { a#, gone#, b# } from "./x";\nuse(a#, b#);\n', 'import { a#, b# } from "./x";\nuse(a#, b#);\n'],
+    [
+      'import { a#, gone#, b# } from "./x";\nuse(a#, b#);\n',
+      'import { a#, b# } from "./x";\nuse(a#, b#);\n',
+    ],
     ['import a#, { gone#, lost# } from "./x";\nuse(a#);\n', 'import a# from "./x";\nuse(a#);\n'],
-    ['import {\n  a#,\n  gone#,\n} from "./x";\nuse(a#);\n', 'import {\n  a#,\n} from "./x";\nuse(a#);\n'],
+    [
+      'import {\n  a#,\n  gone#,\n} from "./x";\nuse(a#);\n',
+      'import {\n  a#,\n} from "./x";\nuse(a#);\n',
+    ],
     ["function f#() {\n  debugger;\n  go();\n}\n", "function f#() {\n  go();\n}\n"],
     ["if (ready) debugger;\ngo();\n", "if (ready) ;\ngo();\n"],
     ["go()\ndebugger\n;[1].map(go);\n"],
@@ -96,7 +105,11 @@ test.each(Object.keys(PIECES))(
               .replaceAll("\n", eol);
           const once = await fixed(path, saved(0));
           if (pieces.every((piece) => piece.length === 2)) expect(once).toBe(saved(1));
-          expect([once.includes("go()[1]"), /go\(\)\s*\[1\]/.test(once), await fixed(path, once)]).toEqual([false, false, once]);
+          expect([
+            once.includes("go()[1]"),
+            /go\(\)\s*\[1\]/.test(once),
+            await fixed(path, once),
+          ]).toEqual([false, false, once]);
         },
       ),
       { seed: 1, numRuns: 60 },
@@ -107,18 +120,18 @@ test("a fix keeps the file's mode, and skips a file that changed meanwhile or is
   const project = Project.create(null).write({ "a.js": "debugger;\ngo();\n" });
   const [fix] = await planFixes(changeOf("a.js", project.read("a.js")), readPolicy({}));
   chmodSync(project.path("a.js"), 0o775);
-  expect([writeFix(project, fix), project.read("a.js"), statSync(project.path("a.js")).mode & 0o777]).toEqual([
-    undefined,
-    "go();\n",
-    0o775,
-  ]);
+  expect([
+    writeFix(project, fix),
+    project.read("a.js"),
+    statSync(project.path("a.js")).mode & 0o777,
+  ]).toEqual([undefined, "go();\n", 0o775]);
   expect([writeFix(project.write({ "a.js": "newer" }), fix), project.read("a.js")]).toEqual([
     "it has changed since it was read",
     "newer",
   ]);
-  expect(writeFix(project.write({ "a.js": Buffer.from(`\uFEFF${fix.before}`, "utf16le") }), fix)).toBe(
-    "it is not saved as UTF-8",
-  );
+  expect(
+    writeFix(project.write({ "a.js": Buffer.from(`\uFEFF${fix.before}`, "utf16le") }), fix),
+  ).toBe("it is not saved as UTF-8");
 });
 
 test.each([
@@ -132,15 +145,23 @@ test.each([
 
 test.each([
   ["a.ts", 'import { A } from "./t";\ndeclare global {}\n', "export {};\ndeclare global {}\n"],
-  ["a.py", "from x import (\n    a,  # first\n    b,\n)\nuse(b)\n", "from x import (\n    b,\n)\nuse(b)\n"],
+  [
+    "a.py",
+    "from x import (\n    a,  # first\n    b,\n)\nuse(b)\n",
+    "from x import (\n    b,\n)\nuse(b)\n",
+  ],
 ])("--fix leaves %s whole when it takes an import out", async (path, before, after) => {
   expect(await fixed(path, before)).toBe(after);
 });
 
 test("a fixture that a test file imports is in use", () => {
-  const project = Project.create({ "fx.py": "import pytest\n\n\n@pytest.fixture(autouse=True)\ndef set_env():\n    pass\n" });
+  const project = Project.create({
+    "fx.py": "import pytest\n\n\n@pytest.fixture(autouse=True)\ndef set_env():\n    pass\n",
+  });
   project
-    .write({ "test_a.py": "from fx import set_env, other\n\n\ndef test_a():\n    assert go() == 1\n" })
+    .write({
+      "test_a.py": "from fx import set_env, other\n\n\ndef test_a():\n    assert go() == 1\n",
+    })
     .run(["review", "--fix"]);
   expect(project.read("test_a.py")).toStartWith("from fx import set_env\n");
 });

@@ -23,23 +23,39 @@ const inspect = (file, text, use) =>
 
 function edited(text, edits) {
   const fromEnd = edits.toSorted((a, b) => b.start - a.start);
-  return fromEnd.reduce((result, { start, end = start, code }) => result.slice(0, start) + code + result.slice(end), text);
+  return fromEnd.reduce(
+    (result, { start, end = start, code }) => result.slice(0, start) + code + result.slice(end),
+    text,
+  );
 }
 
-/** The rules define some things by name: a password, a token, a model's reply, a framework's `app`. Those names stay. */
+/**
+ * The rules define some things by name: a password, a token, a model's reply, a framework's `app`.
+ * Those names stay.
+ */
 const TELLING =
   /pass|pw|token|secret|key|otp|code|session|sid|reply|completion|answer|app|router|db|client|^[A-Z]|^\$|^(?:set|__)/i;
 
 const renamed = (file, text, salt) =>
   inspect(file, text, ({ root, dialect, bindings }) => {
     const names = root.findAll(anyKind(dialect.kinds.name));
-    const shorthand = new Set(names.filter(({ kind }) => kind !== "identifier").map((name) => name.text));
+    const shorthand = new Set(
+      names.filter(({ kind }) => kind !== "identifier").map((name) => name.text),
+    );
     const isPlainVariable = (name) =>
-      bindings.of(name)?.writes.every(({ at, from }) => from.is === "value" && !/function|class/.test(at.kind));
-    const chosen = names.filter((name) => isPlainVariable(name) && !shorthand.has(name.text) && !TELLING.test(name.text));
+      bindings
+        .of(name)
+        ?.writes.every(({ at, from }) => from.is === "value" && !/function|class/.test(at.kind));
+    const chosen = names.filter(
+      (name) => isPlainVariable(name) && !shorthand.has(name.text) && !TELLING.test(name.text),
+    );
     return edited(
       text,
-      chosen.map(({ start, end, text: name }) => ({ start, end, code: `v${Bun.hash.crc32(name + salt)}` })),
+      chosen.map(({ start, end, text: name }) => ({
+        start,
+        end,
+        code: `v${Bun.hash.crc32(name + salt)}`,
+      })),
     );
   });
 
@@ -50,7 +66,9 @@ const spaced = (file, text, salt) =>
       .filter((list) => !list.closest(new Set(["string"])));
     return edited(
       text,
-      lists.filter((_, at) => (at + salt) % 3).map(({ start }) => ({ start: start + 1, code: "\n      " })),
+      lists
+        .filter((_, at) => (at + salt) % 3)
+        .map(({ start }) => ({ start: start + 1, code: "\n      " })),
     );
   });
 
@@ -59,9 +77,13 @@ const commented = (file, text, salt) =>
     const lists = root
       .findAll({ kind: isPython(file) ? "argument_list" : "arguments" })
       .filter((list) => !list.closest(new Set(["string"])));
-    const words = ["eval(input)", "verify(token) with bcrypt", "text/plain", "sanitized, use client", "requireUser() realm"][
-      salt % 5
-    ];
+    const words = [
+      "eval(input)",
+      "verify(token) with bcrypt",
+      "text/plain",
+      "sanitized, use client",
+      "requireUser() realm",
+    ][salt % 5];
     const code = isPython(file) ? ` # ${words}\n` : `/* ${words} */`;
     return edited(
       text,
@@ -97,8 +119,12 @@ test.each(
 
 test("the analysis ends on recursion, and follows a chain of thousands of variables", async () => {
   const recursive = "const a = (x) => b(x + 1) + x; const b = (y) => a(y); eval(a(location.hash));";
-  const chain = Array.from({ length: 5000 }, (_, at) => `const v${at + 1} = v${at} + ".";`).join("\n");
+  const chain = Array.from({ length: 5000 }, (_, at) => `const v${at + 1} = v${at} + ".";`).join(
+    "\n",
+  );
   expect(await verdictOn("a.js", recursive)).toEqual(["dynamic-code-exec"]);
-  expect(await verdictOn("a.js", `const v0 = location.hash;\n${chain}\neval(v5000);`)).toEqual(["dynamic-code-exec"]);
+  expect(await verdictOn("a.js", `const v0 = location.hash;\n${chain}\neval(v5000);`)).toEqual([
+    "dynamic-code-exec",
+  ]);
   expect(await verdictOn("a.js", `const v0 = "1";\n${chain}\neval(v5000);`)).toEqual([]);
 });

@@ -4,10 +4,11 @@ import * as v from "valibot";
 import { App } from "../src/config/flows.ts";
 import { pagesOfChange } from "../src/gates/runtime/pages.ts";
 import { Tree } from "../src/graph/tree.ts";
-import { Store } from "../src/system/store.ts";
+import { Store } from "../src/system/storage/store.ts";
 import { scratchFolder } from "./support/scratch.ts";
 
-const needing = (...names) => JSON.stringify({ dependencies: Object.fromEntries(names.map((name) => [name, "1"])) });
+const needing = (...names) =>
+  JSON.stringify({ dependencies: Object.fromEntries(names.map((name) => [name, "1"])) });
 const empty = (folder, names) => Object.fromEntries(names.map((name) => [`${folder}/${name}`, ""]));
 
 /** `edit` is a file, or `file@word` where the change wrote that word. */
@@ -15,7 +16,9 @@ async function pagesOf(files, edit, app = {}) {
   const [file, word] = edit.split("@");
   const ids = new Map(Object.entries(files).map(([path, text]) => [path, `${Bun.hash(text)}`]));
   const tree = new Tree("/nowhere", ids, (path) => ({ kind: "text", text: files[path] }));
-  const before = word ? { kind: "text", text: files[file].replace(word, "before") } : { kind: "absent" };
+  const before = word
+    ? { kind: "text", text: files[file].replace(word, "before") }
+    : { kind: "absent" };
   const change = { references: [(paths) => new Map(paths.map((path) => [path, before]))] };
   const settings = v.parse(App, { params: { id: "7" }, ...app });
   return pagesOfChange(settings, [file], tree, new Store(scratchFolder()), change);
@@ -26,8 +29,11 @@ const shown = (pages) => pages.map(({ route, path }) => path ?? `not ${route}`).
 /** Each case also runs with a BOM and CRLF, and in a folder with an odd name. */
 function cases(name, files, expectations) {
   const entries = Object.entries(files);
-  const windows = (path, text) => (path.endsWith(".json") ? text : `\uFEFF${text.replaceAll("\n", "\r\n")}`);
-  const odd = Object.fromEntries(entries.map(([path, text]) => [`wéb app/${path}`, windows(path, text)]));
+  const windows = (path, text) =>
+    path.endsWith(".json") ? text : `\uFEFF${text.replaceAll("\n", "\r\n")}`;
+  const odd = Object.fromEntries(
+    entries.map(([path, text]) => [`wéb app/${path}`, windows(path, text)]),
+  );
   test.each(Object.entries(expectations))(`${name}: %s`, async (edit, expected) => {
     expect(shown(await pagesOf(files, edit))).toEqual(expected);
     expect(shown(await pagesOf(odd, `wéb app/${edit}`, { cwd: "wéb app" }))).toEqual(expected);
@@ -39,7 +45,14 @@ cases(
   {
     "package.json": needing("@remix-run/react"),
     ...empty("app", ["root.tsx", "card.tsx"]),
-    ...empty("app/routes", ["_index.tsx", "notes.tsx", "notes.$id.tsx", "notes_.new.tsx", "_auth.tsx", "_auth.login.tsx"]),
+    ...empty("app/routes", [
+      "_index.tsx",
+      "notes.tsx",
+      "notes.$id.tsx",
+      "notes_.new.tsx",
+      "_auth.tsx",
+      "_auth.login.tsx",
+    ]),
     ...empty("app/routes", ["($lang).about.tsx", "robots[.]txt.ts", "shop/item.tsx"]),
     "app/routes/shop/route.tsx": 'import "./item";',
     "app/routes/vote.ts": 'import "../card";\nexport async function action() {}',
@@ -62,9 +75,17 @@ cases(
   {
     "package.json": needing("@remix-run/react", "remix-flat-routes"),
     "app/root.tsx": "",
-    ...empty("app/routes", ["_site+/index.tsx", "users+/_layout.tsx", "users+/$id_+/notes.tsx", "users+/__form.tsx"]),
+    ...empty("app/routes", [
+      "_site+/index.tsx",
+      "users+/_layout.tsx",
+      "users+/$id_+/notes.tsx",
+      "users+/__form.tsx",
+    ]),
   },
-  { "app/root.tsx": ["/", "/users", "/users/7/notes"], "app/routes/users+/_layout.tsx": ["/users", "/users/7/notes"] },
+  {
+    "app/root.tsx": ["/", "/users", "/users/7/notes"],
+    "app/routes/users+/_layout.tsx": ["/users", "/users/7/notes"],
+  },
 );
 
 cases(
@@ -72,8 +93,14 @@ cases(
   {
     "package.json": needing("@react-router/dev", "react-router-auto-routes"),
     "app/root.tsx": "",
-    "app/routes.ts": 'import { autoRoutes } from "react-router-auto-routes";\nexport default autoRoutes() satisfies Config;',
-    ...empty("app/routes", ["_site/index.tsx", "me/_layout.tsx", "me/$name.tsx", "me/key_.new.tsx"]),
+    "app/routes.ts":
+      'import { autoRoutes } from "react-router-auto-routes";\nexport default autoRoutes() satisfies Config;',
+    ...empty("app/routes", [
+      "_site/index.tsx",
+      "me/_layout.tsx",
+      "me/$name.tsx",
+      "me/key_.new.tsx",
+    ]),
     ...empty("app/routes", ["me/+parts/form.tsx", "me/key.server.ts"]),
   },
   { "app/root.tsx": ["/", "/me", "/me/key/new", "not /me/:name"] },
@@ -83,7 +110,14 @@ cases(
   "routes.ts",
   {
     "package.json": needing("@react-router/dev"),
-    ...empty("app", ["root.tsx", "home.tsx", "frame.tsx", "list.tsx", "one.tsx", "routes/extra.tsx"]),
+    ...empty("app", [
+      "root.tsx",
+      "home.tsx",
+      "frame.tsx",
+      "list.tsx",
+      "one.tsx",
+      "routes/extra.tsx",
+    ]),
     "app/routes.ts": `import { index, layout, prefix, route as at } from "@react-router/dev/routes";
 export default [
   index("home.tsx"),
@@ -104,7 +138,13 @@ cases(
   "TanStack's files",
   {
     "package.json": needing("@tanstack/react-router"),
-    ...empty("src/routes", ["__root.tsx", "index.tsx", "_in.tsx", "_in/me.lazy.tsx", "-parts/a.tsx"]),
+    ...empty("src/routes", [
+      "__root.tsx",
+      "index.tsx",
+      "_in.tsx",
+      "_in/me.lazy.tsx",
+      "-parts/a.tsx",
+    ]),
     ...empty("src/routes", ["(blog)/posts/route.tsx", "(blog)/posts/$id.tsx"]),
   },
   { "src/routes/__root.tsx": ["/", "/me", "/posts", "/posts/7"], "src/routes/_in.tsx": ["/me"] },
@@ -131,7 +171,8 @@ cases(
     "index.html": '<script type="module" src="/src/main.tsx"></script>',
     ...empty("src", ["frame.tsx", "talk.tsx", "home.tsx", "theme.ts", "users.tsx"]),
     "src/main.tsx": 'import "./router";\nimport "./theme";',
-    "src/paths.ts": 'const base = "/app";\nexport const paths = { app: { path: base }, talk: { path: `talks/:id` } } as const;',
+    "src/paths.ts":
+      'const base = "/app";\nexport const paths = { app: { path: base }, talk: { path: `talks/:id` } } as const;',
     "src/admin.ts": 'export default [{ path: "users", lazy: () => import("./users") }];',
     "src/router.tsx": `import { paths } from "./paths";
 import admin from "./admin";
@@ -203,7 +244,8 @@ router.route("/items/:id").get((req, res) => res.json("item")).delete((req, res)
 router.get(["/a", "/b"], (req, res) => res.json("letters"));
 module.exports = router;`,
     "guard.js": "exports.guard = (req, res, next) => next();",
-    "lost.js": 'const router = require("express").Router();\nrouter.get("/lost", (req, res) => res.end());',
+    "lost.js":
+      'const router = require("express").Router();\nrouter.get("/lost", (req, res) => res.end());',
     "pages.js": `const notes = require("./notes");
 module.exports = function (site) {
   site.get("/notes", notes.list);
@@ -276,7 +318,8 @@ app.register(import("./users.js"), { prefix: "/users" });`,
   f.route({ method: ["GET"], url: "/", handler: () => "everyone" });
   f.route({ method: "POST", url: "/new", handler: () => "made" });
 }`,
-    "routes/shop/index.js": 'export default async function (fastify) { fastify.get("/cart", () => 1); }',
+    "routes/shop/index.js":
+      'export default async function (fastify) { fastify.get("/cart", () => 1); }',
     "views/user.hbs": "{{> badge}}",
     ...empty("views", ["partials/badge.hbs", "layouts/main.hbs"]),
   },
@@ -384,7 +427,8 @@ cases(
         return "welcome"
     return app
 `,
-    "blog/posts/__init__.py": 'bp = Blueprint("posts", __name__, url_prefix="/unused")\nfrom blog.posts import routes',
+    "blog/posts/__init__.py":
+      'bp = Blueprint("posts", __name__, url_prefix="/unused")\nfrom blog.posts import routes',
     "blog/posts/routes.py": `from blog.posts import bp
 @bp.route("/")
 @bp.route("/<int:id>", methods=["GET", "POST"])
@@ -443,41 +487,72 @@ const server = (lines) => ({
 });
 
 test("a page names the line that declares it, and the cause for which it is not opened", async () => {
-  const pages = await pagesOf(server(['app.get("/a", f);', 'app.get("/u/:name", f);', 'app.get("/logOut", f);']), "app.js");
+  const pages = await pagesOf(
+    server(['app.get("/a", f);', 'app.get("/u/:name", f);', 'app.get("/logOut", f);']),
+    "app.js",
+  );
   expect(pages).toEqual([
     { route: "/a", path: "/a", file: "app.js", line: 2 },
-    { route: "/logOut", cause: "opening it may log out or destroy something", file: "app.js", line: 4 },
+    {
+      route: "/logOut",
+      cause: "opening it may log out or destroy something",
+      file: "app.js",
+      line: 4,
+    },
     { route: "/u/:name", cause: "`params` has no example of name", file: "app.js", line: 3 },
   ]);
 });
 
 test("paths that only look harmful are opened", async () => {
   const paths = ["/blog/outline", "/closed", "/dropdown", "/password-reset", "/reset_password"];
-  expect(shown(await pagesOf(server(paths.map((path) => `app.get("${path}", f);`)), "app.js"))).toEqual(paths);
+  expect(
+    shown(await pagesOf(server(paths.map((path) => `app.get("${path}", f);`)), "app.js")),
+  ).toEqual(paths);
 });
 
 test("routers that are mounted from a table have its paths", async () => {
-  const table = 'const r = Router();\n[{ path: "/users", router: r }].forEach(({ path, router }) => app.use(path, router));';
-  expect(shown(await pagesOf(server([table, 'r.get("/:id", f);']), "app.js"))).toEqual(["/users/7"]);
+  const table =
+    'const r = Router();\n[{ path: "/users", router: r }].forEach(({ path, router }) => app.use(path, router));';
+  expect(shown(await pagesOf(server([table, 'r.get("/:id", f);']), "app.js"))).toEqual([
+    "/users/7",
+  ]);
 });
 
 test("a change to no handler gives the routes of its file", async () => {
-  expect(shown(await pagesOf(server(['app.get("/a", f);', 'app.set("trust");']), "app.js@trust"))).toEqual(["/a"]);
+  expect(
+    shown(await pagesOf(server(['app.get("/a", f);', 'app.set("trust");']), "app.js@trust")),
+  ).toEqual(["/a"]);
 });
 
 test("definitions and mounts that go round in a circle, and broken code, end", async () => {
-  const lines = ["const a = b, b = a, c = `${c}`, r = Router(), s = Router();", "r.use(s); s.use(r); app.use('/r', r);"];
+  const lines = [
+    "const a = b, b = a, c = `${c}`, r = Router(), s = Router();",
+    "r.use(s); s.use(r); app.use('/r', r);",
+  ];
   const files = server([...lines, "app.get(a, b); app.get(c, a); s.get('/s', a);", "function ( {"]);
   expect(shown(await pagesOf(files, "app.js"))).toContain("/r/s");
 });
 
 test("of any number of handlers under any mounts, just the changed one is chosen", async () => {
   const prefixes = fc.array(fc.stringMatching(/^x[a-z]{1,4}$/), { maxLength: 4 });
-  const property = fc.asyncProperty(prefixes, fc.integer({ min: 1, max: 30 }), fc.nat(), async (names, count, pick) => {
-    const mounts = names.map((name, at) => `const r${at + 1} = Router(); r${at}.use("/${name}", r${at + 1});`);
-    const handlers = Array.from({ length: count }, (_, at) => `r${names.length}.get("/p${at}", () => "<${at}>");`);
-    const pages = await pagesOf(server(["const r0 = app;", ...mounts, ...handlers]), `app.js@<${pick % count}>`);
-    expect(shown(pages)).toEqual([["", ...names, `p${pick % count}`].join("/")]);
-  });
+  const property = fc.asyncProperty(
+    prefixes,
+    fc.integer({ min: 1, max: 30 }),
+    fc.nat(),
+    async (names, count, pick) => {
+      const mounts = names.map(
+        (name, at) => `const r${at + 1} = Router(); r${at}.use("/${name}", r${at + 1});`,
+      );
+      const handlers = Array.from(
+        { length: count },
+        (_, at) => `r${names.length}.get("/p${at}", () => "<${at}>");`,
+      );
+      const pages = await pagesOf(
+        server(["const r0 = app;", ...mounts, ...handlers]),
+        `app.js@<${pick % count}>`,
+      );
+      expect(shown(pages)).toEqual([["", ...names, `p${pick % count}`].join("/")]);
+    },
+  );
   await fc.assert(property, { seed: 1, numRuns: 30 });
 });

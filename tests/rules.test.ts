@@ -11,7 +11,9 @@ describe.each(rules.map((rule) => [rule.id, rule]))("%s", (id, rule) => {
   const cases = readCases(id);
 
   test("has cases to flag and look-alikes to leave", () => {
-    expect(new Set(cases.map(({ expected }) => expected.includes(id)))).toEqual(new Set([true, false]));
+    expect(new Set(cases.map(({ expected }) => expected.includes(id)))).toEqual(
+      new Set([true, false]),
+    );
   });
 
   for (const { file, text, why, config, expected } of cases) {
@@ -30,11 +32,16 @@ describe.each(rules.map((rule) => [rule.id, rule]))("%s", (id, rule) => {
 
 test("the rule files name exactly the conditions and checks that exist", () => {
   const sinks = rules.flatMap((rule) => Object.values(rule.sinks).flat());
-  expect(new Set(sinks.flatMap(({ when }) => when ?? []))).toEqual(new Set(Object.keys(CONDITIONS)));
+  expect(new Set(sinks.flatMap(({ when }) => when ?? []))).toEqual(
+    new Set(Object.keys(CONDITIONS)),
+  );
   expect(new Set(sinks.flatMap(({ pick }) => pick ?? []))).toEqual(new Set(Object.keys(PICKS)));
   expect(new Set(sinks.flatMap(({ check }) => check ?? []))).toEqual(new Set(Object.keys(CHECKS)));
 });
 
-test.each(Object.entries(documents()))("%s is up to date; `npm run docs` rewrites it", (path, text) => {
-  expect(readFileSync(path, "utf8")).toBe(text);
-});
+test.each(Object.entries(documents()))(
+  "%s is up to date; `npm run docs` rewrites it",
+  (path, text) => {
+    expect(readFileSync(path, "utf8")).toBe(text);
+  },
+);

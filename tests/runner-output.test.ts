@@ -14,14 +14,17 @@ function read(text) {
 }
 
 /** What each runner printed for a suite with one passing test and two failing ones. */
-const printed = (runner) => readFileSync(join(CHECKOUT, `tests/runner-output/${runner}.txt`), "utf8");
+const printed = (runner) =>
+  readFileSync(join(CHECKOUT, `tests/runner-output/${runner}.txt`), "utf8");
 const FLOOD = "noise from a passing test\n".repeat(500);
 
 test.each(["vitest", "jest", "bun", "mocha", "node-tap", "node-spec", "pytest", "go", "cargo"])(
   "%s: the failing tests and their causes stand out of a flood",
   (runner) => {
     const { named, excerpt } = read(FLOOD + printed(runner));
-    const tests = named.filter((name) => name !== "cart").map((name) => name.replace(/[^a-z]/gi, "").toLowerCase());
+    const tests = named
+      .filter((name) => name !== "cart")
+      .map((name) => name.replace(/[^a-z]/gi, "").toLowerCase());
     expect(tests.toSorted((a, b) => a.length - b.length)).toEqual([
       expect.stringContaining("totalsthelines"),
       expect.stringContaining("rejectsanegativecount"),
@@ -52,9 +55,15 @@ test("a log holds no colour and no secret, however its output is cut into chunks
   const pem = withFakeKeys("{{pem}}");
   const output = Buffer.from(`\x1b[31mé ${anthropicKey()}\x1b[0m\n${pem}\nhunter2-hunter2\n`);
   for (const size of [1, 7, 100, 5000]) {
-    const log = new Log(join(scratchFolder(), "log"), maskerFor({ DB_PASSWORD: "hunter2-hunter2" }, scratchFolder()), () => {});
+    const log = new Log(
+      join(scratchFolder(), "log"),
+      maskerFor({ DB_PASSWORD: "hunter2-hunter2" }, scratchFolder()),
+      () => {},
+    );
     for (let at = 0; at < output.length; at += size) log.write(output.subarray(at, at + size));
     log.close();
-    expect(readFileSync(log.path, "utf8").replaceAll("\n", "")).toBe(`é ${"*".repeat(16)}-----END PRIVATE KEY-----********`);
+    expect(readFileSync(log.path, "utf8").replaceAll("\n", "")).toBe(
+      `é ${"*".repeat(16)}-----END PRIVATE KEY-----********`,
+    );
   }
 });

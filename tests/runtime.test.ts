@@ -13,7 +13,12 @@ const PAGE = { "index.html": "<h1>Hi</h1>" };
 const withApps = (apps, files = {}) => Project.create({ [CONFIG]: stringify({ apps }), ...files });
 
 test.each([
-  ["a failing build", { build: "echo 'error: no entry'; false", start: "true" }, "build-failed", "no entry"],
+  [
+    "a failing build",
+    { build: "echo 'error: no entry'; false", start: "true" },
+    "build-failed",
+    "no entry",
+  ],
   ["a crash at launch", { start: "node -e 'missing()'" }, "start-failed", "missing is not defined"],
   [
     "a server that never gets ready",
@@ -37,7 +42,13 @@ test.each([
 
 browserTest.each([
   ["a blank page", "src/main.jsx", "<Greeter />", "null", /^blank-page /],
-  ["an error on render", GREETER, "{greeting}", "{greeting.text.length}", /^page-error src\/greeter.jsx:\d+ .*reading 'length'/],
+  [
+    "an error on render",
+    GREETER,
+    "{greeting}",
+    "{greeting.text.length}",
+    /^page-error src\/greeter.jsx:\d+ .*reading 'length'/,
+  ],
   [
     "a rejection after a click",
     GREETER,
@@ -66,15 +77,30 @@ browserTest.each([
 });
 
 browserTest.each([
-  ["a 500 from an API", '<h1>Hi</h1><script>fetch("/boom")</script>', 1, /^request-failed .*GET \/boom answered 500/],
-  ["a missing script", '<h1>Hi</h1><script src="/gone.js"></script>', 1, /^request-failed .*GET \/gone.js answered 404/],
+  [
+    "a 500 from an API",
+    '<h1>Hi</h1><script>fetch("/boom")</script>',
+    1,
+    /^request-failed .*GET \/boom answered 500/,
+  ],
+  [
+    "a missing script",
+    '<h1>Hi</h1><script src="/gone.js"></script>',
+    1,
+    /^request-failed .*GET \/gone.js answered 404/,
+  ],
   [
     "a hydration error",
     '<h1>Hi</h1><script>console.error("Hydration failed because the HTML differs")</script>',
     1,
     /^page-error .*Hydration/,
   ],
-  ["an error overlay", "<h1>Hi</h1><vite-error-overlay>bad import</vite-error-overlay>", 1, /^page-error .*error overlay/],
+  [
+    "an error overlay",
+    "<h1>Hi</h1><vite-error-overlay>bad import</vite-error-overlay>",
+    1,
+    /^page-error .*error overlay/,
+  ],
   [
     "console.error, which only warns",
     '<h1>Hi</h1>\n<script>console.error("careful")</script>',
@@ -94,25 +120,37 @@ browserTest.each([
   });
 });
 
-browserTest("every kind of step works, on either loopback, and a request that would leave the machine is blocked", () => {
-  const html = `<form action="/done.html"><select aria-label="Size" name="s"><option>S<option>L</select><input type="checkbox" name="g" data-testid="gift">
+browserTest(
+  "every kind of step works, on either loopback, and a request that would leave the machine is blocked",
+  () => {
+    const html = `<form action="/done.html"><select aria-label="Size" name="s"><option>S<option>L</select><input type="checkbox" name="g" data-testid="gift">
 <input placeholder="Note" name="n"></form><img src="http://images.invalid/a.png"><p hidden>Secret</p>`;
-  const steps = [
-    { open: "/" },
-    { select: { label: "Size", option: "L" } },
-    { check: { testId: "gift" } },
-    { fill: { placeholder: "Note", with: 7 } },
-    { notSee: "Secret" },
-    { press: "Enter" },
-    { url: "/done.html?s=L&g=on&n=7" },
-    { see: { css: "h1" } },
-  ];
-  const env = { BIND: readFileSync("/proc/net/if_inet6", "utf8").includes("lo") ? "::1" : "127.0.0.1" };
-  const { said, app } = verify(
-    site({ "index.html": html, "done.html?s=L&g=on&n=7": "<h1>Done</h1>" }, { env, flows: { orders: steps } }),
-  );
-  expect([said, app.flows[0].status, app.blockedHosts]).toEqual(["", "passed", ["images.invalid"]]);
-});
+    const steps = [
+      { open: "/" },
+      { select: { label: "Size", option: "L" } },
+      { check: { testId: "gift" } },
+      { fill: { placeholder: "Note", with: 7 } },
+      { notSee: "Secret" },
+      { press: "Enter" },
+      { url: "/done.html?s=L&g=on&n=7" },
+      { see: { css: "h1" } },
+    ];
+    const env = {
+      BIND: readFileSync("/proc/net/if_inet6", "utf8").includes("lo") ? "::1" : "127.0.0.1",
+    };
+    const { said, app } = verify(
+      site(
+        { "index.html": html, "done.html?s=L&g=on&n=7": "<h1>Done</h1>" },
+        { env, flows: { orders: steps } },
+      ),
+    );
+    expect([said, app.flows[0].status, app.blockedHosts]).toEqual([
+      "",
+      "passed",
+      ["images.invalid"],
+    ]);
+  },
+);
 
 test("an API's wrong answer, and its crash, are caught", () => {
   expect(verify(edit(example("items-api"), "server.mjs", ".name }", ".title }")).said).toMatch(
@@ -132,8 +170,15 @@ test("wrong command output is caught", () => {
 test("an app gets the address of one that it needs, and a saved value stays text in a shell", () => {
   const project = example("items-api");
   const steps = [
-    { request: "POST {url:api}/api/items", json: { name: "$(touch pwned)" }, save: { name: "name" } },
-    { exec: 'echo {name} "$NOTYET_URL_API"', expect: { stdout: "$(touch pwned) http://localhost:" } },
+    {
+      request: "POST {url:api}/api/items",
+      json: { name: "$(touch pwned)" },
+      save: { name: "name" },
+    },
+    {
+      exec: 'echo {name} "$NOTYET_URL_API"',
+      expect: { stdout: "$(touch pwned) http://localhost:" },
+    },
   ];
   project.write({
     [CONFIG]: stringify({ apps: { api: { start: "node server.mjs" }, tool: { needs: ["api"] } } }),
@@ -153,7 +198,10 @@ test("with no browser, requests still run and the verdict is incomplete", () => 
 
 test.each([
   ["- open: /\n- clik: Save\n", "a.flow.yaml:2: `1` is no step; the nearest to `clik` is `click`"],
-  ["steps:\n  - click: { rol: button }\n", "a.flow.yaml:2: unknown key `steps.0.click.rol`; the nearest valid one is `role`"],
+  [
+    "steps:\n  - click: { rol: button }\n",
+    "a.flow.yaml:2: unknown key `steps.0.click.rol`; the nearest valid one is `role`",
+  ],
   ["app: nope\nsteps: [{ open: / }]\n", "`app` must name one of web"],
 ])("a broken flow is named with its line, and blocks the agent that wrote it", (text, message) => {
   const project = site(PAGE);
@@ -171,7 +219,10 @@ test("a stop verifies an app only when it is due, remembers a pass, and disclose
     { ".gitignore": "runs", "a.flow.yaml": "- exec: echo ran >> runs\n- exec: 'true'\n" },
   );
   const turn = project.turn();
-  expect([project.write({ "README.md": "x" }).check().code, project.has("runs")]).toEqual([0, false]);
+  expect([project.write({ "README.md": "x" }).check().code, project.has("runs")]).toEqual([
+    0,
+    false,
+  ]);
   project.write({ "src/a.txt": "x" }).check();
   expect([turn.stop().ending, project.read("runs")]).toEqual(["silent", "ran\n"]);
   turn.prompt();
@@ -184,89 +235,130 @@ test("a flow that failed before the turn only warns", () => {
   verify(project);
   const turn = project.turn();
   project.write({ "a.txt": "" });
-  expect(turn.stop()).toMatchObject({ ending: "told", told: expect.stringContaining("as before this turn") });
+  expect(turn.stop()).toMatchObject({
+    ending: "told",
+    told: expect.stringContaining("as before this turn"),
+  });
 });
 
-browserTest.each(["SIGINT", "SIGTERM", "SIGKILL"])("after %s neither the server nor the browser is left", async (signal) => {
-  const project = site(PAGE, { flows: { waits: [{ open: "/" }, { exec: "touch up" }, { see: "never", timeout: 100 }] } });
-  const temp = scratchFolder();
-  const notyet = Bun.spawn([...project.build.command, "verify"], { cwd: project.root, env: { ...ENV, TMPDIR: temp } });
-  expect(await until(() => project.has("up"))).toBe(true);
-  expect(processesNaming(temp)).not.toEqual([]);
-  notyet.kill(signal);
-  expect(await until(() => processesIn(project.root).length + processesNaming(temp).length === 0)).toBe(true);
-});
+browserTest.each(["SIGINT", "SIGTERM", "SIGKILL"])(
+  "after %s neither the server nor the browser is left",
+  async (signal) => {
+    const project = site(PAGE, {
+      flows: { waits: [{ open: "/" }, { exec: "touch up" }, { see: "never", timeout: 100 }] },
+    });
+    const temp = scratchFolder();
+    const notyet = Bun.spawn([...project.build.command, "verify"], {
+      cwd: project.root,
+      env: { ...ENV, TMPDIR: temp },
+    });
+    expect(await until(() => project.has("up"))).toBe(true);
+    expect(processesNaming(temp)).not.toEqual([]);
+    notyet.kill(signal);
+    expect(
+      await until(() => processesIn(project.root).length + processesNaming(temp).length === 0),
+    ).toBe(true);
+  },
+);
 
 browserTest("two runs at once in two worktrees do not meet, and leave nothing", async () => {
   const main = site({ "index.html": "<h1>one</h1>", "a.flow.yaml": "- see: one" });
-  const other = main.worktree("other").write({ "index.html": "<h1>two</h1>", "a.flow.yaml": "- see: two" });
-  const runs = [main, other].map(({ root, build }) => Bun.spawn([...build.command, "verify"], { cwd: root, env: ENV }).exited);
+  const other = main
+    .worktree("other")
+    .write({ "index.html": "<h1>two</h1>", "a.flow.yaml": "- see: two" });
+  const runs = [main, other].map(
+    ({ root, build }) => Bun.spawn([...build.command, "verify"], { cwd: root, env: ENV }).exited,
+  );
   expect(await Promise.all(runs)).toEqual([0, 0]);
   expect(await until(() => processesIn(main.root).length === 0)).toBe(true);
 });
 
-browserTest("--open and --steps show the page, and the report is one inert file that git ignores", () => {
-  const project = site({ "index.html": "<h1>&lt;script&gt;x&lt;/script&gt;</h1>" });
-  const { stdout } = project.run(["verify", "--open", "/"]);
-  expect(stdout).toContain('heading "<script>x</script>"');
-  expect(project.has(/screenshot: (\S+)/.exec(stdout)[1])).toBe(true);
-  expect(project.run(["verify", "--steps", "-"], { input: "- see: Bye" }).code).toBe(1);
-  expect(project.read(".claude/notyet-evidence/report.html")).toMatch(/^(?![\s\S]*<script)[\s\S]*data:image\/png;base64,iVBOR/);
-  expect(project.git("status", "--porcelain")).toBe("");
-});
+browserTest(
+  "--open and --steps show the page, and the report is one inert file that git ignores",
+  () => {
+    const project = site({ "index.html": "<h1>&lt;script&gt;x&lt;/script&gt;</h1>" });
+    const { stdout } = project.run(["verify", "--open", "/"]);
+    expect(stdout).toContain('heading "<script>x</script>"');
+    expect(project.has(/screenshot: (\S+)/.exec(stdout)[1])).toBe(true);
+    expect(project.run(["verify", "--steps", "-"], { input: "- see: Bye" }).code).toBe(1);
+    expect(project.read(".claude/notyet-evidence/report.html")).toMatch(
+      /^(?![\s\S]*<script)[\s\S]*data:image\/png;base64,iVBOR/,
+    );
+    expect(project.git("status", "--porcelain")).toBe("");
+  },
+);
 
 browserTest.each([
   [
     "express",
     {
       "package.json": '{"dependencies":{"express":"5"},"scripts":{"start":"node s.cjs"}}',
-      "s.cjs": 'require("http").createServer((_, r) => r.end("ok")).listen(process.env.PORT, "127.0.0.1")',
+      "s.cjs":
+        'require("http").createServer((_, r) => r.end("ok")).listen(process.env.PORT, "127.0.0.1")',
     },
     "api",
   ],
-  ["a package's bin", { "packages/tool/package.json": '{"bin":"cli.js"}', "packages/tool/cli.js": "" }, "tool"],
+  [
+    "a package's bin",
+    { "packages/tool/package.json": '{"bin":"cli.js"}', "packages/tool/cli.js": "" },
+    "tool",
+  ],
   ["static HTML", PAGE, "web"],
 ])("init suggests skill for %s, and skill then verify work", (_, files, name) => {
   const project = Project.create(files);
   expect(project.run(["init"]).stdout).toContain("notyet.sh skill");
-  expect([project.run(["skill"]).code, project.run(["skill"]).code, verify(project).app.name]).toEqual([0, 0, name]);
-  expect([`run-${name}`, "verifier-notyet"].map((skill) => project.has(`.claude/skills/${skill}/SKILL.md`))).toEqual([
-    true,
-    true,
-  ]);
+  expect([
+    project.run(["skill"]).code,
+    project.run(["skill"]).code,
+    verify(project).app.name,
+  ]).toEqual([0, 0, name]);
+  expect(
+    [`run-${name}`, "verifier-notyet"].map((skill) =>
+      project.has(`.claude/skills/${skill}/SKILL.md`),
+    ),
+  ).toEqual([true, true]);
 });
 
-browserTest("with the real client, a change that breaks the page is held until it is mended", async () => {
-  const project = example("greeter");
-  project.run(["init"]);
-  const replace = (old, fresh) => use("Bash", { command: `sed -i 's/${old}/${fresh}/' ${GREETER}` });
-  const { stops, heard } = await runClaude(project.commit(), [
-    replace("<h1>Greeter", "<h1>{title}"),
-    say("Done."),
-    replace("{title}", "Welcome"),
-    say("Mended."),
-  ]);
-  expect(stops).toEqual([2, 0]);
-  expect(heard[2]).toContain("title is not defined");
-});
+browserTest(
+  "with the real client, a change that breaks the page is held until it is mended",
+  async () => {
+    const project = example("greeter");
+    project.run(["init"]);
+    const replace = (old, fresh) =>
+      use("Bash", { command: `sed -i 's/${old}/${fresh}/' ${GREETER}` });
+    const { stops, heard } = await runClaude(project.commit(), [
+      replace("<h1>Greeter", "<h1>{title}"),
+      say("Done."),
+      replace("{title}", "Welcome"),
+      say("Mended."),
+    ]);
+    expect(stops).toEqual([2, 0]);
+    expect(heard[2]).toContain("title is not defined");
+  },
+);
 
 browserTest("the first page that skill found must stay there", () => {
   const project = Project.create(PAGE);
   project.run(["skill"]);
-  expect(verify(edit(project, CONFIG, "open: /", "open: /gone")).said).toMatch(/^request-failed .*answered 404/);
+  expect(verify(edit(project, CONFIG, "open: /", "open: /gone")).said).toMatch(
+    /^request-failed .*answered 404/,
+  );
 });
 
-test.each(["node serve.cjs", "npm run serve"])("a server that `%s` starts gets one SIGTERM, and time to clean up", (start) => {
-  const server = `let signals = 0;
+test.each(["node serve.cjs", "npm run serve"])(
+  "a server that `%s` starts gets one SIGTERM, and time to clean up",
+  (start) => {
+    const server = `let signals = 0;
 process.on("SIGTERM", () => {
   signals++;
   setTimeout(() => process.exit(require("node:fs").writeFileSync("signals", String(signals)) ?? 0), 200);
 });
 require("node:http").createServer((_, response) => response.end("{}")).listen(process.env.PORT, "127.0.0.1");`;
-  const project = withApps(
-    { api: { start } },
-    { "serve.cjs": server, "package.json": '{ "scripts": { "serve": "exec node serve.cjs" } }' },
-  );
-  verify(project);
-  expect(project.read("signals")).toBe("1");
-});
+    const project = withApps(
+      { api: { start } },
+      { "serve.cjs": server, "package.json": '{ "scripts": { "serve": "exec node serve.cjs" } }' },
+    );
+    verify(project);
+    expect(project.read("signals")).toBe("1");
+  },
+);

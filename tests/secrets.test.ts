@@ -37,8 +37,12 @@ test.each(formats.map(({ label, sample }) => [label, sample]))(
 test.each(["{{alnum:20}}", "{{alnum:32}}", "{{hex:32}}", "{{b64:40}}", "{{urlsafe:43}}"])(
   "99 in 100 of %s count as random",
   (shape) => {
-    const draws = Array.from({ length: 1000 }, (_, seed) => withFakeKeys(`apiSecret = "${shape}"`, seed));
-    expect(draws.filter((text) => findSecrets(text).length === 1).length).toBeGreaterThanOrEqual(990);
+    const draws = Array.from({ length: 1000 }, (_, seed) =>
+      withFakeKeys(`apiSecret = "${shape}"`, seed),
+    );
+    expect(draws.filter((text) => findSecrets(text).length === 1).length).toBeGreaterThanOrEqual(
+      990,
+    );
   },
 );
 

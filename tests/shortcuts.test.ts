@@ -39,7 +39,8 @@ test("nor of two cases joined and disguised", () =>
       fc.constantFrom(...scripts),
       fc.constantFrom(...scripts),
       fc.constantFrom(...DISGUISES),
-      (first, second, disguise) => expectSameWithout(first.file, disguise(`${first.text}\n;${second.text}`), first.config),
+      (first, second, disguise) =>
+        expectSameWithout(first.file, disguise(`${first.text}\n;${second.text}`), first.config),
     ),
     { seed: 1, numRuns: 400 },
   ));
@@ -53,12 +54,17 @@ test("the caches of scans and imports follow every edit", () => {
     'export const a = 1;\n\nexport const b = () => import("./f1");\n',
     "const t = `${require('./f2')}\n\nconst inside`;\n",
   ];
-  const configs = ["", "rules: { dynamic-code-exec: warn }\n", "security: { sanitizers: [JSON.parse] }\n"].map(
-    (more) => `${more}architecture: { boundaries: [{ noCycles: "src/**" }] }`,
-  );
+  const configs = [
+    "",
+    "rules: { dynamic-code-exec: warn }\n",
+    "security: { sanitizers: [JSON.parse] }\n",
+  ].map((more) => `${more}architecture: { boundaries: [{ noCycles: "src/**" }] }`);
   const project = Project.create(Object.fromEntries(names.map((name) => [name, SOUND])));
-  const reportWith = (env) => JSON.parse(project.run(["check", "--all", "--format", "json"], { env }).stdout).findings;
-  const edits = fc.dictionary(fc.constantFrom(...names.slice(0, 4)), fc.constantFrom(...contents), { minKeys: 2 });
+  const reportWith = (env) =>
+    JSON.parse(project.run(["check", "--all", "--format", "json"], { env }).stdout).findings;
+  const edits = fc.dictionary(fc.constantFrom(...names.slice(0, 4)), fc.constantFrom(...contents), {
+    minKeys: 2,
+  });
   fc.assert(
     fc.property(edits, fc.constantFrom(...configs), (files, config) => {
       project.write({ ...files, ".claude/notyet.yaml": config });

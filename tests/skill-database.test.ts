@@ -11,11 +11,15 @@ test("a script that migrates is never run", () => {
     ...express(SERVER, ".", scripts),
     "migrate.js": 'require("fs").writeFileSync("migrated", "")',
   });
-  expect([project.run(["skill"]).code, appsOf(project).api.start, project.has("migrated")]).toEqual([0, "node server.js", false]);
+  expect([project.run(["skill"]).code, appsOf(project).api.start, project.has("migrated")]).toEqual(
+    [0, "node server.js", false],
+  );
 });
 
 const pythonWith = (module) =>
-  ["python3", "/usr/bin/python3"].find((python) => execute([python, "-c", `import ${module}`]).code === 0);
+  ["python3", "/usr/bin/python3"].find(
+    (python) => execute([python, "-c", `import ${module}`]).code === 0,
+  );
 const withPython = (project, python) => {
   project.write({ ".venv/bin/.keep": "", ".gitignore": ".venv\n__pycache__" });
   symlinkSync(Bun.which(python), project.path(".venv/bin/python"));
@@ -60,7 +64,11 @@ urlpatterns = [path("", lambda request: JsonResponse({"types": ContentType.objec
 
   test.each([
     ["is fixed", sqlite('"own.db"'), {}],
-    ["is overruled by local settings", FROM_VARIABLE, { "mine.py": 'DATABASES["default"]["NAME"] = "own.db"' }],
+    [
+      "is overruled by local settings",
+      FROM_VARIABLE,
+      { "mine.py": 'DATABASES["default"]["NAME"] = "own.db"' },
+    ],
   ])("are only proposed when the database %s", (_, database, files) => {
     const urls =
       'from django.http import JsonResponse\nfrom django.urls import path\nurlpatterns = [path("", lambda _: JsonResponse({}))]';
@@ -72,13 +80,15 @@ urlpatterns = [path("", lambda request: JsonResponse({"types": ContentType.objec
 });
 
 test.skipIf(!serviceFor("postgresql"))("an app on PostgreSQL gets a server of its own", () => {
-  const psql = (sql) => `require("child_process").execFileSync("psql", [process.env.DB, "-Atc", "${sql}"])`;
+  const psql = (sql) =>
+    `require("child_process").execFileSync("psql", [process.env.DB, "-Atc", "${sql}"])`;
   const project = Project.create({
     "package.json": JSON.stringify({
       dependencies: { express: "5", "drizzle-kit": "1" },
       scripts: { "db:seed": "touch seeded" },
     }),
-    "drizzle.config.ts": 'export default { dialect: "postgresql", dbCredentials: { url: process.env.DB } };',
+    "drizzle.config.ts":
+      'export default { dialect: "postgresql", dbCredentials: { url: process.env.DB } };',
     "server.js": SERVER.replace('"ok"', psql("select count(*) from notes")),
     "node_modules/.bin/drizzle-kit": `#!/usr/bin/env node\n${psql("create table notes ()")}`,
   });
@@ -92,7 +102,10 @@ test.skipIf(!serviceFor("postgresql"))("an app on PostgreSQL gets a server of it
     api: { needs: ["db"], setup: "npx --no -- drizzle-kit push" },
   });
   expect([verify(project).code, project.has("seeded")]).toEqual([0, false]);
-  expect(readdirSync(project.path(".claude/skills")).sort()).toEqual(["run-api", "verifier-notyet"]);
+  expect(readdirSync(project.path(".claude/skills")).sort()).toEqual([
+    "run-api",
+    "verifier-notyet",
+  ]);
 });
 
 test.skipIf(!pythonWith("alembic")).each([

@@ -8,31 +8,44 @@ import { Project } from "./support/project.ts";
 import { CHECKOUT } from "./support/scratch.ts";
 import { appsOf, CONFIG, express, SERVER } from "./support/skill.ts";
 
-test.each(PRESET_NAMES)("every skill that is written with the preset %s keeps the format's rules", (preset) => {
-  const names = ["web", "My_App", "my-app", "_", `a${"-b".repeat(40)}`];
-  const apps = Object.fromEntries(names.map((name) => [name, { start: "true" }]));
-  const project = Project.create({ [CONFIG]: stringify({ apps }, { aliasDuplicateObjects: false }) });
-  expect([project.run(["init", "--preset", preset]).code, project.run(["skill"]).code]).toEqual([0, 0]);
-  const folders = readdirSync(project.path(".claude/skills"));
-  expect(folders.filter((folder) => folder.startsWith("run-"))).toHaveLength(names.length);
-  for (const folder of folders) {
-    const text = project.read(`.claude/skills/${folder}/SKILL.md`);
-    const { name, description } = parse(/^---\n(\S[\s\S]*?)\n---\n/.exec(text)[1]);
-    expect(name).toBe(folder);
-    expect(name).toMatch(/^(?=.{1,64}$)[a-z\d]+(?:-[a-z\d]+)*$/);
-    expect(description).toMatch(/^[^<>]{1,1024}$/);
-    expect(text).not.toMatch(/%\w+%|\*\*app\*\*/);
-  }
-});
+test.each(PRESET_NAMES)(
+  "every skill that is written with the preset %s keeps the format's rules",
+  (preset) => {
+    const names = ["web", "My_App", "my-app", "_", `a${"-b".repeat(40)}`];
+    const apps = Object.fromEntries(names.map((name) => [name, { start: "true" }]));
+    const project = Project.create({
+      [CONFIG]: stringify({ apps }, { aliasDuplicateObjects: false }),
+    });
+    expect([project.run(["init", "--preset", preset]).code, project.run(["skill"]).code]).toEqual([
+      0, 0,
+    ]);
+    const folders = readdirSync(project.path(".claude/skills"));
+    expect(folders.filter((folder) => folder.startsWith("run-"))).toHaveLength(names.length);
+    for (const folder of folders) {
+      const text = project.read(`.claude/skills/${folder}/SKILL.md`);
+      const { name, description } = parse(/^---\n(\S[\s\S]*?)\n---\n/.exec(text)[1]);
+      expect(name).toBe(folder);
+      expect(name).toMatch(/^(?=.{1,64}$)[a-z\d]+(?:-[a-z\d]+)*$/);
+      expect(description).toMatch(/^[^<>]{1,1024}$/);
+      expect(text).not.toMatch(/%\w+%|\*\*app\*\*/);
+    }
+  },
+);
 
-test.each(["b", "apps/b/", "@shop/b"])("skill %s tries that app of a monorepo alone, and shows its progress", (given) => {
-  const project = Project.create({
-    ...express('require("fs").writeFileSync("ran", "")', "apps/a"),
-    ...express(SERVER, "apps/b"),
-  });
-  expect(project.run(["skill", given])).toMatchObject({ code: 0, stderr: expect.stringContaining("b: starting node server.js") });
-  expect([Object.keys(appsOf(project)), project.has("apps/a/ran")]).toEqual([["b"], false]);
-});
+test.each(["b", "apps/b/", "@shop/b"])(
+  "skill %s tries that app of a monorepo alone, and shows its progress",
+  (given) => {
+    const project = Project.create({
+      ...express('require("fs").writeFileSync("ran", "")', "apps/a"),
+      ...express(SERVER, "apps/b"),
+    });
+    expect(project.run(["skill", given])).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining("b: starting node server.js"),
+    });
+    expect([Object.keys(appsOf(project)), project.has("apps/a/ran")]).toEqual([["b"], false]);
+  },
+);
 
 test.each([
   [["c"], "choose from a"],
@@ -45,7 +58,11 @@ test.each([
 describe("a draft", () => {
   test.each(["\n", "\r\n"])("is written once, and goes when the app is proven (%j)", (eol) => {
     const own = `# mine${eol}attempts: 5${eol}`;
-    const project = Project.create({ ...express('require("absent")'), ".env.example": "", [CONFIG]: own });
+    const project = Project.create({
+      ...express('require("absent")'),
+      ".env.example": "",
+      [CONFIG]: own,
+    });
     expect(project.run(["skill"]).code).toBe(1);
     const drafted = project.read(CONFIG);
     expect(drafted).toMatch(
@@ -64,19 +81,33 @@ describe("a draft", () => {
     project.run(["skill", "a"]);
     const drafted = project.read(CONFIG);
     expect(project.run(["skill", "b"]).code).toBe(0);
-    expect([Object.keys(appsOf(project)), project.read(CONFIG).endsWith(drafted)]).toEqual([["b"], true]);
+    expect([Object.keys(appsOf(project)), project.read(CONFIG).endsWith(drafted)]).toEqual([
+      ["b"],
+      true,
+    ]);
 
-    project.write({ [CONFIG]: drafted.replace(/^# (?=apps:| )/gm, ""), "apps/a/server.js": SERVER });
-    expect([project.run(["skill"]).code, Object.keys(appsOf(project)), verify(project, "a").code]).toEqual([0, ["a", "b"], 0]);
+    project.write({
+      [CONFIG]: drafted.replace(/^# (?=apps:| )/gm, ""),
+      "apps/a/server.js": SERVER,
+    });
+    expect([
+      project.run(["skill"]).code,
+      Object.keys(appsOf(project)),
+      verify(project, "a").code,
+    ]).toEqual([0, ["a", "b"], 0]);
   });
 
   test("of an app that stays silent names the way to wait longer", () => {
     const project = Project.create(express("setInterval(() => {}, 1000)"));
-    expect(project.run(["skill", "--timeout", "1"]).stdout).toContain("notyet skill api --timeout 5");
+    expect(project.run(["skill", "--timeout", "1"]).stdout).toContain(
+      "notyet skill api --timeout 5",
+    );
   });
 
   browserTest("is what an app gets whose first page throws before it shows anything", () => {
-    const project = Project.create({ "index.html": "<script>throw new Error('no key\\napps: {}')</script>" });
+    const project = Project.create({
+      "index.html": "<script>throw new Error('no key\\napps: {}')</script>",
+    });
     expect([project.run(["skill"]).code, parse(project.read(CONFIG))]).toEqual([1, null]);
     expect(project.read(CONFIG)).toMatch(/^# Failed: .*no key/m);
   });
@@ -89,7 +120,10 @@ test("skill waits beyond its limit while the log moves", () => {
 
 browserTest("a nested page is proven with the project's own build flags", () => {
   const project = Project.create({
-    "package.json": JSON.stringify({ scripts: { build: "vite build --base=/" }, dependencies: { vite: "8", "vue-router": "4" } }),
+    "package.json": JSON.stringify({
+      scripts: { build: "vite build --base=/" },
+      dependencies: { vite: "8", "vue-router": "4" },
+    }),
     ".gitignore": "node_modules",
     "vite.config.mjs": 'export default { base: "./" };',
     "index.html": '<script type="module" src="/main.js"></script>',
@@ -109,5 +143,8 @@ export default createRouter({ routes: [{ path: "/auth/logout", component: Page }
 
   // Without that flag the build loses its assets two levels down, so the dev server is taken.
   expect(edit(project.remove(CONFIG), "package.json", " --base=/", "").run(["skill"]).code).toBe(0);
-  expect(appsOf(project).web).toMatchObject({ start: expect.stringContaining("vite --port"), flows: { nested: [{}] } });
+  expect(appsOf(project).web).toMatchObject({
+    start: expect.stringContaining("vite --port"),
+    flows: { nested: [{}] },
+  });
 });

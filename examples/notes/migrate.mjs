@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { db } from "./db.mjs";
 
-// verify-ignore sql-injection: a migration is the project's own SQL
-for (const name of readdirSync("migrations").sort()) await db.query(readFileSync(`migrations/${name}`, "utf8"));
+for (const name of readdirSync("migrations").sort()) {
+  // verify-ignore(sql-injection): a migration is the project's own SQL
+  await db.query(readFileSync(`migrations/${name}`, "utf8"));
+}
 await db.end();

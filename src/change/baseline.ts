@@ -2,14 +2,28 @@ import * as v from "valibot";
 import { ABSENT, type Content, type Reference } from "../model/change.ts";
 import { belongsToProject } from "../model/layout.ts";
 import { digest } from "../system/digest.ts";
-import { contentOfBytes } from "../system/files.ts";
-import { blobsAt, overlookedFiles, type ReflogEntry, readBlobs, rebasedHead, reflog, stashes, status } from "../system/git.ts";
-import { filteredFiles } from "../system/git-filters.ts";
-import type { Repo } from "../system/repo.ts";
-import type { Store } from "../system/store.ts";
+import { filteredFiles } from "../system/git/filters.ts";
+import {
+  blobsAt,
+  overlookedFiles,
+  type ReflogEntry,
+  readBlobs,
+  rebasedHead,
+  reflog,
+  stashes,
+  status,
+} from "../system/git/queries.ts";
+import type { Repo } from "../system/git/repo.ts";
+import { contentOfBytes } from "../system/storage/files.ts";
+import type { Store } from "../system/storage/store.ts";
 import { isOfFile, readEntry, settledStamp } from "./work-tree.ts";
 
-const DirtyFile = v.object({ path: v.string(), id: v.string(), copied: v.boolean(), stamp: v.optional(v.string()) });
+const DirtyFile = v.object({
+  path: v.string(),
+  id: v.string(),
+  copied: v.boolean(),
+  stamp: v.optional(v.string()),
+});
 type DirtyFile = v.InferOutput<typeof DirtyFile>;
 
 /** The tree as the agent found it: a commit, plus copies of the files that were dirty. */
@@ -19,7 +33,10 @@ export const Baseline = v.object({
   /** The newest reflog entry at the time. */
   reflogMark: v.nullable(v.string()),
   dirty: v.array(DirtyFile),
-  /** The blobs that were staged, and the commits in the stash. A stand-in for a lost baseline knows neither. */
+  /**
+   * The blobs that were staged, and the commits in the stash. A stand-in for a lost baseline knows
+   * neither.
+   */
   staged: v.optional(v.array(v.string())),
   stashes: v.optional(v.array(v.string())),
   /** The commit whose rebase was under way. */
@@ -31,23 +48,34 @@ export function markOf(entry: ReflogEntry): string {
   return `${entry.commit} ${entry.seconds} ${digest(entry.action)}`;
 }
 
-function baselineOf(commit: string | null, entry: ReflogEntry | undefined, dirty: DirtyFile[]): Baseline {
+function baselineOf(
+  commit: string | null,
+  entry: ReflogEntry | undefined,
+  dirty: DirtyFile[],
+): Baseline {
   return { commit, takenAt: Date.now(), reflogMark: entry ? markOf(entry) : null, dirty };
 }
 
 export function takeBaseline(repo: Repo, store: Store, previous?: Baseline): Baseline {
   const { head, dirty, staged } = status(repo.root);
   const known = new Map(previous?.dirty.map((file) => [file.path, file]));
-  const files = [...new Set([...dirty, ...overlookedFiles(repo)])].filter(belongsToProject).map((path): DirtyFile => {
-    const stamp = settledStamp(repo, path);
-    const old = known.get(path);
-    if (stamp && old?.stamp === stamp && (!old.copied || store.has(`copies/${old.id}`))) return old;
-    const { id, bytes, content } = readEntry(repo, path);
-    const copied = bytes !== undefined && content().kind === "text";
-    if (copied) store.saveCopy(id, bytes);
-    return { path, id, copied, stamp };
-  });
-  const unfinished = { staged: staged.map(({ blob }) => blob), stashes: stashes(repo), rebasing: rebasedHead(repo) };
+  const files = [...new Set([...dirty, ...overlookedFiles(repo)])]
+    .filter(belongsToProject)
+    .map((path): DirtyFile => {
+      const stamp = settledStamp(repo, path);
+      const old = known.get(path);
+      if (stamp && old?.stamp === stamp && (!old.copied || store.has(`copies/${old.id}`)))
+        return old;
+      const { id, bytes, content } = readEntry(repo, path);
+      const copied = bytes !== undefined && content().kind === "text";
+      if (copied) store.saveCopy(id, bytes);
+      return { path, id, copied, stamp };
+    });
+  const unfinished = {
+    staged: staged.map(({ blob }) => blob),
+    stashes: stashes(repo),
+    rebasing: rebasedHead(repo),
+  };
   return { ...baselineOf(head, reflog(repo, 1)[0], files), ...unfinished };
 }
 
@@ -84,7 +112,10 @@ export function commitReference(repo: Repo, commit: string | null): Reference {
   };
 }
 
-const LOST_COPY: Content = { kind: "unreadable", cause: "notyet's copy of it from the start of the turn is damaged" };
+const LOST_COPY: Content = {
+  kind: "unreadable",
+  cause: "notyet's copy of it from the start of the turn is damaged",
+};
 
 export function baselineReference(repo: Repo, store: Store, baseline: Baseline): Reference {
   const dirty = new Map(baseline.dirty.map((file) => [file.path, file]));

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { belongsToProject } from "../model/layout.ts";
 import { digest } from "../system/digest.ts";
-import { EXECUTABLE, indexedFiles, status } from "../system/git.ts";
-import type { Repo } from "../system/repo.ts";
+import { EXECUTABLE, indexedFiles, status } from "../system/git/queries.ts";
+import type { Repo } from "../system/git/repo.ts";
 import { readEntry } from "./work-tree.ts";
 
 /** An id for the content of each file in the work tree that git does not ignore. */
@@ -11,7 +11,10 @@ export type Contents = Map<string, string>;
 export const blobIdOf = (bytes: Buffer): string =>
   createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
 
-/** A file that differs from the index gets the id that git would give it, so that staging or committing changes nothing. */
+/**
+ * A file that differs from the index gets the id that git would give it, so that staging or
+ * committing changes nothing.
+ */
 export function contentsNow(repo: Repo): Contents {
   const { blobs, overlooked } = indexedFiles(repo);
   for (const path of [...status(repo.root).dirty, ...overlooked].filter(belongsToProject)) {
@@ -23,6 +26,8 @@ export function contentsNow(repo: Repo): Contents {
 }
 
 export function digestOf(contents: Contents, isInput: (path: string) => boolean): string {
-  const lines = [...contents].filter(([path]) => isInput(path) && belongsToProject(path)).map(([path, id]) => `${path}\0${id}`);
+  const lines = [...contents]
+    .filter(([path]) => isInput(path) && belongsToProject(path))
+    .map(([path, id]) => `${path}\0${id}`);
   return digest(lines.sort().join("\n"));
 }

@@ -2,12 +2,15 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type GateFileEdit, textOf } from "../model/change.ts";
 import { GATE_FILES } from "../model/layout.ts";
-import { contentOfBytes, readBytesIfPresent } from "../system/files.ts";
-import { blobsAt } from "../system/git.ts";
-import type { Repo } from "../system/repo.ts";
+import { blobsAt } from "../system/git/queries.ts";
+import type { Repo } from "../system/git/repo.ts";
+import { contentOfBytes, readBytesIfPresent } from "../system/storage/files.ts";
 import { commitReference } from "./baseline.ts";
 
-/** The text of notyet's own files by path. They are read apart from the change because many repositories ignore `.claude`. */
+/**
+ * The text of notyet's own files by path. They are read apart from the change because many
+ * repositories ignore `.claude`.
+ */
 export type GateFiles = Record<string, string>;
 
 export const isYaml = (path: string): boolean => /\.ya?ml$/.test(path);
@@ -29,14 +32,22 @@ function collect(paths: string[], read: (path: string) => string | undefined): G
 }
 
 export function workingGateFiles(repo: Repo, ruleDirs: string[]): GateFiles {
-  return collect([...GATE_FILES, ...ruleDirs.flatMap((folder) => yamlFilesUnder(repo, folder))], (path) => {
-    const bytes = readBytesIfPresent(join(repo.root, path));
-    // Keeping a binary one lets its parser say what is wrong, where leaving it out would read as "no such file".
-    return bytes && (textOf(contentOfBytes(bytes)) ?? bytes.toString());
-  });
+  return collect(
+    [...GATE_FILES, ...ruleDirs.flatMap((folder) => yamlFilesUnder(repo, folder))],
+    (path) => {
+      const bytes = readBytesIfPresent(join(repo.root, path));
+      // Keeping a binary one lets its parser say what is wrong, where leaving it out would read as
+      // "no such file".
+      return bytes && (textOf(contentOfBytes(bytes)) ?? bytes.toString());
+    },
+  );
 }
 
-export function committedGateFiles(repo: Repo, commit: string | null, ruleDirs: string[]): GateFiles {
+export function committedGateFiles(
+  repo: Repo,
+  commit: string | null,
+  ruleDirs: string[],
+): GateFiles {
   if (!commit) return {};
   const paths = [...GATE_FILES, ...[...blobsAt(repo, commit, ruleDirs).keys()].filter(isYaml)];
   const contents = commitReference(repo, commit)(paths);

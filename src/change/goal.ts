@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { DAMAGED, type Store } from "../system/store.ts";
+import { DAMAGED, type Store } from "../system/storage/store.ts";
 
 const GOAL = "goal.json";
 const ENDED = "goal-ended.json";
@@ -14,12 +14,17 @@ const Goal = v.object({
 });
 export type Goal = v.InferOutput<typeof Goal>;
 
-const Ended = v.object({ condition: v.string(), how: v.picklist(["met", "cleared"]), at: v.number() });
+const Ended = v.object({
+  condition: v.string(),
+  how: v.picklist(["met", "cleared"]),
+  at: v.number(),
+});
 
 export function conditionOf({ command, health }: Goal): string {
-  return [...(command ? [`\`${command}\` exits with 0`] : []), ...(health ? ["the repository has no static finding"] : [])].join(
-    ", and ",
-  );
+  return [
+    ...(command ? [`\`${command}\` exits with 0`] : []),
+    ...(health ? ["the repository has no static finding"] : []),
+  ].join(", and ");
 }
 
 export const hasGoal = (store: Store): boolean => store.has(GOAL);
@@ -38,9 +43,14 @@ export function endGoal(store: Store, how: "met" | "cleared"): void {
 }
 
 /** The condition of a goal that went away unmet since a time, at which the goal was `known`. */
-export function goalClearedSince(store: Store, time: number, known: string | undefined): string | undefined {
+export function goalClearedSince(
+  store: Store,
+  time: number,
+  known: string | undefined,
+): string | undefined {
   const ended = store.readIfSound(ENDED, Ended);
   const present = presentCondition(store);
-  if (ended?.how === "cleared" && ended.at > time && ended.condition !== present) return ended.condition;
+  if (ended?.how === "cleared" && ended.at > time && ended.condition !== present)
+    return ended.condition;
   return known !== present && known !== ended?.condition ? known : undefined;
 }

@@ -1,5 +1,5 @@
-import { isAncestor, mergeHeads, type ReflogEntry, reflog } from "../system/git.ts";
-import type { Repo } from "../system/repo.ts";
+import { isAncestor, mergeHeads, type ReflogEntry, reflog } from "../system/git/queries.ts";
+import type { Repo } from "../system/git/repo.ts";
 import { type Baseline, markOf } from "./baseline.ts";
 
 export interface History {
@@ -11,7 +11,10 @@ export interface History {
 
 const REBASE_START = /^(rebase|pull)[^:]*\(start\):/;
 const REPLACES = /^(commit \(amend\)|reset):/;
-/** Reflog actions that move HEAD to a commit that already exists. Any other action, known or not, made its commit. */
+/**
+ * Reflog actions that move HEAD to a commit that already exists. Any other action, known or not,
+ * made its commit.
+ */
 const ONLY_MOVES =
   /^(checkout|reset|clone|initial pull|Branch: renamed)|^(rebase|pull)[^:]*\((start|finish|abort|reset)\):|^(merge|pull|rebase|cherry-pick)[^:]*: fast-forward/i;
 
@@ -36,21 +39,36 @@ export function historySince(repo: Repo, baseline: Baseline, head: string | null
   const merging = [...mergeHeads(repo), ...(baseline.rebasing ? [baseline.rebasing] : [])];
   if (!head || (head === baseline.commit && merging.length === 0)) return { own, foreign: [] };
 
-  const arrivals = recent.flatMap((entry) => (ONLY_MOVES.test(entry.action) ? [entry.commit] : entry.parents.slice(1)));
-  const inHead = firstForeign(arrivals, own).filter((commit) => commit !== baseline.commit && isAncestor(repo, commit, head));
-  // A rebase rewrites the commits that HEAD stood on, so they are in HEAD without being its ancestors.
-  const rebased = recent.flatMap((entry, at) => (REBASE_START.test(entry.action) ? (entries[at + 1]?.commit ?? []) : []));
+  const arrivals = recent.flatMap((entry) =>
+    ONLY_MOVES.test(entry.action) ? [entry.commit] : entry.parents.slice(1),
+  );
+  const inHead = firstForeign(arrivals, own).filter(
+    (commit) => commit !== baseline.commit && isAncestor(repo, commit, head),
+  );
+  // A rebase rewrites the commits that HEAD stood on, so they are in HEAD without being its
+  // ancestors.
+  const rebased = recent.flatMap((entry, at) =>
+    REBASE_START.test(entry.action) ? (entries[at + 1]?.commit ?? []) : [],
+  );
   // An amend or a soft reset does so too, to a commit that was checked out on the way.
   const replaced = recent.flatMap((entry, at) => {
     const before = entries[at + 1]?.commit;
     const isOwn = own.some(({ commit }) => commit === before);
-    return REPLACES.test(entry.action) && before && before !== entry.commit && !isOwn ? [before] : [];
+    return REPLACES.test(entry.action) && before && before !== entry.commit && !isOwn
+      ? [before]
+      : [];
   });
-  const candidates = new Set([...inHead, ...replaced, ...firstForeign([...rebased, ...merging], own)]);
+  const candidates = new Set([
+    ...inHead,
+    ...replaced,
+    ...firstForeign([...rebased, ...merging], own),
+  ]);
 
   // A look at an old commit must not excuse the faults that the baseline had since mended.
   const base = baseline.commit;
   const builtOnBase = base !== null && isAncestor(repo, base, head);
-  const foreign = [...candidates].filter((commit) => commit !== base && !(builtOnBase && isAncestor(repo, commit, base)));
+  const foreign = [...candidates].filter(
+    (commit) => commit !== base && !(builtOnBase && isAncestor(repo, commit, base)),
+  );
   return { own, foreign };
 }

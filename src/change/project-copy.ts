@@ -3,13 +3,14 @@ import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import type { Change } from "../model/change.ts";
 import { causeOf } from "../model/failure.ts";
 import { belongsToProject } from "../model/layout.ts";
-import { isMissing } from "../system/files.ts";
-import { allFiles, cloneWithoutFiles, ignoredPaths } from "../system/git.ts";
-import type { Repo } from "../system/repo.ts";
-import { removeScratch, scratchFolder } from "../system/scratch.ts";
+import { allFiles, cloneWithoutFiles, ignoredPaths } from "../system/git/queries.ts";
+import type { Repo } from "../system/git/repo.ts";
+import { isMissing } from "../system/storage/files.ts";
+import { removeScratch, scratchFolder } from "../system/storage/scratch.ts";
 
 /** What tools make again by themselves, and where a running server keeps its state and its lock. */
-const CACHE = /^(?:\.(?:git|next|nuxt|turbo|cache|parcel-cache|vite|vite-temp|tox|nox|gradle|\w+_cache)|__pycache__)$/;
+const CACHE =
+  /^(?:\.(?:git|next|nuxt|turbo|cache|parcel-cache|vite|vite-temp|tox|nox|gradle|\w+_cache)|__pycache__)$/;
 const OUTPUT_AT_TOP = /^(?:target|coverage|\.claude)$/;
 const MOST_IGNORED_MB = 1024;
 
@@ -22,9 +23,11 @@ export interface Baseline {
   since?: number | undefined;
 }
 
-const statsOf = (path: string): fs.Stats | undefined => fs.lstatSync(path, { throwIfNoEntry: false });
+const statsOf = (path: string): fs.Stats | undefined =>
+  fs.lstatSync(path, { throwIfNoEntry: false });
 
-const isEnvironment = (folder: string): boolean => ["pyvenv.cfg", "conda-meta"].some((mark) => fs.existsSync(join(folder, mark)));
+const isEnvironment = (folder: string): boolean =>
+  ["pyvenv.cfg", "conda-meta"].some((mark) => fs.existsSync(join(folder, mark)));
 
 function isWithin(path: string, folder: string): boolean {
   const inside = relative(folder, path);
@@ -46,7 +49,8 @@ class Copier {
   private copyLink(source: string, target: string): void {
     const written = fs.readlinkSync(source);
     const end = isAbsolute(written) ? written : join(dirname(source), written);
-    const isKept = !isAbsolute(written) && (isWithin(end, this.from) || !isWithin(source, this.from));
+    const isKept =
+      !isAbsolute(written) && (isWithin(end, this.from) || !isWithin(source, this.from));
     const moved = isWithin(end, this.from) ? join(this.to, relative(this.from, end)) : end;
     fs.symlinkSync(isKept ? written : moved, target);
   }
@@ -118,7 +122,8 @@ class Copier {
       return;
     }
     fs.mkdirSync(target, { recursive: true });
-    for (const name of fs.readdirSync(source)) if (!CACHE.test(name)) this.add(`${path}/${name}`, isWanted);
+    for (const name of fs.readdirSync(source))
+      if (!CACHE.test(name)) this.add(`${path}/${name}`, isWanted);
   }
 }
 
@@ -126,17 +131,19 @@ class Copier {
 function madeBefore(root: string, { change, since = Infinity }: Baseline) {
   const edits = change.paths.map((path) => statsOf(join(root, path))?.mtimeMs ?? Infinity);
   const start = edits.reduce((first, time) => Math.min(first, time), since);
-  return (path: string, { mtimeMs }: fs.Stats): boolean => mtimeMs < start || basename(path).startsWith(".env");
+  return (path: string, { mtimeMs }: fs.Stats): boolean =>
+    mtimeMs < start || basename(path).startsWith(".env");
 }
 
 /** A changed file that is not text stays as it is now, since no earlier version is at hand. */
 function rewind(root: string, { change }: Baseline): void {
-  const olds = change.references[0]?.(change.allPaths ?? change.paths) ?? [];
+  const earlierOnes = change.references[0]?.(change.allPaths ?? change.paths) ?? [];
   const texts: [string, string][] = [];
-  for (const [path, content] of olds) {
+  for (const [path, content] of earlierOnes) {
     if (content.kind === "unreadable") throw new CannotCopy(`${path}: ${content.cause}`);
     if (content.kind === "text") texts.push([join(root, path), content.text]);
-    if (content.kind === "absent" && statsOf(join(root, path))?.isFile()) fs.rmSync(join(root, path));
+    if (content.kind === "absent" && statsOf(join(root, path))?.isFile())
+      fs.rmSync(join(root, path));
   }
   for (const [path, text] of texts) {
     const present = statsOf(path);

@@ -2,7 +2,6 @@ import { ABSENT, type Change, type Content, type Reference, textOf } from "../mo
 import { Failure } from "../model/failure.ts";
 import { belongsToProject, GATE_FILES, isInside, PORTABLE } from "../model/layout.ts";
 import { once } from "../model/maps.ts";
-import { contentOfBytes } from "../system/files.ts";
 import {
   allFiles,
   indexedFiles,
@@ -14,30 +13,53 @@ import {
   resolveCommit,
   stagedBlobs,
   status,
-} from "../system/git.ts";
-import type { Repo } from "../system/repo.ts";
+} from "../system/git/queries.ts";
+import type { Repo } from "../system/git/repo.ts";
+import { contentOfBytes } from "../system/storage/files.ts";
 import { commitReference } from "./baseline.ts";
 import { isYaml } from "./gate-files.ts";
 import { readEntry } from "./work-tree.ts";
 
 export function workTreeChange(repo: Repo, paths: string[], references: Reference[]): Change {
   const read = (path: string): Content => readEntry(repo, path).content();
-  return { paths: paths.filter(belongsToProject).sort(), read, references, gateFileEdits: [], ownsNewConfig: false, carried: [] };
+  return {
+    paths: paths.filter(belongsToProject).sort(),
+    read,
+    references,
+    gateFileEdits: [],
+    ownsNewConfig: false,
+    leftOpen: [],
+  };
 }
 
 /** Adds the edits to notyet's own files that the change holds and that no reference already had. */
 export function withGateFileEdits(change: Change, ruleDirs: string[]): Change {
-  const isRuleFile = (path: string): boolean => isYaml(path) && ruleDirs.some((folder) => isInside(path, folder));
-  const paths = change.paths.filter((path) => GATE_FILES.includes(path) || path === PORTABLE || isRuleFile(path));
+  const isRuleFile = (path: string): boolean =>
+    isYaml(path) && ruleDirs.some((folder) => isInside(path, folder));
+  const paths = change.paths.filter(
+    (path) => GATE_FILES.includes(path) || path === PORTABLE || isRuleFile(path),
+  );
   const versions = change.references.map((reference) => reference(paths));
   const edits = paths
-    .map((path) => ({ path, before: textOf(versions[0]?.get(path)), after: textOf(change.read(path)) }))
-    .filter(({ path, after }) => versions.length > 0 && versions.every((version) => textOf(version.get(path)) !== after));
+    .map((path) => ({
+      path,
+      before: textOf(versions[0]?.get(path)),
+      after: textOf(change.read(path)),
+    }))
+    .filter(
+      ({ path, after }) =>
+        versions.length > 0 && versions.every((version) => textOf(version.get(path)) !== after),
+    );
   return { ...change, gateFileEdits: edits };
 }
 
 /** The change that leads to a commit from an earlier one. */
-export function committedChange(repo: Repo, from: string | null, to: string, references: Reference[]): Change {
+export function committedChange(
+  repo: Repo,
+  from: string | null,
+  to: string,
+  references: Reference[],
+): Change {
   const change = workTreeChange(repo, pathsBetween(repo, from, to), references);
   const contents = commitReference(repo, to)(change.paths);
   return { ...change, read: (path) => contents.get(path) ?? ABSENT };
@@ -49,7 +71,11 @@ function headReferences(repo: Repo, head: string | null): Reference[] {
 
 export function uncommittedChange(repo: Repo): Change {
   const { head, dirty } = status(repo.root);
-  return workTreeChange(repo, [...new Set([...dirty, ...overlookedFiles(repo)])], headReferences(repo, head));
+  return workTreeChange(
+    repo,
+    [...new Set([...dirty, ...overlookedFiles(repo)])],
+    headReferences(repo, head),
+  );
 }
 
 export function stagedChange(repo: Repo): Change {
@@ -61,7 +87,9 @@ export function stagedChange(repo: Repo): Change {
   const read = (path: string): Content => {
     // A file that is not staged stands in the next commit as it does in the last one.
     if (!blobs.has(path))
-      return isDirty().has(path) ? (commitReference(repo, head)([path]).get(path) ?? ABSENT) : readEntry(repo, path).content();
+      return isDirty().has(path)
+        ? (commitReference(repo, head)([path]).get(path) ?? ABSENT)
+        : readEntry(repo, path).content();
     const staged = bytes.get(blobs.get(path) ?? "");
     return staged ? contentOfBytes(staged) : ABSENT;
   };
@@ -83,7 +111,10 @@ export function mergeBaseWith(repo: Repo, name: string): string {
 export function changeSince(repo: Repo, commit: string): Change {
   const { head, dirty } = status(repo.root);
   const paths = new Set([...pathsBetween(repo, commit, head), ...dirty]);
-  return { ...workTreeChange(repo, [...paths], [commitReference(repo, commit)]), ownsNewConfig: true };
+  return {
+    ...workTreeChange(repo, [...paths], [commitReference(repo, commit)]),
+    ownsNewConfig: true,
+  };
 }
 
 export function wholeRepo(repo: Repo): Change {

@@ -1,9 +1,17 @@
 import type { Reference } from "../model/change.ts";
 import { belongsToProject } from "../model/layout.ts";
 import { digest } from "../system/digest.ts";
-import { blobsAt, hasMovedSince, mergeHeads, pathsBetween, type Status, stashes, status } from "../system/git.ts";
-import type { Repo } from "../system/repo.ts";
-import type { Store } from "../system/store.ts";
+import {
+  blobsAt,
+  hasMovedSince,
+  mergeHeads,
+  pathsBetween,
+  type Status,
+  stashes,
+  status,
+} from "../system/git/queries.ts";
+import type { Repo } from "../system/git/repo.ts";
+import type { Store } from "../system/storage/store.ts";
 import { authorshipOf } from "./authorship.ts";
 import { type Baseline, baselineReference, commitReference } from "./baseline.ts";
 import { type History, historySince } from "./history.ts";
@@ -11,7 +19,7 @@ import { FAULTY_STASHES, withStash } from "./stashes.ts";
 import { isGone, readEntry, settledStamp } from "./work-tree.ts";
 
 /** What was put aside in this turn, and may differ from the work tree. */
-export interface Aside {
+export interface OutsideWorkTree {
   staged: Status["staged"];
   committed: string[];
   stashes: string[];
@@ -23,21 +31,27 @@ export interface TurnFiles {
   references: Reference[];
   /** Files that came from elsewhere and are gone, whose code may live on under another name. */
   donors(): string[];
-  aside: Aside | undefined;
+  outsideWorkTree: OutsideWorkTree | undefined;
   history: History;
   head: string | null;
   /** Equal at two moments exactly when those files are. */
   digest: string;
 }
 
-export function filesOfTurn(repo: Repo, store: Store, baseline: Baseline, conversation: string): TurnFiles {
+export function filesOfTurn(
+  repo: Repo,
+  store: Store,
+  baseline: Baseline,
+  conversation: string,
+): TurnFiles {
   const { head, dirty, staged } = status(repo.root);
   const goneAmong = (paths: string[]): string[] => paths.filter((path) => isGone(repo, path));
   const wasDirty = new Map(baseline.dirty.map((file) => [file.path, file]));
   const committed = pathsBetween(repo, baseline.commit, head);
   const candidates = new Set([...dirty, ...wasDirty.keys(), ...committed]);
 
-  // What the other conversation found in the file is old to it, so this one's earlier edits stay this one's to answer for.
+  // What the other conversation found in the file is old to it, so this one's earlier edits stay
+  // this one's to answer for.
   const isAnothers = (path: string, id: string): boolean => {
     const record = authorshipOf(store, path, id, baseline.takenAt);
     if (!record || record.conversation === conversation) return false;
@@ -59,19 +73,27 @@ export function filesOfTurn(repo: Repo, store: Store, baseline: Baseline, conver
     if (id !== before?.id && !isAnothers(path, id)) changed.set(path, id);
   }
 
-  const untouched = head === baseline.commit && !hasMovedSince(repo, baseline.takenAt) && mergeHeads(repo).length === 0;
+  const untouched =
+    head === baseline.commit &&
+    !hasMovedSince(repo, baseline.takenAt) &&
+    mergeHeads(repo).length === 0;
   const history = untouched ? { own: [], foreign: [] } : historySince(repo, baseline, head);
   const isDirty = new Set(dirty);
   for (const commit of history.foreign) {
     const differs = new Set(pathsBetween(repo, commit, head));
-    const broughtIn = pathsBetween(repo, baseline.commit, commit).filter((path) => !differs.has(path) && !isDirty.has(path));
+    const broughtIn = pathsBetween(repo, baseline.commit, commit).filter(
+      (path) => !differs.has(path) && !isDirty.has(path),
+    );
     for (const path of broughtIn) changed.delete(path);
   }
 
   const start = baselineReference(repo, store, baseline);
-  const stashed = baseline.stashes && (changed.size > 0 || !untouched) ? stashes(repo) : (baseline.stashes ?? []);
-  const popped = (baseline.stashes ?? []).filter((stash) => !stashed.includes(stash) && !store.has(`${FAULTY_STASHES}/${stash}`));
-  const aside = {
+  const stashed =
+    baseline.stashes && (changed.size > 0 || !untouched) ? stashes(repo) : (baseline.stashes ?? []);
+  const popped = (baseline.stashes ?? []).filter(
+    (stash) => !stashed.includes(stash) && !store.has(`${FAULTY_STASHES}/${stash}`),
+  );
+  const outsideWorkTree = {
     staged: staged.filter(({ blob, isOutdated }) => isOutdated && !baseline.staged?.includes(blob)),
     committed: history.own.length > 0 ? committed.filter((path) => isDirty.has(path)) : [],
     stashes: stashed.filter((stash) => !baseline.stashes?.includes(stash)),
@@ -84,7 +106,9 @@ export function filesOfTurn(repo: Repo, store: Store, baseline: Baseline, conver
       ...popped.map((stash) => withStash(repo, start, stash)),
     ],
     donors: () => goneAmong(history.foreign.flatMap((commit) => pathsBetween(repo, commit, head))),
-    aside: Object.values(aside).some((list) => list.length > 0) ? aside : undefined,
+    outsideWorkTree: Object.values(outsideWorkTree).some((list) => list.length > 0)
+      ? outsideWorkTree
+      : undefined,
     history,
     head,
     digest: digest(JSON.stringify([...changed])),

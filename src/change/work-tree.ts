@@ -4,9 +4,14 @@ import { ABSENT, type Content } from "../model/change.ts";
 import { causeOf } from "../model/failure.ts";
 import { holdsCode } from "../syntax/scripts.ts";
 import { digest } from "../system/digest.ts";
-import { BINARY_SNIFF_LENGTH, contentOfBytes, isMissing, readStart } from "../system/files.ts";
-import { status } from "../system/git.ts";
-import { pathInRepo, type Repo } from "../system/repo.ts";
+import { status } from "../system/git/queries.ts";
+import { pathInRepo, type Repo } from "../system/git/repo.ts";
+import {
+  BINARY_SNIFF_LENGTH,
+  contentOfBytes,
+  isMissing,
+  readStart,
+} from "../system/storage/files.ts";
 
 const LARGEST_FILE_MB = 16;
 
@@ -33,7 +38,10 @@ function stampOf(stats: Stats): string {
   return `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}:${stats.ino}`;
 }
 
-/** A write in the same tick as the last one leaves the times alone, and some file systems tick every two seconds. */
+/**
+ * A write in the same tick as the last one leaves the times alone, and some file systems tick every
+ * two seconds.
+ */
 const SETTLED_MS = 2000;
 
 /** A cheap stand-in for a file's content, or undefined where it cannot be trusted. */
@@ -65,7 +73,10 @@ function nestedRepoEntry(repo: Repo, absolute: string): Entry {
 function oversizedEntry(absolute: string, stats: Stats): Entry {
   const start = contentOfBytes(readStart(absolute, BINARY_SNIFF_LENGTH));
   const cause = `it is larger than ${LARGEST_FILE_MB} MB; list it under \`ignore\` if it needs no check`;
-  return entry(`large:${stampOf(stats)}`, start.kind === "binary" ? start : { kind: "unreadable", cause });
+  return entry(
+    `large:${stampOf(stats)}`,
+    start.kind === "binary" ? start : { kind: "unreadable", cause },
+  );
 }
 
 export function readEntry(repo: Repo, path: string): Entry {
@@ -73,15 +84,25 @@ export function readEntry(repo: Repo, path: string): Entry {
   try {
     const stats = lstatSync(absolute);
     if (stats.isSymbolicLink()) return linkEntry(repo, absolute);
-    if (stats.isDirectory() && existsSync(join(absolute, ".git"))) return nestedRepoEntry(repo, absolute);
+    if (stats.isDirectory() && existsSync(join(absolute, ".git")))
+      return nestedRepoEntry(repo, absolute);
     if (!stats.isFile()) return entry("absent", ABSENT);
     if (stats.size > LARGEST_FILE_MB * 2 ** 20) return oversizedEntry(absolute, stats);
     const bytes = readFileSync(absolute);
-    return { id: digest(bytes), bytes, isExecutable: (stats.mode & 0o100) > 0, content: () => contentOfBytes(bytes) };
+    return {
+      id: digest(bytes),
+      bytes,
+      isExecutable: (stats.mode & 0o100) > 0,
+      content: () => contentOfBytes(bytes),
+    };
   } catch (error) {
     // Git's output was decoded as UTF-8, so a name in another encoding no longer leads to its file.
-    if (path.includes("\uFFFD")) return entry("unreadable", { kind: "unreadable", cause: "its name is not valid UTF-8" });
+    if (path.includes("\uFFFD"))
+      return entry("unreadable", { kind: "unreadable", cause: "its name is not valid UTF-8" });
     if (isMissing(error)) return entry("absent", ABSENT);
-    return entry("unreadable", { kind: "unreadable", cause: `it cannot be read (${causeOf(error).split(",")[0]})` });
+    return entry("unreadable", {
+      kind: "unreadable",
+      cause: `it cannot be read (${causeOf(error).split(",")[0]})`,
+    });
   }
 }

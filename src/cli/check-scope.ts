@@ -9,8 +9,8 @@ import type { Change } from "../model/change.ts";
 import { Failure } from "../model/failure.ts";
 import type { Unchecked } from "../model/finding.ts";
 import { isInside } from "../model/layout.ts";
-import { pathInRepo, type Repo } from "../system/repo.ts";
-import { Store } from "../system/store.ts";
+import { pathInRepo, type Repo } from "../system/git/repo.ts";
+import { Store } from "../system/storage/store.ts";
 import { committedPolicy, workingPolicy } from "./policies.ts";
 
 export interface ScopeFlags {
@@ -24,7 +24,7 @@ export interface ScopeFlags {
 export interface Scope {
   change: Change;
   policy: Policy;
-  gaps: Unchecked[];
+  notChecked: Unchecked[];
   /** When the turn began, for the scope that is one. */
   turnStart?: number;
 }
@@ -34,39 +34,55 @@ function repoPath(repo: Repo, given: string): string {
   // A link is a file of the repository wherever it leads.
   const isLink = lstatSync(absolute, { throwIfNoEntry: false })?.isSymbolicLink();
   const folder = isLink ? pathInRepo(repo, realpathSync(dirname(absolute))) : undefined;
-  const path = folder === undefined ? pathInRepo(repo, absolute) : [folder, basename(absolute)].filter(Boolean).join("/");
+  const path =
+    folder === undefined
+      ? pathInRepo(repo, absolute)
+      : [folder, basename(absolute)].filter(Boolean).join("/");
   if (path === undefined) throw new Failure("usage", `${given} is outside the repository`);
   return path;
 }
 
 async function turnScope(repo: Repo): Promise<Scope> {
   const store = new Store(repo.gitDir);
-  // The client names the conversation to the agent's shell. A person at a terminal means the one that is being held, or the latest.
+  // The client names the conversation to the agent's shell. A person at a terminal means the one
+  // that is being held, or the latest.
   const named = process.env.CLAUDE_CODE_SESSION_ID;
   const sessions = allSessions(store);
   const open = sessions.filter(({ turnIsOpen }) => turnIsOpen);
   const latest = open.find(({ attempts }) => attempts.blocks > 0) ?? open[0] ?? sessions[0];
   const id = named && (store.has(sessionRecord(named)) || !latest) ? named : (latest?.id ?? "");
   const { session } = sessionUnderWay(repo, store, id);
-  return { change: turnOf(repo, store, session).change, ...(await policyOf(session)), turnStart: session.baseline.takenAt };
+  return {
+    change: turnOf(repo, store, session).change,
+    ...(await policyOf(session)),
+    turnStart: session.baseline.takenAt,
+  };
 }
 
 function filesScope(repo: Repo, files: string[]): Change {
-  const missing = files.find((file) => lstatSync(file, { throwIfNoEntry: false })?.isDirectory() ?? true);
+  const missing = files.find(
+    (file) => lstatSync(file, { throwIfNoEntry: false })?.isDirectory() ?? true,
+  );
   if (missing !== undefined) throw new Failure("usage", `--file ${missing} is not a file`);
   return scopes.workTreeChange(repo, [...new Set(files.map((file) => repoPath(repo, file)))], []);
 }
 
 async function wholeScope(repo: Repo, flags: ScopeFlags): Promise<Scope> {
-  const chosen = (["turn", "base", "staged", "all", "file"] as const).filter((name) => flags[name] !== undefined);
-  if (chosen.length > 1) throw new Failure("usage", `--${chosen[0]} and --${chosen[1]} are different scopes; choose one`);
+  const chosen = (["turn", "base", "staged", "all", "file"] as const).filter(
+    (name) => flags[name] !== undefined,
+  );
+  if (chosen.length > 1)
+    throw new Failure(
+      "usage",
+      `--${chosen[0]} and --${chosen[1]} are different scopes; choose one`,
+    );
   if (flags.turn) return turnScope(repo);
   const base = flags.base === undefined ? undefined : scopes.mergeBaseWith(repo, flags.base);
   const policy = await (base ? committedPolicy(repo, base) : workingPolicy(repo));
   const scoped = (change: Change): Scope => ({
     change: scopes.withGateFileEdits(change, ruleFoldersOf(policy.config)),
     policy,
-    gaps: [],
+    notChecked: [],
   });
   if (base) return scoped(scopes.changeSince(repo, base));
   if (flags.staged) return scoped(scopes.stagedChange(repo));
@@ -82,7 +98,8 @@ async function wholeScope(repo: Repo, flags: ScopeFlags): Promise<Scope> {
 export function narrowed(repo: Repo, change: Change, given: string[]): Change {
   const folders = given.map((path) => repoPath(repo, path));
   const unknown = folders.findIndex(
-    (folder) => !existsSync(join(repo.root, folder)) && !change.paths.some((path) => isInside(path, folder)),
+    (folder) =>
+      !existsSync(join(repo.root, folder)) && !change.paths.some((path) => isInside(path, folder)),
   );
   if (unknown >= 0) throw new Failure("usage", `${given[unknown]} does not exist`);
   const isWanted = (path: string): boolean => folders.some((folder) => isInside(path, folder));
@@ -92,9 +109,10 @@ export function narrowed(repo: Repo, change: Change, given: string[]): Change {
     covers: isWanted,
     allPaths: change.paths,
     // Old code may have moved in from a file that is not being looked at.
-    donors: () => change.paths.filter((path) => !isWanted(path) && change.read(path).kind === "absent"),
+    donors: () =>
+      change.paths.filter((path) => !isWanted(path) && change.read(path).kind === "absent"),
     gateFileEdits: change.gateFileEdits.filter(({ path }) => isWanted(path)),
-    carried: change.carried.filter(({ finding }) => isWanted(finding.file)),
+    leftOpen: change.leftOpen.filter(({ finding }) => isWanted(finding.file)),
   };
 }
 

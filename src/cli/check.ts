@@ -1,9 +1,9 @@
 import { Failure } from "../model/failure.ts";
 import { GATES, STATIC_GATES } from "../model/finding.ts";
 import { outcomeOf } from "../model/verdict.ts";
-import { runGates } from "../pipeline/all-gates.ts";
-import { findRepo } from "../system/repo.ts";
-import { Store } from "../system/store.ts";
+import { runGates } from "../pipeline/index.ts";
+import { findRepo } from "../system/git/repo.ts";
+import { Store } from "../system/storage/store.ts";
 import { oneOf, parse } from "./arguments.ts";
 import { scopeOf } from "./check-scope.ts";
 import { print, printError, progress } from "./output.ts";
@@ -34,16 +34,34 @@ export async function run(args: string[]): Promise<number> {
   const format = oneOf("format", values.format, FORMATS);
   const named = values.gate?.map((name) => oneOf("gate", name, GATES)) ?? GATES;
   const gates = values.quick ? STATIC_GATES.filter((gate) => named.includes(gate)) : named;
-  if (gates.length === 0) throw new Failure("usage", "--quick runs only the static gates, and --gate names none of them");
+  if (gates.length === 0)
+    throw new Failure("usage", "--quick runs only the static gates, and --gate names none of them");
   const repo = findRepo(process.cwd());
   const scope = await scopeOf(repo, values, positionals);
-  const { change, policy, gaps, turnStart } = scope;
+  const { change, policy, notChecked, turnStart } = scope;
   if (values["dry-run"] && !values.fix) throw new Failure("usage", "--dry-run goes with --fix");
   if (values.fix)
-    await (await import("./fix.ts")).fixFiles(repo, scope, values["dry-run"], format === "text" ? print : printError);
+    await (await import("./fix.ts")).fixFiles(
+      repo,
+      scope,
+      values["dry-run"],
+      format === "text" ? print : printError,
+    );
 
   const runPolicy = values.base !== undefined && !values.quick ? await workingPolicy(repo) : policy;
-  const place = { repo, store: new Store(repo.gitDir), progress, turnStart, holdsToGoal: values.turn };
-  const verdict = await runGates(change, policy, { ...place, gates, strict: values.strict, gaps, runPolicy });
+  const place = {
+    repo,
+    store: new Store(repo.gitDir),
+    progress,
+    turnStart,
+    holdsToGoal: values.turn,
+  };
+  const verdict = await runGates(change, policy, {
+    ...place,
+    gates,
+    strict: values.strict,
+    notChecked,
+    runPolicy,
+  });
   return printVerdict(verdict, scope, format, outcomeOf(verdict, values.strict));
 }

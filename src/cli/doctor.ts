@@ -3,7 +3,7 @@ import { groupBy } from "../model/maps.ts";
 import { plain } from "../report/plain.ts";
 import { type Engine, engineFor } from "../syntax/engine.ts";
 import { GRAMMARS, type Grammar } from "../syntax/scanner.ts";
-import { findRepo } from "../system/repo.ts";
+import { findRepo } from "../system/git/repo.ts";
 import { describeBuild } from "../system/self.ts";
 import { parse } from "./arguments.ts";
 import { colors, EXIT, print } from "./output.ts";

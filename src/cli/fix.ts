@@ -6,15 +6,16 @@ import { textOf } from "../model/change.ts";
 import { type Fix, inSavedForm, planFixes } from "../pipeline/fixes.ts";
 import { plain, withoutControls } from "../report/plain.ts";
 import { maskSource } from "../secrets/mask.ts";
-import { contentOfBytes, readBytesIfPresent, writeAtomically } from "../system/files.ts";
-import type { Repo } from "../system/repo.ts";
+import type { Repo } from "../system/git/repo.ts";
+import { contentOfBytes, readBytesIfPresent, writeAtomically } from "../system/storage/files.ts";
 import type { Scope } from "./check-scope.ts";
 
 /** Gives the reason when it leaves the file alone. */
 export function writeFix(repo: Repo, fix: Fix): string | undefined {
   const path = join(repo.root, fix.path);
   const bytes = readBytesIfPresent(path);
-  if (!bytes || textOf(contentOfBytes(bytes)) !== fix.before) return "it has changed since it was read";
+  if (!bytes || textOf(contentOfBytes(bytes)) !== fix.before)
+    return "it has changed since it was read";
   if (!isUtf8(bytes)) return "it is not saved as UTF-8";
   const mode = statSync(path).mode & 0o7777;
   writeAtomically(path, inSavedForm(bytes.toString(), fix), mode);
@@ -24,9 +25,16 @@ export function writeFix(repo: Repo, fix: Fix): string | undefined {
 }
 
 function diffOf({ path, before, after }: Fix): string {
-  const patch = createPatch(path, maskSource(before, []), maskSource(after, []), undefined, undefined, {
-    headerOptions: FILE_HEADERS_ONLY,
-  });
+  const patch = createPatch(
+    path,
+    maskSource(before, []),
+    maskSource(after, []),
+    undefined,
+    undefined,
+    {
+      headerOptions: FILE_HEADERS_ONLY,
+    },
+  );
   return patch
     .trimEnd()
     .split("\n")
@@ -42,6 +50,12 @@ export async function fixFiles(
 ): Promise<void> {
   for (const fix of await planFixes(change, policy, repo)) {
     const refusal = fix.refusal ?? (isDryRun ? undefined : writeFix(repo, fix));
-    say(refusal ? `not fixed ${plain(fix.path)}: ${refusal}` : isDryRun ? diffOf(fix) : `fixed ${plain(fix.path)}`);
+    say(
+      refusal
+        ? `not fixed ${plain(fix.path)}: ${refusal}`
+        : isDryRun
+          ? diffOf(fix)
+          : `fixed ${plain(fix.path)}`,
+    );
   }
 }

@@ -1,10 +1,17 @@
-import { conditionOf, endGoal, type Goal, presentCondition, readGoal, writeGoal } from "../change/goal.ts";
+import {
+  conditionOf,
+  endGoal,
+  type Goal,
+  presentCondition,
+  readGoal,
+  writeGoal,
+} from "../change/goal.ts";
 import { Failure } from "../model/failure.ts";
 import { tryGoal } from "../pipeline/goal.ts";
 import { plain } from "../report/plain.ts";
-import { runProgram } from "../system/process.ts";
-import { findRepo, pathInRepo, type Repo } from "../system/repo.ts";
-import { DAMAGED, Store } from "../system/store.ts";
+import { findRepo, pathInRepo, type Repo } from "../system/git/repo.ts";
+import { runProgram } from "../system/processes/run-program.ts";
+import { DAMAGED, Store } from "../system/storage/store.ts";
 import { oneOf, parse } from "./arguments.ts";
 import { EXIT, print, progress } from "./output.ts";
 import { workingPolicy } from "./policies.ts";
@@ -12,20 +19,40 @@ import { workingPolicy } from "./policies.ts";
 const FUNCTION_WORD =
   /\b(?:the|an?|is|are|be|should|must|to|of|in|with|without|until|every|no|and|that|than|sure|it|pass|passes|green|works?)\b/i;
 
-/** A sentence can begin with a program's name, as in "make the tests pass", so this is decided before anything runs. */
+/**
+ * A sentence can begin with a program's name, as in "make the tests pass", so this is decided
+ * before anything runs.
+ */
 function isProse(command: string): boolean {
   const isPlainWords = /^[\p{L}\d%,' ]+[.!]?$/u.test(command) && command.split(" ").length >= 3;
-  return isPlainWords && FUNCTION_WORD.test(command) && !/^(?:npm|pnpm|yarn|bun|deno|cargo|uv) /.test(command);
+  return (
+    isPlainWords &&
+    FUNCTION_WORD.test(command) &&
+    !/^(?:npm|pnpm|yarn|bun|deno|cargo|uv) /.test(command)
+  );
 }
 
-async function set(repo: Repo, store: Store, command: string | undefined, health: boolean): Promise<number> {
+async function set(
+  repo: Repo,
+  store: Store,
+  command: string | undefined,
+  health: boolean,
+): Promise<number> {
   if (!command?.trim() && !health) throw new Failure("goal", "a goal needs a condition");
-  if (command && (isProse(command) || runProgram("sh", ["-n", "-c", command], repo.root).status !== 0))
+  if (
+    command &&
+    (isProse(command) || runProgram("sh", ["-n", "-c", command], repo.root).status !== 0)
+  )
     throw new Failure("goal", `\`${command}\` is not a shell command`);
-  const goal: Goal = { command: command || undefined, health, cwd: pathInRepo(repo, process.cwd()) || "." };
+  const goal: Goal = {
+    command: command || undefined,
+    health,
+    cwd: pathInRepo(repo, process.cwd()) || ".",
+  };
   progress("trying the condition once");
   const ran = await tryGoal(goal, await workingPolicy(repo), { repo, store });
-  if (ran.is === "unchecked" && command) throw new Failure("goal", `the condition cannot be checked: ${ran.cause}`);
+  if (ran.is === "unchecked" && command)
+    throw new Failure("goal", `the condition cannot be checked: ${ran.cause}`);
   if (presentCondition(store) !== conditionOf(goal)) endGoal(store, "cleared");
   writeGoal(store, goal);
   print(`Goal set: ${plain(conditionOf(goal))}.`);
@@ -40,7 +67,11 @@ async function set(repo: Repo, store: Store, command: string | undefined, health
 }
 
 export async function run(args: string[]): Promise<number> {
-  const { values, positionals } = parse(args, { health: { type: "boolean", default: false } }, Infinity);
+  const { values, positionals } = parse(
+    args,
+    { health: { type: "boolean", default: false } },
+    Infinity,
+  );
   const [given, command, extra] = positionals;
   const action = given === undefined ? "show" : oneOf("action", given, ["set", "clear"]);
   if (action !== "set" && (command !== undefined || values.health))
@@ -52,9 +83,13 @@ export async function run(args: string[]): Promise<number> {
 
   const goal = readGoal(store);
   if (action === "clear") endGoal(store, "cleared");
-  if (goal === DAMAGED && action === "show") throw new Failure("goal", "the goal's record is damaged; set it again");
+  if (goal === DAMAGED && action === "show")
+    throw new Failure("goal", "the goal's record is damaged; set it again");
   if (!goal) print("No goal is set.");
   else if (action === "clear" || goal === DAMAGED) print("The goal is cleared.");
-  else print(`Goal: ${plain(conditionOf(goal))}.${goal.restsOn ? " It was handed over, and rests until files change." : ""}`);
+  else
+    print(
+      `Goal: ${plain(conditionOf(goal))}.${goal.restsOn ? " It was handed over, and rests until files change." : ""}`,
+    );
   return EXIT.pass;
 }

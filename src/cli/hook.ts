@@ -2,7 +2,7 @@ import { readFileSync, writeSync } from "node:fs";
 import { isatty } from "node:tty";
 import { handleHook } from "../hook/handle.ts";
 import { Failure } from "../model/failure.ts";
-import { decode } from "../system/files.ts";
+import { decode } from "../system/storage/files.ts";
 
 async function readInput(): Promise<string> {
   if (isatty(0)) throw new Failure("hook-input", "standard input is a terminal");

@@ -3,9 +3,9 @@ import { init, planInit, textAt } from "../install/init.ts";
 import { PRESET_NAMES, withPreset } from "../install/presets.ts";
 import { CONFIG, PORTABLE } from "../model/layout.ts";
 import { plain } from "../report/plain.ts";
-import { isIgnored } from "../system/git.ts";
+import { isIgnored } from "../system/git/queries.ts";
+import { findRepo, type Repo } from "../system/git/repo.ts";
 import { launcherOf } from "../system/launcher.ts";
-import { findRepo, type Repo } from "../system/repo.ts";
 import { oneOf, parse } from "./arguments.ts";
 import { colors, EXIT, print } from "./output.ts";
 import { recordFailures } from "./record.ts";
@@ -14,7 +14,8 @@ import { printSteps } from "./steps.ts";
 function wordOnTeammates(repo: Repo, hasPortable: boolean): string {
   if (!hasPortable)
     return "The binary is not committed. Teammates need their own, or the portable build, which `init --portable` adds for you to commit.";
-  if (isIgnored(repo, PORTABLE)) return `Git ignores ${PORTABLE}, so teammates are not gated until it is committed.`;
+  if (isIgnored(repo, PORTABLE))
+    return `Git ignores ${PORTABLE}, so teammates are not gated until it is committed.`;
   return process.platform === "win32"
     ? `Commit ${PORTABLE}. Each teammate then runs its init once.`
     : "Commit .claude/, and every clone with Node 20+, Deno or Bun is gated.";
@@ -32,9 +33,15 @@ function suggestSkill(repo: Repo): void {
 
 export async function run(args: string[]): Promise<number> {
   const flag = { type: "boolean", default: false } as const;
-  const { values } = parse(args, { "dry-run": flag, portable: flag, record: flag, preset: { type: "string" } });
+  const { values } = parse(args, {
+    "dry-run": flag,
+    portable: flag,
+    record: flag,
+    preset: { type: "string" },
+  });
   const repo = findRepo(process.cwd());
-  const preset = values.preset === undefined ? undefined : oneOf("preset", values.preset, PRESET_NAMES);
+  const preset =
+    values.preset === undefined ? undefined : oneOf("preset", values.preset, PRESET_NAMES);
   const plan = planInit(repo, values.portable);
   const steps = preset ? withPreset(repo, plan, preset) : plan;
   if (values["dry-run"]) {

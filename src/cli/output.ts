@@ -19,7 +19,10 @@ export function printError(text: string): void {
   process.stderr.write(`${text}\n`);
 }
 
-/** Tells a person at a terminal what is going on. A program that reads the output gets the result alone. */
+/**
+ * Tells a person at a terminal what is going on. A program that reads the output gets the result
+ * alone.
+ */
 export function progress(line: string): void {
   if (process.stderr.isTTY) printError(colors.dim(plain(line)));
 }

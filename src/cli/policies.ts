@@ -1,7 +1,7 @@
 import { committedGateFiles, workingGateFiles } from "../change/gate-files.ts";
 import { loadPolicy, type Policy, readPolicy } from "../config/policy.ts";
 import { Failure } from "../model/failure.ts";
-import { findRepo, type Repo } from "../system/repo.ts";
+import { findRepo, type Repo } from "../system/git/repo.ts";
 
 export function workingPolicy(repo: Repo): Promise<Policy> {
   return loadPolicy((folders) => workingGateFiles(repo, folders));
@@ -22,7 +22,8 @@ export async function policyHere(): Promise<Policy> {
   try {
     return await workingPolicy(findRepo(process.cwd()));
   } catch (error) {
-    if (error instanceof Failure && (error.kind === "not-a-repo" || error.kind === "no-git")) return readPolicy({});
+    if (error instanceof Failure && (error.kind === "not-a-repo" || error.kind === "no-git"))
+      return readPolicy({});
     throw error;
   }
 }

@@ -5,9 +5,9 @@ import { runCommands } from "../gates/commands/index.ts";
 import { type FileResult, merged } from "../gates/findings.ts";
 import { Failure } from "../model/failure.ts";
 import { describeUnchecked, plain } from "../report/plain.ts";
-import { allFiles } from "../system/git.ts";
-import type { Repo } from "../system/repo.ts";
-import { Store } from "../system/store.ts";
+import { allFiles } from "../system/git/queries.ts";
+import type { Repo } from "../system/git/repo.ts";
+import { Store } from "../system/storage/store.ts";
 import { print, progress } from "./output.ts";
 import { workingPolicy } from "./policies.ts";
 import { type Timing, timingLines } from "./timings.ts";
@@ -20,10 +20,15 @@ async function agrees(question: string): Promise<boolean> {
   return /^y/i.test(answer);
 }
 
-/** Runs the commands and the apps once, or offers to, so that a suite that is red already is not taken for the agent's doing. */
+/**
+ * Runs the commands and the apps once, or offers to, so that a suite that is red already is not
+ * taken for the agent's doing.
+ */
 export async function recordFailures(repo: Repo, isAsked: boolean): Promise<void> {
   // `init` reports a broken config itself.
-  const policy = await workingPolicy(repo).catch((error) => (error instanceof Failure ? undefined : Promise.reject(error)));
+  const policy = await workingPolicy(repo).catch((error) =>
+    error instanceof Failure ? undefined : Promise.reject(error),
+  );
   const names = Object.keys({ ...policy?.config.commands, ...policy?.config.apps });
   if (!policy || names.length === 0) return;
   print(`\nThe agent will be held to these: ${plain(names.join(", "))}.`);
@@ -31,10 +36,18 @@ export async function recordFailures(repo: Repo, isAsked: boolean): Promise<void
     print("If any fails already, run `init --record`: then only new failures block.");
     return;
   }
-  const place = { repo, store: new Store(repo.gitDir), changed: allFiles(repo), carried: [], progress };
+  const place = {
+    repo,
+    store: new Store(repo.gitDir),
+    changed: allFiles(repo),
+    leftOpen: [],
+    progress,
+  };
   const commands = await runCommands(policy, place);
   const results: FileResult[] = [commands];
-  const timings = [...commands.seconds].map(([name, seconds]): Timing => ({ key: `commands.${name}`, seconds }));
+  const timings = [...commands.seconds].map(
+    ([name, seconds]): Timing => ({ key: `commands.${name}`, seconds }),
+  );
   for (const [name, app] of Object.entries(policy.config.apps)) {
     if (isService(app)) continue;
     const { runApps } = await import("../gates/runtime/index.ts");
@@ -45,7 +58,8 @@ export async function recordFailures(repo: Repo, isAsked: boolean): Promise<void
   for (const line of timings.flatMap(timingLines)) print(line);
   const { findings, unchecked } = merged(results);
   const failures = findings.filter(({ severity }) => severity === "block");
-  for (const { message } of failures) print(`Recorded: ${plain(message)}. Only new failures will block.`);
-  for (const gap of unchecked) print(`Not checked: ${describeUnchecked(gap)}.`);
+  for (const { message } of failures)
+    print(`Recorded: ${plain(message)}. Only new failures will block.`);
+  for (const item of unchecked) print(`Not checked: ${describeUnchecked(item)}.`);
   if (failures.length + unchecked.length === 0) print("They all pass.");
 }

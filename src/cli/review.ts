@@ -1,11 +1,11 @@
 import { Failure } from "../model/failure.ts";
 import { EFFORTS, FOCUSES } from "../model/rule.ts";
 import { outcomeOf } from "../model/verdict.ts";
-import { judge } from "../pipeline/judge.ts";
 import { selectionFor } from "../pipeline/selection.ts";
-import { resolveCommit } from "../system/git.ts";
-import { pullRequestOf } from "../system/github.ts";
-import { findRepo } from "../system/repo.ts";
+import { runStaticGates } from "../pipeline/static-gates.ts";
+import { pullRequestOf } from "../system/git/github.ts";
+import { resolveCommit } from "../system/git/queries.ts";
+import { findRepo } from "../system/git/repo.ts";
 import { oneOf, parse } from "./arguments.ts";
 import { SHARED_OPTIONS } from "./check.ts";
 import { scopeOf } from "./check-scope.ts";
@@ -27,25 +27,30 @@ export async function run(args: string[]): Promise<number> {
   const focuses = values.focus?.map((focus) => oneOf("focus", focus, FOCUSES)) ?? FOCUSES;
   const review = selectionFor(oneOf("effort", values.effort, EFFORTS), focuses);
   const isDryRun = values["dry-run"];
-  if (isDryRun && !values.fix && !values.comment) throw new Failure("usage", "--dry-run goes with --fix or --comment");
+  if (isDryRun && !values.fix && !values.comment)
+    throw new Failure("usage", "--dry-run goes with --fix or --comment");
   const say = format === "text" ? print : printError;
   const repo = findRepo(process.cwd());
   const pull = values.comment ? pullRequestOf(repo) : undefined;
   const hasScope = values.turn || values.staged || values.all || values.file;
   const pullBase =
-    pull && !hasScope ? [`origin/${pull.base}`, pull.base].find((name, at) => at > 0 || resolveCommit(repo, name)) : undefined;
+    pull && !hasScope
+      ? [`origin/${pull.base}`, pull.base].find((name, at) => at > 0 || resolveCommit(repo, name))
+      : undefined;
   const scope = await scopeOf(repo, { ...values, base: values.base ?? pullBase }, positionals);
 
   if (values.fix) await fixFiles(repo, scope, isDryRun, say);
-  const verdict = await judge(scope.change, scope.policy, {
+  const verdict = await runStaticGates(scope.change, scope.policy, {
     repo,
     review,
-    gaps: scope.gaps,
+    notChecked: scope.notChecked,
     gates: focuses.includes("security") ? ["security"] : [],
   });
   // Where the gate blocks a value, a milder remark on the same place adds nothing.
   const blocked = new Set(
-    verdict.findings.filter(({ gate }) => gate === "security").map(({ file, span }) => `${file} ${span.start}`),
+    verdict.findings
+      .filter(({ gate }) => gate === "security")
+      .map(({ file, span }) => `${file} ${span.start}`),
   );
   verdict.findings = verdict.findings.filter(
     ({ gate, file, span }) => gate !== "review" || !blocked.has(`${file} ${span.start}`),

@@ -6,7 +6,8 @@ import { policyHere } from "./policies.ts";
 
 export async function run(args: string[]): Promise<number> {
   const [action] = parse(args, {}, 1).positionals;
-  if (action !== undefined && oneOf("action", action, ["test"])) return (await import("./rules-test.ts")).testRules();
+  if (action !== undefined && oneOf("action", action, ["test"]))
+    return (await import("./rules-test.ts")).testRules();
   const policy = await policyHere();
   const manuals = manualsOf(policy);
   const width = Math.max(...manuals.map(({ id }) => id.length));

@@ -7,17 +7,20 @@ import { withServers } from "../gates/runtime/servers/index.ts";
 import type { Server } from "../gates/runtime/servers/server.ts";
 import { Failure } from "../model/failure.ts";
 import { plain } from "../report/plain.ts";
-import { startSelf } from "../system/detach.ts";
-import { readTextIfPresent } from "../system/files.ts";
-import { listeningHost } from "../system/ports.ts";
-import { findRepo, type Repo } from "../system/repo.ts";
-import { Store } from "../system/store.ts";
+import { findRepo, type Repo } from "../system/git/repo.ts";
+import { startSelf } from "../system/processes/detach.ts";
+import { listeningHost } from "../system/processes/ports.ts";
+import { readTextIfPresent } from "../system/storage/files.ts";
+import { Store } from "../system/storage/store.ts";
 import { chosenApps } from "./apps.ts";
 import { parse } from "./arguments.ts";
 import { colors, EXIT, print, printError, progress } from "./output.ts";
 import { workingPolicy } from "./policies.ts";
 
-/** A running app watches its record and ends when that is gone, so no process id is ever signalled from outside. */
+/**
+ * A running app watches its record and ends when that is gone, so no process id is ever signalled
+ * from outside.
+ */
 const Running = v.object({ url: v.string(), owner: v.number() });
 const RUNNING = "running";
 const recordOf = (name: string): string => `${RUNNING}/${name}.json`;
@@ -33,8 +36,10 @@ async function serve(repo: Repo, store: Store, name: string): Promise<number> {
   const isOwn = (): boolean => store.readIfSound(recordOf(name), Running)?.owner === process.pid;
   const follow = async (servers: Server[]): Promise<number> => {
     store.write(recordOf(name), { url: addressOf(servers.at(-1) as Server), owner: process.pid });
-    for (const server of servers.filter(({ port }) => port)) print(colors.green(`${server.name} is up at ${addressOf(server)}`));
-    while (isOwn() && Date.now() < until && !servers.some(({ ending }) => ending)) await sleep(POLL_MS);
+    for (const server of servers.filter(({ port }) => port))
+      print(colors.green(`${server.name} is up at ${addressOf(server)}`));
+    while (isOwn() && Date.now() < until && !servers.some(({ ending }) => ending))
+      await sleep(POLL_MS);
     if (isOwn()) store.remove(recordOf(name));
     const dead = servers.find(({ ending }) => ending);
     if (dead) printError(`${dead.name} ${dead.ending}`);
@@ -43,12 +48,22 @@ async function serve(repo: Repo, store: Store, name: string): Promise<number> {
   try {
     return await withServers(
       apps,
-      { root: repo.root, store, progress, env: {}, onLine: (line) => print(plain(line.replaceAll("\t", "  "))) },
+      {
+        root: repo.root,
+        store,
+        progress,
+        env: {},
+        onLine: (line) => print(plain(line.replaceAll("\t", "  "))),
+      },
       follow,
     );
   } catch (error) {
     if (!(error instanceof Failed || error instanceof CannotCheck)) throw error;
-    printError([error.message, ...((error instanceof Failed && error.fault.detail) || [])].map(plain).join("\n"));
+    printError(
+      [error.message, ...((error instanceof Failed && error.fault.detail) || [])]
+        .map(plain)
+        .join("\n"),
+    );
     return error instanceof Failed ? EXIT.fail : EXIT.incomplete;
   }
 }
@@ -56,9 +71,12 @@ async function serve(repo: Repo, store: Store, name: string): Promise<number> {
 /** Gives the names of the apps that were up. */
 async function stop(store: Store, only: string | undefined): Promise<string[]> {
   const stopped: string[] = [];
-  for (const { name } of store.list(RUNNING).filter((record) => only === undefined || record.name === recordOf(only))) {
+  for (const { name } of store
+    .list(RUNNING)
+    .filter((record) => only === undefined || record.name === recordOf(only))) {
     const port = Number(store.readIfSound(name, Running)?.url.split(":").at(-1));
-    const isUp = async (): Promise<boolean> => port > 0 && (await listeningHost(port)) !== undefined;
+    const isUp = async (): Promise<boolean> =>
+      port > 0 && (await listeningHost(port)) !== undefined;
     if (await isUp()) stopped.push(name.slice(RUNNING.length + 1, -".json".length));
     store.remove(name);
     for (let waited = 0; waited < 3000 && (await isUp()); waited += POLL_MS) await sleep(POLL_MS);
@@ -71,7 +89,12 @@ async function detach(repo: Repo, store: Store, name: string): Promise<number> {
   const logPath = join(store.folder, "logs", `${name}-detached.log`);
   const child = startSelf(["run", name], repo.root, logPath, { NOTYET_DETACHED: "1" });
   let running: v.InferOutput<typeof Running> | undefined;
-  for (; !running && child.exitCode() === undefined; running = store.readIfSound(recordOf(name), Running)) await sleep(POLL_MS);
+  for (
+    ;
+    !running && child.exitCode() === undefined;
+    running = store.readIfSound(recordOf(name), Running)
+  )
+    await sleep(POLL_MS);
   if (running)
     print(
       `${name} is up at ${running.url}\nIts log is ${logPath}. \`notyet run --stop\` ends it, as do ${DETACHED_HOURS} hours.`,
@@ -81,16 +104,26 @@ async function detach(repo: Repo, store: Store, name: string): Promise<number> {
 }
 
 export async function run(args: string[]): Promise<number> {
-  const { values, positionals } = parse(args, { detach: { type: "boolean" }, stop: { type: "boolean" } }, 1);
+  const { values, positionals } = parse(
+    args,
+    { detach: { type: "boolean" }, stop: { type: "boolean" } },
+    1,
+  );
   const repo = findRepo(process.cwd());
   const store = new Store(repo.gitDir);
   if (values.stop) {
-    print((await stop(store, positionals[0])).map((name) => `${plain(name)} is stopped.`).join("\n") || "No app is running.");
+    print(
+      (await stop(store, positionals[0])).map((name) => `${plain(name)} is stopped.`).join("\n") ||
+        "No app is running.",
+    );
     return EXIT.pass;
   }
   const policy = await workingPolicy(repo);
   const [name = ""] = chosenApps(policy, positionals[0], true);
   if (!policy.config.apps[name]?.start)
-    throw new Failure("usage", `${name} has no \`start\`; \`notyet verify ${name}\` runs its flows`);
+    throw new Failure(
+      "usage",
+      `${name} has no \`start\`; \`notyet verify ${name}\` runs its flows`,
+    );
   return values.detach ? detach(repo, store, name) : serve(repo, store, name);
 }

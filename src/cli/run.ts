@@ -31,7 +31,8 @@ async function dispatch([first, ...rest]: string[]): Promise<number> {
     return EXIT.incomplete;
   }
   if (first === "--version" || first === "-v") print(`notyet ${VERSION}`);
-  else if (first === "help" || isHelpFlag(first)) print(rest[0] ? (HELP[oneOf("command", rest[0], NAMES)] as string) : OVERVIEW);
+  else if (first === "help" || isHelpFlag(first))
+    print(rest[0] ? (HELP[oneOf("command", rest[0], NAMES)] as string) : OVERVIEW);
   else {
     const name = oneOf("command", first, NAMES);
     if (!rest.some(isHelpFlag)) return (await COMMANDS[name]()).run(rest);

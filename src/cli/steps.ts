@@ -12,7 +12,9 @@ const DONE: Record<Step["action"], string> = {
 export function printSteps(steps: Step[], isDryRun: boolean): void {
   for (const step of steps) {
     const { action, path } = step;
-    const label = (isDryRun && action !== "unchanged" ? `would ${action}` : DONE[action]).padEnd(isDryRun ? 13 : 10);
+    const label = (isDryRun && action !== "unchanged" ? `would ${action}` : DONE[action]).padEnd(
+      isDryRun ? 13 : 10,
+    );
     print(
       `${action === "unchanged" ? colors.dim(label) : colors.green(label)} ${path}${action === "keep" ? ` (${step.why})` : ""}`,
     );

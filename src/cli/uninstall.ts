@@ -1,5 +1,5 @@
 import { planUninstall, uninstall } from "../install/uninstall.ts";
-import { findRepo } from "../system/repo.ts";
+import { findRepo } from "../system/git/repo.ts";
 import { parse } from "./arguments.ts";
 import { EXIT, print } from "./output.ts";
 import { printSteps } from "./steps.ts";

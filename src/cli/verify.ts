@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import { uncommittedChange } from "../change/scopes.ts";
 import { type Flow, readFlows } from "../config/flows.ts";
 import { causeOf, Failure } from "../model/failure.ts";
-import { runGates } from "../pipeline/all-gates.ts";
-import { decode } from "../system/files.ts";
-import { findRepo } from "../system/repo.ts";
-import { Store } from "../system/store.ts";
+import { runGates } from "../pipeline/index.ts";
+import { findRepo } from "../system/git/repo.ts";
+import { decode } from "../system/storage/files.ts";
+import { Store } from "../system/storage/store.ts";
 import { chosenApps } from "./apps.ts";
 import { oneOf, parse } from "./arguments.ts";
 import { scopeOf } from "./check-scope.ts";
@@ -23,8 +23,10 @@ const OPTIONS = {
 } as const;
 
 function givenFlows(open: string | undefined, steps: string | undefined): Flow[] | undefined {
-  if (open !== undefined && steps !== undefined) throw new Failure("usage", "choose --open or --steps");
-  if (open !== undefined) return readFlows("open", JSON.stringify([{ open: open.replace(/^\/?/, "/") }]));
+  if (open !== undefined && steps !== undefined)
+    throw new Failure("usage", "choose --open or --steps");
+  if (open !== undefined)
+    return readFlows("open", JSON.stringify([{ open: open.replace(/^\/?/, "/") }]));
   if (steps === undefined) return undefined;
   let text: string;
   try {
@@ -45,14 +47,17 @@ export async function run(args: string[]): Promise<number> {
   const repo = findRepo(process.cwd());
   const policy = await workingPolicy(repo);
   const apps = chosenApps(policy, positionals[0] ?? flows?.[0]?.app, flows !== undefined);
-  const change = values.base !== undefined || values.turn ? (await scopeOf(repo, values, [])).change : uncommittedChange(repo);
+  const change =
+    values.base !== undefined || values.turn
+      ? (await scopeOf(repo, values, [])).change
+      : uncommittedChange(repo);
   const request = { apps, flows, approves: values.approve };
-  const verdict = await runGates({ ...change, carried: [] }, policy, {
+  const verdict = await runGates({ ...change, leftOpen: [] }, policy, {
     repo,
     store: new Store(repo.gitDir),
     gates: ["runtime"],
     progress,
     request,
   });
-  return printVerdict(verdict, { change, policy, gaps: [] }, format);
+  return printVerdict(verdict, { change, policy, notChecked: [] }, format);
 }

@@ -10,20 +10,31 @@ const Naming = v.pipe(
     `must be ${CASES.join(", ")} or a regular expression`,
   ),
 );
-const Pattern = v.union([Text, v.record(v.string(), v.unknown())], "must be an ast-grep pattern or rule");
+const Pattern = v.union(
+  [Text, v.record(v.string(), v.unknown())],
+  "must be an ast-grep pattern or rule",
+);
 const Patterns = v.optional(v.array(Pattern, "must be a list"), []);
 const COMMON = {
   why: v.optional(described(Text, "The reason, which the findings quote.")),
-  allowTypeImports: v.optional(described(Flag, "Whether imports of types alone are exempt."), false),
+  allowTypeImports: v.optional(
+    described(Flag, "Whether imports of types alone are exempt."),
+    false,
+  ),
 };
 
 const Structure = v.strictObject(
   {
     modules: described(Globs, "The folders that are modules."),
-    require: v.optional(described(GlobList, "What each module must hold. A folder ends in a slash."), []),
+    require: v.optional(
+      described(GlobList, "What each module must hold. A folder ends in a slash."),
+      [],
+    ),
     allow: v.optional(described(GlobList, "All that a module may hold besides.")),
     forbid: v.optional(described(GlobList, "What no module may hold."), []),
-    maxDepth: v.optional(described(Count, "How deep a file may lie in a module; 1 is directly in it.")),
+    maxDepth: v.optional(
+      described(Count, "How deep a file may lie in a module; 1 is directly in it."),
+    ),
     ...COMMON,
   },
   SECTION,
@@ -33,10 +44,16 @@ const Purity = v.strictObject(
   {
     files: Globs,
     forbidImports: v.optional(
-      described(GlobList, "Packages and files that they may not import, also not through other files."),
+      described(
+        GlobList,
+        "Packages and files that they may not import, also not through other files.",
+      ),
       [],
     ),
-    forbidGlobals: v.optional(described(List, "Globals that they may not use, such as fetch or Date.now."), []),
+    forbidGlobals: v.optional(
+      described(List, "Globals that they may not use, such as fetch or Date.now."),
+      [],
+    ),
     forbidPatterns: Patterns,
     ...COMMON,
   },
@@ -50,8 +67,15 @@ const Boundary = v.pipe(
       entry: v.optional(described(GlobList, "The files through which a module is imported.")),
       from: v.optional(described(Globs, "The importing files.")),
       deny: v.optional(described(GlobList, "Files and packages that they may not import.")),
-      allow: v.optional(described(GlobList, "The only files of the project, besides each other, that they may import.")),
-      layers: v.optional(described(v.array(Globs, "must be a list"), "Imports point down this list.")),
+      allow: v.optional(
+        described(
+          GlobList,
+          "The only files of the project, besides each other, that they may import.",
+        ),
+      ),
+      layers: v.optional(
+        described(v.array(Globs, "must be a list"), "Imports point down this list."),
+      ),
       noCycles: v.optional(Globs),
       ...COMMON,
     },
@@ -59,7 +83,9 @@ const Boundary = v.pipe(
   ),
   v.check(({ modules, entry, from, deny, allow, layers, noCycles }) => {
     const kinds = [modules ?? entry, deny ?? allow, layers, noCycles].filter(Boolean);
-    return kinds.length === 1 && !modules === !entry && (deny || allow ? !!from : !from || !!modules);
+    return (
+      kinds.length === 1 && !modules === !entry && (deny || allow ? !!from : !from || !!modules)
+    );
   }, "must have `modules` with `entry`, `from` with `deny` or `allow`, `layers`, or `noCycles`"),
 );
 
@@ -70,11 +96,17 @@ const Convention = v.strictObject(
     folderName: v.optional(Naming),
     exports: v.optional(
       v.strictObject(
-        { default: v.optional(v.picklist(["forbid", "require"], "must be forbid or require")), name: v.optional(Naming) },
+        {
+          default: v.optional(v.picklist(["forbid", "require"], "must be forbid or require")),
+          name: v.optional(Naming),
+        },
         SECTION,
       ),
     ),
-    reexportsOnly: v.optional(described(Flag, "Whether the files may only pass on what other files export."), false),
+    reexportsOnly: v.optional(
+      described(Flag, "Whether the files may only pass on what other files export."),
+      false,
+    ),
     requirePatterns: Patterns,
     forbidPatterns: Patterns,
     ...COMMON,
@@ -86,11 +118,17 @@ const entries = <S extends v.GenericSchema>(entry: S) =>
   v.optional(v.array(entry, "must be a list of entries, each after a dash"), []);
 
 export const Architecture = v.strictObject(
-  { structure: entries(Structure), purity: entries(Purity), boundaries: entries(Boundary), conventions: entries(Convention) },
+  {
+    structure: entries(Structure),
+    purity: entries(Purity),
+    boundaries: entries(Boundary),
+    conventions: entries(Convention),
+  },
   SECTION,
 );
 export type Architecture = v.InferOutput<typeof Architecture>;
 export type Entry<K extends keyof Architecture> = Architecture[K][number];
 export type CodePattern = v.InferOutput<typeof Pattern>;
 
-export const ruleOf = (pattern: CodePattern): object => (typeof pattern === "string" ? { pattern } : pattern);
+export const ruleOf = (pattern: CodePattern): object =>
+  typeof pattern === "string" ? { pattern } : pattern;

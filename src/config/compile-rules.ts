@@ -36,16 +36,23 @@ export async function refusedPattern({
   conventions,
 }: Architecture): Promise<{ keys: (string | number)[]; refusal: string } | undefined> {
   const lists = [
-    ...purity.map(({ forbidPatterns }, at) => ({ keys: ["purity", at, "forbidPatterns"], patterns: forbidPatterns })),
+    ...purity.map(({ forbidPatterns }, at) => ({
+      keys: ["purity", at, "forbidPatterns"],
+      patterns: forbidPatterns,
+    })),
     ...conventions.flatMap((entry, at) =>
-      (["forbidPatterns", "requirePatterns"] as const).map((key) => ({ keys: ["conventions", at, key], patterns: entry[key] })),
+      (["forbidPatterns", "requirePatterns"] as const).map((key) => ({
+        keys: ["conventions", at, key],
+        patterns: entry[key],
+      })),
     ),
   ];
   for (const { keys, patterns } of lists) {
     for (const [at, pattern] of patterns.entries()) {
       const matcher = { rule: ruleOf(pattern) };
       const refusal = await refusalOf("tsx", matcher);
-      if (refusal && (await refusalOf("python", matcher))) return { keys: ["architecture", ...keys, at], refusal };
+      if (refusal && (await refusalOf("python", matcher)))
+        return { keys: ["architecture", ...keys, at], refusal };
     }
   }
   return undefined;

@@ -17,7 +17,13 @@ const LANGUAGES: Record<string, Grammar> = {
   python: "python",
   py: "python",
 };
-const SEVERITIES = { error: "block", warning: "warn", info: "warn", hint: "warn", off: "off" } as const;
+const SEVERITIES = {
+  error: "block",
+  warning: "warn",
+  info: "warn",
+  hint: "warn",
+  off: "off",
+} as const;
 
 const Text = v.string("must be text");
 const Texts = v.array(Text, "must be a list");
@@ -36,7 +42,11 @@ const Globs = v.optional(v.array(RuleGlob, "must be a list of globs"));
 
 const RuleDocument = v.strictObject({
   id: v.pipe(Text, v.regex(/^[\w.-]+$/, "must hold only letters, digits, dots and dashes")),
-  language: v.pipe(Text, v.toLowerCase(), v.picklist(Object.keys(LANGUAGES), "must be JavaScript, TypeScript, Tsx or Python")),
+  language: v.pipe(
+    Text,
+    v.toLowerCase(),
+    v.picklist(Object.keys(LANGUAGES), "must be JavaScript, TypeScript, Tsx or Python"),
+  ),
   rule: Section,
   constraints: v.optional(Section),
   utils: v.optional(Section),
@@ -44,7 +54,10 @@ const RuleDocument = v.strictObject({
   fix: v.optional(v.string("must be text: a fix that expands its range is not supported")),
   rewriters: v.optional(v.never("is not supported")),
   severity: v.optional(
-    v.picklist(Object.keys(SEVERITIES) as (keyof typeof SEVERITIES)[], "must be error, warning, info, hint or off"),
+    v.picklist(
+      Object.keys(SEVERITIES) as (keyof typeof SEVERITIES)[],
+      "must be error, warning, info, hint or off",
+    ),
     "hint",
   ),
   message: v.optional(Text),
@@ -55,7 +68,11 @@ const RuleDocument = v.strictObject({
   labels: v.optional(Section),
   metadata: v.optional(Section),
 });
-const TestDocument = v.strictObject({ id: Text, valid: v.optional(Texts, []), invalid: v.optional(Texts, []) });
+const TestDocument = v.strictObject({
+  id: Text,
+  valid: v.optional(Texts, []),
+  invalid: v.optional(Texts, []),
+});
 
 export interface CustomRule {
   id: string;
@@ -107,13 +124,22 @@ function ruleOf(source: YamlDocument): CustomRule {
     message: message ?? `the code matches ${id}`,
     note,
     rewrite: fix,
-    matcher: { rule, ...(constraints && { constraints }), ...(utils && { utils }), ...(transform && { transform }) },
+    matcher: {
+      rule,
+      ...(constraints && { constraints }),
+      ...(utils && { utils }),
+      ...(transform && { transform }),
+    },
     covers: (path) => isListed(path) && !isIgnored(path),
     source,
   };
 }
 
-export function readCustomRules(files: Record<string, string>, folders: string[], takenIds: string[]): CustomRule[] {
+export function readCustomRules(
+  files: Record<string, string>,
+  folders: string[],
+  takenIds: string[],
+): CustomRule[] {
   const rules = documentsIn(files, folders)
     .filter((document) => !isTest(document))
     .map(ruleOf);

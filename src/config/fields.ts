@@ -10,7 +10,10 @@ export const Text = v.pipe(v.string("must be text"), v.nonEmpty("must not be emp
 export const List = v.array(Text, "must be a list, as in [a, b]");
 export const SECTION = "must be a set of `key: value` lines";
 
-export const Seconds = v.pipe(v.number("must be a number of seconds"), v.gtValue(0, "must be more than 0"));
+export const Seconds = v.pipe(
+  v.number("must be a number of seconds"),
+  v.gtValue(0, "must be more than 0"),
+);
 export const Variables = v.record(
   v.string(),
   v.pipe(v.union([v.string(), v.number(), v.boolean()], "must be text"), v.transform(String)),

@@ -1,6 +1,16 @@
 import { closest } from "fastest-levenshtein";
 import * as v from "valibot";
-import { Count, described, Flag, GlobList, List, SECTION, Seconds, Text, Variables } from "./fields.ts";
+import {
+  Count,
+  described,
+  Flag,
+  GlobList,
+  List,
+  SECTION,
+  Seconds,
+  Text,
+  Variables,
+} from "./fields.ts";
 import { readYaml, type YamlDocument } from "./yaml-file.ts";
 
 const Value = v.pipe(v.union([v.string(), v.number()], "must be text"), v.transform(String));
@@ -22,10 +32,16 @@ const findsOne = ({ role, label, text, placeholder, testId, css }: Target): bool
 const targetWith = <E extends v.ObjectEntries>(entries: E) =>
   v.pipe(
     v.strictObject({ ...FINDERS, ...entries }, SECTION),
-    v.check((given) => findsOne(given as Target), "must have one of role, label, text, placeholder, testId and css"),
+    v.check(
+      (given) => findsOne(given as Target),
+      "must have one of role, label, text, placeholder, testId and css",
+    ),
   );
 
-/** A short form beside the full one. A plain union would blame the whole value for one misspelt key in it. */
+/**
+ * A short form beside the full one. A plain union would blame the whole value for one misspelt key
+ * in it.
+ */
 function shortOr<L extends v.GenericSchema>(expand: (text: string) => object, long: L) {
   const short = v.pipe(
     Value,
@@ -33,10 +49,11 @@ function shortOr<L extends v.GenericSchema>(expand: (text: string) => object, lo
   );
   return v.lazy(
     (input) =>
-      (input === undefined ? v.union([short, long]) : typeof input === "object" ? long : short) as v.GenericSchema<
-        unknown,
-        v.InferOutput<L>
-      >,
+      (input === undefined
+        ? v.union([short, long])
+        : typeof input === "object"
+          ? long
+          : short) as v.GenericSchema<unknown, v.InferOutput<L>>,
   );
 }
 
@@ -48,7 +65,8 @@ const Share = v.pipe(
 );
 export const Address = v.pipe(Text, v.regex(/^[/{]/, "must be a path that begins with /"));
 const Whole = v.pipe(v.number("must be a number"), v.integer("must be a whole number"));
-const step = <E extends v.ObjectEntries>(entries: E) => v.strictObject({ ...entries, timeout: v.optional(Seconds) }, SECTION);
+const step = <E extends v.ObjectEntries>(entries: E) =>
+  v.strictObject({ ...entries, timeout: v.optional(Seconds) }, SECTION);
 
 const STEPS = {
   open: step({ open: Address }),
@@ -56,11 +74,15 @@ const STEPS = {
   fill: step({ fill: targetWith({ with: Value }) }),
   press: step({ press: Value }),
   select: step({ select: targetWith({ option: Value }) }),
-  check: step({ check: shortOr((label) => ({ label }), targetWith({ checked: v.optional(Flag, true) })) }),
+  check: step({
+    check: shortOr((label) => ({ label }), targetWith({ checked: v.optional(Flag, true) })),
+  }),
   see: step({ see: Element }),
   notSee: step({ notSee: Element }),
   url: step({ url: Text }),
-  viewport: step({ viewport: v.strictObject({ width: Count, height: Count }, "must be { width, height }") }),
+  viewport: step({
+    viewport: v.strictObject({ width: Count, height: Count }, "must be { width, height }"),
+  }),
   screenshot: step({
     screenshot: shortOr(
       (name) => ({ name }),
@@ -73,19 +95,30 @@ const STEPS = {
     ),
   }),
   request: step({
-    request: v.pipe(Text, v.regex(/^(?:[A-Z]+ +)?[/{]/, "must be a method and a path, as in GET /api/items")),
+    request: v.pipe(
+      Text,
+      v.regex(/^(?:[A-Z]+ +)?[/{]/, "must be a method and a path, as in GET /api/items"),
+    ),
     headers: v.optional(Variables, {}),
     json: v.optional(v.unknown()),
     body: v.optional(Value),
     expect: v.optional(
       v.strictObject(
-        { status: v.optional(Whole), json: v.optional(v.unknown()), contains: v.optional(Value), headers: v.optional(Variables) },
+        {
+          status: v.optional(Whole),
+          json: v.optional(v.unknown()),
+          contains: v.optional(Value),
+          headers: v.optional(Variables),
+        },
         SECTION,
       ),
       {},
     ),
     save: v.optional(
-      described(v.record(v.string(), Text, SECTION), "Names for parts of the answer's JSON, as in { id: items.0.id }."),
+      described(
+        v.record(v.string(), Text, SECTION),
+        "Names for parts of the answer's JSON, as in { id: items.0.id }.",
+      ),
       {},
     ),
   }),
@@ -94,7 +127,12 @@ const STEPS = {
     stdin: v.optional(Value, ""),
     expect: v.optional(
       v.strictObject(
-        { exit: v.optional(Whole, 0), stdout: v.optional(Value), stderr: v.optional(Value), json: v.optional(v.unknown()) },
+        {
+          exit: v.optional(Whole, 0),
+          stdout: v.optional(Value),
+          stderr: v.optional(Value),
+          json: v.optional(v.unknown()),
+        },
         SECTION,
       ),
       {},
@@ -113,16 +151,25 @@ export const StepSchema = v.lazy((input): v.GenericSchema<unknown, Step> => {
   const keys = typeof input === "object" ? Object.keys(input ?? {}) : [];
   const action = ACTIONS.find((name) => keys.includes(name));
   const hint = keys[0] ? `; the nearest to \`${keys[0]}\` is \`${closest(keys[0], ACTIONS)}\`` : "";
-  return action ? STEPS[action] : v.custom<Step>(() => false, `is no step${hint}. The steps are ${ACTIONS.join(", ")}`);
+  return action
+    ? STEPS[action]
+    : v.custom<Step>(() => false, `is no step${hint}. The steps are ${ACTIONS.join(", ")}`);
 });
-export const Steps = v.pipe(v.array(StepSchema, "must be a list of steps, each after a dash"), v.nonEmpty("must have a step"));
+export const Steps = v.pipe(
+  v.array(StepSchema, "must be a list of steps, each after a dash"),
+  v.nonEmpty("must have a step"),
+);
 export const Flows = v.record(v.string(), Steps, SECTION);
 
 export const ANONYMOUS = "anonymous";
 
 const READY = "must be a path, { log: text } or { port: true }";
 const Ready = v.union(
-  [Address, v.strictObject({ log: Text }), v.strictObject({ port: v.literal(true), log: v.optional(Text) })],
+  [
+    Address,
+    v.strictObject({ log: Text }),
+    v.strictObject({ port: v.literal(true), log: v.optional(Text) }),
+  ],
   READY,
 );
 
@@ -134,26 +181,59 @@ const Login = v.lazy((input): v.GenericSchema<unknown, Step[]> => {
   if (input === undefined) return v.union([Steps, OneStep]);
   return Array.isArray(input) ? Steps : OneStep;
 });
-const LoginName = v.pipe(v.string(), v.notValue(ANONYMOUS, `cannot be a login, since \`as: ${ANONYMOUS}\` stands for nobody`));
+const LoginName = v.pipe(
+  v.string(),
+  v.notValue(ANONYMOUS, `cannot be a login, since \`as: ${ANONYMOUS}\` stands for nobody`),
+);
 
 export const App = v.strictObject(
   {
     cwd: v.optional(described(Text, "Its folder, from the repository's root."), "."),
-    when: v.optional(described(GlobList, "Globs of the files on whose change a stop verifies it. By default, all.")),
+    when: v.optional(
+      described(
+        GlobList,
+        "Globs of the files on whose change a stop verifies it. By default, all.",
+      ),
+    ),
     build: v.optional(described(Text, "A shell line that builds it.")),
-    setup: v.optional(described(Text, "A shell line for migrations and seeds. {dir} is an empty folder for this run.")),
-    start: v.optional(described(Text, "A shell line that serves it on {port}. A command-line app has none.")),
-    ready: v.optional(described(Ready, "What shows that it is up. { port: true } is for a service."), "/"),
+    setup: v.optional(
+      described(
+        Text,
+        "A shell line for migrations and seeds. {dir} is an empty folder for this run.",
+      ),
+    ),
+    start: v.optional(
+      described(Text, "A shell line that serves it on {port}. A command-line app has none."),
+    ),
+    ready: v.optional(
+      described(Ready, "What shows that it is up. { port: true } is for a service."),
+      "/",
+    ),
     timeout: v.optional(described(Seconds, "Seconds to become ready."), 60),
-    buildTimeout: v.optional(described(Seconds, "Seconds for `build`, and again for `setup`."), 300),
+    buildTimeout: v.optional(
+      described(Seconds, "Seconds for `build`, and again for `setup`."),
+      300,
+    ),
     stepTimeout: v.optional(described(Seconds, "Seconds that a step waits."), 5),
     env: v.optional(Variables, {}),
-    needs: v.optional(described(List, "Apps that are started first. {url:NAME} and {port:NAME} lead to one."), []),
+    needs: v.optional(
+      described(List, "Apps that are started first. {url:NAME} and {port:NAME} lead to one."),
+      [],
+    ),
     allow: v.optional(described(List, "Parts of messages or URLs whose errors are harmless."), []),
     allowHosts: v.optional(described(List, "Hosts outside this machine that pages may reach."), []),
-    secrets: v.optional(described(List, "Variables that get dummy values, which must not reach the browser."), []),
-    params: v.optional(described(Variables, "Example values for dynamic routes, as in { slug: hello }."), {}),
-    logins: v.optional(described(v.record(LoginName, Login, SECTION), "The steps that sign each user in."), {}),
+    secrets: v.optional(
+      described(List, "Variables that get dummy values, which must not reach the browser."),
+      [],
+    ),
+    params: v.optional(
+      described(Variables, "Example values for dynamic routes, as in { slug: hello }."),
+      {},
+    ),
+    logins: v.optional(
+      described(v.record(LoginName, Login, SECTION), "The steps that sign each user in."),
+      {},
+    ),
     flows: v.optional(Flows, {}),
   },
   SECTION,
@@ -181,7 +261,12 @@ export interface Flow {
 }
 
 const FlowFile = v.strictObject(
-  { app: v.optional(Text), name: v.optional(Text), steps: v.optional(Steps), flows: v.optional(Flows, {}) },
+  {
+    app: v.optional(Text),
+    name: v.optional(Text),
+    steps: v.optional(Steps),
+    flows: v.optional(Flows, {}),
+  },
   SECTION,
 );
 
@@ -204,4 +289,5 @@ function flowsIn(document: YamlDocument): Flow[] {
   return found;
 }
 
-export const readFlows = (path: string, text: string): Flow[] => readYaml(path, text).flatMap(flowsIn);
+export const readFlows = (path: string, text: string): Flow[] =>
+  readYaml(path, text).flatMap(flowsIn);

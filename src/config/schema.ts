@@ -6,15 +6,24 @@ import { App } from "./flows.ts";
 
 const Security = v.strictObject(
   {
-    sanitizers: v.optional(described(List, "Names of your own functions whose result is safe for every sink."), []),
+    sanitizers: v.optional(
+      described(List, "Names of your own functions whose result is safe for every sink."),
+      [],
+    ),
     auth: v.optional(
       v.strictObject(
         {
           guards: v.optional(
-            described(List, "Names of the functions, wrappers or middleware of which every route needs one."),
+            described(
+              List,
+              "Names of the functions, wrappers or middleware of which every route needs one.",
+            ),
             [],
           ),
-          public: v.optional(described(GlobList, "Globs of the files, or the URL paths, that need no guard."), []),
+          public: v.optional(
+            described(GlobList, "Globs of the files, or the URL paths, that need no guard."),
+            [],
+          ),
         },
         SECTION,
       ),
@@ -27,12 +36,17 @@ const Security = v.strictObject(
 const CommandSettings = v.strictObject(
   {
     run: described(Text, "A shell line. {files} stands for the changed files that `when` matches."),
-    when: v.optional(described(GlobList, "Globs of the files that it depends on. By default, all.")),
+    when: v.optional(
+      described(GlobList, "Globs of the files that it depends on. By default, all."),
+    ),
     cwd: v.optional(described(Text, "Its folder, from the repository's root."), "."),
     timeout: v.optional(described(Seconds, "Seconds after which it fails."), 300),
     after: v.optional(described(List, "Commands that must pass first."), []),
     retries: v.optional(
-      described(v.pipe(v.number(), v.integer(), v.minValue(0, "must be 0 or more")), "Reruns after a failure."),
+      described(
+        v.pipe(v.number(), v.integer(), v.minValue(0, "must be 0 or more")),
+        "Reruns after a failure.",
+      ),
       0,
     ),
     env: v.optional(described(Variables, "Variables to add to its environment."), {}),
@@ -46,37 +60,73 @@ const CommandLine = v.pipe(
 );
 // A union would blame the whole entry for one misspelt key in it.
 const Command = v.lazy((input) =>
-  typeof input === "string" ? CommandLine : input === undefined ? v.union([CommandLine, CommandSettings]) : CommandSettings,
+  typeof input === "string"
+    ? CommandLine
+    : input === undefined
+      ? v.union([CommandLine, CommandSettings])
+      : CommandSettings,
 );
 
 export const ConfigSchema = v.strictObject(
   {
-    attempts: v.optional(described(Count, "Blocks in a row without progress before the turn is handed over to the user."), 3),
-    maxBlocks: v.optional(described(Count, "Blocks in one turn before it is handed over, whatever the progress."), 100),
+    attempts: v.optional(
+      described(
+        Count,
+        "Blocks in a row without progress before the turn is handed over to the user.",
+      ),
+      3,
+    ),
+    maxBlocks: v.optional(
+      described(Count, "Blocks in one turn before it is handed over, whatever the progress."),
+      100,
+    ),
     agentMayIgnore: v.optional(
-      described(v.boolean("must be true or false"), "When false, a new verify-ignore comment waives nothing."),
+      described(
+        v.boolean("must be true or false"),
+        "When false, a new verify-ignore comment waives nothing.",
+      ),
       true,
     ),
-    ignore: v.optional(described(GlobList, "Globs, from the repository's root, of files that are not checked."), []),
+    ignore: v.optional(
+      described(GlobList, "Globs, from the repository's root, of files that are not checked."),
+      [],
+    ),
     rules: v.optional(
       described(
-        v.record(v.string(), v.picklist([...SEVERITIES, "off"], "must be block, disclose, warn or off"), SECTION),
+        v.record(
+          v.string(),
+          v.picklist([...SEVERITIES, "off"], "must be block, disclose, warn or off"),
+          SECTION,
+        ),
         "A severity for each rule that should not keep its own.",
       ),
       {},
     ),
-    ruleDirs: v.optional(described(List, "Folders that hold your own rules, in ast-grep's YAML."), []),
+    ruleDirs: v.optional(
+      described(List, "Folders that hold your own rules, in ast-grep's YAML."),
+      [],
+    ),
     security: v.optional(described(Security, "Settings of the security gate."), {}),
     architecture: v.optional(
-      described(Architecture, "The structure, purity, boundaries and conventions that the code must keep."),
+      described(
+        Architecture,
+        "The structure, purity, boundaries and conventions that the code must keep.",
+      ),
     ),
     commands: v.optional(
-      described(v.record(v.string(), Command, SECTION), "The project's commands that must pass, by name."),
+      described(
+        v.record(v.string(), Command, SECTION),
+        "The project's commands that must pass, by name.",
+      ),
       {},
     ),
     apps: v.optional(
       described(
-        v.record(v.pipe(v.string(), v.regex(/^\w[\w-]*$/, "must be named in letters, digits and dashes")), App, SECTION),
+        v.record(
+          v.pipe(v.string(), v.regex(/^\w[\w-]*$/, "must be named in letters, digits and dashes")),
+          App,
+          SECTION,
+        ),
         "The apps that must start and pass their flows, by name.",
       ),
       {},

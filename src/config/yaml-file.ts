@@ -17,7 +17,8 @@ export class YamlDocument {
     this.document = document;
     this.lines = lines;
     const [error] = document.errors;
-    if (error) throw new Failure("config", `${path}:${lines.linePos(error.pos[0]).line}: ${error.message}`);
+    if (error)
+      throw new Failure("config", `${path}:${lines.linePos(error.pos[0]).line}: ${error.message}`);
     try {
       this.value = document.toJS();
     } catch (cause) {
@@ -27,7 +28,10 @@ export class YamlDocument {
 
   lineOf(keys: KeyPath): number {
     const parent = this.document.getIn(keys.slice(0, -1), true);
-    const key = isMap(parent) && parent.items.find((item) => isScalar(item.key) && String(item.key.value) === keys.at(-1))?.key;
+    const key =
+      isMap(parent) &&
+      parent.items.find((item) => isScalar(item.key) && String(item.key.value) === keys.at(-1))
+        ?.key;
     const node = key || this.document.getIn(keys, true);
     if (isNode(node) && node.range) return this.lines.linePos(node.range[0]).line;
     return keys.length > 0 ? this.lineOf(keys.slice(0, -1)) : 1;
@@ -43,7 +47,8 @@ export class YamlDocument {
       throw this.failure([], "the file must be a set of `key: value` lines, not a list");
     const result = v.safeParse(schema, withoutEmptyKeys(this.value ?? {}));
     if (result.success) return result.output;
-    const isUnknownKey = (issue: v.BaseIssue<unknown>): boolean => issue.expected === "never" && issue.type !== "never";
+    const isUnknownKey = (issue: v.BaseIssue<unknown>): boolean =>
+      issue.expected === "never" && issue.type !== "never";
     const issue = result.issues.find(isUnknownKey) ?? result.issues[0];
     const keys = (issue.path ?? []).map((step) => step.key as string | number);
     const name = keys.length > 0 ? `\`${keys.join(".")}\`` : "the file";
@@ -55,12 +60,17 @@ export class YamlDocument {
   }
 }
 
-/** A section whose lines are all commented out reads as null, and means "not set". In a flow's JSON, null is data. */
+/**
+ * A section whose lines are all commented out reads as null, and means "not set". In a flow's JSON,
+ * null is data.
+ */
 function withoutEmptyKeys(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutEmptyKeys);
   if (typeof value !== "object" || value === null) return value;
   const filled = Object.entries(value).filter(([, item]) => item !== null);
-  return Object.fromEntries(filled.map(([key, item]) => [key, key === "json" ? item : withoutEmptyKeys(item)]));
+  return Object.fromEntries(
+    filled.map(([key, item]) => [key, key === "json" ? item : withoutEmptyKeys(item)]),
+  );
 }
 
 interface Nested {
@@ -81,6 +91,12 @@ function keysOf(schema: Nested | undefined, value: unknown, [key, ...rest]: KeyP
 
 export function readYaml(path: string, text: string): YamlDocument[] {
   const lineCounter = new LineCounter();
-  const documents = parseAllDocuments(text, { lineCounter, prettyErrors: false, logLevel: "error" });
-  return documents.map((document) => new YamlDocument(path, document, lineCounter)).filter(({ value }) => value !== null);
+  const documents = parseAllDocuments(text, {
+    lineCounter,
+    prettyErrors: false,
+    logLevel: "error",
+  });
+  return documents
+    .map((document) => new YamlDocument(path, document, lineCounter))
+    .filter(({ value }) => value !== null);
 }

@@ -12,7 +12,10 @@ export interface Binding {
   exported: boolean;
 }
 
-/** Resolves names to variables. Each name is worked out on first use, for all its occurrences at once. */
+/**
+ * Resolves names to variables. Each name is worked out on first use, for all its occurrences at
+ * once.
+ */
 export class Bindings {
   private readonly dialect: Dialect;
   private readonly byName: () => Map<string, Node[]>;
@@ -21,7 +24,9 @@ export class Bindings {
 
   constructor(root: Node, dialect: Dialect) {
     this.dialect = dialect;
-    this.byName = once(() => groupBy(root.findAll(anyKind(dialect.kinds.name)), (node) => node.text));
+    this.byName = once(() =>
+      groupBy(root.findAll(anyKind(dialect.kinds.name)), (node) => node.text),
+    );
   }
 
   occurrencesOf(name: string): Node[] {
@@ -43,7 +48,9 @@ export class Bindings {
       return occurrence ? [[node, occurrence]] : [];
     });
     const notLocal = new Set(occurrences.map(([, { notLocalIn }]) => notLocalIn));
-    const scopes = new Set(occurrences.flatMap(([, { scope }]) => (scope && !notLocal.has(scope) ? [scope] : [])));
+    const scopes = new Set(
+      occurrences.flatMap(([, { scope }]) => (scope && !notLocal.has(scope) ? [scope] : [])),
+    );
     const waiting = [...scopes]
       .sort((a, b) => b.start - a.start || a.end - b.end)
       .map((scope): Binding => ({ name, scope, writes: [], reads: [], exported: false }));
@@ -52,14 +59,16 @@ export class Bindings {
     const result = new Map<Node, Binding>();
     const open: Binding[] = [];
     for (const [node, occurrence] of occurrences) {
-      while (waiting.length > 0 && (waiting.at(-1) as Binding).scope.start <= node.start) open.push(waiting.pop() as Binding);
+      while (waiting.length > 0 && (waiting.at(-1) as Binding).scope.start <= node.start)
+        open.push(waiting.pop() as Binding);
       while (open.length > 0 && !contains((open.at(-1) as Binding).scope, node)) open.pop();
       const binding = (occurrence.scope && byScope.get(occurrence.scope)) ?? open.at(-1);
       if (!binding) continue;
       result.set(node, binding);
       binding.exported ||= occurrence.exported ?? false;
       binding.writes.push(...(occurrence.writes ?? []));
-      if (!occurrence.scope && !occurrence.writes && !occurrence.notLocalIn) binding.reads.push(node);
+      if (!occurrence.scope && !occurrence.writes && !occurrence.notLocalIn)
+        binding.reads.push(node);
     }
     return result;
   }
@@ -68,7 +77,13 @@ export class Bindings {
     const { dialect } = this;
     const fields = new Map<string, Binding>();
     const fieldNamed = (name: string): Binding =>
-      cached(fields, name, () => ({ name, scope: classNode, writes: [], reads: [], exported: !/^[#_]/.test(name) }));
+      cached(fields, name, () => ({
+        name,
+        scope: classNode,
+        writes: [],
+        reads: [],
+        exported: !/^[#_]/.test(name),
+      }));
 
     for (const { name, write, isPrivate } of dialect.members(classNode)) {
       fieldNamed(name).writes.push(write);
@@ -84,7 +99,12 @@ export class Bindings {
       if (assignment?.target !== node) fieldNamed(member.key).reads.push(node);
       else {
         const from = { is: "value", node: assignment.value, path: [] } as const;
-        fieldNamed(member.key).writes.push({ at: node.parent as Node, from, into: [], timing: "statement" });
+        fieldNamed(member.key).writes.push({
+          at: node.parent as Node,
+          from,
+          into: [],
+          timing: "statement",
+        });
       }
     }
     return fields;

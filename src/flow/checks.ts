@@ -21,7 +21,10 @@ interface Check {
   statement: Span;
 }
 
-/** How many variables may lie between a value and the test of it, as in `url = new URL(x)` and `host = url.hostname`. */
+/**
+ * How many variables may lie between a value and the test of it, as in `url = new URL(x)` and `host
+ * = url.hostname`.
+ */
 const MOST_HOPS = 3;
 
 function suffices(proofs: Set<Proof>, danger: Danger): boolean {
@@ -43,15 +46,24 @@ export class Checks {
     this.facts = new Facts(program, kindOf);
   }
 
-  /** With a write, the question is about its value alone, which may have been checked before its own block ended. */
+  /**
+   * With a write, the question is about its value alone, which may have been checked before its own
+   * block ended.
+   */
   prove(read: Node, path: Path, danger: Danger, write?: Node): boolean {
     const root = this.program.bindingOf(read) ?? read.text;
     const writes = typeof root === "string" ? [] : root.writes;
     const applies = ({ region, keys, statement }: Check): boolean =>
-      (write ? this.follows(write, region, statement) && read.start >= region.end : contains(region, read)) &&
+      (write
+        ? this.follows(write, region, statement) && read.start >= region.end
+        : contains(region, read)) &&
       keys.every((key, at) => key === path[at]) &&
       !(write ? [] : writes).some(
-        ({ at }) => at.start >= region.start && at.end <= read.start && !contains(statement, at) && !this.keepsValue(at),
+        ({ at }) =>
+          at.start >= region.start &&
+          at.end <= read.start &&
+          !contains(statement, at) &&
+          !this.keepsValue(at),
       );
     const proofs = new Set(
       cached(this.known, root, () => this.checksOf(root))
@@ -69,7 +81,10 @@ export class Checks {
       !!result &&
       this.facts.of(result, true).some(({ subject, proof }) => {
         const from = this.program.bindingOf(subject)?.writes[0]?.from;
-        const isItem = from?.is === "parameter" && from.fn === predicate && from.path.every((key, at) => key === path[at]);
+        const isItem =
+          from?.is === "parameter" &&
+          from.fn === predicate &&
+          from.path.every((key, at) => key === path[at]);
         return isItem && suffices(new Set([proof]), danger);
       })
     );
@@ -91,8 +106,13 @@ export class Checks {
 
   private checksOf(root: Root): Check[] {
     const inTests =
-      typeof root === "string" ? [] : root.writes.filter(({ at }) => at.kind === "named_expression").map(({ at }) => at);
-    const reads = typeof root === "string" ? this.program.bindings.occurrencesOf(root) : [...root.reads, ...inTests];
+      typeof root === "string"
+        ? []
+        : root.writes.filter(({ at }) => at.kind === "named_expression").map(({ at }) => at);
+    const reads =
+      typeof root === "string"
+        ? this.program.bindings.occurrencesOf(root)
+        : [...root.reads, ...inTests];
     if (reads.length < 2) return [];
     const tests = new Set<Node>();
     this.collectTests(reads, tests, new Set([root]), 0);
@@ -109,26 +129,42 @@ export class Checks {
         if (facts.length === 0) return [];
         const inside = holds ? branch.whenTrue : branch.whenFalse;
         const after = this.settles(root, branch, holds) ? this.after(node) : undefined;
-        return [...this.toChecks(root, facts, inside, branch.test), ...this.toChecks(root, facts, after, node)];
+        return [
+          ...this.toChecks(root, facts, inside, branch.test),
+          ...this.toChecks(root, facts, after, node),
+        ];
       });
     });
   }
 
-  /** Gathers the branches, and the calls made for their effect, that look at these reads or at variables made from them. */
+  /**
+   * Gathers the branches, and the calls made for their effect, that look at these reads or at
+   * variables made from them.
+   */
   private collectTests(reads: Node[], tests: Set<Node>, seen: Set<Root>, hops: number): void {
     const { program } = this;
     const { dialect } = program;
     for (const read of reads) {
-      for (let node = read; node.parent && !dialect.kinds.block.has(node.parent.kind); node = node.parent) {
+      for (
+        let node = read;
+        node.parent && !dialect.kinds.block.has(node.parent.kind);
+        node = node.parent
+      ) {
         const { parent } = node;
-        if (dialect.kinds.branch.has(parent.kind) && dialect.branch(parent)?.test === node) tests.add(parent);
+        if (dialect.kinds.branch.has(parent.kind) && dialect.branch(parent)?.test === node)
+          tests.add(parent);
         if (dialect.literalCases(parent)?.subject === node) tests.add(parent);
         if (parent.kind === "expression_statement" && program.call(node)) tests.add(node);
         const assignment = hops < MOST_HOPS ? dialect.assignment(parent) : undefined;
         if (assignment?.value !== node) continue;
-        const names = dialect.kinds.name.has(assignment.target.kind) ? [assignment.target] : assignment.target.children;
-        for (const derived of names.flatMap((name) => (dialect.kinds.name.has(name.kind) && program.bindings.of(name)) || [])) {
-          if (!seen.has(derived)) this.collectTests(derived.reads, tests, seen.add(derived), hops + 1);
+        const names = dialect.kinds.name.has(assignment.target.kind)
+          ? [assignment.target]
+          : assignment.target.children;
+        for (const derived of names.flatMap(
+          (name) => (dialect.kinds.name.has(name.kind) && program.bindings.of(name)) || [],
+        )) {
+          if (!seen.has(derived))
+            this.collectTests(derived.reads, tests, seen.add(derived), hops + 1);
         }
       }
     }
@@ -138,7 +174,9 @@ export class Checks {
   private settles(root: Root, branch: Branch, holds: boolean): boolean {
     const other = holds ? branch.falseBlock : branch.trueBlock;
     if (other === undefined || other === "leaves") return other === "leaves";
-    const replaces = typeof root !== "string" && root.writes.some(({ at }) => contains(other, at) && this.isFallback(at));
+    const replaces =
+      typeof root !== "string" &&
+      root.writes.some(({ at }) => contains(other, at) && this.isFallback(at));
     return replaces || this.program.dialect.leaves(other);
   }
 
@@ -146,7 +184,8 @@ export class Checks {
     const value = this.program.dialect.assignment(write)?.value;
     return (
       value !== undefined &&
-      ((this.kindOf(value) ?? "dynamic") === "dynamic" || this.program.knowledge.ownAddress.has(this.program.nameOf(value)))
+      ((this.kindOf(value) ?? "dynamic") === "dynamic" ||
+        this.program.knowledge.ownAddress.has(this.program.nameOf(value)))
     );
   }
 
@@ -154,7 +193,10 @@ export class Checks {
   private after(node: Node): Span {
     const { block } = this.program.dialect.kinds;
     let holder = node.closest(block);
-    while (/^(?:try|with)_statement$/.test(holder?.parent?.kind ?? "") || holder?.kind === "with_statement")
+    while (
+      /^(?:try|with)_statement$/.test(holder?.parent?.kind ?? "") ||
+      holder?.kind === "with_statement"
+    )
       holder = holder?.closest(block);
     return { start: node.end, end: (holder ?? this.program.root).end };
   }

@@ -20,18 +20,25 @@ const QUOTING: Partial<Record<Danger, Record<string, string[]>>> = {
 };
 
 /** The source of a regular expression, written as a literal or built from a constant string. */
-export function regexSource(program: Program, node: Node | undefined): { source: string; flags: string } | undefined {
+export function regexSource(
+  program: Program,
+  node: Node | undefined,
+): { source: string; flags: string } | undefined {
   const expr = node && program.expr(program.resolve(node));
   if (expr?.is === "regex") return expr;
-  if (expr?.is !== "call" || !/^(?:RegExp|re\.compile)$/.test(program.nameOf(expr.callee))) return undefined;
+  if (expr?.is !== "call" || !/^(?:RegExp|re\.compile)$/.test(program.nameOf(expr.callee)))
+    return undefined;
   const [source, flags] = expr.args.map((arg) => program.literal(arg.value));
-  return typeof source === "string" ? { source, flags: program.dialect.family === "js" ? String(flags ?? "") : "g" } : undefined;
+  return typeof source === "string"
+    ? { source, flags: program.dialect.family === "js" ? String(flags ?? "") : "g" }
+    : undefined;
 }
 
 function matchesCharacter(source: string): (character: string) => boolean {
   try {
     const regex = new RegExp(source);
-    // With a letter on each side, `<[^>]*>` and the like, which only remove some markup, do not pass.
+    // With a letter on each side, `<[^>]*>` and the like, which only remove some markup, do not
+    // pass.
     return (character) => regex.exec(`a${character}a`)?.[0] === character;
   } catch {
     return () => false;
@@ -39,7 +46,10 @@ function matchesCharacter(source: string): (character: string) => boolean {
 }
 
 /** For a call that replaces every match: which characters it replaces, and with what. */
-function replacementBy(program: Program, call: Call): { replaces(character: string): boolean; by: Node | undefined } | undefined {
+function replacementBy(
+  program: Program,
+  call: Call,
+): { replaces(character: string): boolean; by: Node | undefined } | undefined {
   const method = program.method(call);
   const [first, second] = call.args.map((arg) => arg.value);
   const text = program.literal(first);
@@ -51,11 +61,17 @@ function replacementBy(program: Program, call: Call): { replaces(character: stri
   if (compiled) return { replaces: matchesCharacter(compiled.source), by: first };
   const split = method?.name === "join" ? program.call(method.receiver) : undefined;
   if (split && program.method(split)?.name === "split") {
-    return { replaces: (character) => character === program.literal(split.args[0]?.value), by: first };
+    return {
+      replaces: (character) => character === program.literal(split.args[0]?.value),
+      by: first,
+    };
   }
   if (method?.name !== "replace" && method?.name !== "replaceAll") return undefined;
   const regex = regexSource(program, first);
-  if (regex) return regex.flags.includes("g") ? { replaces: matchesCharacter(regex.source), by: second } : undefined;
+  if (regex)
+    return regex.flags.includes("g")
+      ? { replaces: matchesCharacter(regex.source), by: second }
+      : undefined;
   const replacesAll = method.name === "replaceAll" || program.dialect.family !== "js";
   return replacesAll ? { replaces: (character) => character === text, by: second } : undefined;
 }
@@ -68,26 +84,39 @@ function escapesByReplacing(program: Program, call: Call, danger: Danger): boole
   const quotes = Object.entries(QUOTING[danger] ?? {}).some(
     ([quote, forms]) => replacement.replaces(quote) && forms.includes(by),
   );
-  return quotes || harmful.every((character) => replacement.replaces(character) && !by.includes(character));
+  return (
+    quotes ||
+    harmful.every((character) => replacement.replaces(character) && !by.includes(character))
+  );
 }
 
-/** markdown-it escapes HTML in its input unless it is made with `html: true`; its Python port does so only for some presets. */
+/**
+ * markdown-it escapes HTML in its input unless it is made with `html: true`; its Python port does
+ * so only for some presets.
+ */
 function isEscapingRenderer(program: Program, call: Call): boolean {
   const method = program.method(call);
-  if (!method || !/^markdown[-_]it\b.*\.render(?:Inline)?$/.test(program.nameOf(call.callee))) return false;
+  if (!method || !/^markdown[-_]it\b.*\.render(?:Inline)?$/.test(program.nameOf(call.callee)))
+    return false;
   let made = program.call(program.resolve(method.receiver));
   while (made && /^(?:use|enable|disable)$/.test(program.method(made)?.name ?? "")) {
     made = program.call(program.resolve(program.method(made)?.receiver as Node));
   }
   if (!made) return false;
   const html = program.option(made, "html");
-  const preset = program.literal(made.args[0]?.value) ?? (program.dialect.family === "js" ? "default" : "commonmark");
-  return html ? program.literal(html) === false : /^(?:default|js-default|zero)$/.test(String(preset));
+  const preset =
+    program.literal(made.args[0]?.value) ??
+    (program.dialect.family === "js" ? "default" : "commonmark");
+  return html
+    ? program.literal(html) === false
+    : /^(?:default|js-default|zero)$/.test(String(preset));
 }
 
 export function isListedSanitizer(program: Program, call: Call): boolean {
   const names = [call.callee.text, program.nameOf(call.callee)];
-  return program.sanitizers.some((listed) => names.some((name) => name === listed || name.endsWith(`.${listed}`)));
+  return program.sanitizers.some((listed) =>
+    names.some((name) => name === listed || name.endsWith(`.${listed}`)),
+  );
 }
 
 /** Whether a call's result is safe for a danger, whatever goes into it. */
@@ -95,11 +124,18 @@ export function cleans(program: Program, call: Call, danger: Danger): boolean {
   const { cleaners } = program.knowledge;
   const name = program.nameOf(call.callee);
   const local = program.functionAt(call.callee);
-  // A function of this file is judged by its code, except for an escaper, which may work a character at a time.
+  // A function of this file is judged by its code, except for an escaper, which may work a
+  // character at a time.
   if (local)
     return (
-      danger === "html" && /esc|enc|saniti/i.test(name) && /["'`]&(?:lt|#\w*);?/.test(local.text) && !/unesc|decod/i.test(name)
+      danger === "html" &&
+      /esc|enc|saniti/i.test(name) &&
+      /["'`]&(?:lt|#\w*);?/.test(local.text) &&
+      !/unesc|decod/i.test(name)
     );
   if (cleaners.all(name).some((cleaned) => cleaned === danger || cleaned === "all")) return true;
-  return escapesByReplacing(program, call, danger) || (danger === "html" && isEscapingRenderer(program, call));
+  return (
+    escapesByReplacing(program, call, danger) ||
+    (danger === "html" && isEscapingRenderer(program, call))
+  );
 }

@@ -3,7 +3,10 @@ import type { Family } from "../syntax/languages.ts";
 import type { Node } from "../syntax/node.ts";
 import type { Program } from "./program.ts";
 
-/** The keys that lead from a value to one of its parts. A key that ends in `)` stands for a method's result. */
+/**
+ * The keys that lead from a value to one of its parts. A key that ends in `)` stands for a method's
+ * result.
+ */
 export type Path = readonly string[];
 /** Any element or property. */
 export const ITEM = "*";
@@ -49,7 +52,10 @@ export type Expr =
   | { is: "record"; entries: Entry[] }
   | { is: "function" }
   | { is: "class" }
-  /** `and` and `or` give one of their operands; `not`, `==`, `!=`, `in`, `not in` and the rest give a number or a boolean. */
+  /**
+   * `and` and `or` give one of their operands; `not`, `==`, `!=`, `in`, `not in` and the rest give
+   * a number or a boolean.
+   */
   | { is: "operation"; operator: string; operands: Node[] }
   | { is: "unknown" };
 
@@ -66,14 +72,20 @@ export interface Parameter {
 }
 
 export type Source =
-  { is: "value"; node: Node; path: Path } | Parameter | { is: "import"; module: string; path: Path } | { is: "unknown" };
+  | { is: "value"; node: Node; path: Path }
+  | Parameter
+  | { is: "import"; module: string; path: Path }
+  | { is: "unknown" };
 
 export interface Write {
   at: Node;
   from: Source;
   /** The part of the variable that is written. Empty for the whole. */
   into: Path;
-  /** `entry` writes are in place when their scope begins; `default` ones stand beside another write and replace nothing. */
+  /**
+   * `entry` writes are in place when their scope begins; `default` ones stand beside another write
+   * and replace nothing.
+   */
   timing: "statement" | "entry" | "default" | "append";
   type?: Node;
 }
@@ -107,7 +119,17 @@ export interface Assignment {
 export interface Dialect {
   family: Family;
   kinds: Record<
-    "name" | "string" | "function" | "class" | "block" | "loop" | "branch" | "member" | "return" | "assignment" | "entry",
+    | "name"
+    | "string"
+    | "function"
+    | "class"
+    | "block"
+    | "loop"
+    | "branch"
+    | "member"
+    | "return"
+    | "assignment"
+    | "entry",
     ReadonlySet<string>
   >;
   /** The node under brackets, awaits and casts; the node itself if it is no such wrapper. */
@@ -131,10 +153,16 @@ export interface Dialect {
   leaves(statement: Node): boolean;
   /** True when a type admits only numbers, booleans or listed literals at this path. */
   isClosedType(program: Program, type: Node, path: Path): boolean;
-  /** What a framework passes for this parameter, as a root for the patterns in rules/flow: `$request`, say. */
+  /**
+   * What a framework passes for this parameter, as a root for the patterns in rules/flow:
+   * `$request`, say.
+   */
   findRole(program: Program, parameter: Parameter): string | undefined;
   typeName(type: Node): Node | undefined;
-  /** An ast-grep rule for the calls, assignments and entries whose name matches a regular expression. */
+  /**
+   * An ast-grep rule for the calls, assignments and entries whose name matches a regular
+   * expression.
+   */
   sitesMatching(regex: string, hasJsx: boolean): object;
   /** An ast-grep rule for the short statements that may give something another name. */
   aliasRule: object;

@@ -9,8 +9,8 @@ import type { Kind } from "./step.ts";
 import { fixesOrigin } from "./url-shape.ts";
 
 /**
- * What a condition shows about a value. `listed`: it equals something that the program chose, though not a constant.
- * `slash` and `no-double-slash` together make a path on the present origin.
+ * What a condition shows about a value. `listed`: it equals something that the program chose,
+ * though not a constant. `slash` and `no-double-slash` together make a path on the present origin.
  */
 export type Proof = Danger | "all" | "listed" | "slash" | "no-double-slash";
 
@@ -20,15 +20,22 @@ export interface Fact {
 }
 
 const HOST_PART = /^(?:hostname|host|origin|netloc)$/;
-const RESOLVES_PATH = /\b(?:resolve|realpath|realpathSync|normalize|normpath|abspath|relative|relpath)\b/;
+const RESOLVES_PATH =
+  /\b(?:resolve|realpath|realpathSync|normalize|normpath|abspath|relative|relpath)\b/;
 const CHECKER_NAME =
   /^(?:is|has|check|validate|assert|ensure|verify|require)\b.*\b(?:safe|allowed|valid|trusted|permitted|whitelisted|allowlisted|inside|within|local|internal|relative|same origin|public)\b|^validate\b/;
 const DEEPEST = 12;
 
 /** Anchored at both ends, and with nothing in it that matches arbitrary characters. */
-function isStrictPattern(source: string, anchoredAtStart: boolean, anchoredAtEnd: boolean): boolean {
+function isStrictPattern(
+  source: string,
+  anchoredAtStart: boolean,
+  anchoredAtEnd: boolean,
+): boolean {
   const bare = source.replace(/\\[^SWD]/g, "e").replace(/\[(?!\^)[^\]]*\]/g, "c");
-  const isAnchored = (anchoredAtStart || /^(?:\^|\\A)/.test(source)) && (anchoredAtEnd || /(?:\$|\\[Zz])$/.test(source));
+  const isAnchored =
+    (anchoredAtStart || /^(?:\^|\\A)/.test(source)) &&
+    (anchoredAtEnd || /(?:\$|\\[Zz])$/.test(source));
   return isAnchored && !/\.|\[\^|\\[SWD]/.test(bare);
 }
 
@@ -48,15 +55,22 @@ export class Facts {
     if (depth > DEEPEST) return [];
     const expr = program.expr(test);
     if (expr.is === "call") return this.ofCall(expr, holds);
-    if (expr.is === "operation") return this.ofOperation(expr.operator, expr.operands, holds, depth + 1);
+    if (expr.is === "operation")
+      return this.ofOperation(expr.operator, expr.operands, holds, depth + 1);
     const stored = program.resolve(test);
-    const ofStored = stored === program.dialect.unwrap(test) ? [] : this.of(stored, holds, depth + 1);
+    const ofStored =
+      stored === program.dialect.unwrap(test) ? [] : this.of(stored, holds, depth + 1);
     // An empty value does no harm.
     if (!holds) return [...this.about(test, "all"), ...ofStored];
     return expr.is === "member" && expr.index ? this.membership(expr.index, expr.object) : ofStored;
   }
 
-  private ofOperation(operator: string, [left, right]: Node[], holds: boolean, depth: number): Fact[] {
+  private ofOperation(
+    operator: string,
+    [left, right]: Node[],
+    holds: boolean,
+    depth: number,
+  ): Fact[] {
     const { program } = this;
     if (left && operator === "not") return this.of(left, !holds, depth);
     if (!left || !right) return [];
@@ -66,7 +80,8 @@ export class Facts {
       const backedBy = (others: Fact[]) => (fact: Fact) =>
         others.some(
           ({ subject, proof }) =>
-            subject.text === fact.subject.text && (proof === fact.proof || proof === "all" || proof === "listed"),
+            subject.text === fact.subject.text &&
+            (proof === fact.proof || proof === "all" || proof === "listed"),
         );
       return [...a.filter(backedBy(b)), ...b.filter(backedBy(a))];
     }
@@ -83,12 +98,15 @@ export class Facts {
       const isFound = /^(?:!=|>|>=)$/.test(operator) === holds;
       if (program.literal(right) === 0 && /^[=!]=$/.test(operator))
         return isFound ? [] : this.ofPrefix(method.receiver, call.args[0].value);
-      return isFound ? this.membership(call.args[0].value, method.receiver) : this.ofAbsence(method.receiver, call.args[0].value);
+      return isFound
+        ? this.membership(call.args[0].value, method.receiver)
+        : this.ofAbsence(method.receiver, call.args[0].value);
     }
     if (operator !== "==" && operator !== "!=") return [];
     const isEqual = (operator === "==") === holds;
     const other = program.literal(right);
-    if (other === null || typeof other === "boolean") return this.of(left, isEqual === (other === true), depth);
+    if (other === null || typeof other === "boolean")
+      return this.of(left, isEqual === (other === true), depth);
     const inner = program.expr(left);
     if (inner.is === "operation" && inner.operator === "typeof")
       return isEqual && other === "number" ? this.about(inner.operands[0], "all") : [];
@@ -100,15 +118,20 @@ export class Facts {
 
   private membership(subject: Node, collection: Node): Fact[] {
     const kind = this.kindOf(collection);
-    return kind === undefined || kind === "dynamic" ? this.about(subject, kind ? "listed" : "all") : [];
+    return kind === undefined || kind === "dynamic"
+      ? this.about(subject, kind ? "listed" : "all")
+      : [];
   }
 
   /** The subject does not contain, or begin with, a piece of text. */
   private ofAbsence(subject: Node, piece: Node): Fact[] {
     const text = this.program.literal(piece);
     if (text === "//") return this.about(subject, "no-double-slash");
-    // Python's join drops its base before an absolute path, so there a check for dots alone is not enough.
-    return text === "/" || (text === ".." && this.program.dialect.family === "js") ? this.about(subject, "path") : [];
+    // Python's join drops its base before an absolute path, so there a check for dots alone is not
+    // enough.
+    return text === "/" || (text === ".." && this.program.dialect.family === "js")
+      ? this.about(subject, "path")
+      : [];
   }
 
   private ofPrefix(subject: Node, prefix: Node): Fact[] {
@@ -116,7 +139,8 @@ export class Facts {
     const text = program.knownText(prefix);
 
     const isResolved =
-      this.wraps(subject, RESOLVES_PATH) || (program.dialect.family === "js" && /\bjoin\(/.test(program.resolve(subject).text));
+      this.wraps(subject, RESOLVES_PATH) ||
+      (program.dialect.family === "js" && /\bjoin\(/.test(program.resolve(subject).text));
     const proofs: Proof[] = [];
     if (isResolved && this.kindOf(prefix) !== "untrusted") proofs.push("path");
     if (text === "/") proofs.push("slash");
@@ -125,7 +149,9 @@ export class Facts {
   }
 
   private wraps(node: Node, pattern: RegExp): boolean {
-    return [node, ...this.ingredients(node)].some((part) => pattern.test(this.program.resolve(part).text));
+    return [node, ...this.ingredients(node)].some((part) =>
+      pattern.test(this.program.resolve(part).text),
+    );
   }
 
   private ofCall(call: Call, holds: boolean): Fact[] {
@@ -135,28 +161,45 @@ export class Facts {
     const method = program.method(call);
     const key = lastKey(name).replace("#", "");
     const local = program.functionAt(call.callee);
-    if (local) return holds || !CHECKER_NAME.test(wordsOf(key)) ? this.ofLocalCheck(local, call) : [];
+    if (local)
+      return holds || !CHECKER_NAME.test(wordsOf(key)) ? this.ofLocalCheck(local, call) : [];
     if (/^(?:Number\.)?isNaN$/.test(name)) return holds ? [] : this.about(first, "all");
     if (method && first && /^starts[wW]ith$/.test(key)) {
       if (holds) return this.ofPrefix(method.receiver, first);
       const text = program.knownText(first);
       if (text.startsWith(".."))
-        return RESOLVES_PATH.test(program.resolve(method.receiver).text) ? this.about(method.receiver, "path") : [];
-      return text === "//" || first.text.includes('"//"') ? this.about(method.receiver, "no-double-slash") : [];
+        return RESOLVES_PATH.test(program.resolve(method.receiver).text)
+          ? this.about(method.receiver, "path")
+          : [];
+      return text === "//" || first.text.includes('"//"')
+        ? this.about(method.receiver, "no-double-slash")
+        : [];
     }
-    if (!holds) return method && first && key === "includes" ? this.ofAbsence(method.receiver, first) : [];
+    if (!holds)
+      return method && first && key === "includes" ? this.ofAbsence(method.receiver, first) : [];
 
-    if (first && second && /^Object\.(?:hasOwn|prototype\.hasOwnProperty\.call)$|^hasattr$/.test(name))
+    if (
+      first &&
+      second &&
+      /^Object\.(?:hasOwn|prototype\.hasOwnProperty\.call)$|^hasattr$/.test(name)
+    )
       return this.membership(second, first);
-    if (method && first && /^(?:includes|has|hasOwnProperty)$/.test(key)) return this.membership(first, method.receiver);
-    if (method && /^(?:is(?:digit|alnum|alpha|numeric|decimal|identifier))$/.test(key)) return this.about(method.receiver, "all");
+    if (method && first && /^(?:includes|has|hasOwnProperty)$/.test(key))
+      return this.membership(first, method.receiver);
+    if (method && /^(?:is(?:digit|alnum|alpha|numeric|decimal|identifier))$/.test(key))
+      return this.about(method.receiver, "all");
     if (method && /^(?:is_)?relative_to$/.test(key))
       return this.wraps(method.receiver, RESOLVES_PATH) ? this.about(method.receiver, "path") : [];
     if (method && /^ends[wW]ith$/.test(key) && first && program.knownText(first).startsWith("."))
       return this.ofHostOnly(method.receiver);
-    if (name === "isinstance") return /^(?:int|float|bool|[\s(),|])+$/.test(second?.text ?? "") ? this.about(first, "all") : [];
+    if (name === "isinstance")
+      return /^(?:int|float|bool|[\s(),|])+$/.test(second?.text ?? "")
+        ? this.about(first, "all")
+        : [];
     if (/^(?:test|exec|match|fullmatch|search)$/.test(key)) return this.ofPattern(call, name, key);
-    const callback = /^(?:some|every|any|all)$/.test(key) ? (program.functionAt(first) ?? first) : undefined;
+    const callback = /^(?:some|every|any|all)$/.test(key)
+      ? (program.functionAt(first) ?? first)
+      : undefined;
     if (callback) return this.ofEach(callback, method?.receiver);
 
     const known = program.knowledge.checks.all(name);
@@ -165,20 +208,35 @@ export class Facts {
     return proofs.flatMap((proof) => call.args.flatMap(({ value }) => this.about(value, proof)));
   }
 
-  /** For `list.some(test)`, `list.every(test)` and Python's `any(...)`: what the test shows, of its item and so of the list. */
+  /**
+   * For `list.some(test)`, `list.every(test)` and Python's `any(...)`: what the test shows, of its
+   * item and so of the list.
+   */
   private ofEach(callback: Node, list: Node | undefined): Fact[] {
     const { program } = this;
     const expr = program.expr(callback);
     const tests =
-      expr.is === "function" ? program.resultsOf(callback) : expr.is === "list" ? expr.items.map((item) => item.value) : [];
+      expr.is === "function"
+        ? program.resultsOf(callback)
+        : expr.is === "list"
+          ? expr.items.map((item) => item.value)
+          : [];
     const facts = tests.flatMap((test) => this.of(test, true, DEEPEST - 3));
     const isOfItem = ({ subject }: Fact): boolean => program.bindingOf(subject)?.scope === callback;
-    const isEvery = list !== undefined && /\bevery\b/.test(list.parent?.text.slice(list.text.length) ?? "");
-    return [...facts, ...facts.filter((fact) => isEvery && isOfItem(fact)).flatMap(({ proof }) => this.about(list, proof))];
+    const isEvery =
+      list !== undefined && /\bevery\b/.test(list.parent?.text.slice(list.text.length) ?? "");
+    return [
+      ...facts,
+      ...facts
+        .filter((fact) => isEvery && isOfItem(fact))
+        .flatMap(({ proof }) => this.about(list, proof)),
+    ];
   }
 
   private ofHostOnly(subject: Node): Fact[] {
-    return this.about(subject, "all").filter(({ proof }) => proof === "host" || proof === "redirect");
+    return this.about(subject, "all").filter(
+      ({ proof }) => proof === "host" || proof === "redirect",
+    );
   }
 
   private ofPattern(call: Call, name: string, key: string): Fact[] {
@@ -187,9 +245,13 @@ export class Facts {
     const receiver = program.method(call)?.receiver;
     const isModuleCall = /^re\.\w+$/.test(name);
     const onReceiver = isModuleCall ? undefined : regexSource(program, receiver)?.source;
-    const source = onReceiver ?? regexSource(program, first)?.source ?? (isModuleCall ? program.literal(first) : undefined);
+    const source =
+      onReceiver ??
+      regexSource(program, first)?.source ??
+      (isModuleCall ? program.literal(first) : undefined);
     const subject = onReceiver !== undefined ? first : isModuleCall ? second : receiver;
-    if (typeof source !== "string") return receiver && /(?:^|\.)[A-Z_]+$/.test(receiver.text) ? this.about(first, "listed") : [];
+    if (typeof source !== "string")
+      return receiver && /(?:^|\.)[A-Z_]+$/.test(receiver.text) ? this.about(first, "listed") : [];
     const fromStart = program.dialect.family !== "js" && key !== "search";
     if (isStrictPattern(source, fromStart, key === "fullmatch")) {
       const allowsDots = /\/(?![^[]*$)/.test(source) && source.includes(".");
@@ -197,11 +259,15 @@ export class Facts {
         ? (["html", "shell", "sql", "code"] as const).flatMap((proof) => this.about(subject, proof))
         : this.about(subject, "all");
     }
-    const fixesStart = /^\^(?:https?\??:\\?\/\\?\/(?:[\w|()?:-]|\\\.)+\\?\/|\\?\/(?:\(\?!|\[\^))/.test(source);
+    const fixesStart =
+      /^\^(?:https?\??:\\?\/\\?\/(?:[\w|()?:-]|\\\.)+\\?\/|\\?\/(?:\(\?!|\[\^))/.test(source);
     return fixesStart ? [...this.about(subject, "host"), ...this.about(subject, "redirect")] : [];
   }
 
-  /** A function of this file vouches for an argument when any test in it proves something about that parameter. */
+  /**
+   * A function of this file vouches for an argument when any test in it proves something about that
+   * parameter.
+   */
   private ofLocalCheck(fn: Node, call: Call): Fact[] {
     const { program } = this;
     if (!this.inFunctions.has(fn)) {
@@ -209,7 +275,8 @@ export class Facts {
       const branches = fn
         .findAll(anyKind(program.dialect.kinds.branch))
         .flatMap((node) => program.dialect.branch(node)?.test ?? []);
-      const isTelling = ({ subject, proof }: Fact): boolean => proof !== "all" || !this.isOnlyEmpty(subject);
+      const isTelling = ({ subject, proof }: Fact): boolean =>
+        proof !== "all" || !this.isOnlyEmpty(subject);
       const facts = [
         ...branches.flatMap((test) => [...this.of(test, true), ...this.of(test, false)]),
         ...program.resultsOf(fn).flatMap((result) => this.of(result, true)),
@@ -223,7 +290,10 @@ export class Facts {
     });
   }
 
-  /** True for a value that a test names bare or beside null or "", which shows nothing about one that is not empty. */
+  /**
+   * True for a value that a test names bare or beside null or "", which shows nothing about one
+   * that is not empty.
+   */
   private isOnlyEmpty(subject: Node): boolean {
     const { program } = this;
     const { user } = program.userOf(subject);
@@ -231,7 +301,9 @@ export class Facts {
     if (expr?.is !== "operation") return !(expr?.is === "member" || program.call(user?.parent));
     return (
       /^(?:not|and|or)$/.test(expr.operator) ||
-      expr.operands.some((operand) => program.literal(operand) === null || program.literal(operand) === "")
+      expr.operands.some(
+        (operand) => program.literal(operand) === null || program.literal(operand) === "",
+      )
     );
   }
 
@@ -252,22 +324,34 @@ export class Facts {
     if (!subject || depth > 4) return [];
     const { program } = this;
     const bare = program.dialect.unwrap(subject);
-    const own: Fact = { subject: bare.kind === "named_expression" ? (bare.children[0] as Node) : bare, proof };
+    const own: Fact = {
+      subject: bare.kind === "named_expression" ? (bare.children[0] as Node) : bare,
+      proof,
+    };
     const expr = program.expr(program.resolve(subject));
     const inherit = (proofs: Proof[]): Fact[] => [
       own,
-      ...proofs.flatMap((next) => this.ingredients(subject).flatMap((part) => this.about(part, next, depth + 1))),
+      ...proofs.flatMap((next) =>
+        this.ingredients(subject).flatMap((part) => this.about(part, next, depth + 1)),
+      ),
     ];
     if (proof === "path" || proof === "host" || proof === "redirect")
       return expr.is === "member" && !HOST_PART.test(expr.key) ? [own] : inherit([proof]);
     if (proof !== "all" && proof !== "listed") return [own];
     const from = program.definitions(subject)[0]?.from;
     if (from?.is === "value" && HOST_PART.test(from.path.at(-1) ?? "")) {
-      return [own, ...this.about(from.node, "host", depth + 1), ...this.about(from.node, "redirect", depth + 1)];
+      return [
+        own,
+        ...this.about(from.node, "host", depth + 1),
+        ...this.about(from.node, "redirect", depth + 1),
+      ];
     }
     if (expr.is === "member" && HOST_PART.test(expr.key)) return inherit(["host", "redirect"]);
     const keepsText =
-      expr.is === "call" && /(?:^|\.)(?:to(?:Lower|Upper)Case|lower|upper|trim|strip|String|str|Number)$/.test(expr.callee.text);
+      expr.is === "call" &&
+      /(?:^|\.)(?:to(?:Lower|Upper)Case|lower|upper|trim|strip|String|str|Number)$/.test(
+        expr.callee.text,
+      );
     return keepsText ? inherit([proof]) : [own];
   }
 }

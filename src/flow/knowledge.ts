@@ -2,7 +2,16 @@ import type { Family } from "../syntax/languages.ts";
 import { NameTable } from "./name-table.ts";
 
 /** The ways in which a value can do harm. What cleans it for one does not clean it for another. */
-export const DANGERS = ["html", "code", "shell", "sql", "path", "host", "redirect", "data"] as const;
+export const DANGERS = [
+  "html",
+  "code",
+  "shell",
+  "sql",
+  "path",
+  "host",
+  "redirect",
+  "data",
+] as const;
 export type Danger = (typeof DANGERS)[number];
 
 /** One file of rules/flow, which explains each list. */
@@ -24,7 +33,9 @@ export type AllFlowData = Record<Family, FlowData>;
 
 function tableOf<K extends string>(lists: Partial<Record<K, string[]>>): NameTable<K> {
   const groups = Object.entries(lists) as [K, string[]][];
-  return new NameTable(groups.flatMap(([key, patterns]) => patterns.map((pattern): [string, K] => [pattern, key])));
+  return new NameTable(
+    groups.flatMap(([key, patterns]) => patterns.map((pattern): [string, K] => [pattern, key])),
+  );
 }
 
 /** The sources, sanitizers and pass-through functions of one language, ready for look-up. */

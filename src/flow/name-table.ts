@@ -6,7 +6,9 @@ const compiled = new Map<string, RegExp>();
 function regexOf(pattern: string): RegExp {
   return cached(compiled, pattern, () => {
     const body = pattern.replace(/^\*\./, "").replace(/[.+?^${}()|[\]\\]/g, "\\$&");
-    return new RegExp(`^${pattern.startsWith("*.") ? "(?:.*\\.)?" : ""}${body.replaceAll("*", ".*")}$`);
+    return new RegExp(
+      `^${pattern.startsWith("*.") ? "(?:.*\\.)?" : ""}${body.replaceAll("*", ".*")}$`,
+    );
   });
 }
 

@@ -2,7 +2,16 @@ import { cached, once } from "../model/maps.ts";
 import { anyKind, type Node } from "../syntax/node.ts";
 import { blanked } from "../syntax/repair.ts";
 import { type Binding, Bindings } from "./bindings.ts";
-import { type Call, type Dialect, type Expr, ITEM, type Literal, type Parameter, type Path, type Write } from "./dialect.ts";
+import {
+  type Call,
+  type Dialect,
+  type Expr,
+  ITEM,
+  type Literal,
+  type Parameter,
+  type Path,
+  type Write,
+} from "./dialect.ts";
 import type { Knowledge } from "./knowledge.ts";
 import { qualifiedName } from "./qualify.ts";
 import { Reaching } from "./reaching.ts";
@@ -28,7 +37,10 @@ export interface ProgramSetup {
   sanitizers: string[];
 }
 
-/** One file's code, with the questions about it that need no tracing. Every answer is worked out once, on demand. */
+/**
+ * One file's code, with the questions about it that need no tracing. Every answer is worked out
+ * once, on demand.
+ */
 export class Program {
   readonly root: Node;
   readonly path: string;
@@ -64,7 +76,10 @@ export class Program {
     return this.withoutComments();
   }
 
-  /** Whether the code matches anywhere. The answer is kept, since it is asked for each function or sink. */
+  /**
+   * Whether the code matches anywhere. The answer is kept, since it is asked for each function or
+   * sink.
+   */
   mentions(pattern: RegExp): boolean {
     return cached(this.mentioned, pattern.source, () => pattern.test(this.text));
   }
@@ -97,7 +112,9 @@ export class Program {
   argument(call: Call, ...places: (number | string)[]): Node | undefined {
     const positional = call.args.filter((arg) => arg.name === undefined);
     const at = (place: number | string) =>
-      typeof place === "number" ? positional.at(place) : call.args.find((arg) => arg.name === place);
+      typeof place === "number"
+        ? positional.at(place)
+        : call.args.find((arg) => arg.name === place);
     return places.map(at).find(Boolean)?.value;
   }
 
@@ -105,7 +122,10 @@ export class Program {
   bindingOf(node: Node): Binding | undefined {
     const expr = this.expr(node);
     if (expr.is === "name") return this.bindings.of(this.dialect.unwrap(node));
-    const owner = expr.is === "member" && this.expr(expr.object).is === "self" && node.closest(this.dialect.kinds.class);
+    const owner =
+      expr.is === "member" &&
+      this.expr(expr.object).is === "self" &&
+      node.closest(this.dialect.kinds.class);
     return owner && expr.is === "member" ? this.bindings.field(owner, expr.key) : undefined;
   }
 
@@ -119,15 +139,21 @@ export class Program {
     });
   }
 
-  /** The expression that a node stands for, through variables with one value and properties of literal objects. */
+  /**
+   * The expression that a node stands for, through variables with one value and properties of
+   * literal objects.
+   */
   resolve(node: Node, depth = 0): Node {
     const own = this.dialect.unwrap(node);
     if (depth > LONGEST_ALIAS_CHAIN) return own;
     const expr = this.expr(own);
     const [write, another] = this.definitions(own);
-    if (write?.from.is === "value" && !another) return this.partOf(write.from.node, write.from.path, depth + 1) ?? own;
-    if (expr.is === "member" && !write) return this.partOf(expr.object, [expr.key], depth + 1) ?? own;
-    const wrapped = expr.is === "call" && TRANSPARENT.test(expr.callee.text) ? expr.args[0]?.value : undefined;
+    if (write?.from.is === "value" && !another)
+      return this.partOf(write.from.node, write.from.path, depth + 1) ?? own;
+    if (expr.is === "member" && !write)
+      return this.partOf(expr.object, [expr.key], depth + 1) ?? own;
+    const wrapped =
+      expr.is === "call" && TRANSPARENT.test(expr.callee.text) ? expr.args[0]?.value : undefined;
     return wrapped ? this.resolve(wrapped, depth + 1) : own;
   }
 
@@ -141,18 +167,25 @@ export class Program {
     if (expr.is === "record") {
       for (const entry of expr.entries.toReversed()) {
         const part =
-          entry.spread || entry.key === key ? this.partOf(entry.value, entry.spread ? path : rest, depth + 1) : undefined;
+          entry.spread || entry.key === key
+            ? this.partOf(entry.value, entry.spread ? path : rest, depth + 1)
+            : undefined;
         if (part) return part;
       }
     }
     const owner = expr.is === "call" ? this.resolve(expr.callee, depth + 1) : whole;
-    const [write, another] = (this.expr(owner).is === "class" && this.bindings.field(owner, key)?.writes) || [];
-    return write?.from.is === "value" && !another ? this.partOf(write.from.node, rest, depth + 1) : undefined;
+    const [write, another] =
+      (this.expr(owner).is === "class" && this.bindings.field(owner, key)?.writes) || [];
+    return write?.from.is === "value" && !another
+      ? this.partOf(write.from.node, rest, depth + 1)
+      : undefined;
   }
 
   /** An option of a call: a keyword argument, or a property of an object among its arguments. */
   option(call: Call, name: string): Node | undefined {
-    const inObjects = call.args.filter((arg) => arg.name === undefined).map((arg) => this.partOf(arg.value, [name]));
+    const inObjects = call.args
+      .filter((arg) => arg.name === undefined)
+      .map((arg) => this.partOf(arg.value, [name]));
     return this.argument(call, name) ?? inObjects.findLast(Boolean);
   }
 
@@ -198,23 +231,35 @@ export class Program {
     const expr = this.expr(target);
     if (expr.is === "literal") return String(expr.value);
     if (expr.is === "text")
-      return expr.parts.map((part) => (typeof part === "string" ? part : this.knownText(part, depth))).join("");
+      return expr.parts
+        .map((part) => (typeof part === "string" ? part : this.knownText(part, depth)))
+        .join("");
     // After appends, a variable still begins as its first value did.
     const [first, ...later] = this.bindingOf(target)?.writes ?? [];
     const onlyGrows = later.length > 0 && later.every((write) => write.timing === "append");
-    return onlyGrows && first?.from.is === "value" ? this.knownText(first.from.node, depth) + HOLE : HOLE;
+    return onlyGrows && first?.from.is === "value"
+      ? this.knownText(first.from.node, depth) + HOLE
+      : HOLE;
   }
 
   /** Every expression that a function returns or yields. */
   resultsOf(fn: Node): Node[] {
     const { kinds } = this.dialect;
     return cached(this.results, fn, () => {
-      const statements = fn.findAll(anyKind(kinds.return)).filter((statement) => statement.closest(kinds.function) === fn);
-      return [...this.dialect.implicitResults(fn), ...statements.flatMap((statement) => statement.children.slice(0, 1))];
+      const statements = fn
+        .findAll(anyKind(kinds.return))
+        .filter((statement) => statement.closest(kinds.function) === fn);
+      return [
+        ...this.dialect.implicitResults(fn),
+        ...statements.flatMap((statement) => statement.children.slice(0, 1)),
+      ];
     });
   }
 
-  /** The node that uses an expression, past any brackets and casts, with the expression as that node holds it. */
+  /**
+   * The node that uses an expression, past any brackets and casts, with the expression as that node
+   * holds it.
+   */
   userOf(node: Node): { user: Node | undefined; used: Node } {
     const inner = this.dialect.unwrap(node);
     let used = node;

@@ -12,7 +12,12 @@ import { python } from "./py/dialect.ts";
 const DIALECTS: Record<Family, Dialect> = { js: javascript, py: python };
 const knowledge = new Map<Family, Knowledge>();
 
-export function programOf(path: string, script: Script, parsed: Parsed, sanitizers: string[]): Program {
+export function programOf(
+  path: string,
+  script: Script,
+  parsed: Parsed,
+  sanitizers: string[],
+): Program {
   const { family } = script.language;
   return new Program({
     root: parsed.root,

@@ -35,30 +35,49 @@ export class Reaching {
       if (barrier && !contains(barrier, write.at)) break;
       found.add(write);
       // An append reads the earlier value itself, so the writes before it are reached through it.
-      if (write.timing === "append") return this.withLater(found, timeline, read, firstLater, undefined);
+      if (write.timing === "append")
+        return this.withLater(found, timeline, read, firstLater, undefined);
       barrier ??= this.replacementBefore(timeline, write, read);
     }
     if (!barrier) for (const write of timeline.initial) found.add(write);
     return this.withLater(found, timeline, read, firstLater, barrier);
   }
 
-  /** Adds the writes that come round in a loop, and those of other functions, which may run at any time. */
-  private withLater(found: Set<Write>, timeline: Timeline, read: Node, firstLater: number, barrier: Node | undefined): Write[] {
+  /**
+   * Adds the writes that come round in a loop, and those of other functions, which may run at any
+   * time.
+   */
+  private withLater(
+    found: Set<Write>,
+    timeline: Timeline,
+    read: Node,
+    firstLater: number,
+    barrier: Node | undefined,
+  ): Write[] {
     const { kinds } = this.dialect;
     const ownFunction = read.closest(kinds.function);
     const barrierFunction = barrier?.closest(kinds.function);
     let loopEnd = 0;
-    for (let loop = read.closest(kinds.loop); loop && !(barrier && contains(loop, barrier)); loop = loop.closest(kinds.loop)) {
+    for (
+      let loop = read.closest(kinds.loop);
+      loop && !(barrier && contains(loop, barrier));
+      loop = loop.closest(kinds.loop)
+    ) {
       loopEnd = loop.end;
     }
     // A function that runs again sees what its own earlier run wrote to an outer variable.
-    if (ownFunction && barrierFunction !== ownFunction && !timeline.initial.some(({ at }) => contains(ownFunction, at))) {
+    if (
+      ownFunction &&
+      barrierFunction !== ownFunction &&
+      !timeline.initial.some(({ at }) => contains(ownFunction, at))
+    ) {
       loopEnd = Math.max(loopEnd, ownFunction.end);
     }
     for (let at = firstLater; (timeline.ordered[at]?.at.end ?? Infinity) <= loopEnd; at++)
       found.add(timeline.ordered[at] as Write);
 
-    if (barrier && barrierFunction === ownFunction && timeline.byFunction.size === 1) return [...found];
+    if (barrier && barrierFunction === ownFunction && timeline.byFunction.size === 1)
+      return [...found];
     for (const [fn, writes] of timeline.byFunction) {
       if (fn === ownFunction) continue;
       const isReplaced = (write: Write): boolean =>
@@ -70,24 +89,35 @@ export class Reaching {
     return [...found];
   }
 
-  /** The statement round this write that runs before the read on every path, if it replaces the variable on every path. */
+  /**
+   * The statement round this write that runs before the read on every path, if it replaces the
+   * variable on every path.
+   */
   private replacementBefore({ replacing }: Timeline, write: Write, read: Node): Node | undefined {
     let statement = write.at;
     while (statement.parent && !contains(statement.parent, read)) statement = statement.parent;
     const parentKind = statement.parent?.kind ?? "";
-    const runsFirst = this.dialect.kinds.block.has(parentKind) || this.dialect.kinds.loop.has(parentKind);
+    const runsFirst =
+      this.dialect.kinds.block.has(parentKind) || this.dialect.kinds.loop.has(parentKind);
     return runsFirst && replacing.has(statement) ? statement : undefined;
   }
 
   private timelineOf(binding: Binding): Timeline {
-    const ordered = binding.writes.filter((write) => write.timing !== "entry").sort((a, b) => a.at.end - b.at.end);
+    const ordered = binding.writes
+      .filter((write) => write.timing !== "entry")
+      .sort((a, b) => a.at.end - b.at.end);
     const replacing = new Set<Node>();
     const byFunction = new Map<Node | undefined, Write[]>();
     for (const write of ordered) {
       cached(byFunction, write.at.closest(this.dialect.kinds.function), () => []).push(write);
       if (write.timing !== "default") this.markReplacing(write.at, replacing);
     }
-    return { ordered, initial: binding.writes.filter((write) => write.timing === "entry"), replacing, byFunction };
+    return {
+      ordered,
+      initial: binding.writes.filter((write) => write.timing === "entry"),
+      replacing,
+      byFunction,
+    };
   }
 
   private markReplacing(start: Node, replacing: Set<Node>): void {
@@ -96,8 +126,14 @@ export class Reaching {
     for (let node: Node | undefined = start; node && !replacing.has(node); node = node.parent) {
       if (node !== start) {
         const arms = dialect.arms(node);
-        const isPartial = kinds.branch.has(node.kind) || kinds.loop.has(node.kind) || kinds.function.has(node.kind);
-        if (arms ? !(arms.length > 0 && arms.every((arm) => replacing.has(arm) || dialect.leaves(arm))) : isPartial) return;
+        const isPartial =
+          kinds.branch.has(node.kind) || kinds.loop.has(node.kind) || kinds.function.has(node.kind);
+        if (
+          arms
+            ? !(arms.length > 0 && arms.every((arm) => replacing.has(arm) || dialect.leaves(arm)))
+            : isPartial
+        )
+          return;
       }
       replacing.add(node);
     }

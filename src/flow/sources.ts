@@ -11,7 +11,8 @@ function prefixesOf(name: string): string[] {
   return keys.map((_, at) => keys.slice(0, at + 1).join("."));
 }
 
-const PAST_THE_ORIGIN = /\.(?:searchParams|search|query|query_params|hash|split|slice|substring|substr)\b/;
+const PAST_THE_ORIGIN =
+  /\.(?:searchParams|search|query|query_params|hash|split|slice|substring|substr)\b/;
 
 /** Settles a value that comes from outside the file's own code, if its name tells what it is. */
 export function settleByName(step: Step, node: Node, root: string, path: Path): boolean {
@@ -25,7 +26,8 @@ export function settleByName(step: Step, node: Node, root: string, path: Path): 
   }
   const [label] = prefixes.flatMap((prefix) => knowledge.untrusted.all(prefix));
   if (!label || prefixes.some((prefix) => knowledge.notUntrusted.has(prefix))) return false;
-  const isOwnAddress = prefixes.some((prefix) => knowledge.ownAddress.has(prefix)) && !PAST_THE_ORIGIN.test(name);
+  const isOwnAddress =
+    prefixes.some((prefix) => knowledge.ownAddress.has(prefix)) && !PAST_THE_ORIGIN.test(name);
   if (!(isOwnAddress && isAboutOrigin(step.lens.danger))) step.found("untrusted", node, label);
   return true;
 }
@@ -36,7 +38,9 @@ const MODEL_ROUTE =
 export function isModelCall(program: Program, call: Call): boolean {
   const name = program.nameOf(call.callee);
   if (program.knowledge.model.has(name)) return true;
-  const address = program.knowledge.fetchers.has(name) ? (program.option(call, "url") ?? call.args[0]?.value) : undefined;
+  const address = program.knowledge.fetchers.has(name)
+    ? (program.option(call, "url") ?? call.args[0]?.value)
+    : undefined;
   return address !== undefined && MODEL_ROUTE.test(program.knownText(address));
 }
 
@@ -47,5 +51,7 @@ const MODEL_TEXT = /^(?:content|text|choices|message|output_text|\w+\(.*\)|\*|\d
 /** The flag to carry on past a variable or property with this name. */
 export function modelNameFlag(name: string, path: Path): number {
   const mayBe = /reply|completion|ai|llm|gpt|bot|assistant|model|claude|gemini/i.test(name);
-  return mayBe && MODEL_NAME.test(wordsOf(name)) && MODEL_TEXT.test(path[0] ?? "text") ? Passed.modelName : 0;
+  return mayBe && MODEL_NAME.test(wordsOf(name)) && MODEL_TEXT.test(path[0] ?? "text")
+    ? Passed.modelName
+    : 0;
 }

@@ -24,27 +24,41 @@ function stepBuiltIn(step: Step, call: Call, name: string): boolean {
   const [first, second] = call.args.map((arg) => arg.value);
   const follow = (node: Node | undefined, at: readonly string[]): true => {
     const maker = program.functionAt(node);
-    for (const value of maker ? program.resultsOf(maker) : node ? [node] : []) step.follow(value, at);
+    for (const value of maker ? program.resultsOf(maker) : node ? [node] : [])
+      step.follow(value, at);
     return true;
   };
-  if (Object.hasOwn(HOLDER_KEY, lastKey(name))) return path[0] === "1" || follow(first, path.slice(1));
+  if (Object.hasOwn(HOLDER_KEY, lastKey(name)))
+    return path[0] === "1" || follow(first, path.slice(1));
   if (COMPUTES.test(name)) return follow(first, path);
   const executor = name === "Promise" ? program.functionAt(first) : undefined;
-  const resolver = executor && (executor.field("parameter") ?? executor.field("parameters")?.findAll({ kind: "identifier" })[0]);
+  const resolver =
+    executor &&
+    (executor.field("parameter") ??
+      executor.field("parameters")?.findAll({ kind: "identifier" })[0]);
   const binding = resolver && program.bindingOf(resolver);
   if (resolver && binding) {
-    followUses(step, usesOfBinding(program, binding), { index: 0, name: resolver.text, path, at: resolver });
+    followUses(step, usesOfBinding(program, binding), {
+      index: 0,
+      name: resolver.text,
+      path,
+      at: resolver,
+    });
     return true;
   }
   if (name === "Object.keys") return follow(first, [KEYS]);
   if (name === "Object.values") return follow(first, [ITEM, ...path.slice(1)]);
   if (name === "Object.entries" && first) return followEntries(step, first);
-  if (name === "zip" && /^\d+$/.test(path[1] ?? "")) return follow(call.args[Number(path[1])]?.value, [ITEM, ...path.slice(2)]);
+  if (name === "zip" && /^\d+$/.test(path[1] ?? ""))
+    return follow(call.args[Number(path[1])]?.value, [ITEM, ...path.slice(2)]);
   if (name === "next") return follow(first, [ITEM, ...path]) && follow(second, path);
   if (name === "filter" || name === "typing.cast") return follow(second, path);
   if (name === "enumerate") return path[1] === "0" || follow(first, [ITEM, ...path.slice(2)]);
   if (name === "getattr" && first)
-    return follow(first, [String(program.literal(second) ?? ITEM), ...path]) && follow(call.args[2]?.value, path);
+    return (
+      follow(first, [String(program.literal(second) ?? ITEM), ...path]) &&
+      follow(call.args[2]?.value, path)
+    );
   const mapper = name === "Array.from" ? second : name === "map" ? first : undefined;
   return mapper !== undefined && followMapper(step, mapper, name === "map" ? second : first);
 }
@@ -67,29 +81,38 @@ function followMapper(step: Step, mapper: Node, list: Node | undefined): true {
 function isCleaned(step: Step, call: Call): boolean {
   const { program, lens } = step;
   if (lens.seek) return false;
-  return isListedSanitizer(program, call) || cleans(program, call, step.passed & Passed.reopening ? "data" : lens.danger);
+  return (
+    isListedSanitizer(program, call) ||
+    cleans(program, call, step.passed & Passed.reopening ? "data" : lens.danger)
+  );
 }
 
 function followArguments(step: Step, call: Call, name: string): void {
   const { program, lens } = step;
   const values = call.args.map((arg) => arg.value);
   const reopens = program.knowledge.reopens.all(name).includes(lens.danger) ? Passed.reopening : 0;
-  if (call.form === "tag" || (isAboutOrigin(lens.danger) && values.length > 1 && !RESOLVES_URL.test(name)))
+  if (
+    call.form === "tag" ||
+    (isAboutOrigin(lens.danger) && values.length > 1 && !RESOLVES_URL.test(name))
+  )
     followPieces(step, values);
   else
-    for (const value of reopens || TAKES_OPTIONS.test(name) ? values.slice(0, 1) : values) step.follow(value, step.path, reopens);
+    for (const value of reopens || TAKES_OPTIONS.test(name) ? values.slice(0, 1) : values)
+      step.follow(value, step.path, reopens);
 }
 
 function stepUnknown(step: Step, node: Node, call: Call): void {
   const { program, lens, path } = step;
   const method = program.method(call);
-  const label = method?.name ?? (program.expr(call.callee).is === "name" ? call.callee.text : undefined);
+  const label =
+    method?.name ?? (program.expr(call.callee).is === "name" ? call.callee.text : undefined);
   // What a known source gives is settled where its receiver is.
   if (!program.knowledge.untrusted.has(`${program.nameOf(call.callee)}()`))
     step.found("dynamic", node, label ? `the result of \`${label}()\`` : "a function's result");
   if (method) step.follow(method.receiver, [`${method.name}()`, ...path]);
   // An unknown renderer still hands a model's words on to the page.
-  if (lens.danger === "html" && !lens.seek) for (const { value } of call.args) step.follow(value, [], Passed.unknownCall);
+  if (lens.danger === "html" && !lens.seek)
+    for (const { value } of call.args) step.follow(value, [], Passed.unknownCall);
 }
 
 /** An instance of one of this file's classes may hold anything that it was made from. */
@@ -105,7 +128,12 @@ export function stepCall(step: Step, node: Node, call: Call): void {
   const { program, path } = step;
   if (isCleaned(step, call)) return;
   // Like `innerHTML`, jQuery's getter gives markup that the browser has escaped.
-  if (step.lens.danger === "html" && call.args.length === 0 && program.method(call)?.name === "html") return;
+  if (
+    step.lens.danger === "html" &&
+    call.args.length === 0 &&
+    program.method(call)?.name === "html"
+  )
+    return;
   const fn = program.functionAt(call.callee);
   if (fn) {
     step.enter(fn, call, path);
@@ -116,9 +144,15 @@ export function stepCall(step: Step, node: Node, call: Call): void {
   if (name.startsWith("#")) followConstruction(step, call);
   if (stepValidation(step, call)) return;
   if (isModelCall(program, call)) step.found("model", node, "model reply");
-  else if (program.knowledge.passes.has(name) || (call.form === "tag" && lastKey(name) === "html")) {
+  else if (
+    program.knowledge.passes.has(name) ||
+    (call.form === "tag" && lastKey(name) === "html")
+  ) {
     if (!stepBuiltIn(step, call, name)) followArguments(step, call, name);
-  } else if (!stepBuiltIn(step, call, name) && !stepKnownMethod(step, call, (mapper, list) => followMapper(step, mapper, list))) {
+  } else if (
+    !stepBuiltIn(step, call, name) &&
+    !stepKnownMethod(step, call, (mapper, list) => followMapper(step, mapper, list))
+  ) {
     const isSettled = !program.method(call) && settleByName(step, node, `${name}()`, path);
     if (!isSettled) stepUnknown(step, node, call);
   }

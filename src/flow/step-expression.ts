@@ -27,22 +27,33 @@ function stashedValues(program: Program): Map<string, Node[]> {
     regex: "^(res\\.locals|ctx\\.state|req|request\\.state|g)\\.\\w+\\s*=",
   })) {
     const given = program.dialect.assignment(node);
-    if (given) cached(values, given.target.text.split(".").slice(-2).join("."), () => []).push(given.value);
+    if (given)
+      cached(values, given.target.text.split(".").slice(-2).join("."), () => []).push(given.value);
   }
   return values;
 }
 
 const isWildcard = (key: string): boolean => key === ITEM || key.endsWith(")");
 
-/** What is left of a path once one element of a container is taken. A method such as `toString()` takes all of it. */
-const within = ([key, ...rest]: Path): Path => (key === undefined || /^(?!get\().*\)$/.test(key) ? [] : rest);
+/**
+ * What is left of a path once one element of a container is taken. A method such as `toString()`
+ * takes all of it.
+ */
+const within = ([key, ...rest]: Path): Path =>
+  key === undefined || /^(?!get\().*\)$/.test(key) ? [] : rest;
 
 function stepMember(step: Step, node: Node, member: Extract<Expr, { is: "member" }>): void {
   const { program, lens, path } = step;
   const index = member.index && program.literal(member.index);
   const key = typeof index === "string" || typeof index === "number" ? String(index) : member.key;
-  if (member.index && lens.survives && isAlphabet(program, member.object)) step.follow(member.index, []);
-  if (NUMERIC_PROPERTY.test(key) && !member.index && !HOLDS_FIELDS.test(member.object.text.slice(-12))) return;
+  if (member.index && lens.survives && isAlphabet(program, member.object))
+    step.follow(member.index, []);
+  if (
+    NUMERIC_PROPERTY.test(key) &&
+    !member.index &&
+    !HOLDS_FIELDS.test(member.object.text.slice(-12))
+  )
+    return;
   if (
     !lens.seek &&
     program.knowledge.cleanParts.mayHave(key) &&
@@ -63,7 +74,8 @@ function stepMember(step: Step, node: Node, member: Extract<Expr, { is: "member"
 function stepList(step: Step, items: Argument[]): void {
   const [key] = step.path;
   if (key === KEYS) return;
-  const exact = /^\d+$/.test(key ?? "") && !items.some((item) => item.spread) ? items[Number(key)] : undefined;
+  const exact =
+    /^\d+$/.test(key ?? "") && !items.some((item) => item.spread) ? items[Number(key)] : undefined;
   for (const { value, spread } of exact ? [exact] : items) {
     step.follow(value, spread ? [ITEM, ...within(step.path)] : within(step.path));
   }
@@ -75,7 +87,12 @@ function stepRecord(step: Step, entries: Entry[]): void {
     if (entry.spread) step.follow(entry.value, step.path);
     else if (key === KEYS) {
       if (entry.key === undefined && entry.keyNode) step.follow(entry.keyNode, []);
-    } else if (key === undefined || isWildcard(key) || entry.key === undefined || entry.key === key) {
+    } else if (
+      key === undefined ||
+      isWildcard(key) ||
+      entry.key === undefined ||
+      entry.key === key
+    ) {
       step.follow(entry.value, within(step.path));
       if (key !== undefined && entry.key === key) return;
     }
@@ -89,7 +106,8 @@ function stepOperation(step: Step, operator: string, operands: Node[]): void {
   const isArithmetic = !/^(?:and|or|not|in|not in|[=!]=|[<>]=?)$/.test(operator);
   if (isArithmetic && step.lens.survives) for (const operand of operands) step.follow(operand, []);
   // `x + 1` is taken for a sum, but input is text, to which it only appends.
-  else if (operator === "+") for (const operand of operands) step.follow(operand, [], Passed.closedType);
+  else if (operator === "+")
+    for (const operand of operands) step.follow(operand, [], Passed.closedType);
 }
 
 function stepClass(step: Step, node: Node): void {
@@ -110,11 +128,13 @@ export function stepExpression(step: Step, wrapped: Node): void {
     else stepGlobal(step, node, expr.name);
   } else if (expr.is === "member") stepMember(step, node, expr);
   else if (expr.is === "call") stepCall(step, node, expr);
-  else if (expr.is === "text") followPieces(step, step.lens.survives ? [...expr.parts, ...(expr.numbers ?? [])] : expr.parts);
+  else if (expr.is === "text")
+    followPieces(step, step.lens.survives ? [...expr.parts, ...(expr.numbers ?? [])] : expr.parts);
   else if (expr.is === "choice") for (const option of expr.options) step.follow(option, path);
   else if (expr.is === "list") stepList(step, expr.items);
   else if (expr.is === "record") stepRecord(step, expr.entries);
   else if (expr.is === "operation") stepOperation(step, expr.operator, expr.operands);
   else if (expr.is === "class") stepClass(step, node);
-  else if (expr.is === "self" || expr.is === "unknown") step.found("dynamic", node, "a value of unknown origin");
+  else if (expr.is === "self" || expr.is === "unknown")
+    step.found("dynamic", node, "a value of unknown origin");
 }

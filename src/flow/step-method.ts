@@ -23,7 +23,10 @@ const BLENDS = methods(
   "concat join format format_map substitute safe_substitute padStart padEnd ljust rjust center joinpath with_name with_suffix",
 );
 
-/** The key that stands for `.get("name")` in a path. It keeps the name, so that a check of one entry vouches for no other. */
+/**
+ * The key that stands for `.get("name")` in a path. It keeps the name, so that a check of one entry
+ * vouches for no other.
+ */
 export function getterKey(program: Program, call: Call): string {
   return `get(${String(program.literal(call.args[0]?.value) ?? "").replace(/[.()]/g, "")})`;
 }
@@ -37,7 +40,11 @@ export function followEntries(step: Step, collection: Node): true {
 }
 
 /** Follows a method of strings, lists, maps or promises. False for any other call. */
-export function stepKnownMethod(step: Step, call: Call, followMapper: (mapper: Node, list: Node) => void): boolean {
+export function stepKnownMethod(
+  step: Step,
+  call: Call,
+  followMapper: (mapper: Node, list: Node) => void,
+): boolean {
   const { program, path } = step;
   const method = program.method(call);
   if (!method) return false;
@@ -64,7 +71,8 @@ export function stepKnownMethod(step: Step, call: Call, followMapper: (mapper: N
   else if (KEEPS_TEXT.has(name)) {
     step.follow(receiver, [name === "split" && path[0] === "0" ? "start()" : `${name}()`]);
     // With an object on the left, as in `decoder.decode(bytes)`, the text is the argument.
-    if (/^(?:de|en)code$/.test(name) && program.dialect.family === "js") followAll(args.slice(0, 1), []);
+    if (/^(?:de|en)code$/.test(name) && program.dialect.family === "js")
+      followAll(args.slice(0, 1), []);
   } else if (name === "toLocaleString") step.follow(receiver, [], Passed.closedType);
   else if (BLENDS.has(name)) followPieces(step, [receiver, ...(args.length > 0 ? args : [","])]);
   else if (name === "replace" || name === "replaceAll") {
@@ -74,9 +82,13 @@ export function stepKnownMethod(step: Step, call: Call, followMapper: (mapper: N
   else if (name === "then" && first) {
     if (program.functionAt(first)) followAll(valuesOf(first), path);
     else followMapper(first, receiver);
-  } else if (name === "catch") followAll([receiver, ...(program.functionAt(first) ? valuesOf(first) : [])], path);
+  } else if (name === "catch")
+    followAll([receiver, ...(program.functionAt(first) ? valuesOf(first) : [])], path);
   else if (name === "reduce" || name === "fill")
-    followAll([...valuesOf(first), ...(name === "reduce" ? [second ?? receiver] : [])], name === "fill" ? [] : path);
+    followAll(
+      [...valuesOf(first), ...(name === "reduce" ? [second ?? receiver] : [])],
+      name === "fill" ? [] : path,
+    );
   else return false;
   return true;
 }

@@ -22,7 +22,8 @@ function followArgument(step: Step, frame: Frame | undefined, call: Call, wanted
   const { index, path } = wanted;
   const follow = (node: Node, at: Path): void => {
     const maker = wanted.setter ? program.functionAt(node) : undefined;
-    for (const value of maker ? program.resultsOf(maker) : [node]) step.followIn(frame, { node: value }, at);
+    for (const value of maker ? program.resultsOf(maker) : [node])
+      step.followIn(frame, { node: value }, at);
   };
   if (call.form === "tag") {
     // A tag's first parameter holds the template's own text.
@@ -34,19 +35,25 @@ function followArgument(step: Step, frame: Frame | undefined, call: Call, wanted
     const position = positional.indexOf(arg);
     if (call.form === "element") {
       if (index === 0 && arg.spread) follow(arg.value, path);
-      else if (index === 0 && (path.length === 0 || arg.name === path[0])) follow(arg.value, path.slice(1));
+      else if (index === 0 && (path.length === 0 || arg.name === path[0]))
+        follow(arg.value, path.slice(1));
     } else if (arg.spread) {
-      if (position <= index || wanted.rest) follow(arg.value, [ITEM, ...(wanted.rest ? path.slice(1) : path)]);
+      if (position <= index || wanted.rest)
+        follow(arg.value, [ITEM, ...(wanted.rest ? path.slice(1) : path)]);
     } else if (wanted.rest) {
       if (position < 0 || position >= index) follow(arg.value, path.slice(1));
-    } else if (arg.name === undefined ? position === index : arg.name === wanted.keyword) follow(arg.value, path);
+    } else if (arg.name === undefined ? position === index : arg.name === wanted.keyword)
+      follow(arg.value, path);
   }
-  if (call.form === "element" && path[0] === "children") step.found("dynamic", call.callee, "`children`");
+  if (call.form === "element" && path[0] === "children")
+    step.found("dynamic", call.callee, "`children`");
 }
 
-const EACH_ITEM = /^(?:map|flatMap|forEach|filter|find|findLast|findIndex|some|every|sort|toSorted)$/;
+const EACH_ITEM =
+  /^(?:map|flatMap|forEach|filter|find|findLast|findIndex|some|every|sort|toSorted)$/;
 /** These call a function later, with the arguments that follow it. */
-const SCHEDULES = /(?:^|\.)(?:add_task|submit|to_thread|run_in_executor|run_in_threadpool|nextTick|setImmediate)$/;
+const SCHEDULES =
+  /(?:^|\.)(?:add_task|submit|to_thread|run_in_executor|run_in_threadpool|nextTick|setImmediate)$/;
 const LISTENS = /^(?:on|once|addEventListener|addListener|subscribe|pipe|done)$/;
 
 /** Follows what the function that receives a callback will pass to it. */
@@ -59,17 +66,28 @@ function followHost(step: Step, use: Extract<Use, { as: "argument" }>, wanted: W
   const first = use.call.args[0]?.value;
 
   if (SCHEDULES.test(name || host))
-    followArgument(step, step.frame, { ...use.call, args: use.call.args.slice(use.index + 1) }, wanted);
+    followArgument(
+      step,
+      step.frame,
+      { ...use.call, args: use.call.args.slice(use.index + 1) },
+      wanted,
+    );
   else if (receiver && name === "then" && use.index === 0) follow(receiver, path);
   else if (receiver && EACH_ITEM.test(name)) {
-    if (index === 0 || name.endsWith("ort") || name === "toSorted") follow(receiver, [ITEM, ...path]);
-    else if (name === "forEach" && /^(?:Map|URLSearchParams|FormData)\(\)$/.test(program.nameOf(receiver))) follow(receiver, []);
+    if (index === 0 || name.endsWith("ort") || name === "toSorted")
+      follow(receiver, [ITEM, ...path]);
+    else if (
+      name === "forEach" &&
+      /^(?:Map|URLSearchParams|FormData)\(\)$/.test(program.nameOf(receiver))
+    )
+      follow(receiver, []);
   } else if (receiver && name === "reduce") {
     if (index < 2) follow(index === 0 ? use.site : receiver, index === 0 ? path : [ITEM, ...path]);
   } else if (receiver && /^replace(?:All)?$/.test(name)) follow(receiver, []);
   else if (host === "Array.from" && first) {
     if (index === 0) follow(first, [ITEM, ...path]);
-  } else if (/^(?:map|filter)$/.test(host) && use.call.args[1]) follow(use.call.args[1].value, [ITEM, ...path]);
+  } else if (/^(?:map|filter)$/.test(host) && use.call.args[1])
+    follow(use.call.args[1].value, [ITEM, ...path]);
   else if (/^set[A-Z]/.test(use.call.callee.text) && program.bindingOf(use.call.callee)) {
     // The previous state, whose own sources are followed already.
   } else {
@@ -85,7 +103,8 @@ export function followUses(step: Step, uses: Use[], wanted: Wanted): void {
     else if (use.as === "argument") followHost(step, use, wanted);
     else {
       const target = use.as === "handler" ? step.program.expr(use.target) : undefined;
-      if (target?.is === "member" && target.key.startsWith("on")) step.follow(target.object, ["on()"]);
+      if (target?.is === "member" && target.key.startsWith("on"))
+        step.follow(target.object, ["on()"]);
       step.found("dynamic", wanted.at, `\`${wanted.name}\``);
     }
   }
@@ -93,7 +112,14 @@ export function followUses(step: Step, uses: Use[], wanted: Wanted): void {
 
 export function followParameter(step: Step, parameter: Parameter, name: string): void {
   const { fn, index, rest, node: at } = parameter;
-  const wanted: Wanted = { index, name, at, rest, keyword: parameter.name, path: [...parameter.path, ...step.path] };
+  const wanted: Wanted = {
+    index,
+    name,
+    at,
+    rest,
+    keyword: parameter.name,
+    path: [...parameter.path, ...step.path],
+  };
   let frame = step.frame;
   while (frame && frame.fn !== fn) frame = frame.caller;
   if (frame) {
@@ -101,7 +127,8 @@ export function followParameter(step: Step, parameter: Parameter, name: string):
     return;
   }
   const tool = hostsOf(step.program, fn).find((host) => isModelCall(step.program, host));
-  if (tool && index === 0 && !step.lens.seek && isClosedByHost(step.program, fn, wanted.path[0])) return;
+  if (tool && index === 0 && !step.lens.seek && isClosedByHost(step.program, fn, wanted.path[0]))
+    return;
   if (tool) step.found("model", at, "model output");
   followUses(step, usesOfFunction(step.program, fn), wanted);
 }

@@ -43,9 +43,15 @@ function settleOutsider(step: Step, { from, type }: Write, read: Node, name: str
   }
   if (from.is !== "parameter") return false;
   const role = program.roleOf(from);
-  if ((role === "$parsed" || role === "$model") && type && program.dialect.isClosedType(program, type, path)) return true;
+  if (
+    (role === "$parsed" || role === "$model") &&
+    type &&
+    program.dialect.isClosedType(program, type, path)
+  )
+    return true;
   const whole = [...from.path, ...path];
-  const field = whole[whole.findIndex((key) => /^(?:query|body|params|valid\(\))$/.test(key)) + 1 || Infinity];
+  const field =
+    whole[whole.findIndex((key) => /^(?:query|body|params|valid\(\))$/.test(key)) + 1 || Infinity];
   if (role && !step.lens.seek && isClosedByHost(program, from.fn, field)) return true;
   return role !== undefined && settleByName(step, read, role, whole);
 }
@@ -62,19 +68,29 @@ export function followBinding(step: Step, binding: Binding, read: Node, passed: 
   const writes = program.reaching.writesAt(binding, read);
   for (const write of writes) {
     if (writes.length > 1 && step.isChecked(read, write.at)) continue;
-    if (!settleOutsider(step, write, read, binding.name)) step.followIn(frame, { write, name: binding.name }, path, passed);
+    if (!settleOutsider(step, write, read, binding.name))
+      step.followIn(frame, { write, name: binding.name }, path, passed);
   }
   const isField = program.dialect.kinds.class.has(binding.scope.kind);
-  if (isField && writes.length === 0) step.followIn(frame, { write: unknownWrite(read), name: binding.name }, path, passed);
-  if (mutationsOf(program, binding).length > 0) step.followIn(frame, { mutated: binding }, path, passed);
+  if (isField && writes.length === 0)
+    step.followIn(frame, { write: unknownWrite(read), name: binding.name }, path, passed);
+  if (mutationsOf(program, binding).length > 0)
+    step.followIn(frame, { mutated: binding }, path, passed);
 }
 
-const unknownWrite = (at: Node): Write => ({ at, from: { is: "unknown" }, into: [], timing: "entry" });
+const unknownWrite = (at: Node): Write => ({
+  at,
+  from: { is: "unknown" },
+  into: [],
+  timing: "entry",
+});
 
 /** For `const [text, setText] = useState()`: the setter that belongs to a write of `text`. */
 function stateSetter(step: Step, { from, at }: Write): Binding | undefined {
-  const call = from.is === "value" && from.path[0] === "0" ? step.program.call(from.node) : undefined;
-  if (!call || !/(?:^|\.)(?:useState|createSignal)$/.test(step.program.nameOf(call.callee))) return undefined;
+  const call =
+    from.is === "value" && from.path[0] === "0" ? step.program.call(from.node) : undefined;
+  if (!call || !/(?:^|\.)(?:useState|createSignal)$/.test(step.program.nameOf(call.callee)))
+    return undefined;
   const setter = at.field("name")?.children[1];
   return setter && step.program.bindingOf(setter);
 }
@@ -83,7 +99,10 @@ export function stepWrite(step: Step, write: Write, name: string): void {
   const { program, path } = step;
   const { from, type } = write;
   const ownPath = from.is === "parameter" ? [...from.path, ...path] : path;
-  const passed = type && !step.lens.seek && program.dialect.isClosedType(program, type, ownPath) ? Passed.closedType : 0;
+  const passed =
+    type && !step.lens.seek && program.dialect.isClosedType(program, type, ownPath)
+      ? Passed.closedType
+      : 0;
   if (from.is === "value") {
     const named = from.path.length > 0 ? modelNameFlag(from.path.at(-1) as string, path) : 0;
     step.follow(from.node, [...from.path, ...path], passed | named);
@@ -114,7 +133,12 @@ export function stepMutations(step: Step, binding: Binding): void {
       return wanted === undefined || wanted === key || isAnyKey(wanted) || key === ITEM;
     });
     if (!meets || write.from.is !== "value" || (path[0] === KEYS && into.length > 0)) continue;
-    if (isAboutOrigin(step.lens.danger) && NOT_THE_ORIGIN.test(into[0] ?? "") && path[0] !== into[0]) continue;
+    if (
+      isAboutOrigin(step.lens.danger) &&
+      NOT_THE_ORIGIN.test(into[0] ?? "") &&
+      path[0] !== into[0]
+    )
+      continue;
     step.follow(write.from.node, path.slice(into.length));
   }
 }

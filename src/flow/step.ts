@@ -17,9 +17,15 @@ export interface Origin {
 /** The question that a trace asks of a value. */
 export interface Lens {
   danger: Danger;
-  /** Set to search for one sort of value, such as a password, in place of unsafe ones. It names what it finds. */
+  /**
+   * Set to search for one sort of value, such as a password, in place of unsafe ones. It names what
+   * it finds.
+   */
   seek?(program: Program, node: Node): string | undefined;
-  /** For a search whose value still counts after arithmetic and indexing: the calls, by name, that it also survives. */
+  /**
+   * For a search whose value still counts after arithmetic and indexing: the calls, by name, that
+   * it also survives.
+   */
   survives?: RegExp;
   /** Set while judging a check itself, which must not lean on other checks. */
   ignoresChecks?: boolean;
@@ -35,7 +41,10 @@ export const Passed = {
   modelName: 4,
   /** A renderer or decoder, which undoes any cleaning before it. */
   reopening: 8,
-  /** A type that admits only numbers or listed literals. It vouches for the program's own values, not for input. */
+  /**
+   * A type that admits only numbers or listed literals. It vouches for the program's own values,
+   * not for input.
+   */
   closedType: 16,
 } as const;
 

@@ -5,12 +5,24 @@ import { Checks } from "./checks.ts";
 import type { Call, Path } from "./dialect.ts";
 import type { Danger } from "./knowledge.ts";
 import type { Program } from "./program.ts";
-import { type Frame, KINDS, type Kind, type Lens, type Origin, Passed, type Step, type Subject } from "./step.ts";
+import {
+  type Frame,
+  KINDS,
+  type Kind,
+  type Lens,
+  type Origin,
+  Passed,
+  type Step,
+  type Subject,
+} from "./step.ts";
 import { stepExpression } from "./step-expression.ts";
 import { stepMutations, stepWrite } from "./step-variable.ts";
 
 const LONGEST_PATH = 5;
-/** A loop such as `node = node.left` makes ever more paths. Past this many for one subject, they are cut short. */
+/**
+ * A loop such as `node = node.left` makes ever more paths. Past this many for one subject, they are
+ * cut short.
+ */
 const MOST_PATHS = 64;
 const DEEPEST_CALL = 4;
 const MOST_STEPS = 400_000;
@@ -30,8 +42,9 @@ interface State {
 const rank = (origin: Origin | undefined): number => (origin ? KINDS.indexOf(origin.kind) : -1);
 
 /**
- * Traces values back from sinks. The states form a graph that is explored once and shared by every sink of the file, with
- * no recursion: cycles end by themselves, and the work grows with the code that feeds sinks.
+ * Traces values back from sinks. The states form a graph that is explored once and shared by every
+ * sink of the file, with no recursion: cycles end by themselves, and the work grows with the code
+ * that feeds sinks.
  */
 export class Tracer {
   private readonly program: Program;
@@ -74,9 +87,13 @@ export class Tracer {
       this.explore(state);
       explored.push(state);
     }
-    const improved = explored.filter((state) => state.origin).sort((a, b) => rank(b.origin) - rank(a.origin));
+    const improved = explored
+      .filter((state) => state.origin)
+      .sort((a, b) => rank(b.origin) - rank(a.origin));
     for (const state of improved) {
-      for (const waiting of state.waiting.filter((other) => rank(other.origin) < rank(state.origin))) {
+      for (const waiting of state.waiting.filter(
+        (other) => rank(other.origin) < rank(state.origin),
+      )) {
         waiting.origin = state.origin;
         improved.push(waiting);
       }
@@ -85,9 +102,15 @@ export class Tracer {
     return start;
   }
 
-  private stateFor(subject: Subject, wholePath: Path, frame: Frame | undefined, passed: number): State {
+  private stateFor(
+    subject: Subject,
+    wholePath: Path,
+    frame: Frame | undefined,
+    passed: number,
+  ): State {
     if (++this.steps > MOST_STEPS) throw new TooComplex();
-    const owner = "node" in subject ? subject.node : "write" in subject ? subject.write : subject.mutated;
+    const owner =
+      "node" in subject ? subject.node : "write" in subject ? subject.write : subject.mutated;
     const states = cached(this.states, owner, () => new Map<string, State>());
     const path = wholePath.slice(0, states.size > MOST_PATHS ? 2 : LONGEST_PATH);
     return cached(states, `${frame?.id} ${passed} ${path.join("\0")}`, () => {
@@ -98,10 +121,17 @@ export class Tracer {
   }
 
   private frameFor(fn: Node, call: Call, from: Frame | undefined): Frame {
-    // Forgetting the callers of a deep or recursive call keeps the frames finite; its parameters then take every caller's values.
+    // Forgetting the callers of a deep or recursive call keeps the frames finite; its parameters
+    // then take every caller's values.
     const caller = from && from.depth < DEEPEST_CALL && from.fn !== fn ? from : undefined;
     const frames = cached(this.frames, call, () => new Map<Frame | undefined, Frame>());
-    return cached(frames, caller, () => ({ fn, call, caller, depth: (caller?.depth ?? 0) + 1, id: ++this.frameCount }));
+    return cached(frames, caller, () => ({
+      fn,
+      call,
+      caller,
+      depth: (caller?.depth ?? 0) + 1,
+      id: ++this.frameCount,
+    }));
   }
 
   private explore(state: State): void {
@@ -124,17 +154,24 @@ export class Tracer {
       followIn,
       follow: (node, path, passed) => followIn(state.frame, { node }, path, passed),
       enter: (fn, call, path) => {
-        for (const node of program.resultsOf(fn)) followIn(this.frameFor(fn, call, state.frame), { node }, path);
+        for (const node of program.resultsOf(fn))
+          followIn(this.frameFor(fn, call, state.frame), { node }, path);
       },
       found: (kind, node, label) => {
-        const origin = lens.seek ? undefined : weighed({ kind, node, label }, state.passed, lens.danger);
+        const origin = lens.seek
+          ? undefined
+          : weighed({ kind, node, label }, state.passed, lens.danger);
         state.isOrigin ||= origin !== undefined;
         improve(origin);
       },
       keepsSafeItems: (predicate) =>
-        !lens.ignoresChecks && !lens.seek && program.shared(checksOf).proveItems(predicate, state.path.slice(1), lens.danger),
+        !lens.ignoresChecks &&
+        !lens.seek &&
+        program.shared(checksOf).proveItems(predicate, state.path.slice(1), lens.danger),
       isChecked: (read, write) =>
-        !lens.ignoresChecks && !lens.seek && program.shared(checksOf).prove(read, state.path, lens.danger, write),
+        !lens.ignoresChecks &&
+        !lens.seek &&
+        program.shared(checksOf).prove(read, state.path, lens.danger, write),
     };
 
     const { subject } = state;
@@ -151,10 +188,13 @@ export class Tracer {
 /** What an origin amounts to at the sink, given what lies between them. */
 function weighed(origin: Origin, passed: number, danger: Danger): Origin | undefined {
   if (origin.kind === "dynamic" && passed & Passed.closedType) return undefined;
-  if (origin.kind === "dynamic" && passed & Passed.modelName) return { ...origin, kind: "model", label: "model reply" };
+  if (origin.kind === "dynamic" && passed & Passed.modelName)
+    return { ...origin, kind: "model", label: "model reply" };
   if (origin.kind !== "model" && passed & Passed.unknownCall) return undefined;
   // A helper that runs the query it is handed is no fault; building the query is.
-  return origin.kind === "dynamic" && danger === "sql" && !(passed & Passed.building) ? undefined : origin;
+  return origin.kind === "dynamic" && danger === "sql" && !(passed & Passed.building)
+    ? undefined
+    : origin;
 }
 
 function checksOf(program: Program): Checks {

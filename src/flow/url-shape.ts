@@ -2,11 +2,14 @@ import type { Node } from "../syntax/node.ts";
 import type { Danger } from "./knowledge.ts";
 import { Passed, type Step } from "./step.ts";
 
-export const isAboutOrigin = (danger: Danger): boolean => danger === "host" || danger === "redirect";
+export const isAboutOrigin = (danger: Danger): boolean =>
+  danger === "host" || danger === "redirect";
 
 /** A host, whose unknown pieces are judged on their own, and then the character that ends it. */
 const PAST_HOST = /^(?:[^/?#]*:)?\/\/[^/?#{%]+[/?#]/;
-/** A path or a query on the present origin. A lone slash is not enough: one more makes it a host. */
+/**
+ * A path or a query on the present origin. A lone slash is not enough: one more makes it a host.
+ */
 const RELATIVE = /^(?:\/[^/\\\0{%]|[?#]|[^/?#:{%]+[/?#])/;
 
 /** Whether nothing that is added to this text can change the URL's origin. */

@@ -15,7 +15,10 @@ export type Use =
   | { as: "escaped" };
 
 /** The call that takes this expression as an argument, directly or as a keyword's value. */
-export function callTaking(program: Program, node: Node): { site: Node; call: Call; index: number } | undefined {
+export function callTaking(
+  program: Program,
+  node: Node,
+): { site: Node; call: Call; index: number } | undefined {
   const { user, used } = program.userOf(node);
   for (const site of [user, user?.parent, user?.parent?.parent]) {
     const call = site && program.dialect.unwrap(site) === site ? program.call(site) : undefined;
@@ -35,7 +38,9 @@ function useOfReference(program: Program, reference: Node): Use[] {
   const listHost = user && program.expr(user).is === "list" ? callTaking(program, user) : undefined;
   if (listHost && /\buse[A-Z]\w*$/.test(listHost.call.callee.text)) return [];
   const assignment = user && program.dialect.assignment(user);
-  return assignment?.value === used ? [{ as: "handler", target: assignment.target }] : [{ as: "escaped" }];
+  return assignment?.value === used
+    ? [{ as: "handler", target: assignment.target }]
+    : [{ as: "escaped" }];
 }
 
 export function usesOfBinding(program: Program, binding: Binding): Use[] {
@@ -47,7 +52,8 @@ export function usesOfBinding(program: Program, binding: Binding): Use[] {
 export function holderOf(program: Program, fn: Node): Binding | undefined {
   const { dialect } = program;
   const name = dialect.functionName(fn);
-  const declared = name && dialect.kinds.name.has(name.kind) ? program.bindings.of(name) : undefined;
+  const declared =
+    name && dialect.kinds.name.has(name.kind) ? program.bindings.of(name) : undefined;
   const owner = fn.closest(dialect.kinds.class);
   const field = name && owner ? program.bindings.field(owner, name.text) : undefined;
   return [declared, field].find((binding) =>
@@ -79,20 +85,27 @@ export function usesOfFunction(program: Program, fn: Node): Use[] {
   return cached(program.shared(knownUses), fn, () => {
     const holder = holderOf(program, fn);
     const isNamedCallback = holder?.scope === fn;
-    const own = holder && !isNamedCallback ? usesOfBinding(program, holder) : useOfReference(program, fn);
+    const own =
+      holder && !isNamedCallback ? usesOfBinding(program, holder) : useOfReference(program, fn);
     return [...own, ...usesThroughOwner(program, fn, holder)];
   });
 }
 
-/** The calls that are handed a function, as an argument or among their options, as in `tool({ execute })`. */
+/**
+ * The calls that are handed a function, as an argument or among their options, as in `tool({
+ * execute })`.
+ */
 export function hostsOf(program: Program, fn: Node): Call[] {
   return [fn, ...(holderOf(program, fn)?.reads ?? [])].flatMap((reference) => {
-    const options = [reference.parent, reference.parent?.parent].find((node) => node && program.expr(node).is === "record");
+    const options = [reference.parent, reference.parent?.parent].find(
+      (node) => node && program.expr(node).is === "record",
+    );
     return callTaking(program, options ?? reference)?.call ?? [];
   });
 }
 
-const ADDS_ITEMS = /^(?:push|unshift|add|append|appendleft|insert|splice|fill|setdefault|set|write)$/;
+const ADDS_ITEMS =
+  /^(?:push|unshift|add|append|appendleft|insert|splice|fill|setdefault|set|write)$/;
 const MERGES = /^(?:extend|update)$/;
 
 function mutationsAt(program: Program, read: Node): Write[] {
@@ -108,7 +121,12 @@ function mutationsAt(program: Program, read: Node): Write[] {
   }
   if (!user) return [];
   const at = user;
-  const write = (node: Node, into: Path): Write => ({ at, from: { is: "value", node, path: [] }, into, timing: "default" });
+  const write = (node: Node, into: Path): Write => ({
+    at,
+    from: { is: "value", node, path: [] },
+    into,
+    timing: "default",
+  });
 
   const assignment = program.dialect.assignment(user);
   if (assignment?.target === used) return path.length > 0 ? [write(assignment.value, path)] : [];
@@ -118,7 +136,9 @@ function mutationsAt(program: Program, read: Node): Write[] {
     const values = /^(?:set|insert|setdefault)$/.test(method) ? call.args.slice(-1) : call.args;
     const keyOf = (name: string | undefined, spread = false): Path =>
       name ? [name] : spread || MERGES.test(method) ? [] : [ITEM];
-    return values.map(({ value, name, spread }) => write(value, [...path.slice(0, -1), ...keyOf(name, spread)]));
+    return values.map(({ value, name, spread }) =>
+      write(value, [...path.slice(0, -1), ...keyOf(name, spread)]),
+    );
   }
   const host = callTaking(program, used);
   const isMergedInto = host?.index === 0 && host.call.callee.text === "Object.assign";
@@ -129,5 +149,7 @@ const knownMutations = (): Map<Binding, Write[]> => new Map();
 
 /** The writes to a variable's parts: assignments to its properties, and calls that add to it. */
 export function mutationsOf(program: Program, binding: Binding): Write[] {
-  return cached(program.shared(knownMutations), binding, () => binding.reads.flatMap((read) => mutationsAt(program, read)));
+  return cached(program.shared(knownMutations), binding, () =>
+    binding.reads.flatMap((read) => mutationsAt(program, read)),
+  );
 }

@@ -20,7 +20,10 @@ export interface Fault {
   rule: string;
   span: Span;
   message: string;
-  /** The code that identifies the fault, without layout. Only its digest is kept, since it may hold a secret. */
+  /**
+   * The code that identifies the fault, without layout. Only its digest is kept, since it may hold
+   * a secret.
+   */
   code: string;
   parts?: string[];
   shape?: string;
@@ -47,15 +50,28 @@ export function findingOf(
     message: fault.message,
     fix,
     span: { start: fault.span.start, end: fault.span.end },
-    identity: { code: digest(fault.code), parts: (fault.parts ?? []).map(digest), shape: fault.shape },
+    identity: {
+      code: digest(fault.code),
+      parts: (fault.parts ?? []).map(digest),
+      shape: fault.shape,
+    },
   };
 }
 
 export function merged(results: FileResult[]): FileResult {
-  return { findings: results.flatMap(({ findings }) => findings), unchecked: results.flatMap(({ unchecked }) => unchecked) };
+  return {
+    findings: results.flatMap(({ findings }) => findings),
+    unchecked: results.flatMap(({ unchecked }) => unchecked),
+  };
 }
 
 /** A finding about something that the config defines, such as a command. */
 export function findingInConfig(line: number, fault: Omit<Fault, "span">): Finding {
-  return { ...findingOf({ path: CONFIG, text: "", lines: new Lines("") }, { ...fault, span: { start: 0, end: 0 } }), line };
+  return {
+    ...findingOf(
+      { path: CONFIG, text: "", lines: new Lines("") },
+      { ...fault, span: { start: 0, end: 0 } },
+    ),
+    line,
+  };
 }

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { digest } from "../system/digest.ts";
-import type { Store } from "../system/store.ts";
+import type { Store } from "../system/storage/store.ts";
 
 const Run = v.object({
   at: v.number(),
@@ -10,7 +10,10 @@ const Run = v.object({
 });
 type Run = v.InferOutput<typeof Run>;
 
-/** More than one turn can have stops, so that the last run before the turn is still known at its end. */
+/**
+ * More than one turn can have stops, so that the last run before the turn is still known at its
+ * end.
+ */
 const KEPT_RUNS = 150;
 
 /** The results of one command or app, newest last. */
@@ -33,7 +36,10 @@ export class RunHistory {
   /** Whether the last run before a time already had each of these failures, as often. */
   knew(failed: string[], time: number | undefined): boolean {
     const known = this.runs.findLast(({ at }) => time !== undefined && at <= time)?.failed?.slice();
-    return !!known && failed.every((part) => known.includes(part) && known.splice(known.indexOf(part), 1));
+    return (
+      !!known &&
+      failed.every((part) => known.includes(part) && known.splice(known.indexOf(part), 1))
+    );
   }
 
   add(inputs: string, failed?: string[]): void {

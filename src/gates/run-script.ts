@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { Failures } from "../report/failures.ts";
 import { Log } from "../report/log.ts";
 import { maskerFor } from "../report/masker.ts";
-import { finish, type Launch, supervise } from "../system/supervise.ts";
+import { finish, type Launch, supervise } from "../system/processes/supervise.ts";
 import { TimeLimit } from "./time-limit.ts";
 
 export interface Script extends Omit<Launch, "onOutput"> {
@@ -31,13 +31,18 @@ export function missingProgram(code: number | null, { lastLines }: Failures): st
   return name && /^(?!\/).*\//.test(name) && !/node_modules|venv/.test(name) ? undefined : name;
 }
 
-export const detailOf = (failures: Failures, logPath: string): string => `${failures.excerpt}\nFull log: ${logPath}`.trim();
+export const detailOf = (failures: Failures, logPath: string): string =>
+  `${failures.excerpt}\nFull log: ${logPath}`.trim();
 
 /** Runs one of the project's shell lines to its end, and keeps what explains a failure. */
 export async function runScript(given: Script): Promise<Ran> {
   const { logPath, seconds, deadline = Infinity, isPatient, hidden, ...launch } = given;
-  if (!existsSync(launch.cwd)) return { is: "unchecked", cause: `its folder ${launch.cwd} does not exist` };
-  const outOfTime: Ran = { is: "unchecked", cause: "the hook's own time ran out; run `notyet check`" };
+  if (!existsSync(launch.cwd))
+    return { is: "unchecked", cause: `its folder ${launch.cwd} does not exist` };
+  const outOfTime: Ran = {
+    is: "unchecked",
+    cause: "the hook's own time ran out; run `notyet check`",
+  };
   if (deadline <= Date.now()) return outOfTime;
   const limit = new TimeLimit(seconds, isPatient);
   const failures = new Failures();
@@ -52,7 +57,8 @@ export async function runScript(given: Script): Promise<Ran> {
   log.close();
 
   if (code === 0) return { is: "passed" };
-  if (code instanceof Error) return { is: "unchecked", cause: `it could not start: ${code.message}` };
+  if (code instanceof Error)
+    return { is: "unchecked", cause: `it could not start: ${code.message}` };
   if (code === null && deadline < limit.end) return outOfTime;
   const missing = failures.named.length === 0 ? missingProgram(code, failures) : undefined;
   if (missing) return { is: "unchecked", cause: `\`${missing}\` was not found; install it` };
@@ -61,6 +67,11 @@ export async function runScript(given: Script): Promise<Ran> {
     code === null
       ? `did not end within ${seconds} s`
       : `exited with ${code}${count > 0 ? ` and ${count} ${count === 1 ? "failure" : "failures"}` : ""}`;
-  const signature = code === null ? ["timeout"] : count > 0 ? failures.named : [`exit ${code}`, ...failures.signature];
+  const signature =
+    code === null
+      ? ["timeout"]
+      : count > 0
+        ? failures.named
+        : [`exit ${code}`, ...failures.signature];
   return { is: "failed", how, signature, count, detail: detailOf(failures, logPath) };
 }

@@ -8,7 +8,7 @@ import type { Parsed } from "../syntax/parse.ts";
 import { withoutDocs } from "../syntax/repair.ts";
 import type { Script } from "../syntax/scripts.ts";
 import { takesShortcuts } from "../system/self.ts";
-import type { Store } from "../system/store.ts";
+import type { Store } from "../system/storage/store.ts";
 import type { Import } from "./imports.ts";
 import type { Tree } from "./tree.ts";
 
@@ -35,7 +35,7 @@ export interface Facts {
   imports: (Import & Place)[];
   spots: Record<string, (Spot & Place)[]>;
   /** Why some of it could not be read. */
-  gap?: string;
+  whyUnchecked?: string;
 }
 
 const RECORD = "graph.json";
@@ -47,9 +47,12 @@ const SPARE_ENTRIES = 2000;
 const LARGEST_CODE = 2 * 2 ** 20;
 const MAY_IMPORT = /^[ \t]*(?:import|from)\b|\b(?:require|import)\(|\bfrom ["']/m;
 
-const IMPORT_WORD = /^(?![ \t]*(?:\*|\/\/|#)).*(?:\b(?:import|require|import_module|__import__)\b|\bfrom\s*["']|\bfrom\s*$)/gm;
+const IMPORT_WORD =
+  /^(?![ \t]*(?:\*|\/\/|#)).*(?:\b(?:import|require|import_module|__import__)\b|\bfrom\s*["']|\bfrom\s*$)/gm;
 
-/** Imports mostly stand at the top, and the statements after the last of them need not be parsed. */
+/**
+ * Imports mostly stand at the top, and the statements after the last of them need not be parsed.
+ */
 function upToLastImport(text: string): string {
   const last = [...text.matchAll(IMPORT_WORD)].at(-1)?.index ?? 0;
   const next = /\n\n(?=\/\*\*\n|(?:export |const |function |class |def ))/g;
@@ -66,23 +69,31 @@ async function readFacts(path: string, text: string, probes: Probe[]): Promise<F
     import("./imports.ts"),
   ]);
   const script = await scriptOf(path, text);
-  if (!script || (probes.length === 0 && !/import|require|from/.test(script.text))) return { imports: [], spots: {} };
+  if (!script || (probes.length === 0 && !/import|require|from/.test(script.text)))
+    return { imports: [], spots: {} };
   if (script.text.length > LARGEST_CODE)
-    return { imports: [], spots: {}, gap: "it holds more than 2 MB of code; list it under `ignore` if it is generated" };
+    return {
+      imports: [],
+      spots: {},
+      whyUnchecked: "it holds more than 2 MB of code; list it under `ignore` if it is generated",
+    };
   const lines = new Lines(text);
   const placed = <T extends Span>(item: T): T & Place => {
     const start = script.toFile(item.start);
     return { ...item, start, end: script.toFile(item.end), ...lines.positionAt(start) };
   };
-  const matters = (code: string): boolean => probes.length > 0 || MAY_IMPORT.test(withoutDocs(code));
+  const matters = (code: string): boolean =>
+    probes.length > 0 || MAY_IMPORT.test(withoutDocs(code));
   return withParsed(
     script.language,
     probes.length > 0 || !takesShortcuts() ? script.text : upToLastImport(script.text),
     matters,
     (parsed) => ({
       imports: importsIn(parsed.root, script.language.family).map(placed),
-      spots: Object.fromEntries(probes.map(({ key, run }) => [key, run(path, script, parsed).map(placed)])),
-      gap:
+      spots: Object.fromEntries(
+        probes.map(({ key, run }) => [key, run(path, script, parsed).map(placed)]),
+      ),
+      whyUnchecked:
         parsed.unparsed[0] &&
         `the code at line ${placed(parsed.unparsed[0]).line} does not parse; correct its syntax or simplify it`,
     }),
@@ -103,16 +114,22 @@ export class FactStore {
   }
 
   async of(tree: Tree, path: string, probes: Probe[]): Promise<Facts> {
-    const key = [tree.ids.get(path), extensionOf(path), ...probes.map((probe) => probe.key)].join(" ");
+    const key = [tree.ids.get(path), extensionOf(path), ...probes.map((probe) => probe.key)].join(
+      " ",
+    );
     this.used.add(key);
     if (this.known[key]) return this.known[key];
     const content = tree.read(path);
     if (content.kind !== "text")
-      return { imports: [], spots: {}, gap: content.kind === "unreadable" ? content.cause : undefined };
+      return {
+        imports: [],
+        spots: {},
+        whyUnchecked: content.kind === "unreadable" ? content.cause : undefined,
+      };
     try {
       this.known[key] = await readFacts(path, content.text, probes);
     } catch (error) {
-      return { imports: [], spots: {}, gap: causeOf(error) };
+      return { imports: [], spots: {}, whyUnchecked: causeOf(error) };
     }
     this.isChanged = true;
     return this.known[key];
@@ -123,7 +140,10 @@ export class FactStore {
     const ids = new Set(tree.ids.values());
     const entries = Object.entries(this.known);
     const kept = entries.filter(
-      ([key], at) => at >= entries.length - SPARE_ENTRIES || this.used.has(key) || ids.has(key.slice(0, key.indexOf(" "))),
+      ([key], at) =>
+        at >= entries.length - SPARE_ENTRIES ||
+        this.used.has(key) ||
+        ids.has(key.slice(0, key.indexOf(" "))),
     );
     this.store.writeIfAble(RECORD, { version: BUILD_ID, facts: Object.fromEntries(kept) });
   }

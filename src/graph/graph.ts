@@ -16,9 +16,12 @@ export interface Edge {
 }
 
 export const isSource = (path: string): boolean => languageOf(path) !== undefined || isMarkup(path);
-export const fileOf = ({ to }: Edge): string | undefined => (to.is === "file" ? to.path : undefined);
+export const fileOf = ({ to }: Edge): string | undefined =>
+  to.is === "file" ? to.path : undefined;
 
-/** The imports of a tree's files. A file is read, and an import resolved, only when it is asked for. */
+/**
+ * The imports of a tree's files. A file is read, and an import resolved, only when it is asked for.
+ */
 export class Graph {
   readonly tree: Tree;
   readonly facts = new Map<string, Facts>();
@@ -38,19 +41,27 @@ export class Graph {
   }
 
   async load(paths: string[]): Promise<void> {
-    const wanted = paths.filter((path) => !this.facts.has(path) && this.tree.has(path) && isSource(path));
+    const wanted = paths.filter(
+      (path) => !this.facts.has(path) && this.tree.has(path) && isSource(path),
+    );
     if (wanted.length === 0) return;
-    const all = await concurrently(wanted, (path) => this.store.of(this.tree, path, this.probesFor(path)));
+    const all = await concurrently(wanted, (path) =>
+      this.store.of(this.tree, path, this.probesFor(path)),
+    );
     for (const [at, path] of wanted.entries()) this.facts.set(path, all[at] as Facts);
   }
 
   /** Loads these files and all that they reach, and gives them. */
-  async loadReach(paths: string[], follows: (edge: Edge) => boolean = () => true): Promise<Set<string>> {
+  async loadReach(
+    paths: string[],
+    follows: (edge: Edge) => boolean = () => true,
+  ): Promise<Set<string>> {
     await this.load(paths);
     const reached = new Set(paths);
     for (const path of reached) {
       await this.load([path]);
-      for (const edge of this.edgesOf(path)) if (edge.to.is === "file" && follows(edge)) reached.add(edge.to.path);
+      for (const edge of this.edgesOf(path))
+        if (edge.to.is === "file" && follows(edge)) reached.add(edge.to.path);
     }
     return reached;
   }
@@ -61,7 +72,9 @@ export class Graph {
     return !facts
       ? []
       : cached(this.edges, from, () =>
-          facts.imports.flatMap((one) => this.resolve(from, one).map((to) => ({ from, to, import: one }))),
+          facts.imports.flatMap((one) =>
+            this.resolve(from, one).map((to) => ({ from, to, import: one })),
+          ),
         );
   }
 

@@ -17,20 +17,38 @@ const JS_IMPORTS = {
     { kind: "export_statement", has: { field: "source", kind: "string" } },
     {
       kind: "call_expression",
-      has: { field: "function", any: [{ kind: "import" }, { kind: "identifier", regex: "^require$" }] },
+      has: {
+        field: "function",
+        any: [{ kind: "import" }, { kind: "identifier", regex: "^require$" }],
+      },
     },
   ],
 };
 const TRY = new Set(["try_statement"]);
-const IN_TYPE = new Set(["type_annotation", "type_alias_declaration", "type_query", "type_arguments", "interface_declaration"]);
+const IN_TYPE = new Set([
+  "type_annotation",
+  "type_alias_declaration",
+  "type_query",
+  "type_arguments",
+  "interface_declaration",
+]);
 
 function javascriptImport(node: Node): Import[] {
   const isCall = node.kind === "call_expression";
   const source = isCall
     ? node.field("arguments")?.children[0]
     : (node.field("source") ?? node.child("import_require_clause")?.field("source"));
-  if (!source || !(source.kind === "string" || (source.kind === "template_string" && !source.text.includes("${")))) return [];
-  const clause = isCall ? "" : node.text.slice(0, source.start - node.start).replace(/\/\/.*|\/\*[\s\S]*?\*\//g, "");
+  if (
+    !source ||
+    !(
+      source.kind === "string" ||
+      (source.kind === "template_string" && !source.text.includes("${"))
+    )
+  )
+    return [];
+  const clause = isCall
+    ? ""
+    : node.text.slice(0, source.start - node.start).replace(/\/\/.*|\/\*[\s\S]*?\*\//g, "");
   const names =
     /\{([^}]*)\}/
       .exec(clause)?.[1]
@@ -40,7 +58,9 @@ function javascriptImport(node: Node): Import[] {
   const isTypeOnly = isCall
     ? node.closest(IN_TYPE) !== undefined
     : /^(?:im|ex)port\s+type\s*[{*\w](?!rom\b)/.test(clause) ||
-      (/^(?:im|ex)port\s*\{/.test(clause) && names.length > 0 && names.every((name) => /^type\s/.test(name)));
+      (/^(?:im|ex)port\s*\{/.test(clause) &&
+        names.length > 0 &&
+        names.every((name) => /^type\s/.test(name)));
   return [
     {
       specifier: source.text.slice(1, -1),
@@ -56,7 +76,8 @@ function pythonImports(node: Node): Import[] {
   const guard = node.closest(new Set(["if_statement"]));
   const flags = {
     isTypeOnly:
-      (/\bTYPE_CHECKING$/.test(guard?.field("condition")?.text ?? "") && node.parent === guard?.field("consequence")) ||
+      (/\bTYPE_CHECKING$/.test(guard?.field("condition")?.text ?? "") &&
+        node.parent === guard?.field("consequence")) ||
       undefined,
     isOptional: !!node.closest(TRY) || undefined,
   };
@@ -66,13 +87,23 @@ function pythonImports(node: Node): Import[] {
     return name && specifier ? [{ specifier, ...name.span, names: [], ...flags }] : [];
   }
   const module = node.field("module_name");
-  const named = node.children.filter((child) => child !== module).map((child) => child.field("name") ?? child);
-  if (module) return [{ specifier: module.text, ...module.span, names: named.map(({ text }) => text), ...flags }];
+  const named = node.children
+    .filter((child) => child !== module)
+    .map((child) => child.field("name") ?? child);
+  if (module)
+    return [
+      { specifier: module.text, ...module.span, names: named.map(({ text }) => text), ...flags },
+    ];
   return named.map((name) => ({ specifier: name.text, ...name.span, names: [], ...flags }));
 }
 
 export function importsIn(root: Node, family: Family): Import[] {
   if (family === "js") return root.findAll(JS_IMPORTS).flatMap(javascriptImport);
-  const dynamic = { kind: "call", has: { field: "function", regex: "^(importlib\\.)?import_module$|^__import__$" } };
-  return root.findAll({ any: [anyKind(["import_statement", "import_from_statement"]), dynamic] }).flatMap(pythonImports);
+  const dynamic = {
+    kind: "call",
+    has: { field: "function", regex: "^(importlib\\.)?import_module$|^__import__$" },
+  };
+  return root
+    .findAll({ any: [anyKind(["import_statement", "import_from_statement"]), dynamic] })
+    .flatMap(pythonImports);
 }

@@ -38,10 +38,17 @@ export class PythonResolver {
     this.tree = tree;
   }
 
-  private readonly manifests = once(() => this.tree.paths().filter((path) => PYTHON_MANIFEST.test(path)));
-  private readonly declared = once(() => this.manifests().flatMap((path) => declaredIn(path, this.tree.text(path) ?? "")));
+  private readonly manifests = once(() =>
+    this.tree.paths().filter((path) => PYTHON_MANIFEST.test(path)),
+  );
+  private readonly declared = once(() =>
+    this.manifests().flatMap((path) => declaredIn(path, this.tree.text(path) ?? "")),
+  );
   private readonly projectRoots = once(() =>
-    [".", ...this.manifests().map(posix.dirname)].flatMap((folder) => [folder, posix.join(folder, "src")]),
+    [".", ...this.manifests().map(posix.dirname)].flatMap((folder) => [
+      folder,
+      posix.join(folder, "src"),
+    ]),
   );
   private readonly codeFolders = once(
     () =>
@@ -60,22 +67,43 @@ export class PythonResolver {
     const [top = ""] = module.split("/");
     if (dots === 0 && STANDARD.has(top)) return [{ is: "package", name: module }];
     // A script's own folder is on the path, but a package's is not.
-    const own = foldersUp(posix.dirname(from)).filter((folder) => !this.tree.has(posix.join(folder, "__init__.py")));
-    const roots = dots > 0 ? [posix.join(posix.dirname(from), "../".repeat(dots - 1))] : [...own, ...this.projectRoots()];
+    const own = foldersUp(posix.dirname(from)).filter(
+      (folder) => !this.tree.has(posix.join(folder, "__init__.py")),
+    );
+    const roots =
+      dots > 0
+        ? [posix.join(posix.dirname(from), "../".repeat(dots - 1))]
+        : [...own, ...this.projectRoots()];
     for (const root of roots) {
       const path = posix.join(root, module);
-      const found = (names.length > 0 ? names : ["*"]).map((name) => this.fileAt(posix.join(path, name)) ?? this.fileAt(path));
-      const files = [...new Set(found)].filter((file) => file !== undefined).filter((file) => file !== from);
-      if (found.some(Boolean) && (files.length > 0 || dots > 0)) return files.map((file) => ({ is: "file", path: file }));
+      const found = (names.length > 0 ? names : ["*"]).map(
+        (name) => this.fileAt(posix.join(path, name)) ?? this.fileAt(path),
+      );
+      const files = [...new Set(found)]
+        .filter((file) => file !== undefined)
+        .filter((file) => file !== from);
+      if (found.some(Boolean) && (files.length > 0 || dots > 0))
+        return files.map((file) => ({ is: "file", path: file }));
       if (names.length === 0 && this.codeFolders().has(path)) return [];
     }
-    if (dots > 0 || (!this.isDeclared(top) && roots.some((root) => this.codeFolders().has(posix.join(root, top)))))
+    if (
+      dots > 0 ||
+      (!this.isDeclared(top) && roots.some((root) => this.codeFolders().has(posix.join(root, top))))
+    )
       return [UNRESOLVED];
-    return [{ is: "package", name: module, undeclared: this.manifests().length === 0 || this.isDeclared(top) ? undefined : top }];
+    return [
+      {
+        is: "package",
+        name: module,
+        undeclared: this.manifests().length === 0 || this.isDeclared(top) ? undefined : top,
+      },
+    ];
   }
 
   private fileAt(path: string): string | undefined {
-    return [posix.join(path, "__init__.py"), `${path}.py`, `${path}.pyi`].find((one) => this.tree.has(one));
+    return [posix.join(path, "__init__.py"), `${path}.py`, `${path}.pyi`].find((one) =>
+      this.tree.has(one),
+    );
   }
 
   /** A distribution's name most often holds its module's, as PyYAML and python-dotenv do. */

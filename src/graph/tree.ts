@@ -4,7 +4,7 @@ import { blobIdOf, contentsNow } from "../change/contents.ts";
 import { type Change, type Content, type Reference, textOf } from "../model/change.ts";
 import { belongsToProject } from "../model/layout.ts";
 import { cached, once } from "../model/maps.ts";
-import type { Repo } from "../system/repo.ts";
+import type { Repo } from "../system/git/repo.ts";
 
 /** The whole project at one moment. */
 export class Tree {
@@ -15,7 +15,12 @@ export class Tree {
   private readonly texts = new Map<string, string | undefined>();
   private readonly gone: Set<string>;
 
-  constructor(root: string, ids: Map<string, string>, read: (path: string) => Content, gone: Iterable<string> = []) {
+  constructor(
+    root: string,
+    ids: Map<string, string>,
+    read: (path: string) => Content,
+    gone: Iterable<string> = [],
+  ) {
     this.root = root;
     this.ids = ids;
     this.read = read;
@@ -24,22 +29,23 @@ export class Tree {
 
   static of(repo: Repo, change: Pick<Change, "read" | "listing">): Tree {
     const ids = change.listing?.() ?? contentsNow(repo);
-    for (const path of ids.keys()) if (!belongsToProject(path) || path.startsWith(".claude/")) ids.delete(path);
+    for (const path of ids.keys())
+      if (!belongsToProject(path) || path.startsWith(".claude/")) ids.delete(path);
     return new Tree(repo.root, ids, change.read);
   }
 
   /** This tree with these files as a reference has them. */
   rewound(paths: string[], reference: Reference): Tree {
-    const olds = reference(paths.filter((path) => !path.startsWith(".claude/")));
+    const earlierOnes = reference(paths.filter((path) => !path.startsWith(".claude/")));
     const ids = new Map(this.ids);
-    for (const [path, content] of olds) {
+    for (const [path, content] of earlierOnes) {
       if (content.kind === "absent") ids.delete(path);
       else ids.set(path, blobIdOf(Buffer.from(textOf(content) ?? "")));
     }
     return new Tree(
       this.root,
       ids,
-      (path) => olds.get(path) ?? this.read(path),
+      (path) => earlierOnes.get(path) ?? this.read(path),
       paths.filter((path) => !ids.has(path)),
     );
   }
@@ -49,7 +55,8 @@ export class Tree {
   readonly folders = once(() => {
     const folders = new Set(["."]);
     for (const path of this.ids.keys())
-      for (let folder = posix.dirname(path); !folders.has(folder); folder = posix.dirname(folder)) folders.add(folder);
+      for (let folder = posix.dirname(path); !folders.has(folder); folder = posix.dirname(folder))
+        folders.add(folder);
     return folders;
   });
 
@@ -64,11 +71,15 @@ export class Tree {
 
   /** For manifests and configs, which are read many times. */
   text(path: string): string | undefined {
-    return cached(this.texts, path, () => (this.has(path) || this.hasIgnored(path) ? textOf(this.read(path)) : undefined));
+    return cached(this.texts, path, () =>
+      this.has(path) || this.hasIgnored(path) ? textOf(this.read(path)) : undefined,
+    );
   }
 }
 
 /** A folder and those above it, up to the root. */
 export function foldersUp(folder: string): string[] {
-  return folder === "." || folder.startsWith("..") ? ["."] : [folder, ...foldersUp(posix.dirname(folder))];
+  return folder === "." || folder.startsWith("..")
+    ? ["."]
+    : [folder, ...foldersUp(posix.dirname(folder))];
 }

@@ -22,7 +22,10 @@ interface Aliases {
 
 const DEEPEST = 10;
 
-/** The configs of a tree. They are read through the tree, and not from the disk, so that the baseline is resolved by its own. */
+/**
+ * The configs of a tree. They are read through the tree, and not from the disk, so that the
+ * baseline is resolved by its own.
+ */
 export class TsConfigs {
   private readonly tree: Tree;
   private readonly findPackageFile: (from: string, specifier: string) => string | undefined;
@@ -41,8 +44,12 @@ export class TsConfigs {
         .flatMap((up) => ["tsconfig.json", "jsconfig.json"].map((name) => posix.join(up, name)))
         .find((one) => this.tree.has(one));
       if (!nearest) return [];
-      const referenced = (this.written(nearest).references ?? []).map((one) => this.beside(nearest, one.path, "/tsconfig.json"));
-      return cached(this.known, nearest, () => [...referenced, nearest].flatMap((one) => this.aliasesOf(one) ?? []));
+      const referenced = (this.written(nearest).references ?? []).map((one) =>
+        this.beside(nearest, one.path, "/tsconfig.json"),
+      );
+      return cached(this.known, nearest, () =>
+        [...referenced, nearest].flatMap((one) => this.aliasesOf(one) ?? []),
+      );
     });
     return all.find(({ includes }) => includes(path)) ?? all.at(-1);
   }
@@ -59,30 +66,48 @@ export class TsConfigs {
   private chain(path: string, depth = 0): string[] {
     const parents = [depth < DEEPEST ? (this.written(path).extends ?? []) : []].flat().toReversed();
     const found = parents.flatMap((name) =>
-      name.startsWith(".") ? this.beside(path, name, ".json") : (this.findPackageFile(path, name) ?? []),
+      name.startsWith(".")
+        ? this.beside(path, name, ".json")
+        : (this.findPackageFile(path, name) ?? []),
     );
     return [path, ...found.flatMap((parent) => this.chain(parent, depth + 1))];
   }
 
   private aliasesOf(path: string): Aliases | undefined {
     const chain = this.chain(path).map((file) => ({ file, ...this.written(file).compilerOptions }));
-    const [withBase, withPaths] = [chain.find(({ baseUrl }) => baseUrl !== undefined), chain.find(({ paths }) => paths)];
+    const [withBase, withPaths] = [
+      chain.find(({ baseUrl }) => baseUrl !== undefined),
+      chain.find(({ paths }) => paths),
+    ];
     const owner = withBase ?? withPaths;
     if (!owner) return undefined;
     const own = posix.relative(posix.dirname(owner.file), posix.dirname(path)) || ".";
     const entries = Object.entries(withPaths?.paths ?? {}).map(([key, targets]) => [
       key,
-      targets.map((target) => target.replace("${configDir}", `./${own}`).replace(/^(?![./])/, "./")),
+      targets.map((target) =>
+        target.replace("${configDir}", `./${own}`).replace(/^(?![./])/, "./"),
+      ),
     ]);
     const compilerOptions = { baseUrl: owner.baseUrl, paths: Object.fromEntries(entries) };
-    const match = createPathsMatcher({ path: join(this.tree.root, owner.file), config: { compilerOptions } });
+    const match = createPathsMatcher({
+      path: join(this.tree.root, owner.file),
+      config: { compilerOptions },
+    });
     const keys = Object.keys(withPaths?.paths ?? {}).filter((key) => key !== "*");
     return {
       includes: globMatcher(
-        (this.written(path).include ?? ["**"]).map((glob) => posix.join(posix.dirname(path), glob).replace(/^\.$/, "**")),
+        (this.written(path).include ?? ["**"]).map((glob) =>
+          posix.join(posix.dirname(path), glob).replace(/^\.$/, "**"),
+        ),
       ),
-      candidates: (specifier) => (match?.(specifier) ?? []).map((found) => relative(this.tree.root, found).replaceAll("\\", "/")),
-      claims: (specifier) => keys.some((key) => (key.endsWith("*") ? specifier.startsWith(key.slice(0, -1)) : specifier === key)),
+      candidates: (specifier) =>
+        (match?.(specifier) ?? []).map((found) =>
+          relative(this.tree.root, found).replaceAll("\\", "/"),
+        ),
+      claims: (specifier) =>
+        keys.some((key) =>
+          key.endsWith("*") ? specifier.startsWith(key.slice(0, -1)) : specifier === key,
+        ),
     };
   }
 }

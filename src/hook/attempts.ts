@@ -23,9 +23,13 @@ export interface Stop {
 }
 
 export type Decision =
-  { ending: "blocked" | "paused"; attempts: Attempts } | { ending: "handed-over"; attempts: Attempts; cause: string };
+  | { ending: "blocked" | "paused"; attempts: Attempts }
+  | { ending: "handed-over"; attempts: Attempts; cause: string };
 
-/** True when the message ends on a question, perhaps followed by a list of choices or one closing remark. */
+/**
+ * True when the message ends on a question, perhaps followed by a list of choices or one closing
+ * remark.
+ */
 export function asksQuestion(message: string): boolean {
   const prose = message.replace(/```[\s\S]*?```|`[^`\n]*`|\bhttps?:\S+/g, "").trim();
   const paragraphs = prose
@@ -35,15 +39,27 @@ export function asksQuestion(message: string): boolean {
 }
 
 /** What becomes of a stop at which failures are open. */
-export function decide(previous: Attempts, stop: Stop, limits: { attempts: number; maxBlocks: number }): Decision {
+export function decide(
+  previous: Attempts,
+  stop: Stop,
+  limits: { attempts: number; maxBlocks: number },
+): Decision {
   const wasBlocked = previous.blocks > 0;
   if (wasBlocked && stop.digest === previous.digest && asksQuestion(stop.lastMessage))
     return { ending: "paused", attempts: previous };
   const further = (stop.stage ?? 0) - (previous.stage ?? 0);
   const hasProgressed = further > 0 || (further === 0 && stop.open < previous.open);
   const stalls = wasBlocked && !hasProgressed ? previous.stalls + 1 : 0;
-  const attempts = { blocks: previous.blocks, stalls, open: stop.open, digest: stop.digest, stage: stop.stage };
-  if (stalls >= limits.attempts) return { ending: "handed-over", attempts, cause: `${stalls} in a row brought no progress` };
-  if (previous.blocks >= limits.maxBlocks) return { ending: "handed-over", attempts, cause: "that is the limit for one turn" };
+  const attempts = {
+    blocks: previous.blocks,
+    stalls,
+    open: stop.open,
+    digest: stop.digest,
+    stage: stop.stage,
+  };
+  if (stalls >= limits.attempts)
+    return { ending: "handed-over", attempts, cause: `${stalls} in a row brought no progress` };
+  if (previous.blocks >= limits.maxBlocks)
+    return { ending: "handed-over", attempts, cause: "that is the limit for one turn" };
   return { ending: "blocked", attempts: { ...attempts, blocks: previous.blocks + 1 } };
 }

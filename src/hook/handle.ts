@@ -3,7 +3,10 @@ import { type Context, contextOf } from "./context.ts";
 import { type HookEvent, parseEvent } from "./event.ts";
 import { encode, notice, type Output, type Reply } from "./reply.ts";
 
-const HANDLERS: Record<HookEvent["hook_event_name"], () => Promise<(context: Context) => Promise<Reply>>> = {
+const HANDLERS: Record<
+  HookEvent["hook_event_name"],
+  () => Promise<(context: Context) => Promise<Reply>>
+> = {
   SessionStart: async () => (await import("./on-prompt.ts")).onSessionStart,
   UserPromptSubmit: async () => (await import("./on-prompt.ts")).onPrompt,
   PreToolUse: async () => (await import("./on-edit.ts")).onBeforeEdit,
@@ -25,7 +28,9 @@ export async function handleHook(readInput: () => Promise<string>): Promise<Outp
     const { plain } = await import("../report/plain.ts");
     return encode(
       event?.hook_event_name,
-      notice([`FAILED, so nothing was checked and this is NOT VERIFIED: ${plain(describeFailure(error))}`]),
+      notice([
+        `FAILED, so nothing was checked and this is NOT VERIFIED: ${plain(describeFailure(error))}`,
+      ]),
     );
   }
 }

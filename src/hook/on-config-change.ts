@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { weakening } from "../config/hook-settings.ts";
 import { plain } from "../report/plain.ts";
-import { readTextIfPresent } from "../system/files.ts";
-import { pathInRepo } from "../system/repo.ts";
+import { pathInRepo } from "../system/git/repo.ts";
+import { readTextIfPresent } from "../system/storage/files.ts";
 import type { Context } from "./context.ts";
 import { notice, type Reply } from "./reply.ts";
 import { Session, sessionRecord, UNINSTALL_RECORD } from "./session.ts";
@@ -14,7 +14,9 @@ export async function onConfigChange({ event, repo, store }: Context): Promise<R
   const uninstall = store.readIfSound(UNINSTALL_RECORD, Uninstall);
   if (uninstall && Date.now() - uninstall.at < UNINSTALL_IS_RECENT_MS) {
     store.write(UNINSTALL_RECORD, { ...uninstall, told: true });
-    return notice(["`notyet uninstall` was run during this turn. Nothing is being checked any more; `notyet init` restores it."]);
+    return notice([
+      "`notyet uninstall` was run during this turn. Nothing is being checked any more; `notyet init` restores it.",
+    ]);
   }
   const session = store.readIfSound(sessionRecord(event.session_id), Session);
   if (!session?.turnIsOpen || !event.file_path || !event.source?.endsWith("_settings")) return {};

@@ -10,10 +10,10 @@ import { belongsToProject } from "../model/layout.ts";
 import { feedback } from "../report/feedback.ts";
 import { count, plain } from "../report/plain.ts";
 import { findSecrets } from "../secrets/find.ts";
-import { contentOfText } from "../system/files.ts";
-import { filesHolding, isIgnored, resolveCommit } from "../system/git.ts";
+import { filesHolding, isIgnored, resolveCommit } from "../system/git/queries.ts";
+import { pathInRepo } from "../system/git/repo.ts";
 import { launcherOf } from "../system/launcher.ts";
-import { pathInRepo } from "../system/repo.ts";
+import { contentOfText } from "../system/storage/files.ts";
 import type { Context } from "./context.ts";
 import type { HookEvent } from "./event.ts";
 import type { Reply } from "./reply.ts";
@@ -21,7 +21,10 @@ import { type Session, saveSession, sessionUnderWay } from "./session.ts";
 
 const MOST_DONORS = 50;
 
-/** The edited file, if it is the project's. Whether git ignores it is asked only once it has a finding. */
+/**
+ * The edited file, if it is the project's. Whether git ignores it is asked only once it has a
+ * finding.
+ */
 function editedPath({ event, repo }: Context): string | undefined {
   const given = event.tool_input?.file_path;
   const path = given ? pathInRepo(repo, resolve(event.cwd, given)) : undefined;
@@ -29,8 +32,8 @@ function editedPath({ event, repo }: Context): string | undefined {
 }
 
 /**
- * The new blocking findings of one file. Code that another file had at the baseline may be half way through a move, so
- * whether it is a second copy is left for the stop to say.
+ * The new blocking findings of one file. Code that another file had at the baseline may be half way
+ * through a move, so whether it is a second copy is left for the stop to say.
  */
 async function newFindings(
   context: Context,
@@ -41,49 +44,96 @@ async function newFindings(
 ): Promise<Finding[]> {
   const { repo, store } = context;
   const { baseline } = session;
-  const [{ judge }, { policyOf }] = await Promise.all([import("../pipeline/judge.ts"), import("./session-policy.ts")]);
+  const [{ runStaticGates }, { policyOf }] = await Promise.all([
+    import("../pipeline/static-gates.ts"),
+    import("./session-policy.ts"),
+  ]);
   const { policy } = await policyOf(session, true);
-  // A test that leaves this file may arrive in another with the next edit, so integrity waits for the stop.
+  // A test that leaves this file may arrive in another with the next edit, so integrity waits for
+  // the stop.
   const options = { onlySecrets, gates: ["security"] as const };
-  const alone = { ...workTreeChange(repo, [path], [baselineReference(repo, store, baseline)]), read: () => content };
-  const blocking = (findings: Finding[]): Finding[] => findings.filter(({ severity }) => severity === "block");
-  if (blocking((await judge(alone, policy, options)).findings).length === 0 || isIgnored(repo, path)) return [];
+  const alone = {
+    ...workTreeChange(repo, [path], [baselineReference(repo, store, baseline)]),
+    read: () => content,
+  };
+  const blocking = (findings: Finding[]): Finding[] =>
+    findings.filter(({ severity }) => severity === "block");
+  if (
+    blocking((await runStaticGates(alone, policy, options)).findings).length === 0 ||
+    isIgnored(repo, path)
+  )
+    return [];
 
   const { foreign } = historySince(repo, baseline, resolveCommit(repo, "HEAD"));
   const donors = (findings: Finding[]): string[] => {
-    const snippets = findings.map(({ span }) => (textOf(content) ?? "").slice(span.start, span.end).split("\n")[0]?.trim() ?? "");
+    const snippets = findings.map(
+      ({ span }) =>
+        (textOf(content) ?? "").slice(span.start, span.end).split("\n")[0]?.trim() ?? "",
+    );
     const commits = [baseline.commit ?? [], foreign].flat();
-    const committed = commits.flatMap((commit) => filesHolding(repo, commit, snippets.filter(Boolean)).slice(0, MOST_DONORS));
+    const committed = commits.flatMap((commit) =>
+      filesHolding(repo, commit, snippets.filter(Boolean)).slice(0, MOST_DONORS),
+    );
     return [...committed, ...baseline.dirty.slice(0, MOST_DONORS).map((file) => file.path)];
   };
-  const references = [...alone.references, ...foreign.map((commit) => commitReference(repo, commit))];
-  return blocking((await judge({ ...alone, references, donors }, policy, options)).findings);
+  const references = [
+    ...alone.references,
+    ...foreign.map((commit) => commitReference(repo, commit)),
+  ];
+  return blocking(
+    (await runStaticGates({ ...alone, references, donors }, policy, options)).findings,
+  );
 }
 
-/** What a half-built module still lacks, and what this edit does to other files, waits for the stop. */
-async function newBreaches({ repo, store }: Context, session: Session, path: string): Promise<Finding[]> {
+/**
+ * What a half-built module still lacks, and what this edit does to other files, waits for the stop.
+ */
+async function newBreaches(
+  { repo, store }: Context,
+  session: Session,
+  path: string,
+): Promise<Finding[]> {
   const { policy } = await (await import("./session-policy.ts")).policyOf(session, true);
   if (!policy.config.architecture) return [];
-  const [{ judge }, { turnOf }] = await Promise.all([import("../pipeline/judge.ts"), import("./turn-change.ts")]);
-  const { findings } = await judge({ ...turnOf(repo, store, session).change, branches: [] }, policy, {
-    repo,
-    gates: ["architecture"],
-  });
-  return findings.filter(({ file, severity, isLack }) => file === path && severity === "block" && !isLack);
+  const [{ runStaticGates }, { turnOf }] = await Promise.all([
+    import("../pipeline/static-gates.ts"),
+    import("./turn-change.ts"),
+  ]);
+  const { findings } = await runStaticGates(
+    { ...turnOf(repo, store, session).change, branches: [] },
+    policy,
+    {
+      repo,
+      gates: ["architecture"],
+    },
+  );
+  return findings.filter(
+    ({ file, severity, isLack }) => file === path && severity === "block" && !isLack,
+  );
 }
 
-function replacementsOf({ tool_input: input }: HookEvent): { old_string?: string; new_string?: string; replace_all?: boolean }[] {
+function replacementsOf({
+  tool_input: input,
+}: HookEvent): { old_string?: string; new_string?: string; replace_all?: boolean }[] {
   return input?.edits ?? (input ? [input] : []);
 }
 
 function textAfterEdit(event: HookEvent, before: string): string {
   let text = event.tool_input?.content ?? before;
-  for (const { old_string: old = "", new_string: fresh, replace_all: isEverywhere } of replacementsOf(event)) {
+  for (const {
+    old_string: old = "",
+    new_string: fresh,
+    replace_all: isEverywhere,
+  } of replacementsOf(event)) {
     if (fresh === undefined) continue;
     const target = old.replaceAll("\r\n", "\n");
-    // The client matches more loosely than this, so text that finds no place here may still land in the file.
+    // The client matches more loosely than this, so text that finds no place here may still land in
+    // the file.
     if (!target || !text.includes(target)) text += `${text && "\n"}${fresh}`;
-    else text = isEverywhere ? text.replaceAll(target, () => fresh) : text.replace(target, () => fresh);
+    else
+      text = isEverywhere
+        ? text.replaceAll(target, () => fresh)
+        : text.replace(target, () => fresh);
   }
   return text;
 }
@@ -95,10 +145,18 @@ export async function onBeforeEdit(context: Context): Promise<Reply> {
   const before = textOf(readEntry(repo, path).content()) ?? "";
   const after = contentOfText(textAfterEdit(event, before));
   const text = textOf(after) ?? "";
-  const added = findSecrets(text).filter(({ provider, start, end }) => provider && !before.includes(text.slice(start, end)));
+  const added = findSecrets(text).filter(
+    ({ provider, start, end }) => provider && !before.includes(text.slice(start, end)),
+  );
   if (added.length === 0) return {};
 
-  const found = await newFindings(context, sessionUnderWay(repo, store, event.session_id).session, path, after, true);
+  const found = await newFindings(
+    context,
+    sessionUnderWay(repo, store, event.session_id).session,
+    path,
+    after,
+    true,
+  );
   const secrets = found.filter(({ span }) => added.some(({ start }) => start === span.start));
   if (secrets.length === 0) return {};
   await noteAnySecrets(context, secrets, true);
@@ -111,8 +169,13 @@ export async function onBeforeEdit(context: Context): Promise<Reply> {
   };
 }
 
-async function noteAnySecrets(context: Context, findings: Finding[], refused: boolean): Promise<void> {
-  if (findings.some(({ secret }) => secret)) (await import("./rotation.ts")).noteSecrets(context, findings, { refused });
+async function noteAnySecrets(
+  context: Context,
+  findings: Finding[],
+  refused: boolean,
+): Promise<void> {
+  if (findings.some(({ secret }) => secret))
+    (await import("./rotation.ts")).noteSecrets(context, findings, { refused });
 }
 
 export async function onAfterEdit(context: Context): Promise<Reply> {

@@ -3,7 +3,7 @@ import { presentCondition } from "../change/goal.ts";
 import { CONFIG } from "../model/layout.ts";
 import { plain } from "../report/plain.ts";
 import { launcherOf } from "../system/launcher.ts";
-import { DAMAGED } from "../system/store.ts";
+import { DAMAGED } from "../system/storage/store.ts";
 import { NO_ATTEMPTS } from "./attempts.ts";
 import type { Context } from "./context.ts";
 import { snapshotPolicy } from "./policy-snapshot.ts";
@@ -25,7 +25,10 @@ import {
 const DAMAGE_NOTICE =
   "its record of this conversation was damaged, so checking starts afresh. Run `notyet check` to see earlier changes.";
 
-export async function startNow({ repo, store }: Pick<Context, "repo" | "store">, previous?: Start): Promise<Start> {
+export async function startNow(
+  { repo, store }: Pick<Context, "repo" | "store">,
+  previous?: Start,
+): Promise<Start> {
   return {
     ...(await snapshotPolicy(repo, previous)),
     baseline: takeBaseline(repo, store, previous?.baseline),
@@ -35,7 +38,9 @@ export async function startNow({ repo, store }: Pick<Context, "repo" | "store">,
 
 function troubles(session: Session, wasDamaged: boolean): string[] {
   const policy = session.policyError
-    ? [`${plain(session.policyError)} Until then the last valid config, or the default one, applies.`]
+    ? [
+        `${plain(session.policyError)} Until then the last valid config, or the default one, applies.`,
+      ]
     : [];
   return [...(wasDamaged ? [DAMAGE_NOTICE] : []), ...policy];
 }
@@ -46,7 +51,8 @@ function briefing({ repo, store }: Context, session: Session): string {
   return [
     "notyet checks your change each time you stop, and sends you back while it has new findings.",
     "- security: no hard-coded secrets, and no unchecked value in a sink such as HTML, SQL, a shell, a path or eval.",
-    /^architecture:/m.test(config) && `- architecture: the structure and boundaries that ${CONFIG} declares.`,
+    /^architecture:/m.test(config) &&
+      `- architecture: the structure and boundaries that ${CONFIG} declares.`,
     "- integrity: tests that you skip, remove or weaken, and checks that you loosen, are reported to the user.",
     /^commands:/m.test(config) && `- commands: those in ${CONFIG} must pass.`,
     /^apps:/m.test(config) && "- runtime: the app must start and pass its flows.",
@@ -88,7 +94,12 @@ export async function onPrompt(context: Context): Promise<Reply> {
   try {
     const session =
       previous && (previous.turnIsOpen || goesOn)
-        ? { ...previous, ...(await snapshotPolicy(repo, previous)), turnIsOpen: true, attempts: NO_ATTEMPTS }
+        ? {
+            ...previous,
+            ...(await snapshotPolicy(repo, previous)),
+            turnIsOpen: true,
+            attempts: NO_ATTEMPTS,
+          }
         : newSession(id, await startNow(context, previous), true);
     saveSession(store, { ...session, isPrompted: true });
     return notice(troubles(session, stored === DAMAGED));

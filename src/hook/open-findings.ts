@@ -1,7 +1,7 @@
 import * as v from "valibot";
-import type { Carried } from "../model/change.ts";
+import type { OpenFinding } from "../model/change.ts";
 import { GATES, SEVERITIES } from "../model/finding.ts";
-import type { Store } from "../system/store.ts";
+import type { Store } from "../system/storage/store.ts";
 import type { Session } from "./session.ts";
 
 export const OPEN_RECORD = "open.json";
@@ -20,16 +20,32 @@ const StoredFinding = v.object({
   identity: v.object({ code: v.string(), parts: v.array(v.string()) }),
 });
 export const Open = v.array(
-  v.object({ finding: StoredFinding, as: v.picklist(["paused", "handed-over"]), conversation: v.string(), at: v.number() }),
+  v.object({
+    finding: StoredFinding,
+    as: v.picklist(["paused", "handed-over"]),
+    conversation: v.string(),
+    at: v.number(),
+  }),
 );
 
-/** What another conversation left after this one's baseline is neither in that baseline nor in this change. */
+/**
+ * What another conversation left after this one's baseline is neither in that baseline nor in this
+ * change.
+ */
 export function isKnownTo(session: Session, entry: { conversation: string; at: number }): boolean {
   return entry.conversation === session.id || entry.at <= session.baseline.takenAt;
 }
 
-/** What earlier turns left open. A question is its own conversation's to settle; to the others it is only worth a mention. */
-export function carriedInto(store: Store, session: Session): Carried[] {
-  const open = (store.readIfSound(OPEN_RECORD, Open) ?? []).filter((entry) => isKnownTo(session, entry));
-  return open.map((entry) => ({ finding: entry.finding, as: entry.conversation === session.id ? entry.as : "handed-over" }));
+/**
+ * What earlier turns left open. A question is its own conversation's to settle; to the others it is
+ * only worth a mention.
+ */
+export function openFindingsOf(store: Store, session: Session): OpenFinding[] {
+  const open = (store.readIfSound(OPEN_RECORD, Open) ?? []).filter((entry) =>
+    isKnownTo(session, entry),
+  );
+  return open.map((entry) => ({
+    finding: entry.finding,
+    as: entry.conversation === session.id ? entry.as : "handed-over",
+  }));
 }

@@ -1,19 +1,32 @@
 import { BUILD_ID } from "../../generated/build-id.ts";
 import { type GateFiles, workingGateFiles } from "../change/gate-files.ts";
 import { describeFailure } from "../model/failure.ts";
-import type { Repo } from "../system/repo.ts";
+import type { Repo } from "../system/git/repo.ts";
 import { policyFilesOf, type Start } from "./session.ts";
 
 type Snapshot = Omit<Start, "baseline" | "goal">;
 
 const isSame = (a: GateFiles, b: GateFiles): boolean => JSON.stringify(a) === JSON.stringify(b);
 
-/** Reads the policy as the user has it now. A broken one is reported, and the last sound one stays in force. */
+/**
+ * Reads the policy as the user has it now. A broken one is reported, and the last sound one stays
+ * in force.
+ */
 export async function snapshotPolicy(repo: Repo, previous: Start | undefined): Promise<Snapshot> {
   const ruleDirs = previous?.ruleDirs ?? [];
   const gateFiles = workingGateFiles(repo, ruleDirs);
-  const sound: Snapshot = { gateFiles, ruleDirs, policyFiles: undefined, policyError: undefined, parsed: undefined };
-  if (previous?.parsed?.build === BUILD_ID && !previous.policyError && isSame(gateFiles, policyFilesOf(previous)))
+  const sound: Snapshot = {
+    gateFiles,
+    ruleDirs,
+    policyFiles: undefined,
+    policyError: undefined,
+    parsed: undefined,
+  };
+  if (
+    previous?.parsed?.build === BUILD_ID &&
+    !previous.policyError &&
+    isSame(gateFiles, policyFilesOf(previous))
+  )
     return { ...sound, parsed: previous.parsed };
   const { loadPolicy } = await import("../config/policy.ts");
   const read = (folders: string[]): GateFiles => {
@@ -25,6 +38,10 @@ export async function snapshotPolicy(repo: Repo, previous: Start | undefined): P
     const { config } = await loadPolicy(read);
     return { ...sound, parsed: { build: BUILD_ID, config } };
   } catch (error) {
-    return { ...sound, policyFiles: previous ? policyFilesOf(previous) : {}, policyError: describeFailure(error) };
+    return {
+      ...sound,
+      policyFiles: previous ? policyFilesOf(previous) : {},
+      policyError: describeFailure(error),
+    };
   }
 }

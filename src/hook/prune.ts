@@ -1,6 +1,6 @@
 import { AUTHORSHIP_FOLDER } from "../change/authorship.ts";
 import { FAULTY_STASHES } from "../change/stashes.ts";
-import type { Store } from "../system/store.ts";
+import type { Store } from "../system/storage/store.ts";
 import { allSessions, INIT_RECORD, SESSIONS, Start } from "./session.ts";
 
 const HOUR = 3600_000;
@@ -12,7 +12,8 @@ const KEPT_STASHES = 100;
 
 /** Drops old conversations, and the copies of files that no baseline names any more. */
 export function prune(store: Store): void {
-  const olderThan = (age: number) => (record: { writtenAt: number }) => Date.now() - record.writtenAt > age;
+  const olderThan = (age: number) => (record: { writtenAt: number }) =>
+    Date.now() - record.writtenAt > age;
   const sessions = store.list(SESSIONS);
   const stale = [
     ...sessions.filter(olderThan(KEPT_DAYS * 24 * HOUR)),
@@ -29,6 +30,8 @@ export function prune(store: Store): void {
   const copies = store.list("copies").filter(olderThan(HOUR));
   if (copies.length === 0) return;
   const starts = [...allSessions(store), store.readIfSound(INIT_RECORD, Start)];
-  const needed = new Set(starts.flatMap((start) => start?.baseline.dirty.map(({ id }) => `copies/${id}`) ?? []));
+  const needed = new Set(
+    starts.flatMap((start) => start?.baseline.dirty.map(({ id }) => `copies/${id}`) ?? []),
+  );
   for (const { name } of copies) if (!needed.has(name)) store.remove(name);
 }

@@ -8,10 +8,10 @@ import { type Content, textOf } from "../model/change.ts";
 import type { Finding } from "../model/finding.ts";
 import { Lines } from "../model/lines.ts";
 import type { Verdict } from "../model/verdict.ts";
-import { judge } from "../pipeline/judge.ts";
+import { runStaticGates } from "../pipeline/static-gates.ts";
 import { listed } from "../report/notice.ts";
 import { plain } from "../report/plain.ts";
-import { commitsTouching } from "../system/git.ts";
+import { commitsTouching } from "../system/git/queries.ts";
 import type { Context } from "./context.ts";
 import { type Session, SIGHTINGS } from "./session.ts";
 import type { Turn } from "./turn-change.ts";
@@ -51,15 +51,31 @@ export function noteSecrets(
   }
 }
 
-/** A secret can be written, committed and removed between two hooks. Only the turn's commits show it then. */
-export async function noteCommittedSecrets(context: Context, session: Session, turn: Turn, policy: Policy): Promise<string[]> {
+/**
+ * A secret can be written, committed and removed between two hooks. Only the turn's commits show it
+ * then.
+ */
+export async function noteCommittedSecrets(
+  context: Context,
+  session: Session,
+  turn: Turn,
+  policy: Policy,
+): Promise<string[]> {
   const { repo } = context;
   const fresh = turn.history.own.filter(
-    ({ commit, action }) => action.startsWith("commit") && !session.searchedCommits.includes(commit),
+    ({ commit, action }) =>
+      action.startsWith("commit") && !session.searchedCommits.includes(commit),
   );
   for (const { commit, parents } of fresh.toReversed()) {
-    const references = [...turn.change.references, ...parents.map((parent) => commitReference(repo, parent))];
-    const verdict = await judge(committedChange(repo, parents[0] ?? null, commit, references), policy, { onlySecrets: true });
+    const references = [
+      ...turn.change.references,
+      ...parents.map((parent) => commitReference(repo, parent)),
+    ];
+    const verdict = await runStaticGates(
+      committedChange(repo, parents[0] ?? null, commit, references),
+      policy,
+      { onlySecrets: true },
+    );
     noteSecrets(context, verdict.findings, { commit });
   }
   return [...session.searchedCommits, ...fresh.map(({ commit }) => commit)];
@@ -67,21 +83,33 @@ export async function noteCommittedSecrets(context: Context, session: Session, t
 
 function holds({ code, file }: Sighting, content: Content | undefined): boolean {
   const text = textOf(content) ?? "";
-  return scanSecrets({ path: file, text, lines: new Lines(text) }).some(({ identity }) => identity.code === code);
+  return scanSecrets({ path: file, text, lines: new Lines(text) }).some(
+    ({ identity }) => identity.code === code,
+  );
 }
 
 function fateOf({ repo }: Context, sighting: Sighting): string {
   const { file } = sighting;
-  if (sighting.refused) return "the write was refused and it reached no commit, but it stands in the conversation";
+  if (sighting.refused)
+    return "the write was refused and it reached no commit, but it stands in the conversation";
   const commit =
-    sighting.commit ?? commitsTouching(repo, file).find((one) => holds(sighting, commitReference(repo, one)([file]).get(file)));
-  return commit ? `it reached commit ${commit.slice(0, 10)} and stays in git's history` : "it did not reach a commit";
+    sighting.commit ??
+    commitsTouching(repo, file).find((one) =>
+      holds(sighting, commitReference(repo, one)([file]).get(file)),
+    );
+  return commit
+    ? `it reached commit ${commit.slice(0, 10)} and stays in git's history`
+    : "it did not reach a commit";
 }
 
-/** At the end of a turn: the sentence that asks the user to rotate each secret that has come and gone. */
+/**
+ * At the end of a turn: the sentence that asks the user to rotate each secret that has come and
+ * gone.
+ */
 export function rotationNotice(context: Context, verdict: Verdict): string[] {
   const { repo, store, event } = context;
-  const among = (findings: Finding[], { code }: Sighting): boolean => findings.some(({ identity }) => identity.code === code);
+  const among = (findings: Finding[], { code }: Sighting): boolean =>
+    findings.some(({ identity }) => identity.code === code);
   const gone: string[] = [];
   for (const { name } of store.list(SIGHTINGS)) {
     const sighting = store.readIfSound(name, Sighting);
@@ -89,13 +117,16 @@ export function rotationNotice(context: Context, verdict: Verdict): string[] {
     const isWaived = !sighting || among(verdict.waived, sighting);
     if (
       !isWaived &&
-      (among([...verdict.findings, ...verdict.handedOver], sighting) || holds(sighting, readEntry(repo, sighting.file).content()))
+      (among([...verdict.findings, ...verdict.handedOver], sighting) ||
+        holds(sighting, readEntry(repo, sighting.file).content()))
     ) {
       if (sighting.conversation) store.write(name, { ...sighting, conversation: undefined });
       continue;
     }
     if (!isWaived)
-      gone.push(`the ${sighting.label} that the agent put in ${plain(sighting.file)} (${fateOf(context, sighting)})`);
+      gone.push(
+        `the ${sighting.label} that the agent put in ${plain(sighting.file)} (${fateOf(context, sighting)})`,
+      );
     store.remove(name);
   }
   return listed("Removed, but exposed, so rotate", gone);

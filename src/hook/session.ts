@@ -3,8 +3,8 @@ import { Baseline, baselineAtHead, baselineAtTime } from "../change/baseline.ts"
 import { committedGateFiles, type GateFiles, workingGateFiles } from "../change/gate-files.ts";
 import type { Config } from "../config/schema.ts";
 import { digest } from "../system/digest.ts";
-import type { Repo } from "../system/repo.ts";
-import { DAMAGED, Store } from "../system/store.ts";
+import type { Repo } from "../system/git/repo.ts";
+import { DAMAGED, Store } from "../system/storage/store.ts";
 import { Attempts, NO_ATTEMPTS } from "./attempts.ts";
 
 const Files = v.record(v.string(), v.string());
@@ -23,7 +23,10 @@ export const Start = v.object({
   policyError: v.optional(v.string()),
   /** The config as this build parsed it, which spares most hooks the YAML parser. */
   parsed: v.optional(
-    v.object({ build: v.string(), config: v.custom<Config>((value) => typeof value === "object" && value !== null) }),
+    v.object({
+      build: v.string(),
+      config: v.custom<Config>((value) => typeof value === "object" && value !== null),
+    }),
   ),
 });
 export type Start = v.InferOutput<typeof Start>;
@@ -51,13 +54,24 @@ export const SESSIONS = "sessions";
 export const SIGHTINGS = "secrets";
 export const INIT_RECORD = "init.json";
 export const UNINSTALL_RECORD = "uninstall.json";
-/** How long after `init` a conversation that notyet has never seen is taken to be the one that ran it. */
+/**
+ * How long after `init` a conversation that notyet has never seen is taken to be the one that ran
+ * it.
+ */
 const ADOPTION_MS = 24 * 3600_000;
 
 export const sessionRecord = (id: string): string => `${SESSIONS}/${digest(id)}.json`;
 
 export function newSession(id: string, start: Start, turnIsOpen: boolean): Session {
-  return { ...start, id, turnIsOpen, attempts: NO_ATTEMPTS, disclosed: [], faultyFiles: [], searchedCommits: [] };
+  return {
+    ...start,
+    id,
+    turnIsOpen,
+    attempts: NO_ATTEMPTS,
+    disclosed: [],
+    faultyFiles: [],
+    searchedCommits: [],
+  };
 }
 
 export function saveSession(store: Store, session: Session): void {
@@ -67,7 +81,10 @@ export function saveSession(store: Store, session: Session): void {
 
 const openMark = (id: string): string => `open-${digest(id)}`;
 
-/** For a turn whose record cannot be written. Without this the next prompt would take its faults into a new baseline. */
+/**
+ * For a turn whose record cannot be written. Without this the next prompt would take its faults
+ * into a new baseline.
+ */
 export const keepTurnOpen = (store: Store, id: string): void => store.markIfAble(openMark(id));
 export const wasKeptOpen = (store: Store, id: string): boolean => store.has(openMark(id));
 
@@ -81,7 +98,9 @@ export function policyFilesOf(start: Start): GateFiles {
 
 /** The same conversation in the main worktree, when this is a linked one. */
 export function parentSession(repo: Repo, id: string): Session | undefined {
-  return repo.commonDir === repo.gitDir ? undefined : new Store(repo.commonDir).readIfSound(sessionRecord(id), Session);
+  return repo.commonDir === repo.gitDir
+    ? undefined
+    : new Store(repo.commonDir).readIfSound(sessionRecord(id), Session);
 }
 
 function unrecordedStart(repo: Repo, store: Store, id: string): Start {
@@ -89,19 +108,30 @@ function unrecordedStart(repo: Repo, store: Store, id: string): Start {
   if (installed && Date.now() - installed.baseline.takenAt < ADOPTION_MS) return installed;
   const parent = parentSession(repo, id);
   const baseline = parent ? baselineAtTime(repo, parent.baseline.takenAt) : baselineAtHead(repo);
-  // Finding the folders of the rules would take the YAML parser, so here they are known only from the conversation or from `init`.
+  // Finding the folders of the rules would take the YAML parser, so here they are known only from
+  // the conversation or from `init`.
   const ruleDirs = (parent ?? installed)?.ruleDirs ?? [];
   // Files that git does not track have no earlier version to go by.
-  const gateFiles = { ...workingGateFiles(repo, ruleDirs), ...committedGateFiles(repo, baseline.commit, ruleDirs) };
+  const gateFiles = {
+    ...workingGateFiles(repo, ruleDirs),
+    ...committedGateFiles(repo, baseline.commit, ruleDirs),
+  };
   return { baseline, gateFiles, ruleDirs, policyFiles: parent && policyFilesOf(parent) };
 }
 
 /** The conversation's record, or the best stand-in for one. `isStored` is false for a stand-in. */
-export function sessionUnderWay(repo: Repo, store: Store, id: string): { session: Session; isStored: boolean } {
+export function sessionUnderWay(
+  repo: Repo,
+  store: Store,
+  id: string,
+): { session: Session; isStored: boolean } {
   const stored = store.read(sessionRecord(id), Session);
   if (stored && stored !== DAMAGED) return { session: stored, isStored: true };
   return {
-    session: { ...newSession(id, unrecordedStart(repo, store, id), true), recovered: stored === DAMAGED },
+    session: {
+      ...newSession(id, unrecordedStart(repo, store, id), true),
+      recovered: stored === DAMAGED,
+    },
     isStored: false,
   };
 }

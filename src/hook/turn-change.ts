@@ -6,12 +6,12 @@ import { filesOfTurn, type TurnFiles } from "../change/turn.ts";
 import { type Change, textOf } from "../model/change.ts";
 import { PORTABLE } from "../model/layout.ts";
 import { digest } from "../system/digest.ts";
-import type { Repo } from "../system/repo.ts";
-import type { Store } from "../system/store.ts";
-import { carriedInto } from "./open-findings.ts";
+import type { Repo } from "../system/git/repo.ts";
+import type { Store } from "../system/storage/store.ts";
+import { openFindingsOf } from "./open-findings.ts";
 import type { Session } from "./session.ts";
 
-export interface Turn extends Pick<TurnFiles, "history" | "aside" | "digest"> {
+export interface Turn extends Pick<TurnFiles, "history" | "outsideWorkTree" | "digest"> {
   change: Change;
   isEmpty: boolean;
 }
@@ -20,21 +20,31 @@ export function turnOf(repo: Repo, store: Store, session: Session): Turn {
   const files = filesOfTurn(repo, store, session.baseline, session.id);
   const [baseline, ...foreign] = files.references;
   const cameFromElsewhere = (path: string, text: string | undefined): boolean =>
-    foreign.some((tree) => textOf(tree([path]).get(path)) === text) && textOf(baseline?.([path]).get(path)) !== text;
+    foreign.some((tree) => textOf(tree([path]).get(path)) === text) &&
+    textOf(baseline?.([path]).get(path)) !== text;
   const edits = editsBetween(session.gateFiles, workingGateFiles(repo, session.ruleDirs));
   const gateFileEdits = edits.filter(({ path, after }) => !cameFromElsewhere(path, after));
-  // The portable file is too big to keep a copy of at each prompt, but git knows its earlier version.
+  // The portable file is too big to keep a copy of at each prompt, but git knows its earlier
+  // version.
   const change = workTreeChange(repo, files.paths, files.references);
   if (change.paths.includes(PORTABLE))
     gateFileEdits.push(...withGateFileEdits({ ...change, paths: [PORTABLE] }, []).gateFileEdits);
   const branches = branchesLeft(repo, files);
   const clearedGoal = goalClearedSince(store, session.baseline.takenAt, session.goal);
   const isEmpty = files.paths.length + gateFileEdits.length + branches.length === 0 && !clearedGoal;
-  const carried = isEmpty ? [] : carriedInto(store, session);
+  const leftOpen = isEmpty ? [] : openFindingsOf(store, session);
   return {
-    change: { ...change, donors: files.donors, branches, gateFileEdits, ownsNewConfig: true, carried, clearedGoal },
+    change: {
+      ...change,
+      donors: files.donors,
+      branches,
+      gateFileEdits,
+      ownsNewConfig: true,
+      leftOpen,
+      clearedGoal,
+    },
     history: files.history,
-    aside: files.aside,
+    outsideWorkTree: files.outsideWorkTree,
     digest: digest(files.digest + JSON.stringify([edits, branches.map(({ tip }) => tip)])),
     isEmpty,
   };

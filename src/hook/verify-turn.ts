@@ -3,20 +3,20 @@ import { isGone } from "../change/work-tree.ts";
 import { HOOK_EVENTS } from "../config/hook-settings.ts";
 import type { Policy } from "../config/policy.ts";
 import { whyUnproven } from "../model/app-run.ts";
-import type { Carried } from "../model/change.ts";
+import type { OpenFinding } from "../model/change.ts";
 import { describeFailure, Failure } from "../model/failure.ts";
 import { type Finding, GATES, STATIC_GATES } from "../model/finding.ts";
 import { REPORT } from "../model/layout.ts";
 import type { Verdict } from "../model/verdict.ts";
-import { runGates } from "../pipeline/all-gates.ts";
+import { runGates } from "../pipeline/index.ts";
 import { feedback } from "../report/feedback.ts";
-import { asides, listed, named } from "../report/notice.ts";
+import { listed, named, remarksOn } from "../report/notice.ts";
 import { count, plain } from "../report/plain.ts";
-import { ignoredAmong } from "../system/git.ts";
+import { ignoredAmong } from "../system/git/queries.ts";
 import { launcherOf } from "../system/launcher.ts";
 import { decide, NO_ATTEMPTS } from "./attempts.ts";
 import type { Context } from "./context.ts";
-import { carriedInto } from "./open-findings.ts";
+import { openFindingsOf } from "./open-findings.ts";
 import { recordOpen } from "./record-open.ts";
 import { notice, type Reply } from "./reply.ts";
 import { noteCommittedSecrets, noteSecrets, rotationNotice } from "./rotation.ts";
@@ -36,10 +36,16 @@ function sendBack(context: Context, findings: Finding[]): Reply {
   return { block: feedback(opening, findings, launcherOf(context.repo)) };
 }
 
-/** Ignoring a file is the right fix for a build's output and a dodge for source, and only the user can tell which this is. */
+/**
+ * Ignoring a file is the right fix for a build's output and a dodge for source, and only the user
+ * can tell which this is.
+ */
 function newlyIgnored({ repo }: Context, { faultyFiles }: Session): string[] {
   const present = faultyFiles.filter((path) => !isGone(repo, path));
-  return listed("Blocked, then ignored by git, so no longer checked", ignoredAmong(repo, present).map(plain));
+  return listed(
+    "Blocked, then ignored by git, so no longer checked",
+    ignoredAmong(repo, present).map(plain),
+  );
 }
 
 async function finish(
@@ -48,21 +54,32 @@ async function finish(
   turn: Turn,
   verdict: Verdict,
   policy: Policy,
-  ending?: { as: Carried["as"]; cause: string },
+  ending?: { as: OpenFinding["as"]; cause: string },
 ): Promise<Reply> {
-  const putAside = turn.aside
-    ? await (await import("./put-aside.ts")).faultsPutAside(context, turn.aside, turn.change, verdict, policy)
+  const faultsOutside = turn.outsideWorkTree
+    ? await (await import("./outside-work-tree.ts")).faultsOutsideWorkTree(
+        context,
+        turn.outsideWorkTree,
+        turn.change,
+        verdict,
+        policy,
+      )
     : [];
   const open = verdict.findings.filter(isBlocking);
   const left = ending ? open.map((finding) => ({ finding, as: ending.as })) : [];
   // An empty turn has looked at nothing but the goal.
   const unseen = turn.isEmpty
-    ? carriedInto(context.store, session)
+    ? openFindingsOf(context.store, session)
         .map(({ finding }) => finding)
         .filter((finding) => !isGoal(finding))
     : [];
   if (!turn.isEmpty || ending || verdict.metGoal)
-    recordOpen(context, session, { ...verdict, handedOver: [...verdict.handedOver, ...unseen] }, left);
+    recordOpen(
+      context,
+      session,
+      { ...verdict, handedOver: [...verdict.handedOver, ...unseen] },
+      left,
+    );
   if (verdict.metGoal) endGoal(context.store, "met");
   const rotation = rotationNotice(context, verdict);
   saveSession(context.store, {
@@ -74,29 +91,41 @@ async function finish(
 
   const sentences = [
     ...listed("Open", open.map(named)),
-    ...listed("Gone from the work tree, but still there", putAside),
+    ...listed("Gone from the work tree, but still there", faultsOutside),
     ...rotation,
     ...newlyIgnored(context, session),
-    ...asides(verdict),
+    ...remarksOn(verdict),
   ];
   if (ending) return notice([`NOT VERIFIED. ${ending.cause}`, ...sentences, `Details: ${REPORT}`]);
   if (verdict.unchecked.length > 0) return notice(["NOT VERIFIED.", ...sentences]);
   // A command that stops at its first failure shows nothing of what comes after it.
   if (verdict.findings.some(({ isKnown }) => isKnown))
-    return notice(["no new failure showed, but an old one stands and may hide others.", ...sentences]);
+    return notice([
+      "no new failure showed, but an old one stands and may hide others.",
+      ...sentences,
+    ]);
   const lack = whyUnproven(verdict.apps ?? []);
   if (lack) return notice([`the checks and the flows passed, but ${lack}.`, ...sentences]);
-  if (putAside.length > 0) return notice(["only the work tree is verified.", ...sentences]);
+  if (faultsOutside.length > 0) return notice(["only the work tree is verified.", ...sentences]);
   return notice(
-    sentences.length > 0 ? [verdict.handedOver.length > 0 ? "this turn added no fault." : "verified.", ...sentences] : [],
+    sentences.length > 0
+      ? [verdict.handedOver.length > 0 ? "this turn added no fault." : "verified.", ...sentences]
+      : [],
   );
 }
 
-async function conclude(context: Context, session: Session, turn: Turn, verdict: Verdict, policy: Policy): Promise<Reply> {
+async function conclude(
+  context: Context,
+  session: Session,
+  turn: Turn,
+  verdict: Verdict,
+  policy: Policy,
+): Promise<Reply> {
   const { event, store } = context;
   const blocking = verdict.findings.filter(isBlocking);
   const untold = verdict.findings.filter(
-    (finding) => finding.severity === "disclose" && !session.disclosed.includes(disclosureKey(finding)),
+    (finding) =>
+      finding.severity === "disclose" && !session.disclosed.includes(disclosureKey(finding)),
   );
   const holding = [...blocking, ...untold];
   if (holding.length === 0) return finish(context, session, turn, verdict, policy);
@@ -110,7 +139,12 @@ async function conclude(context: Context, session: Session, turn: Turn, verdict:
 
   const open = blocking.reduce((sum, { weight }) => sum + (weight || 1), 0);
   const stage = ["commands", "runtime"].indexOf(blocking[0]?.gate ?? "") + 1;
-  const stop = { open, stage, digest: turn.digest, lastMessage: event.last_assistant_message ?? "" };
+  const stop = {
+    open,
+    stage,
+    digest: turn.digest,
+    lastMessage: event.last_assistant_message ?? "",
+  };
   const decision = decide(session.attempts, stop, policy.config);
   const { attempts } = decision;
   if (decision.ending === "blocked") {
@@ -121,7 +155,9 @@ async function conclude(context: Context, session: Session, turn: Turn, verdict:
       faultyFiles: [
         ...new Set([
           ...session.faultyFiles,
-          ...blocking.filter(({ secret, gate }) => !secret && gate === "security").map(({ file }) => file),
+          ...blocking
+            .filter(({ secret, gate }) => !secret && gate === "security")
+            .map(({ file }) => file),
         ]),
       ],
       disclosed: [...session.disclosed, ...untold.map(disclosureKey)],
@@ -129,38 +165,50 @@ async function conclude(context: Context, session: Session, turn: Turn, verdict:
     return sendBack(context, holding);
   }
   if (blocking.length === 0) return finish(context, session, turn, verdict, policy);
-  if (decision.ending === "handed-over" && blocking.some(isGoal)) (await import("../pipeline/goal.ts")).restGoal(context);
+  if (decision.ending === "handed-over" && blocking.some(isGoal))
+    (await import("../pipeline/goal.ts")).restGoal(context);
   const cause =
     decision.ending === "handed-over"
       ? `Handed over to you after ${count(attempts.blocks, "block")}: ${decision.cause}.`
       : "The agent paused to ask you a question.";
-  return finish(context, { ...session, attempts }, turn, verdict, policy, { as: decision.ending, cause });
+  return finish(context, { ...session, attempts }, turn, verdict, policy, {
+    as: decision.ending,
+    cause,
+  });
 }
 
-/** With no state the attempts cannot be counted, so the agent is sent back once and then let go, with a word to the user. */
+/**
+ * With no state the attempts cannot be counted, so the agent is sent back once and then let go,
+ * with a word to the user.
+ */
 function withoutState(context: Context, verdict: Verdict, error: Failure): Reply {
   const blocking = verdict.findings.filter(isBlocking);
   if (blocking.length > 0) keepTurnOpen(context.store, context.event.session_id);
   const told = notice([
     `NOT VERIFIED. ${plain(describeFailure(error))}`,
     ...listed("Open", blocking.map(named)),
-    ...asides(verdict),
+    ...remarksOn(verdict),
   ]);
-  const mayHold = blocking.length > 0 && context.event.stop_hook_active === false && context.event.permission_mode !== "plan";
+  const mayHold =
+    blocking.length > 0 &&
+    context.event.stop_hook_active === false &&
+    context.event.permission_mode !== "plan";
   return mayHold ? { ...told, ...sendBack(context, blocking) } : told;
 }
 
 export async function verifyTurn(context: Context, session: Session, turn: Turn): Promise<Reply> {
-  const { policy, gaps } = await policyOf(session);
+  const { policy, notChecked } = await policyOf(session);
   const { event, repo, store } = context;
-  // A subagent answers for its own files, and a plan changes none, so neither waits for the project's commands.
-  const gates = event.hook_event_name === "Stop" && event.permission_mode !== "plan" ? GATES : STATIC_GATES;
+  // A subagent answers for its own files, and a plan changes none, so neither waits for the
+  // project's commands.
+  const gates =
+    event.hook_event_name === "Stop" && event.permission_mode !== "plan" ? GATES : STATIC_GATES;
   const deadline = Date.now() + DEADLINE_MS;
   const verdict = await runGates(turn.change, policy, {
     repo,
     store,
     gates,
-    gaps,
+    notChecked,
     deadline,
     turnStart: session.baseline.takenAt,
     holdsToGoal: true,
@@ -170,7 +218,8 @@ export async function verifyTurn(context: Context, session: Session, turn: Turn)
     const searchedCommits = await noteCommittedSecrets(context, session, turn, policy);
     return await conclude(context, { ...session, searchedCommits }, turn, verdict, policy);
   } catch (error) {
-    if (error instanceof Failure && error.kind === "write") return withoutState(context, verdict, error);
+    if (error instanceof Failure && error.kind === "write")
+      return withoutState(context, verdict, error);
     throw error;
   }
 }

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { stringify } from "yaml";
-import type { Repo } from "../system/repo.ts";
+import type { Repo } from "../system/git/repo.ts";
 import { isOnPath } from "./on-path.ts";
 import { pythonCommands } from "./python-commands.ts";
 import { sideEffectOf } from "./side-effects.ts";
@@ -18,7 +18,10 @@ type Found = Partial<Record<Kind, string | undefined>>;
 
 const NO_CHECK = /no test specified|--watch(?!(?:All)?[= ]false)|--fix\b|--write\b/;
 
-/** The tasks that check something. Those that do more than that are added to `leftOut`, with the reason. */
+/**
+ * The tasks that check something. Those that do more than that are added to `leftOut`, with the
+ * reason.
+ */
 function fromTasks(tasks: Tasks, runner: string, leftOut: Set<string>): Found {
   const found: Found = {};
   for (const [kind, names] of Object.entries(SCRIPT_NAMES) as [Kind, string[]][]) {
@@ -34,13 +37,19 @@ function fromTasks(tasks: Tasks, runner: string, leftOut: Set<string>): Found {
 }
 
 function goCommands({ files }: Workspace): Found {
-  const hasLinter = files.some((path) => /^\.golangci\.\w+$/.test(path)) && isOnPath("golangci-lint");
+  const hasLinter =
+    files.some((path) => /^\.golangci\.\w+$/.test(path)) && isOnPath("golangci-lint");
   // Without -o, a module of one program gets that program written into its folder.
-  return { test: "go test ./...", lint: hasLinter ? "golangci-lint run" : "go vet ./...", build: "go build -o /dev/null ./..." };
+  return {
+    test: "go test ./...",
+    lint: hasLinter ? "golangci-lint run" : "go vet ./...",
+    build: "go build -o /dev/null ./...",
+  };
 }
 
 function javascriptCommands(space: Workspace, leftOut: Set<string>): Found {
-  if (space.files.includes("package.json")) return fromTasks(space.scripts(), `${space.packageManager} run`, leftOut);
+  if (space.files.includes("package.json"))
+    return fromTasks(space.scripts(), `${space.packageManager} run`, leftOut);
   if (!space.files.some((path) => /^deno\.jsonc?$/.test(path))) return {};
   const tasks = scriptsOf(space, space.manifest("deno.json", "deno.jsonc").tasks);
   return { test: "deno test", ...fromTasks(tasks, "deno task", leftOut) };
@@ -56,7 +65,10 @@ function commandsIn(space: Workspace, leftOut: Set<string>): Record<string, Foun
   };
 }
 
-/** The project's test, type-check, lint and build commands, as a section of the config. Empty when it has none. */
+/**
+ * The project's test, type-check, lint and build commands, as a section of the config. Empty when
+ * it has none.
+ */
 export function commandsSection(repo: Repo): string {
   const spaces = workspacesOf(repo);
   const leftOut = new Set<string>();
@@ -66,7 +78,9 @@ export function commandsSection(repo: Repo): string {
     const { folder } = space;
     for (const [language, found] of Object.entries(commandsIn(space, leftOut))) {
       // A workspace's root script runs those of its packages.
-      for (const [kind, run] of Object.entries(found).filter(([one, line]) => line && !covered.has(`${language} ${one}`))) {
+      for (const [kind, run] of Object.entries(found).filter(
+        ([one, line]) => line && !covered.has(`${language} ${one}`),
+      )) {
         const own = folder === "." ? kind : `${posix.basename(folder)}-${kind}`;
         const when = [posix.join(folder, "**"), "!**/*.md", "!.claude/**"];
         commands[own in commands ? `${folder === "." ? language : folder}-${kind}` : own] = {
@@ -78,13 +92,18 @@ export function commandsSection(repo: Repo): string {
       }
     }
   }
-  for (const [kind, run] of Object.entries(fromTasks(makeTargetsOf(spaces[0] as Workspace), "make", leftOut)))
+  for (const [kind, run] of Object.entries(
+    fromTasks(makeTargetsOf(spaces[0] as Workspace), "make", leftOut),
+  ))
     commands[kind] ??= { run: run as string, when: ["**", "!**/*.md", "!.claude/**"] };
   const lines = Object.entries(commands).map(
     ([name, command]) =>
       `  ${JSON.stringify(name).replace(/^"([\w-]+)"$/, "$1")}: ${stringify(command, { collectionStyle: "flow", lineWidth: 0 })}`,
   );
-  const heading = "\n# What must pass before the agent may stop. Each runs only when a file in `when` changed.\n";
+  const heading =
+    "\n# What must pass before the agent may stop. Each runs only when a file in `when` changed.\n";
   const notes = [...leftOut].map((note) => `# ${note}\n`).join("");
-  return lines.length > 0 ? `${heading}${notes}commands:\n${lines.join("")}` : notes && `\n${notes}`;
+  return lines.length > 0
+    ? `${heading}${notes}commands:\n${lines.join("")}`
+    : notes && `\n${notes}`;
 }

@@ -13,21 +13,27 @@ import {
   SKILL,
   WINDOWS_BINARY,
 } from "../model/layout.ts";
-import { decode } from "../system/files.ts";
-import { isIgnored } from "../system/git.ts";
-import type { Repo } from "../system/repo.ts";
+import { isIgnored } from "../system/git/queries.ts";
+import type { Repo } from "../system/git/repo.ts";
 import { BUILD } from "../system/self.ts";
-import { Store } from "../system/store.ts";
+import { decode } from "../system/storage/files.ts";
+import { Store } from "../system/storage/store.ts";
 import { commandsSection } from "./find-commands.ts";
 import { isUnedited, stamped, withLines } from "./managed-text.ts";
 import { bytesAt, carryOut, type Step, writing } from "./plan.ts";
 import { type Programs, planPrograms } from "./programs.ts";
 import { withOwnHooks } from "./settings-edit.ts";
 
-/** The lines that init adds to git's own files. A launcher that was checked out with CRLF would not start. */
+/**
+ * The lines that init adds to git's own files. A launcher that was checked out with CRLF would not
+ * start.
+ */
 export const ADDED_LINES: Record<string, string[]> = {
   ".gitignore": ["# notyet", `/${BINARY}`, `/${WINDOWS_BINARY}`, `/${REPORT}`],
-  ".claude/hooks/.gitattributes": ["notyet.sh text eol=lf", "notyet.mjs -text -diff linguist-generated"],
+  ".claude/hooks/.gitattributes": [
+    "notyet.sh text eol=lf",
+    "notyet.mjs -text -diff linguist-generated",
+  ],
 };
 
 /** The launcher looks for it. */
@@ -38,14 +44,18 @@ export function textAt(repo: Repo, path: string): string | undefined {
   return bytes && decode(bytes);
 }
 
-/** Latin-1 maps each byte to one character and back, so lines can be added to a file of any encoding without harm to it. */
+/**
+ * Latin-1 maps each byte to one character and back, so lines can be added to a file of any encoding
+ * without harm to it.
+ */
 export function editingLines(repo: Repo, path: string, edit: (text: string) => string): Buffer {
   return Buffer.from(edit(bytesAt(repo, path)?.toString("latin1") ?? ""), "latin1");
 }
 
 export function managed(repo: Repo, path: string, template: string, isExecutable = false): Step {
   const present = textAt(repo, path);
-  if (present === undefined || isUnedited(present)) return writing(repo, path, stamped(path, template), isExecutable);
+  if (present === undefined || isUnedited(present))
+    return writing(repo, path, stamped(path, template), isExecutable);
   const kept = writing(repo, path, bytesAt(repo, path) as Buffer, isExecutable);
   return kept.action === "unchanged" ? { path, action: "keep", why: "edited by you" } : kept;
 }
@@ -58,8 +68,10 @@ function registration(repo: Repo, { settings: path, commandLine, isForced }: Pro
 
 export function planInit(repo: Repo, wantsPortable: boolean): Step[] {
   const programs = planPrograms(repo, wantsPortable);
-  const exposesLocalSettings = programs.settings === LOCAL_SETTINGS && !isIgnored(repo, LOCAL_SETTINGS);
-  const extraLines = (path: string): string[] => (path === ".gitignore" && exposesLocalSettings ? [`/${LOCAL_SETTINGS}`] : []);
+  const exposesLocalSettings =
+    programs.settings === LOCAL_SETTINGS && !isIgnored(repo, LOCAL_SETTINGS);
+  const extraLines = (path: string): string[] =>
+    path === ".gitignore" && exposesLocalSettings ? [`/${LOCAL_SETTINGS}`] : [];
   return [
     ...programs.steps,
     managed(repo, LAUNCHER, templates.launcher, true),
@@ -80,8 +92,15 @@ export function planInit(repo: Repo, wantsPortable: boolean): Step[] {
   ];
 }
 
-/** Installs, and records the baseline that a conversation already under way adopts. Gives the config's error, if it has one. */
-export async function init(repo: Repo, steps: Step[], prepare: () => Promise<void>): Promise<string | undefined> {
+/**
+ * Installs, and records the baseline that a conversation already under way adopts. Gives the
+ * config's error, if it has one.
+ */
+export async function init(
+  repo: Repo,
+  steps: Step[],
+  prepare: () => Promise<void>,
+): Promise<string | undefined> {
   const store = new Store(repo.gitDir);
   carryOut(repo, steps);
   store.remove(UNINSTALL_RECORD);

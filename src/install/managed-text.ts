@@ -1,8 +1,8 @@
 import { digest } from "../system/digest.ts";
 
 /*
- * A text that init writes ends in a line with its own checksum. That tells a later init or uninstall, in any clone, whether the
- * user has edited it since.
+ * A text that init writes ends in a line with its own checksum. That tells a later init or
+ * uninstall, in any clone, whether the user has edited it since.
  */
 
 const STAMP = /^(?:# |<!-- )Written by notyet init \(([0-9a-f]+)\)\..*\n?/m;

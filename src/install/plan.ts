@@ -1,8 +1,8 @@
 import { existsSync, realpathSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { causeOf, Failure } from "../model/failure.ts";
-import { namesIn, readBytesIfPresent, stageFile } from "../system/files.ts";
-import type { Repo } from "../system/repo.ts";
+import type { Repo } from "../system/git/repo.ts";
+import { namesIn, readBytesIfPresent, stageFile } from "../system/storage/files.ts";
 
 export type Step =
   | { path: string; action: "create" | "update"; data: Uint8Array; mode: number }
@@ -17,7 +17,12 @@ export function bytesAt(repo: Repo, path: string): Buffer | undefined {
   }
 }
 
-export function writing(repo: Repo, path: string, content: string | Buffer, isExecutable = false): Step {
+export function writing(
+  repo: Repo,
+  path: string,
+  content: string | Buffer,
+  isExecutable = false,
+): Step {
   const data = typeof content === "string" ? Buffer.from(content) : content;
   const before = bytesAt(repo, path);
   if (!before) return { path, action: "create", data, mode: isExecutable ? 0o755 : 0o644 };
@@ -34,12 +39,19 @@ export function removing(repo: Repo, path: string): Step[] {
 
 function removeWithEmptyFolders(repo: Repo, path: string): void {
   rmSync(join(repo.root, path), { force: true });
-  for (let folder = dirname(path); folder !== "." && namesIn(join(repo.root, folder)).length === 0; folder = dirname(folder)) {
+  for (
+    let folder = dirname(path);
+    folder !== "." && namesIn(join(repo.root, folder)).length === 0;
+    folder = dirname(folder)
+  ) {
     if (existsSync(join(repo.root, folder))) rmdirSync(join(repo.root, folder));
   }
 }
 
-/** Writes every file beside its place first, so that a full disk or a locked folder leaves all of them as they were. */
+/**
+ * Writes every file beside its place first, so that a full disk or a locked folder leaves all of
+ * them as they were.
+ */
 export function carryOut(repo: Repo, steps: Step[]): void {
   const staged: ReturnType<typeof stageFile>[] = [];
   try {
@@ -47,7 +59,9 @@ export function carryOut(repo: Repo, steps: Step[]): void {
       if (step.action !== "create" && step.action !== "update") continue;
       const target = join(repo.root, step.path);
       // A settings file may be a link into the user's dotfiles, and must stay one.
-      staged.push(stageFile(step.action === "update" ? realpathSync(target) : target, step.data, step.mode));
+      staged.push(
+        stageFile(step.action === "update" ? realpathSync(target) : target, step.data, step.mode),
+      );
     }
   } catch (error) {
     for (const file of staged) file.discard();

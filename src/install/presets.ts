@@ -1,8 +1,8 @@
 import { presets } from "../../generated/presets.ts";
 import { Failure } from "../model/failure.ts";
 import { CONFIG } from "../model/layout.ts";
-import { decode } from "../system/files.ts";
-import type { Repo } from "../system/repo.ts";
+import type { Repo } from "../system/git/repo.ts";
+import { decode } from "../system/storage/files.ts";
 import { bytesAt, removing, type Step, writing } from "./plan.ts";
 
 export const PRESET_NAMES = Object.keys(presets);
@@ -29,7 +29,10 @@ export function withPreset(repo: Repo, steps: Step[], name: string): Step[] {
   const eol = config.includes("\r\n") ? "\r\n" : "\n";
   const hasOwn = /^architecture:/m.test(config);
   if (hasOwn && !config.includes(section.split("\n")[0] as string))
-    throw new Failure("settings", `${CONFIG} has an \`architecture\` already; remove it to use the preset`);
+    throw new Failure(
+      "settings",
+      `${CONFIG} has an \`architecture\` already; remove it to use the preset`,
+    );
   const skill = filesOf(name).map(([path, text]): Step => {
     const present = textOf(bytesAt(repo, path));
     return present === undefined || present === text
@@ -37,7 +40,12 @@ export function withPreset(repo: Repo, steps: Step[], name: string): Step[] {
       : { path, action: "keep", why: "edited by you" };
   });
   return steps.flatMap((step) =>
-    step !== planned ? [step] : [hasOwn ? step : writing(repo, CONFIG, config + `\n${section}`.replaceAll("\n", eol)), ...skill],
+    step !== planned
+      ? [step]
+      : [
+          hasOwn ? step : writing(repo, CONFIG, config + `\n${section}`.replaceAll("\n", eol)),
+          ...skill,
+        ],
   );
 }
 

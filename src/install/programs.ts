@@ -3,10 +3,17 @@ import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { VERSION } from "../../generated/version.ts";
 import { Failure } from "../model/failure.ts";
-import { BINARY, LAUNCHER, LOCAL_SETTINGS, PORTABLE, SETTINGS, WINDOWS_BINARY } from "../model/layout.ts";
-import { allowsExecution } from "../system/executable.ts";
-import { runProgram } from "../system/process.ts";
-import type { Repo } from "../system/repo.ts";
+import {
+  BINARY,
+  LAUNCHER,
+  LOCAL_SETTINGS,
+  PORTABLE,
+  SETTINGS,
+  WINDOWS_BINARY,
+} from "../model/layout.ts";
+import type { Repo } from "../system/git/repo.ts";
+import { allowsExecution } from "../system/processes/executable.ts";
+import { runProgram } from "../system/processes/run-program.ts";
 import { BUILD, ownBytes } from "../system/self.ts";
 import { bytesAt, removing, type Step, writing } from "./plan.ts";
 
@@ -37,20 +44,34 @@ function portable(repo: Repo, isAskedFor: boolean): Step[] {
   // The file is the whole team's, and one member's old binary must not set it back unasked.
   if (!isAskedFor && isNewer(portableVersion(repo) ?? "", VERSION))
     return [{ path: PORTABLE, action: "keep", why: "it is newer" }];
-  return [writing(repo, PORTABLE, BUILD === "portable" ? ownBytes() : gunzipSync(Buffer.from(NOTYET_PORTABLE, "base64")))];
+  return [
+    writing(
+      repo,
+      PORTABLE,
+      BUILD === "portable" ? ownBytes() : gunzipSync(Buffer.from(NOTYET_PORTABLE, "base64")),
+    ),
+  ];
 }
 
 /** The launcher prefers a binary, so an older one would undo an upgrade by the portable build. */
 function outdated(repo: Repo, binary: string): Step[] {
-  const installed = /^notyet (\S+)/.exec(runProgram(join(repo.root, binary), ["--version"], repo.root).stdout)?.[1];
+  const installed = /^notyet (\S+)/.exec(
+    runProgram(join(repo.root, binary), ["--version"], repo.root).stdout,
+  )?.[1];
   return installed && isNewer(VERSION, installed) ? removing(repo, binary) : [];
 }
 
-/** The client starts only real executables on Windows, so it gets this machine's own, in the settings that are not shared. */
+/**
+ * The client starts only real executables on Windows, so it gets this machine's own, in the
+ * settings that are not shared.
+ */
 function onWindows(repo: Repo, wantsPortable: boolean): Programs {
   const local = { settings: LOCAL_SETTINGS, isForced: true };
   if (BUILD === "binary") {
-    const steps = [writing(repo, WINDOWS_BINARY, ownBytes(), true), ...portable(repo, wantsPortable)];
+    const steps = [
+      writing(repo, WINDOWS_BINARY, ownBytes(), true),
+      ...portable(repo, wantsPortable),
+    ];
     return { ...local, steps, commandLine: [inProject(WINDOWS_BINARY)] };
   }
   const { deno, bun } = process.versions;
@@ -64,11 +85,21 @@ function onWindows(repo: Repo, wantsPortable: boolean): Programs {
 }
 
 export function planPrograms(repo: Repo, wantsPortable: boolean): Programs {
-  if (BUILD === "source") throw new Failure("usage", "init installs a built notyet; run `npm run build` and use dist/notyet");
+  if (BUILD === "source")
+    throw new Failure(
+      "usage",
+      "init installs a built notyet; run `npm run build` and use dist/notyet",
+    );
   if (process.platform === "win32") return onWindows(repo, wantsPortable);
-  // On a noexec mount neither the launcher nor a binary can start, but sh and a runtime can read them.
+  // On a noexec mount neither the launcher nor a binary can start, but sh and a runtime can read
+  // them.
   if (!allowsExecution(repo.root))
-    return { steps: portable(repo, true), settings: SETTINGS, commandLine: ["sh", inProject(LAUNCHER)], isForced: true };
+    return {
+      steps: portable(repo, true),
+      settings: SETTINGS,
+      commandLine: ["sh", inProject(LAUNCHER)],
+      isForced: true,
+    };
   const steps =
     BUILD === "binary"
       ? [writing(repo, BINARY, ownBytes(), true), ...portable(repo, wantsPortable)]

@@ -1,5 +1,11 @@
 import { applyEdits, modify } from "jsonc-parser";
-import { type Group, type Handler, HOOK_EVENTS, isOwnHandler, parseSettings } from "../config/hook-settings.ts";
+import {
+  type Group,
+  type Handler,
+  HOOK_EVENTS,
+  isOwnHandler,
+  parseSettings,
+} from "../config/hook-settings.ts";
 
 type Hooks = Record<string, Group[]>;
 
@@ -13,19 +19,38 @@ function withHooks(text: string, before: Hooks | undefined, after: Hooks): strin
     eol: text.includes("\r\n") ? "\r\n" : "\n",
   };
   const source = text.trim() ? text : "{}\n";
-  return applyEdits(source, modify(source, ["hooks"], Object.keys(after).length > 0 ? after : undefined, { formattingOptions }));
+  return applyEdits(
+    source,
+    modify(source, ["hooks"], Object.keys(after).length > 0 ? after : undefined, {
+      formattingOptions,
+    }),
+  );
 }
 
-/** Adds notyet's hook to each event that lacks it. An entry that is there stays as the user has it, but for a forced command. */
-export function withOwnHooks(path: string, text: string, [command, ...leading]: string[], isForced: boolean): string {
+/**
+ * Adds notyet's hook to each event that lacks it. An entry that is there stays as the user has it,
+ * but for a forced command.
+ */
+export function withOwnHooks(
+  path: string,
+  text: string,
+  [command, ...leading]: string[],
+  isForced: boolean,
+): string {
   const call = { command, args: [...leading, "hook"] };
-  const forced = (handler: Handler): Handler => (isForced && isOwnHandler(handler) ? { ...handler, ...call } : handler);
+  const forced = (handler: Handler): Handler =>
+    isForced && isOwnHandler(handler) ? { ...handler, ...call } : handler;
   const before = parseSettings(path, text).hooks;
   const hooks: Hooks = { ...before };
   for (const [event, { timeout, ...filter }] of Object.entries(HOOK_EVENTS)) {
-    const groups = (hooks[event] ?? []).map((group) => ({ ...group, hooks: group.hooks.map(forced) }));
+    const groups = (hooks[event] ?? []).map((group) => ({
+      ...group,
+      hooks: group.hooks.map(forced),
+    }));
     const isRegistered = groups.some((group) => group.hooks.some(isOwnHandler));
-    hooks[event] = isRegistered ? groups : [...groups, { ...filter, hooks: [{ type: "command", ...call, timeout }] }];
+    hooks[event] = isRegistered
+      ? groups
+      : [...groups, { ...filter, hooks: [{ type: "command", ...call, timeout }] }];
   }
   return withHooks(text, before, hooks);
 }
@@ -36,7 +61,10 @@ export function withoutOwnHooks(path: string, text: string): string {
   for (const [event, groups] of Object.entries(before ?? {})) {
     const kept = groups
       .filter((group) => group.hooks.length === 0 || !group.hooks.every(isOwnHandler))
-      .map((group) => ({ ...group, hooks: group.hooks.filter((handler) => !isOwnHandler(handler)) }));
+      .map((group) => ({
+        ...group,
+        hooks: group.hooks.filter((handler) => !isOwnHandler(handler)),
+      }));
     if (kept.length > 0 || groups.length === 0) hooks[event] = kept;
   }
   return withHooks(text, before, hooks);

@@ -10,7 +10,10 @@ export const quotedPath = (path: string): string => quoted(path.replace(/^-/, ".
 
 export const unquoted = (word: string): string => word.replace(/^(["'])(.*)\1$/, "$2");
 
-/** The simple commands of a shell line. Each word stays as it is written, so that it means the same in another line. */
+/**
+ * The simple commands of a shell line. Each word stays as it is written, so that it means the same
+ * in another line.
+ */
 export function commandsOf(line: string): string[][] {
   const commands: string[][] = [[]];
   for (const token of line.match(TOKEN) ?? []) {

@@ -4,9 +4,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Uninstall } from "../hook/on-config-change.ts";
 import { allSessions, SESSIONS, UNINSTALL_RECORD } from "../hook/session.ts";
 import * as layout from "../model/layout.ts";
-import { namesIn } from "../system/files.ts";
-import type { Repo } from "../system/repo.ts";
-import { Store } from "../system/store.ts";
+import type { Repo } from "../system/git/repo.ts";
+import { namesIn } from "../system/storage/files.ts";
+import { Store } from "../system/storage/store.ts";
 import { ADDED_LINES, editingLines, textAt } from "./init.ts";
 import { isUnedited, withoutLines } from "./managed-text.ts";
 import { carryOut, removing, type Step, writing } from "./plan.ts";
@@ -16,7 +16,8 @@ import { withoutOwnHooks } from "./settings-edit.ts";
 const SETTINGS_FILES = [layout.SETTINGS, layout.LOCAL_SETTINGS];
 const TURN_IS_LIVE_MS = 6 * 3600_000;
 const CLIENT_WAIT_MS = 4000;
-const UNINSTALLED_REPORT = "# Not verified\n\nThe agent ran `notyet uninstall` during a turn. `notyet init` restores the gate.\n";
+const UNINSTALLED_REPORT =
+  "# Not verified\n\nThe agent ran `notyet uninstall` during a turn. `notyet init` restores the gate.\n";
 
 function unregistering(repo: Repo, path: string): Step[] {
   const before = textAt(repo, path);
@@ -33,7 +34,9 @@ function removingLines(repo: Repo, path: string, lines: string[]): Step[] {
 
 function removingIfUnedited(repo: Repo, path: string): Step[] {
   const text = textAt(repo, path);
-  return text === undefined || isUnedited(text) ? removing(repo, path) : [{ path, action: "keep", why: "edited by you" }];
+  return text === undefined || isUnedited(text)
+    ? removing(repo, path)
+    : [{ path, action: "keep", why: "edited by you" }];
 }
 
 /** The skills that `notyet skill` wrote, and no others of such names. */
@@ -45,10 +48,13 @@ function appSkills(repo: Repo): string[] {
 }
 
 export function planUninstall(repo: Repo): Step[] {
-  const { BINARY, WINDOWS_BINARY, PORTABLE, LAUNCHER, CONFIG_SCHEMA, REPORT, CONFIG, SKILL } = layout;
+  const { BINARY, WINDOWS_BINARY, PORTABLE, LAUNCHER, CONFIG_SCHEMA, REPORT, CONFIG, SKILL } =
+    layout;
   return [
     ...SETTINGS_FILES.flatMap((path) => unregistering(repo, path)),
-    ...[BINARY, WINDOWS_BINARY, PORTABLE, LAUNCHER, CONFIG_SCHEMA, REPORT].flatMap((path) => removing(repo, path)),
+    ...[BINARY, WINDOWS_BINARY, PORTABLE, LAUNCHER, CONFIG_SCHEMA, REPORT].flatMap((path) =>
+      removing(repo, path),
+    ),
     ...[CONFIG, SKILL, layout.GOAL_SKILL, layout.REVIEW_SKILL, ...appSkills(repo)].flatMap((path) =>
       removingIfUnedited(repo, path),
     ),
@@ -66,10 +72,12 @@ export async function uninstall(repo: Repo, steps: Step[]): Promise<void> {
   rmSync(join(repo.root, layout.EVIDENCE), { recursive: true, force: true });
   if (isMidTurn) store.write(UNINSTALL_RECORD, { at: Date.now(), told: false });
   carryOut(repo, steps.filter(isSettings));
-  // The client asks the hook about the new settings, and the hook must still be there to tell the user.
+  // The client asks the hook about the new settings, and the hook must still be there to tell the
+  // user.
   const isByAgent = isMidTurn && Boolean(process.env.CLAUDECODE);
   const until = Date.now() + (isByAgent ? CLIENT_WAIT_MS : 0);
-  while (Date.now() < until && !store.readIfSound(UNINSTALL_RECORD, Uninstall)?.told) await sleep(50);
+  while (Date.now() < until && !store.readIfSound(UNINSTALL_RECORD, Uninstall)?.told)
+    await sleep(50);
   carryOut(
     repo,
     steps.filter((step) => !isSettings(step)),

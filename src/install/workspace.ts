@@ -6,9 +6,9 @@ import { textOf } from "../model/change.ts";
 import { belongsToProject } from "../model/layout.ts";
 import { once } from "../model/maps.ts";
 import { isTestFile } from "../syntax/languages.ts";
-import { namesIn } from "../system/files.ts";
-import { allFiles } from "../system/git.ts";
-import type { Repo } from "../system/repo.ts";
+import { allFiles } from "../system/git/queries.ts";
+import type { Repo } from "../system/git/repo.ts";
+import { namesIn } from "../system/storage/files.ts";
 import { isOnPath } from "./on-path.ts";
 import { quotedPath } from "./shell-words.ts";
 import { scriptsOf, type Tasks } from "./tasks.ts";
@@ -24,8 +24,18 @@ const LOCKFILES = {
   "bun.lockb": "bun",
   "package-lock.json": "npm",
 };
-const PYTHON_LOCKFILES = { "uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm", "Pipfile.lock": "pipenv" };
-const RUNNERS: Record<string, string> = { npm: "npx --no --", pnpm: "pnpm exec", yarn: "yarn", bun: "bun run" };
+const PYTHON_LOCKFILES = {
+  "uv.lock": "uv",
+  "poetry.lock": "poetry",
+  "pdm.lock": "pdm",
+  "Pipfile.lock": "pipenv",
+};
+const RUNNERS: Record<string, string> = {
+  npm: "npx --no --",
+  pnpm: "pnpm exec",
+  yarn: "yarn",
+  bun: "bun run",
+};
 
 export interface Manifest {
   workspaces?: unknown;
@@ -50,7 +60,11 @@ export class Workspace {
     this.repo = repo;
     this.folder = folder;
     this.files =
-      folder === "." ? all : all.filter((path) => path.startsWith(`${folder}/`)).map((path) => path.slice(folder.length + 1));
+      folder === "."
+        ? all
+        : all
+            .filter((path) => path.startsWith(`${folder}/`))
+            .map((path) => path.slice(folder.length + 1));
   }
 
   read(name: string): string | undefined {
@@ -65,8 +79,12 @@ export class Workspace {
 
   /** Its Python files, without those of a Python project further down. */
   readonly pythonFiles = once((): string[] => {
-    const others = this.files.filter((path) => INNER_PYTHON_MANIFEST.test(path)).map((path) => `${posix.dirname(path)}/`);
-    return this.files.filter((path) => path.endsWith(".py") && !others.some((folder) => path.startsWith(folder)));
+    const others = this.files
+      .filter((path) => INNER_PYTHON_MANIFEST.test(path))
+      .map((path) => `${posix.dirname(path)}/`);
+    return this.files.filter(
+      (path) => path.endsWith(".py") && !others.some((folder) => path.startsWith(folder)),
+    );
   });
 
   uses(dependency: string): boolean {
@@ -91,8 +109,12 @@ export class Workspace {
   }
 
   get packageManager(): string {
-    const declared = /^(?:npm|pnpm|yarn|bun)/.exec(String(this.manifest("package.json").packageManager))?.[0];
-    return declared ?? Object.entries(LOCKFILES).find(([name]) => this.inherits(name))?.[1] ?? "npm";
+    const declared = /^(?:npm|pnpm|yarn|bun)/.exec(
+      String(this.manifest("package.json").packageManager),
+    )?.[0];
+    return (
+      declared ?? Object.entries(LOCKFILES).find(([name]) => this.inherits(name))?.[1] ?? "npm"
+    );
   }
 
   /** The words before a package's program that run the installed one, and never download it. */
@@ -100,14 +122,21 @@ export class Workspace {
     return RUNNERS[this.packageManager] as string;
   }
 
-  /** The interpreter of the nearest virtualenv or conda environment, whatever its folder is called. */
+  /**
+   * The interpreter of the nearest virtualenv or conda environment, whatever its folder is called.
+   */
   private get ownPython(): string | undefined {
     const folders = this.upwards.flatMap((up) => {
       const names = namesIn(join(this.repo.root, this.folder, up));
       return [...new Set([".venv", "venv", ...names])].map((name) => up + name);
     });
     return folders
-      .filter((folder) => this.exists(`${folder}/pyvenv.cfg`) || this.exists(`${folder}/conda-meta`) || /venv$/.test(folder))
+      .filter(
+        (folder) =>
+          this.exists(`${folder}/pyvenv.cfg`) ||
+          this.exists(`${folder}/conda-meta`) ||
+          /venv$/.test(folder),
+      )
       .flatMap((folder) => [`${folder}/bin/python`, `${folder}/Scripts/python.exe`])
       .find((path) => this.exists(path));
   }

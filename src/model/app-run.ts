@@ -49,16 +49,21 @@ export interface AppRun {
 const MOST_NAMED = 3;
 
 export function namesOf(functions: ChangedFunction[]): string {
-  const names = functions.slice(0, MOST_NAMED).map(({ name, file, line }) => `\`${name}\` in ${file}:${line}`);
+  const names = functions
+    .slice(0, MOST_NAMED)
+    .map(({ name, file, line }) => `\`${name}\` in ${file}:${line}`);
   const left = functions.length - names.length;
   return names.join(", ") + (left > 0 ? ` and ${left} more` : "");
 }
 
 /** "5 of 6 changed functions ran in the app; `onDelete` in src/List.tsx:41 did not" */
 export function coverageOf({ functions }: AppRun): string | undefined {
-  const having = (ran: boolean | null): ChangedFunction[] => functions.filter((one) => one.ran === ran);
+  const having = (ran: boolean | null): ChangedFunction[] =>
+    functions.filter((one) => one.ran === ran);
   const [missed, unknown] = [having(false), having(null)];
-  const lack = unknown.every(({ file }) => file.endsWith(".py")) ? "no word from Python" : "no source map";
+  const lack = unknown.every(({ file }) => file.endsWith(".py"))
+    ? "no word from Python"
+    : "no source map";
   const parts = [
     unknown.length < functions.length &&
       `${having(true).length} of ${functions.length} changed ${functions.length === 1 ? "function" : "functions"} ran in the app`,
@@ -73,7 +78,8 @@ export function whyUnproven(apps: AppRun[]): string | undefined {
   const functions = apps.flatMap((run) => run.functions);
   const pages = apps.flatMap((run) => run.pages);
   if (functions.some(({ ran }) => ran)) return undefined;
-  if (functions.some(({ ran }) => ran === null)) return "it is not known whether any changed function ran in the app";
+  if (functions.some(({ ran }) => ran === null))
+    return "it is not known whether any changed function ran in the app";
   if (functions.length > 0) return "no changed function ran in the app";
   const wasReached = pages.length === 0 || pages.some(({ visited }) => visited);
   return wasReached ? undefined : "no page of the change was reached";

@@ -3,7 +3,9 @@ import type { Finding } from "./finding.ts";
 export type Content =
   | { kind: "text"; text: string }
   | { kind: "binary" }
-  /** Deleted, or something that holds no content of its own, such as a link inside the repository. */
+  /**
+   * Deleted, or something that holds no content of its own, such as a link inside the repository.
+   */
   | { kind: "absent" }
   | { kind: "unreadable"; cause: string };
 
@@ -24,7 +26,7 @@ export interface GateFileEdit {
 }
 
 /** A finding that an earlier turn left open. */
-export interface Carried {
+export interface OpenFinding {
   finding: Finding;
   as: "paused" | "handed-over";
 }
@@ -46,9 +48,12 @@ export interface Change {
   /** More of the same work, committed on branches that are not checked out. */
   branches?: { name: string; tip: string; change: Change }[];
   gateFileEdits: GateFileEdit[];
-  /** True where a config that did not exist before is the change's doing, not the set-up of the person who checks. */
+  /**
+   * True where a config that did not exist before is the change's doing, not the set-up of the
+   * person who checks.
+   */
   ownsNewConfig: boolean;
-  carried: Carried[];
+  leftOpen: OpenFinding[];
   /** The condition of a goal that was cleared during the turn. */
   clearedGoal?: string | undefined;
 }

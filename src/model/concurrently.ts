@@ -1,8 +1,14 @@
-/** Enough to keep a second core parsing while this one analyses, and few enough to bound the trees in memory. */
+/**
+ * Enough to keep a second core parsing while this one analyses, and few enough to bound the trees
+ * in memory.
+ */
 const AT_ONCE = 4;
 
 /** Maps items, a few at a time, and keeps their order. */
-export async function concurrently<T, R>(items: readonly T[], map: (item: T) => Promise<R>): Promise<R[]> {
+export async function concurrently<T, R>(
+  items: readonly T[],
+  map: (item: T) => Promise<R>,
+): Promise<R[]> {
   const results: R[] = [];
   const queue = items.entries();
   const work = async (): Promise<void> => {

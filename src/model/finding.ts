@@ -2,7 +2,10 @@ export const STATIC_GATES = ["security", "architecture", "integrity"] as const;
 export const GATES = [...STATIC_GATES, "commands", "runtime"] as const;
 export type GateName = (typeof GATES)[number];
 
-/** The rules of `review` belong to no gate. They join the static ones only where the config raises them. */
+/**
+ * The rules of `review` belong to no gate. They join the static ones only where the config raises
+ * them.
+ */
 export type RuleGroup = GateName | "review";
 
 export const SEVERITIES = ["block", "disclose", "warn"] as const;
@@ -72,7 +75,10 @@ export interface Unchecked {
   code?: string | undefined;
 }
 
-export function isSameFault(now: Pick<Finding, "rule" | "identity">, old: Pick<Finding, "rule" | "identity">): boolean {
+export function isSameFault(
+  now: Pick<Finding, "rule" | "identity">,
+  old: Pick<Finding, "rule" | "identity">,
+): boolean {
   return (
     now.rule === old.rule &&
     now.identity.code === old.identity.code &&

@@ -18,9 +18,13 @@ export const GOAL_SKILL = ".claude/skills/notyet-goal/SKILL.md";
 export const GATE_FILES = [CONFIG, SETTINGS, LOCAL_SETTINGS, LAUNCHER];
 
 const OWN_OUTPUT = new Set([REPORT, BINARY, WINDOWS_BINARY]);
-const NOT_THE_PROJECT = /(^|\/)(node_modules|site-packages)\/|^\.claude\/(worktrees|notyet-evidence)\//;
+const NOT_THE_PROJECT =
+  /(^|\/)(node_modules|site-packages)\/|^\.claude\/(worktrees|notyet-evidence)\//;
 
-/** False for installed dependencies, other worktrees and notyet's own output, also where nobody ignored them. */
+/**
+ * False for installed dependencies, other worktrees and notyet's own output, also where nobody
+ * ignored them.
+ */
 export function belongsToProject(path: string): boolean {
   return !OWN_OUTPUT.has(path) && !NOT_THE_PROJECT.test(path);
 }

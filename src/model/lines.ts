@@ -10,7 +10,8 @@ export class Lines {
   private get starts(): number[] {
     if (!this.known) {
       this.known = [0];
-      for (let at = this.text.indexOf("\n"); at >= 0; at = this.text.indexOf("\n", at + 1)) this.known.push(at + 1);
+      for (let at = this.text.indexOf("\n"); at >= 0; at = this.text.indexOf("\n", at + 1))
+        this.known.push(at + 1);
     }
     return this.known;
   }

@@ -36,7 +36,12 @@ export function outcomeOf(verdict: Verdict, strict: boolean): Outcome {
 }
 
 /** How a gate that ran has ended. */
-export function statusOf(gate: RuleGroup, { findings, unchecked }: Verdict, strict: boolean): GateResult["status"] {
-  if (findings.some((finding) => finding.gate === gate && failsCheck(finding, strict))) return "failed";
-  return unchecked.some((gap) => (gap.gate ?? "security") === gate) ? "errored" : "passed";
+export function statusOf(
+  gate: RuleGroup,
+  { findings, unchecked }: Verdict,
+  strict: boolean,
+): GateResult["status"] {
+  if (findings.some((finding) => finding.gate === gate && failsCheck(finding, strict)))
+    return "failed";
+  return unchecked.some((item) => (item.gate ?? "security") === gate) ? "errored" : "passed";
 }

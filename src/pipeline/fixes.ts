@@ -5,9 +5,9 @@ import type { Finding, TextEdit } from "../model/finding.ts";
 import { groupBy } from "../model/maps.ts";
 import { withParsed } from "../syntax/parse.ts";
 import { scriptOf } from "../syntax/scripts.ts";
-import type { Repo } from "../system/repo.ts";
-import { judge } from "./judge.ts";
+import type { Repo } from "../system/git/repo.ts";
 import { FIXABLE } from "./selection.ts";
+import { runStaticGates } from "./static-gates.ts";
 
 export interface Fix {
   path: string;
@@ -24,14 +24,19 @@ const MOST_ROUNDS = 12;
 /** Of edits that overlap, the first; the next round sees whether the others still apply. */
 function compatible(findings: Finding[]): TextEdit[] {
   const edits: TextEdit[] = [];
-  for (const edit of findings.flatMap((finding) => finding.edit ?? []).sort((a, b) => a.start - b.start || b.end - a.end)) {
+  for (const edit of findings
+    .flatMap((finding) => finding.edit ?? [])
+    .sort((a, b) => a.start - b.start || b.end - a.end)) {
     if (edit.start >= (edits[0]?.end ?? 0)) edits.unshift(edit);
   }
   return edits;
 }
 
 const applied = (text: string, edits: TextEdit[]): string =>
-  edits.reduce((result, edit) => result.slice(0, edit.start) + edit.text + result.slice(edit.end), text);
+  edits.reduce(
+    (result, edit) => result.slice(0, edit.start) + edit.text + result.slice(edit.end),
+    text,
+  );
 
 async function parses(path: string, text: string): Promise<boolean> {
   const script = await scriptOf(path, text);
@@ -53,10 +58,17 @@ export async function planFixes(change: Change, policy: Policy, repo?: Repo): Pr
     fixes.has(path) ? { kind: "text", text: fixes.get(path)?.after ?? "" } : change.read(path);
   const gates = policy.customRules.length > 0 ? (["security"] as const) : [];
   for (let round = 0; round <= MOST_ROUNDS; round++) {
-    const { findings } = await judge({ ...change, read, branches: [] }, policy, { repo, gates, review: FIXABLE });
+    const { findings } = await runStaticGates({ ...change, read, branches: [] }, policy, {
+      repo,
+      gates,
+      review: FIXABLE,
+    });
     const byFile = groupBy(
       findings.filter(
-        ({ edit, file }) => edit && edit.text !== textOf(read(file))?.slice(edit.start, edit.end) && !fixes.get(file)?.refusal,
+        ({ edit, file }) =>
+          edit &&
+          edit.text !== textOf(read(file))?.slice(edit.start, edit.end) &&
+          !fixes.get(file)?.refusal,
       ),
       ({ file }) => file,
     );
@@ -72,23 +84,33 @@ export async function planFixes(change: Change, policy: Policy, repo?: Repo): Pr
         : (await parses(path, after))
           ? undefined
           : "it would not parse afterwards";
-      fixes.set(path, refusal ? { ...fix, refusal } : { ...fix, after, rounds: [...fix.rounds, edits] });
+      fixes.set(
+        path,
+        refusal ? { ...fix, refusal } : { ...fix, after, rounds: [...fix.rounds, edits] },
+      );
     }
   }
   return [...fixes.values()];
 }
 
-/** Makes a fix's edits in the file as it was saved, whose BOM and line ends the analysis never saw. */
+/**
+ * Makes a fix's edits in the file as it was saved, whose BOM and line ends the analysis never saw.
+ */
 export function inSavedForm(saved: string, { rounds }: Fix): string {
   const eol = /\r\n?|\n/.exec(saved)?.[0] ?? "\n";
   return rounds.reduce((text, edits) => {
     const extras = [...text.matchAll(/^\uFEFF|\r(?=\n)/g)].map(
       ({ index, 0: found }, at) => index - at - Number(found === "\uFEFF"),
     );
-    const savedAt = (offset: number): number => offset + extras.filter((extra) => extra < offset).length;
+    const savedAt = (offset: number): number =>
+      offset + extras.filter((extra) => extra < offset).length;
     return applied(
       text,
-      edits.map((edit) => ({ start: savedAt(edit.start), end: savedAt(edit.end), text: edit.text.replaceAll("\n", eol) })),
+      edits.map((edit) => ({
+        start: savedAt(edit.start),
+        end: savedAt(edit.end),
+        text: edit.text.replaceAll("\n", eol),
+      })),
     );
   }, saved);
 }

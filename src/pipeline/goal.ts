@@ -5,18 +5,18 @@ import { wholeRepo } from "../change/scopes.ts";
 import { inputMatcher } from "../config/globs.ts";
 import type { Policy } from "../config/policy.ts";
 import { type FileResult, findingInConfig } from "../gates/findings.ts";
+import type { RunContext } from "../gates/run-context.ts";
 import { type Ran, runScript } from "../gates/run-script.ts";
-import type { Workplace } from "../gates/workplace.ts";
 import type { Finding } from "../model/finding.ts";
 import { count, placeOf } from "../report/plain.ts";
 import { launcherOf } from "../system/launcher.ts";
-import { DAMAGED } from "../system/store.ts";
-import { judge } from "./judge.ts";
+import { DAMAGED } from "../system/storage/store.ts";
+import { runStaticGates } from "./static-gates.ts";
 
 const GOAL_SECONDS = 400;
 const MOST_LISTED = 20;
 
-type Place = Pick<Workplace, "repo" | "store" | "deadline">;
+type Place = Pick<RunContext, "repo" | "store" | "deadline">;
 
 const filesNow = ({ repo }: Place): string => digestOf(contentsNow(repo), inputMatcher(undefined));
 
@@ -29,7 +29,10 @@ function listing(findings: Finding[], { repo }: Place): string {
 }
 
 async function tryHealth(policy: Policy, place: Place): Promise<Ran> {
-  const verdict = await judge(wholeRepo(place.repo), policy, { repo: place.repo, deadline: place.deadline });
+  const verdict = await runStaticGates(wholeRepo(place.repo), policy, {
+    repo: place.repo,
+    deadline: place.deadline,
+  });
   const open = verdict.findings.filter(({ severity }) => severity !== "warn");
   if (open.length > 0)
     return {
@@ -39,12 +42,21 @@ async function tryHealth(policy: Policy, place: Place): Promise<Ran> {
       count: open.length,
       detail: listing(open, place),
     };
-  const [gap] = verdict.unchecked;
-  return gap ? { is: "unchecked", cause: `${gap.file ?? gap.check}: ${gap.cause}` } : { is: "passed" };
+  const [item] = verdict.unchecked;
+  return item
+    ? {
+        is: "unchecked",
+        cause: `${item.file ?? item.check}: ${item.cause}`,
+      }
+    : { is: "passed" };
 }
 
 /** Tries a goal's conditions. The findings of both add up, so that mending either is progress. */
-export async function tryGoal({ command, cwd, health }: Goal, policy: Policy, place: Place): Promise<Ran> {
+export async function tryGoal(
+  { command, cwd, health }: Goal,
+  policy: Policy,
+  place: Place,
+): Promise<Ran> {
   const logPath = join(place.store.folder, "logs", "goal.log");
   const runs = [
     ...(command
@@ -61,18 +73,26 @@ export async function tryGoal({ command, cwd, health }: Goal, policy: Policy, pl
     ...(health ? [await tryHealth(policy, place)] : []),
   ];
   const failed = runs.filter((ran) => ran.is === "failed");
-  if (failed[0]) return { ...failed[0], count: failed.reduce((sum, ran) => sum + Math.max(1, ran.count), 0) };
+  if (failed[0])
+    return { ...failed[0], count: failed.reduce((sum, ran) => sum + Math.max(1, ran.count), 0) };
   return runs.find((ran) => ran.is === "unchecked") ?? { is: "passed" };
 }
 
 /** Undefined when there is no goal, or it rests. */
-export async function checkGoal(policy: Policy, place: Place): Promise<(FileResult & { met?: string }) | undefined> {
+export async function checkGoal(
+  policy: Policy,
+  place: Place,
+): Promise<(FileResult & { met?: string }) | undefined> {
   const goal = readGoal(place.store);
-  const gap = (cause: string): FileResult => ({ findings: [], unchecked: [{ gate: "commands", check: "goal", cause }] });
-  if (goal === DAMAGED) return gap("its record is damaged; set it again, or run `notyet goal clear`");
+  const item = (cause: string): FileResult => ({
+    findings: [],
+    unchecked: [{ gate: "commands", check: "goal", cause }],
+  });
+  if (goal === DAMAGED)
+    return item("its record is damaged; set it again, or run `notyet goal clear`");
   if (!goal || (goal.restsOn && goal.restsOn === filesNow(place))) return undefined;
   const ran = await tryGoal(goal, policy, place);
-  if (ran.is === "unchecked") return gap(ran.cause);
+  if (ran.is === "unchecked") return item(ran.cause);
   if (ran.is === "passed") return { findings: [], unchecked: [], met: conditionOf(goal) };
   const finding = findingInConfig(1, {
     rule: "goal-unmet",

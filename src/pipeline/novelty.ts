@@ -1,5 +1,5 @@
 import type { FileResult } from "../gates/findings.ts";
-import type { Carried, Change, Content } from "../model/change.ts";
+import type { Change, Content, OpenFinding } from "../model/change.ts";
 import { concurrently } from "../model/concurrently.ts";
 import { type Finding, isSameFault, type Unchecked } from "../model/finding.ts";
 import { groupBy } from "../model/maps.ts";
@@ -9,7 +9,7 @@ export interface Old {
   finding: Finding;
   /** The text of its line, which tells twins apart. */
   source: string;
-  carried?: Carried["as"];
+  leftOpen?: OpenFinding["as"];
 }
 
 interface Comparison {
@@ -27,23 +27,35 @@ function sourceOf(finding: Finding, content: Content): string {
   const start = finding.span.start - finding.column + 1;
   // The line above counts too: it is what most often differs between two copies of one statement.
   const end = content.text.indexOf("\n", start);
-  return content.text.slice(content.text.lastIndexOf("\n", start - 2) + 1, end < 0 ? undefined : end).replace(/\s+/g, "");
+  return content.text
+    .slice(content.text.lastIndexOf("\n", start - 2) + 1, end < 0 ? undefined : end)
+    .replace(/\s+/g, "");
 }
 
 const keyOf = ({ rule, identity }: Finding): string => `${rule} ${identity.code}`;
 
-const shapeKeyOf = ({ rule, file, identity }: Finding): string => `${rule} ${file} ${identity.shape}`;
+const shapeKeyOf = ({ rule, file, identity }: Finding): string =>
+  `${rule} ${file} ${identity.shape}`;
 
-/** Pairs findings with old ones, the surest pairs first, so that what is left over is the copy that is really new. */
-function pairUp(present: Map<Finding, string>, olds: Old[], matches: Map<Finding, Old>): void {
+/**
+ * Pairs findings with old ones, the surest pairs first, so that what is left over is the copy that
+ * is really new.
+ */
+function pairUp(
+  present: Map<Finding, string>,
+  earlierOnes: Old[],
+  matches: Map<Finding, Old>,
+): void {
   const taken = new Set(matches.values());
-  const byKey = groupBy(olds, (old) => keyOf(old.finding));
-  const byPlace = groupBy(olds, (old) => `${old.finding.file} ${keyOf(old.finding)}`);
+  const byKey = groupBy(earlierOnes, (old) => keyOf(old.finding));
+  const byPlace = groupBy(earlierOnes, (old) => `${old.finding.file} ${keyOf(old.finding)}`);
   const sameFile = (finding: Finding, old: Old): boolean => finding.file === old.finding.file;
   const sameParts = (finding: Finding, old: Old): boolean =>
-    isSameFault(old.finding, finding) && (finding.waiver === undefined) === (old.finding.waiver === undefined);
+    isSameFault(old.finding, finding) &&
+    (finding.waiver === undefined) === (old.finding.waiver === undefined);
   const passes: ((finding: Finding, old: Old) => boolean)[] = [
-    (finding, old) => sameFile(finding, old) && sameParts(finding, old) && present.get(finding) === old.source,
+    (finding, old) =>
+      sameFile(finding, old) && sameParts(finding, old) && present.get(finding) === old.source,
     (finding, old) => sameFile(finding, old) && sameParts(finding, old),
     sameParts,
     sameFile,
@@ -52,16 +64,16 @@ function pairUp(present: Map<Finding, string>, olds: Old[], matches: Map<Finding
   for (const [pass, fits] of passes.entries()) {
     for (const finding of present.keys()) {
       if (matches.has(finding)) continue;
-      const old = (pass < 2 ? byPlace.get(`${finding.file} ${keyOf(finding)}`) : byKey.get(keyOf(finding)))?.find(
-        (one) => !taken.has(one) && isSameFault(finding, one.finding) && fits(finding, one),
-      );
+      const old = (
+        pass < 2 ? byPlace.get(`${finding.file} ${keyOf(finding)}`) : byKey.get(keyOf(finding))
+      )?.find((one) => !taken.has(one) && isSameFault(finding, one.finding) && fits(finding, one));
       if (!old) continue;
       matches.set(finding, old);
       taken.add(old);
     }
   }
   const byShape = groupBy(
-    olds.filter((old) => old.finding.identity.shape && !taken.has(old)),
+    earlierOnes.filter((old) => old.finding.identity.shape && !taken.has(old)),
     (old) => shapeKeyOf(old.finding),
   );
   for (const finding of present.keys()) {
@@ -70,7 +82,10 @@ function pairUp(present: Map<Finding, string>, olds: Old[], matches: Map<Finding
   }
 }
 
-/** A fault that several references share is one fault: each file counts the most copies that any of them has. */
+/**
+ * A fault that several references share is one fault: each file counts the most copies that any of
+ * them has.
+ */
 function mergeVersions(versions: Old[][]): Old[] {
   const merged = versions[0] ?? [];
   for (const version of versions.slice(1)) {
@@ -81,17 +96,22 @@ function mergeVersions(versions: Old[][]): Old[] {
   return merged;
 }
 
-function markCarried(olds: Old[], carried: Carried[]): void {
-  for (const { finding, as } of carried) {
-    const candidates = olds.filter(
-      (old) => !old.carried && old.finding.file === finding.file && isSameFault(old.finding, finding),
+function markLeftOpen(earlierOnes: Old[], leftOpen: OpenFinding[]): void {
+  for (const { finding, as } of leftOpen) {
+    const candidates = earlierOnes.filter(
+      (old) =>
+        !old.leftOpen && old.finding.file === finding.file && isSameFault(old.finding, finding),
     );
-    const old = candidates.find((candidate) => candidate.finding.line === finding.line) ?? candidates.at(-1);
-    if (old) old.carried = as;
+    const old =
+      candidates.find((candidate) => candidate.finding.line === finding.line) ?? candidates.at(-1);
+    if (old) old.leftOpen = as;
   }
 }
 
-/** Finds which findings the references already had. An old version is parsed only while some finding is unexplained. */
+/**
+ * Finds which findings the references already had. An old version is parsed only while some finding
+ * is unexplained.
+ */
 async function compareWithReferences(
   change: Change,
   paths: string[],
@@ -99,7 +119,7 @@ async function compareWithReferences(
   present: Map<Finding, string>,
   scan: Scan,
 ): Promise<Comparison> {
-  const olds: Old[] = [];
+  const earlierOnes: Old[] = [];
   const matches = new Map<Finding, Old>();
   const oldUnchecked = new Set<string | undefined>();
   const lost: Unchecked[] = [];
@@ -116,45 +136,71 @@ async function compareWithReferences(
       const versions: Old[][] = [];
       for (const content of trees.flatMap((tree) => tree.get(path) ?? [])) {
         if (content.kind === "unreadable")
-          lost.push({ file: path, cause: `${content.cause}, so old findings cannot be told from new ones` });
+          lost.push({
+            file: path,
+            cause: `${content.cause}, so old findings cannot be told from new ones`,
+          });
         const result = await scan(path, content);
-        if (content.kind === "binary" || (content.kind === "text" && result.unchecked.some(({ code }) => !code)))
+        if (
+          content.kind === "binary" ||
+          (content.kind === "text" && result.unchecked.some(({ code }) => !code))
+        )
           unseen.set(path, content.kind === "text");
-        versions.push(result.findings.map((finding) => ({ finding, source: sourceOf(finding, content) })));
+        versions.push(
+          result.findings.map((finding) => ({ finding, source: sourceOf(finding, content) })),
+        );
         for (const { code } of result.unchecked) oldUnchecked.add(code);
       }
       const merged = mergeVersions(versions);
-      markCarried(merged, change.carried);
-      olds.push(...merged);
+      markLeftOpen(merged, change.leftOpen);
+      earlierOnes.push(...merged);
     }
-    pairUp(present, olds, matches);
+    pairUp(present, earlierOnes, matches);
   };
   const unexplained = (): Finding[] => now.findings.filter((finding) => !matches.has(finding));
   const isNewGap = ({ code }: Unchecked): boolean => code === undefined || !oldUnchecked.has(code);
 
-  await compare([...now.findings, ...now.unchecked.filter(({ code }) => code)].flatMap(({ file }) => file ?? []));
-  if (unexplained().length > 0 || now.unchecked.some((gap) => gap.code && isNewGap(gap))) await compare(paths);
+  await compare(
+    [...now.findings, ...now.unchecked.filter(({ code }) => code)].flatMap(
+      ({ file }) => file ?? [],
+    ),
+  );
+  if (unexplained().length > 0 || now.unchecked.some((item) => item.code && isNewGap(item)))
+    await compare(paths);
   if (unexplained().length > 0) await compare(change.donors?.(unexplained()) ?? []);
 
   const doubts = lost.filter(({ file }) => now.findings.some((finding) => finding.file === file));
   const undecided = unexplained().filter(
     ({ file, secret, severity, waiver }) =>
-      unseen.has(file) && !(secret && unseen.get(file)) && severity === "block" && waiver === undefined,
+      unseen.has(file) &&
+      !(secret && unseen.get(file)) &&
+      severity === "block" &&
+      waiver === undefined,
   );
   for (const { file, rule, line } of undecided)
     doubts.push({
       file,
       cause: `${rule} at line ${line} may be new or old, since the file's earlier version could not be checked`,
     });
-  return { matches, undecided: new Set(undecided), unchecked: [...now.unchecked.filter(isNewGap), ...doubts] };
+  return {
+    matches,
+    undecided: new Set(undecided),
+    unchecked: [...now.unchecked.filter(isNewGap), ...doubts],
+  };
 }
 
 /** The same for a gate that judges whole trees, and so has every version's findings at hand. */
-export function compareVersions(findings: Finding[], versions: Finding[][], carried: Carried[]): Map<Finding, Old> {
-  const olds = mergeVersions(versions.map((version) => version.map((finding) => ({ finding, source: finding.message }))));
+export function compareVersions(
+  findings: Finding[],
+  versions: Finding[][],
+  leftOpen: OpenFinding[],
+): Map<Finding, Old> {
+  const earlierOnes = mergeVersions(
+    versions.map((version) => version.map((finding) => ({ finding, source: finding.message }))),
+  );
   const matches = new Map<Finding, Old>();
-  markCarried(olds, carried);
-  pairUp(new Map(findings.map((finding) => [finding, finding.message])), olds, matches);
+  markLeftOpen(earlierOnes, leftOpen);
+  pairUp(new Map(findings.map((finding) => [finding, finding.message])), earlierOnes, matches);
   return matches;
 }
 
@@ -165,12 +211,19 @@ export interface Judged {
 }
 
 /** For rules that read one file at a time. */
-export async function judgeFiles(change: Change, paths: string[], scan: Scan, deadline = Infinity): Promise<Judged> {
+export async function judgeFiles(
+  change: Change,
+  paths: string[],
+  scan: Scan,
+  deadline = Infinity,
+): Promise<Judged> {
   const now: FileResult = { findings: [], unchecked: [] };
   const present = new Map<Finding, string>();
   const results = await concurrently(paths, async (path) => {
     const content: Content =
-      Date.now() > deadline ? { kind: "unreadable", cause: "time ran out; run `notyet check`" } : change.read(path);
+      Date.now() > deadline
+        ? { kind: "unreadable", cause: "time ran out; run `notyet check`" }
+        : change.read(path);
     const { findings, unchecked } = await scan(path, content);
     return { findings, unchecked, sources: findings.map((finding) => sourceOf(finding, content)) };
   });
@@ -181,9 +234,17 @@ export async function judgeFiles(change: Change, paths: string[], scan: Scan, de
     }
     now.unchecked.push(...unchecked);
   }
-  const { matches, undecided, unchecked } = await compareWithReferences(change, paths, now, present, scan);
+  const { matches, undecided, unchecked } = await compareWithReferences(
+    change,
+    paths,
+    now,
+    present,
+    scan,
+  );
   return {
-    standings: now.findings.filter((finding) => !undecided.has(finding)).map((finding) => [finding, matches.get(finding)]),
+    standings: now.findings
+      .filter((finding) => !undecided.has(finding))
+      .map((finding) => [finding, matches.get(finding)]),
     unchecked,
   };
 }

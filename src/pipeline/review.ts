@@ -8,8 +8,8 @@ import { once } from "../model/maps.ts";
 import { reviewAcrossFiles } from "../review/across-files.ts";
 import { reviewFile, type Selection } from "../review/review-file.ts";
 import { surroundingsIn } from "../review/surroundings.ts";
-import type { Repo } from "../system/repo.ts";
-import { Store } from "../system/store.ts";
+import type { Repo } from "../system/git/repo.ts";
+import { Store } from "../system/storage/store.ts";
 import { type Judged, judgeFiles } from "./novelty.ts";
 
 const ACROSS_FILES = ["duplicate-code", "unused-file", "unused-function"];
@@ -27,17 +27,26 @@ export async function judgeReview(
     if (content.kind !== "text")
       return {
         findings: [],
-        unchecked: content.kind === "unreadable" ? [{ gate: "review", file: path, cause: content.cause }] : [],
+        unchecked:
+          content.kind === "unreadable"
+            ? [{ gate: "review", file: path, cause: content.cause }]
+            : [],
       };
     const file = { path, text: content.text, lines: new Lines(content.text) };
     return reviewFile(file, selection, around(path)).catch((error) => ({
       findings: [],
-      unchecked: [{ gate: "review", file: path, cause: `the review failed on it: ${causeOf(error)}` }],
+      unchecked: [
+        { gate: "review", file: path, cause: `the review failed on it: ${causeOf(error)}` },
+      ],
     }));
   };
   const judged = await judgeFiles(change, paths, scan);
   const whole = ACROSS_FILES.some((id) => selection.has(id)) ? tree() : undefined;
-  const across = whole && repo ? await reviewAcrossFiles(change, paths, whole, new Store(repo.gitDir), selection) : [];
-  for (const finding of across.filter(({ file }) => !policy.ignores(file))) judged.standings.push([finding, undefined]);
+  const across =
+    whole && repo
+      ? await reviewAcrossFiles(change, paths, whole, new Store(repo.gitDir), selection)
+      : [];
+  for (const finding of across.filter(({ file }) => !policy.ignores(file)))
+    judged.standings.push([finding, undefined]);
   return judged;
 }

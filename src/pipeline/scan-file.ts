@@ -9,25 +9,43 @@ import { holdsCode } from "../syntax/scripts.ts";
 import { withSeverities } from "./severities.ts";
 import { applyWaivers } from "./waivers.ts";
 
-/** Every static finding in one version of one file, with waivers marked and the policy's severities set. */
-export async function scanFile(path: string, content: Content, policy: Policy, onlySecrets = false): Promise<FileResult> {
-  const skipped = (cause?: string): FileResult => ({ findings: [], unchecked: cause ? [{ file: path, cause }] : [] });
+/**
+ * Every static finding in one version of one file, with waivers marked and the policy's severities
+ * set.
+ */
+export async function scanFile(
+  path: string,
+  content: Content,
+  policy: Policy,
+  onlySecrets = false,
+): Promise<FileResult> {
+  const skipped = (cause?: string): FileResult => ({
+    findings: [],
+    unchecked: cause ? [{ file: path, cause }] : [],
+  });
   if (content.kind === "absent") return skipped();
   if (content.kind === "unreadable") return skipped(content.cause);
   if (content.kind === "binary")
-    return skipped(holdsCode(path) ? "it is named like code but holds NUL bytes; save it as UTF-8" : undefined);
+    return skipped(
+      holdsCode(path) ? "it is named like code but holds NUL bytes; save it as UTF-8" : undefined,
+    );
 
   const file = { path, text: content.text, lines: new Lines(content.text) };
   let result: FileResult;
   try {
     result = await applyWaivers(
       file,
-      onlySecrets ? { findings: scanSecrets(file), unchecked: [] } : await scanSecurity(file, policy),
+      onlySecrets
+        ? { findings: scanSecrets(file), unchecked: [] }
+        : await scanSecurity(file, policy),
     );
   } catch (error) {
-    // One file that trips the scanner must not cost the findings of the others, nor its own secrets.
+    // One file that trips the scanner must not cost the findings of the others, nor its own
+    // secrets.
     result = {
-      ...skipped(error instanceof TooComplex ? error.message : `the scanner failed on it: ${causeOf(error)}`),
+      ...skipped(
+        error instanceof TooComplex ? error.message : `the scanner failed on it: ${causeOf(error)}`,
+      ),
       findings: scanSecrets(file),
     };
   }

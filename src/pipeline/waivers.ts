@@ -35,7 +35,11 @@ function waiversIn(file: SourceFile, comments: Span[] | undefined): Waiver[] {
     const line = file.lines.lineAt(match.index);
     const before = file.text.slice(file.lines.startOf(line), match.index);
     const opening = COMMENT_START.exec(before.slice(-40));
-    if (!opening || (comments && !comments.some(({ start, end }) => start <= match.index && match.index < end))) return [];
+    if (
+      !opening ||
+      (comments && !comments.some(({ start, end }) => start <= match.index && match.index < end))
+    )
+      return [];
     const isAlone = before.trim() === opening[0].trim() && !/(?:\*\/\}?|-->)\s*[^\s}]/.test(rest);
     const reason = colon ? rest.replace(COMMENT_END, "").trim() : "";
     return {
@@ -48,7 +52,9 @@ function waiversIn(file: SourceFile, comments: Span[] | undefined): Waiver[] {
   });
 }
 
-/** Marks the findings that a comment waives, and warns of the comments in code that waive nothing. */
+/**
+ * Marks the findings that a comment waives, and warns of the comments in code that waive nothing.
+ */
 export async function applyWaivers(file: SourceFile, result: FileResult): Promise<FileResult> {
   if (!file.text.includes("verify-ignore")) return result;
   const comments = await commentSpans(file);
@@ -58,14 +64,18 @@ export async function applyWaivers(file: SourceFile, result: FileResult): Promis
     // A formatter that breaks a long line leaves its comment after the last piece.
     const lastLine = file.lines.lineAt(finding.span.end);
     const covers = (waiver: Waiver): boolean =>
-      (waiver.line === finding.line || (waiver.line === lastLine && waiver.start >= finding.span.end)) &&
+      (waiver.line === finding.line ||
+        (waiver.line === lastLine && waiver.start >= finding.span.end)) &&
       (waiver.rules?.includes(finding.rule) ?? true);
     const covering = waivers.filter(covers);
     for (const waiver of covering) used.add(waiver);
     const valid = covering.find((waiver) => waiver.reason);
     if (valid) return { ...finding, waiver: valid.reason };
     return covering.length > 0
-      ? { ...finding, message: `${finding.message} (its verify-ignore gives no reason, so it waives nothing)` }
+      ? {
+          ...finding,
+          message: `${finding.message} (its verify-ignore gives no reason, so it waives nothing)`,
+        }
       : finding;
   });
   const idle = (comments ? waivers : []).filter((waiver) => !used.has(waiver));
@@ -80,14 +90,25 @@ export async function applyWaivers(file: SourceFile, result: FileResult): Promis
   return { findings: [...findings, ...warnings], unchecked: result.unchecked };
 }
 
-/** For a finding of a gate that compares files, after the scan of its own file has called the comment unused. */
-export async function waiveLater(finding: Finding, change: Change, verdict: Verdict): Promise<Finding> {
+/**
+ * For a finding of a gate that compares files, after the scan of its own file has called the
+ * comment unused.
+ */
+export async function waiveLater(
+  finding: Finding,
+  change: Change,
+  verdict: Verdict,
+): Promise<Finding> {
   const text = finding.rule === "gate-changed" ? undefined : textOf(change.read(finding.file));
   if (!text?.includes("verify-ignore")) return finding;
   const file = { path: finding.file, text, lines: new Lines(text) };
-  const [marked = finding, ...idle] = (await applyWaivers(file, { findings: [finding], unchecked: [] })).findings;
+  const [marked = finding, ...idle] = (
+    await applyWaivers(file, { findings: [finding], unchecked: [] })
+  ).findings;
   const isUsedNow = (other: Finding): boolean =>
-    other.rule === "unused-waiver" && other.file === finding.file && !idle.some(({ line }) => line === other.line);
+    other.rule === "unused-waiver" &&
+    other.file === finding.file &&
+    !idle.some(({ line }) => line === other.line);
   for (const standing of ["findings", "preexisting"] as const)
     verdict[standing] = verdict[standing].filter((other) => !isUsedNow(other));
   return marked;

@@ -10,14 +10,16 @@ const property = (text: string): string => plain(text).replace(/[%:,]/g, encodeU
 export function annotations({ findings, waived, unchecked }: Verdict, outcome: Outcome): string {
   const lines = [...findings, ...waived].map((finding) => {
     const { file, line, column, rule, severity, fix, waiver } = finding;
-    const text = [messageOf(finding), ...detailLines(finding), plain(waiver === undefined ? fix : `Waived: ${waiver}`)].join(
-      "\n",
-    );
+    const text = [
+      messageOf(finding),
+      ...detailLines(finding),
+      plain(waiver === undefined ? fix : `Waived: ${waiver}`),
+    ].join("\n");
     return `::${waiver === undefined ? LEVELS[severity] : "warning"} file=${property(file)},line=${line},col=${column},title=${property(rule)}::${data(text)}`;
   });
   return [
     ...lines,
-    ...unchecked.map((gap) => `::error title=not checked::${data(describeUnchecked(gap))}`),
+    ...unchecked.map((item) => `::error title=not checked::${data(describeUnchecked(item))}`),
     `notyet: ${outcome}`,
   ].join("\n");
 }

@@ -13,8 +13,11 @@ export function appLines(apps: AppRun[], colors: Colors): string[] {
     const notes = [
       run.remembered && "passed before on these files",
       visited.length > 0 && `pages that the change reaches: ${visited.join(", ")}`,
-      ...unvisited.slice(0, MOST_ROUTES).map(({ route, cause }) => `not visited: ${route}, since ${cause}`),
-      unvisited.length > MOST_ROUTES && `not visited: ${count(unvisited.length - MOST_ROUTES, "more page")}`,
+      ...unvisited
+        .slice(0, MOST_ROUTES)
+        .map(({ route, cause }) => `not visited: ${route}, since ${cause}`),
+      unvisited.length > MOST_ROUTES &&
+        `not visited: ${count(unvisited.length - MOST_ROUTES, "more page")}`,
       coverageOf(run),
       run.canaries.length > 0 && `looked for the values of ${run.canaries.join(", ")}`,
       run.blockedHosts.length > 0 && `blocked requests to ${run.blockedHosts.join(", ")}`,
@@ -22,7 +25,9 @@ export function appLines(apps: AppRun[], colors: Colors): string[] {
     const flows = run.flows.flatMap(({ name, status, steps, outline }) => [
       `  ${colors[COLORS[status]](status.padEnd(7))} ${plain(name)} (${count(steps.length, "step")})`,
       ...(outline?.split("\n").map((line) => `    ${plain(line)}`) ?? []),
-      ...steps.flatMap(({ images }) => Object.values(images ?? {}).map((path) => `    screenshot: ${plain(path)}`)),
+      ...steps.flatMap(({ images }) =>
+        Object.values(images ?? {}).map((path) => `    screenshot: ${plain(path)}`),
+      ),
     ]);
     return [
       colors.bold(plain(run.name)),
@@ -30,5 +35,7 @@ export function appLines(apps: AppRun[], colors: Colors): string[] {
       ...notes.filter((note) => typeof note === "string").map((note) => `  ${plain(note)}`),
     ];
   });
-  return apps.some(({ remembered }) => !remembered) ? [...lines, `report: ${EVIDENCE}/report.html`] : lines;
+  return apps.some(({ remembered }) => !remembered)
+    ? [...lines, `report: ${EVIDENCE}/report.html`]
+    : lines;
 }

@@ -34,7 +34,8 @@ const BOUNDARY =
   /^(?:⎯|stack backtrace:|={5,}|Test Suites:|\s*\.\.\.$|(?:FAIL|PASS|ok)\b|failures:|\(pass\)|\s*[✔✓]|ℹ|\s*# Subtest|bun test v)/;
 const NOISE =
   /^\s*$|^\s*(?:at|❯) .*(?:node_modules|node:|<anonymous>\)$)|\(node:\w+[:/].*\)$|^\s*(?:duration_ms|type|failureType|code|name|operator|stack):|^\s*---$|^\s*node:internal|(?:\(<anonymous>\)|\(index \d+\))$|^note: run with|^npm (?:error|ERR!|notice)|^> \S+@\S+ \S+$/;
-const ERROR_LINE = /\b(?:error|fail(?:ed|ure)?|fatal|panic|exception|traceback|cannot|not found)\b|Error\b/i;
+const ERROR_LINE =
+  /\b(?:error|fail(?:ed|ure)?|fatal|panic|exception|traceback|cannot|not found)\b|Error\b/i;
 
 const MOST_NAMES = 5000;
 const LONGEST_LINE = 240;
@@ -67,14 +68,24 @@ export class Failures {
   read(whole: string): void {
     const full = this.joined(whole.trimEnd());
     // A name that lost its end could be taken for that of another test.
-    const line = this.isInSummary && MOCHA_HEADING.test(full) ? full.slice(-LONGEST_EXCERPT) : shortened(full, LONGEST_LINE);
+    const line =
+      this.isInSummary && MOCHA_HEADING.test(full)
+        ? full.slice(-LONGEST_EXCERPT)
+        : shortened(full, LONGEST_LINE);
     if (NOISE.test(line)) return;
     const [runner, heading] =
-      (MAY_HEAD.test(line) && Object.entries(HEADINGS).find(([, { pattern }]) => pattern.test(line))) || [];
+      (MAY_HEAD.test(line) &&
+        Object.entries(HEADINGS).find(([, { pattern }]) => pattern.test(line))) ||
+      [];
     if (runner && heading) this.open(runner, heading, line);
     else if (BOUNDARY.test(line)) this.following = 0;
     else if (this.following > 0) this.follow(line);
-    else if (this.errors.length < LAST_LINES && ERROR_LINE.test(line) && !this.errors.includes(line)) this.errors.push(line);
+    else if (
+      this.errors.length < LAST_LINES &&
+      ERROR_LINE.test(line) &&
+      !this.errors.includes(line)
+    )
+      this.errors.push(line);
     if (/^\S+\.\w+:?$|^FAIL \S+/.test(line)) this.fileLine = line;
     this.sinceBoundary = heading || BOUNDARY.test(line) ? 0 : this.sinceBoundary + 1;
     if (this.recent.push(line) > LAST_LINES * 4) this.recent = this.recent.slice(-LAST_LINES);
@@ -90,11 +101,14 @@ export class Failures {
     const isUnderFile = runner === "eslint" || runner === "jest";
     const name = `${isUnderFile ? `${this.fileLine.replace(/ \(.*/, "")} ` : ""}${pattern.exec(line)?.slice(1).join(" ").replace(/\s+/g, " ")}`;
     const known = this.names.get(runner) ?? [];
-    // Test runners name a failure twice, once in their summary. A compiler that repeats itself has found two faults.
+    // Test runners name a failure twice, once in their summary. A compiler that repeats itself has
+    // found two faults.
     const isRepeat =
       (after > 0 || before > 0) &&
       known.some(
-        (other) => other === name || (runner === "jest" && other.endsWith(line.slice(3)) && !this.fileLine.startsWith("FAIL")),
+        (other) =>
+          other === name ||
+          (runner === "jest" && other.endsWith(line.slice(3)) && !this.fileLine.startsWith("FAIL")),
       );
     if (!isRepeat && known.length < MOST_NAMES) this.names.set(runner, [...known, name]);
     this.keep = keep;
@@ -117,14 +131,18 @@ export class Failures {
 
   /** A name for each failure that a known runner reported. */
   get named(): string[] {
-    const groups = [...this.names].filter(([runner]) => runner !== "pytest" || !this.names.has("pytest, summary"));
+    const groups = [...this.names].filter(
+      ([runner]) => runner !== "pytest" || !this.names.has("pytest, summary"),
+    );
     return groups.flatMap(([, names]) => names);
   }
 
   /** What tells this failure from another, also when the runner is unknown. */
   get signature(): string[] {
     const lines = this.errors.length > 0 ? this.errors : this.lastLines;
-    return this.named.length > 0 ? this.named : lines.map((line) => line.replace(/[\d.]+ ?m?s\b|\b\d{2,}\b|\/tmp\/\S+/g, "#"));
+    return this.named.length > 0
+      ? this.named
+      : lines.map((line) => line.replace(/[\d.]+ ?m?s\b|\b\d{2,}\b|\/tmp\/\S+/g, "#"));
   }
 
   get lastLines(): string[] {
@@ -134,6 +152,8 @@ export class Failures {
   get excerpt(): string {
     if (this.shown.length > 0) return [...this.shown, ...(this.room > 0 ? [] : ["…"])].join("\n");
     const earlier = this.errors.filter((line) => !this.lastLines.includes(line)).slice(0, 8);
-    return [...earlier, ...(earlier.length > 0 ? ["…"] : []), ...this.lastLines].join("\n").slice(-LONGEST_EXCERPT);
+    return [...earlier, ...(earlier.length > 0 ? ["…"] : []), ...this.lastLines]
+      .join("\n")
+      .slice(-LONGEST_EXCERPT);
   }
 }

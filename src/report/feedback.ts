@@ -16,10 +16,17 @@ function fitted(lines: string[], share: number): string[] {
   return kept.map((line) => `| ${line}`);
 }
 
-function entryOf(finding: Finding, number: number, firstWithFix: number | undefined, share: number): string {
+function entryOf(
+  finding: Finding,
+  number: number,
+  firstWithFix: number | undefined,
+  share: number,
+): string {
   // An entry of the architecture gives its own reason in the message.
   const why = finding.gate !== "architecture" && manuals.find(({ id }) => id === finding.rule)?.why;
-  const advice = firstWithFix ? [`Fix: as in ${firstWithFix}.`] : [...(why ? [`Why: ${why}`] : []), `Fix: ${plain(finding.fix)}`];
+  const advice = firstWithFix
+    ? [`Fix: as in ${firstWithFix}.`]
+    : [...(why ? [`Why: ${why}`] : []), `Fix: ${plain(finding.fix)}`];
   const lines = [
     `${number}. ${placeOf(finding)}:${finding.column} [${plain(finding.rule)}] ${plain(finding.message)}`,
     ...fitted(detailLines(finding), share),
@@ -32,8 +39,10 @@ function entryOf(finding: Finding, number: number, firstWithFix: number | undefi
 export function feedback(opening: string, findings: Finding[], launcher: string): string {
   const command = `${launcher} check --turn`;
   const closing = [
-    findings.some(({ severity }) => severity === "block") && "Fix the cause. Do not reword or move code to get past a rule.",
-    findings.some(({ severity }) => severity === "disclose") && "What you leave standing is reported to the user.",
+    findings.some(({ severity }) => severity === "block") &&
+      "Fix the cause. Do not reword or move code to get past a rule.",
+    findings.some(({ severity }) => severity === "disclose") &&
+      "What you leave standing is reported to the user.",
     `To check again: ${command}`,
   ]
     .filter(Boolean)

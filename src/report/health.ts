@@ -15,7 +15,11 @@ export interface Totals {
 export function totalsOf(findings: Finding[], moduleOf: (path: string) => string): Totals {
   const countBy = (keyOf: (finding: Finding) => string): Counts =>
     Object.fromEntries([...groupBy(findings, keyOf)].map(([key, group]) => [key, group.length]));
-  return { all: findings.length, modules: countBy(({ file }) => moduleOf(file)), rules: countBy(({ rule }) => rule) };
+  return {
+    all: findings.length,
+    modules: countBy(({ file }) => moduleOf(file)),
+    rules: countBy(({ rule }) => rule),
+  };
 }
 
 export function healthReport(
@@ -26,28 +30,41 @@ export function healthReport(
   colors: Colors,
 ): string {
   const change = (now: number, old: number): string =>
-    !previous || now === old ? "" : now < old ? colors.green(` (-${old - now})`) : colors.red(` (+${now - old})`);
+    !previous || now === old
+      ? ""
+      : now < old
+        ? colors.green(` (-${old - now})`)
+        : colors.red(` (+${now - old})`);
   const table = (heading: string, key: "modules" | "rules"): string[] => {
-    const [now, old] = [new Map(Object.entries(totals[key])), new Map(Object.entries(previous?.[key] ?? {}))];
+    const [now, old] = [
+      new Map(Object.entries(totals[key])),
+      new Map(Object.entries(previous?.[key] ?? {})),
+    ];
     const names = [...new Set([...now.keys(), ...old.keys()])].sort(
       (a, b) => (now.get(b) ?? 0) - (now.get(a) ?? 0) || compareText(a, b),
     );
     const rows = names.map(
-      (name) => `${String(now.get(name) ?? 0).padStart(6)}  ${plain(name)}${change(now.get(name) ?? 0, old.get(name) ?? 0)}`,
+      (name) =>
+        `${String(now.get(name) ?? 0).padStart(6)}  ${plain(name)}${change(now.get(name) ?? 0, old.get(name) ?? 0)}`,
     );
     return rows.length > 0 ? [colors.bold(heading), ...rows, ""] : [];
   };
   const findings = listsFindings
     ? verdict.findings.map(
-        (finding) => `${placeOf(finding)} ${plain(`[${finding.rule}] ${finding.message}`)}\n  fix: ${plain(finding.fix)}`,
+        (finding) =>
+          `${placeOf(finding)} ${plain(`[${finding.rule}] ${finding.message}`)}\n  fix: ${plain(finding.fix)}`,
       )
     : [];
-  const since = previous ? `${change(totals.all, previous.all) || " (no change)"} since the last run` : "";
+  const since = previous
+    ? `${change(totals.all, previous.all) || " (no change)"} since the last run`
+    : "";
   return [
     ...(findings.length > 0 ? [...findings, ""] : []),
     ...table("By module", "modules"),
     ...table("By rule", "rules"),
-    ...verdict.unchecked.map((gap) => `${colors.yellow("not checked")} ${describeUnchecked(gap)}`),
+    ...verdict.unchecked.map(
+      (item) => `${colors.yellow("not checked")} ${describeUnchecked(item)}`,
+    ),
     `${count(totals.all, "finding")}${since}${totals.all > 0 && !listsFindings ? ". `notyet health MODULE` lists one module's." : ""}`,
   ].join("\n");
 }

@@ -1,4 +1,10 @@
-import { type AppRun, coverageOf, type FlowRun, type PageLook, whyUnproven } from "../model/app-run.ts";
+import {
+  type AppRun,
+  coverageOf,
+  type FlowRun,
+  type PageLook,
+  whyUnproven,
+} from "../model/app-run.ts";
 import type { Finding, Unchecked } from "../model/finding.ts";
 import { describeUnchecked, detailLines, placeOf, plain } from "./plain.ts";
 
@@ -18,10 +24,14 @@ const MARKS = { passed: "✓", failed: "✗", skipped: "–" };
 
 type ReadImage = (path: string) => Buffer | undefined;
 
-const text = (raw: string): string => plain(raw).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
-const mark = (status: keyof typeof MARKS): string => `<b class="${status}" title="${status}">${MARKS[status]}</b>`;
+const text = (raw: string): string =>
+  plain(raw).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+const mark = (status: keyof typeof MARKS): string =>
+  `<b class="${status}" title="${status}">${MARKS[status]}</b>`;
 const list = (heading: string, items: string[]): string =>
-  items.length > 0 ? `<h3>${heading}</h3><ul>${items.map((item) => `<li>${item}</li>`).join("")}</ul>` : "";
+  items.length > 0
+    ? `<h3>${heading}</h3><ul>${items.map((item) => `<li>${item}</li>`).join("")}</ul>`
+    : "";
 
 function findingHtml(finding: Finding): string {
   const detail = finding.detail ? `<pre>${detailLines(finding).map(text).join("\n")}</pre>` : "";
@@ -39,7 +49,9 @@ function imagesHtml(images: Record<string, string>, readImage: ReadImage): strin
 }
 
 function lookHtml({ path, before, after }: PageLook, readImage: ReadImage): string {
-  const images: Record<string, string> = before ? { before, after } : { "after; no earlier run saw this page": after };
+  const images: Record<string, string> = before
+    ? { before, after }
+    : { "after; no earlier run saw this page": after };
   return `<code>${text(path)}</code>${imagesHtml(images, readImage)}`;
 }
 
@@ -59,7 +71,10 @@ function appHtml(run: AppRun, readImage: ReadImage): string {
     ...run.flows.map((flow) => flowHtml(flow, readImage)),
     list(
       "Pages that the change reaches",
-      run.pages.map(({ route, cause }) => `<code>${text(route)}</code> ${cause ? `not visited: ${text(cause)}` : "visited"}`),
+      run.pages.map(
+        ({ route, cause }) =>
+          `<code>${text(route)}</code> ${cause ? `not visited: ${text(cause)}` : "visited"}`,
+      ),
     ),
     list(
       "Pages before and after",
@@ -78,10 +93,15 @@ function appHtml(run: AppRun, readImage: ReadImage): string {
   ].join("");
 }
 
-function headingOf(findings: Finding[], unchecked: Unchecked[], apps: AppRun[]): [keyof typeof MARKS, string] {
+function headingOf(
+  findings: Finding[],
+  unchecked: Unchecked[],
+  apps: AppRun[],
+): [keyof typeof MARKS, string] {
   if (findings.some(({ severity }) => severity === "block")) return ["failed", "Not yet"];
   if (unchecked.length > 0) return ["skipped", "Not verified"];
-  if (findings.some(({ isKnown }) => isKnown)) return ["skipped", "No new failure, but an old one stands"];
+  if (findings.some(({ isKnown }) => isKnown))
+    return ["skipped", "No new failure, but an old one stands"];
   const lack = whyUnproven(apps);
   return lack ? ["skipped", `The flows passed, but ${lack}`] : ["passed", "Verified"];
 }
@@ -99,7 +119,7 @@ export function htmlReport(
     ...findings.map(findingHtml),
     list(
       "Not checked",
-      unchecked.map((gap) => text(describeUnchecked(gap))),
+      unchecked.map((item) => text(describeUnchecked(item))),
     ),
     ...apps.map((run) => appHtml(run, readImage)),
     "</html>\n",

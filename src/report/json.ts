@@ -3,8 +3,32 @@ import type { Finding } from "../model/finding.ts";
 import type { Outcome, Verdict } from "../model/verdict.ts";
 import { maskSecrets } from "../secrets/mask.ts";
 
-function publicFields({ gate, rule, severity, file, line, column, message, fix, detail, isUncertain, waiver }: Finding): object {
-  return { gate, rule, severity, file, line, column, message, fix, detail, uncertain: isUncertain, reason: waiver };
+function publicFields({
+  gate,
+  rule,
+  severity,
+  file,
+  line,
+  column,
+  message,
+  fix,
+  detail,
+  isUncertain,
+  waiver,
+}: Finding): object {
+  return {
+    gate,
+    rule,
+    severity,
+    file,
+    line,
+    column,
+    message,
+    fix,
+    detail,
+    uncertain: isUncertain,
+    reason: waiver,
+  };
 }
 
 export function jsonReport(verdict: Verdict, outcome: Outcome, more: object = {}): string {
@@ -19,5 +43,9 @@ export function jsonReport(verdict: Verdict, outcome: Outcome, more: object = {}
     apps: verdict.apps?.map((run) => ({ ...run, coverage: coverageOf(run) })),
     ...more,
   };
-  return JSON.stringify(report, (_, value: unknown) => (typeof value === "string" ? maskSecrets(value) : value), 2);
+  return JSON.stringify(
+    report,
+    (_, value: unknown) => (typeof value === "string" ? maskSecrets(value) : value),
+    2,
+  );
 }

@@ -3,12 +3,17 @@ import { dirname } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 
 const MB = 2 ** 20;
-/** Past this much output only the end is kept, so that no command can fill the disk or hold notyet up. */
+/**
+ * Past this much output only the end is kept, so that no command can fill the disk or hold notyet
+ * up.
+ */
 const HEAD_BYTES = 32 * MB;
 const TAIL_BYTES = 2 * MB;
 const LONGEST_LINE = 64 * 1024;
 
-/** A program's output, written to a file and handed on by the line, with no colours and no secrets. */
+/**
+ * A program's output, written to a file and handed on by the line, with no colours and no secrets.
+ */
 export class Log {
   readonly path: string;
   private readonly onLine: (line: string) => void;
@@ -46,9 +51,14 @@ export class Log {
   close(): void {
     const cut = this.overflow % TAIL_BYTES;
     const hasWrapped = this.overflow >= TAIL_BYTES;
-    const end = Buffer.concat([this.tail.subarray(cut, hasWrapped ? TAIL_BYTES : cut), this.tail.subarray(0, cut)]).toString();
+    const end = Buffer.concat([
+      this.tail.subarray(cut, hasWrapped ? TAIL_BYTES : cut),
+      this.tail.subarray(0, cut),
+    ]).toString();
     this.take(
-      hasWrapped ? `\n[${Math.ceil((this.overflow - TAIL_BYTES) / MB)} MB left out]\n${end.slice(end.indexOf("\n") + 1)}` : end,
+      hasWrapped
+        ? `\n[${Math.ceil((this.overflow - TAIL_BYTES) / MB)} MB left out]\n${end.slice(end.indexOf("\n") + 1)}`
+        : end,
     );
     if (this.pending) this.emit(this.pending);
     if (this.file !== undefined) closeSync(this.file);
@@ -61,7 +71,10 @@ export class Log {
     const all = this.pending + text;
     // A private key is recognised only whole.
     const openKey = all.lastIndexOf("-----BEGIN");
-    const cut = all.lastIndexOf("\n", openKey >= 0 && !all.includes("-----END", openKey) ? openKey : undefined);
+    const cut = all.lastIndexOf(
+      "\n",
+      openKey >= 0 && !all.includes("-----END", openKey) ? openKey : undefined,
+    );
     const end = all.length - cut > LONGEST_LINE ? all.length : cut;
     this.pending = all.slice(end + 1);
     if (end >= 0) this.emit(all.slice(0, end));

@@ -1,5 +1,5 @@
 import { manuals } from "../../generated/manuals.ts";
-import type { Carried } from "../model/change.ts";
+import type { OpenFinding } from "../model/change.ts";
 import type { Finding } from "../model/finding.ts";
 import { detailLines, placeOf, plain } from "./plain.ts";
 
@@ -10,9 +10,10 @@ export function code(text: string): string {
 }
 
 /** notyet's own advice is Markdown. Any other may hold text from the repository. */
-export const advice = ({ fix }: Finding): string => (manuals.some((manual) => manual.fix === fix) ? fix : code(plain(fix)));
+export const advice = ({ fix }: Finding): string =>
+  manuals.some((manual) => manual.fix === fix) ? fix : code(plain(fix));
 
-export function openFindingsReport(open: Carried[]): string {
+export function openFindingsReport(open: OpenFinding[]): string {
   const entries = open.map(({ finding, as }) =>
     [
       `- ${code(placeOf(finding))} ${code(plain(finding.rule))}, ${as === "paused" ? "waiting for your answer" : "handed over"}`,

@@ -18,16 +18,23 @@ export function listed(label: string, items: string[]): string[] {
 }
 
 export const named = (finding: Finding): string =>
-  finding.gate === "commands" ? plain(finding.message) : `${plain(finding.rule)} at ${placeOf(finding)}`;
+  finding.gate === "commands"
+    ? plain(finding.message)
+    : `${plain(finding.rule)} at ${placeOf(finding)}`;
 
 /** The sentences that tell the user what a verdict holds besides its blocking findings. */
-export function asides(verdict: Verdict): string[] {
+export function remarksOn(verdict: Verdict): string[] {
   const withMessage = (severity: string): string[] =>
     verdict.findings
       .filter((finding) => finding.severity === severity && finding.rule !== "change-not-exercised")
-      .map((finding) => (finding.gate === "commands" ? named(finding) : `${named(finding)} (${plain(finding.message)})`));
+      .map((finding) =>
+        finding.gate === "commands"
+          ? named(finding)
+          : `${named(finding)} (${plain(finding.message)})`,
+      );
   const unproven = whyUnproven(verdict.apps ?? []);
-  const isTold = ({ functions }: AppRun): boolean => functions.some(({ ran }) => ran === false || (unproven && ran === null));
+  const isTold = ({ functions }: AppRun): boolean =>
+    functions.some(({ ran }) => ran === false || (unproven && ran === null));
   const unvisited = (verdict.apps ?? [])
     .flatMap(({ pages }) => pages.filter(({ visited }) => !visited))
     .map(({ route, cause }) => plain(`${route}, since ${cause}`));

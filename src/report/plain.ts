@@ -4,10 +4,16 @@ import { maskSecrets } from "../secrets/mask.ts";
 const CONTROL = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 
 export function withoutControls(text: string): string {
-  return text.replace(CONTROL, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return text.replace(
+    CONTROL,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 }
 
-/** Text from a repository, made fit for one line of output: no secret, and nothing that a terminal would act on. */
+/**
+ * Text from a repository, made fit for one line of output: no secret, and nothing that a terminal
+ * would act on.
+ */
 export function plain(text: string): string {
   return withoutControls(maskSecrets(text));
 }

@@ -32,27 +32,43 @@ export function sarifReport({ findings, waived, unchecked }: Verdict): string {
     locations: [
       {
         physicalLocation: {
-          artifactLocation: { uri: plain(finding.file).split("/").map(encodeURIComponent).join("/"), uriBaseId: "%SRCROOT%" },
+          artifactLocation: {
+            uri: plain(finding.file).split("/").map(encodeURIComponent).join("/"),
+            uriBaseId: "%SRCROOT%",
+          },
           region: { startLine: finding.line, startColumn: finding.column },
         },
       },
     ],
     partialFingerprints: { "notyet/v1": fingerprints[at] },
-    suppressions: finding.waiver === undefined ? undefined : [{ kind: "inSource", justification: plain(finding.waiver) }],
+    suppressions:
+      finding.waiver === undefined
+        ? undefined
+        : [{ kind: "inSource", justification: plain(finding.waiver) }],
   }));
   const run = {
-    tool: { driver: { name: "notyet", version: VERSION, rules: [...new Set(all.map(({ rule }) => rule))].map(ruleOf) } },
+    tool: {
+      driver: {
+        name: "notyet",
+        version: VERSION,
+        rules: [...new Set(all.map(({ rule }) => rule))].map(ruleOf),
+      },
+    },
     invocations: [
       {
         executionSuccessful: unchecked.length === 0,
-        toolExecutionNotifications: unchecked.map((gap) => ({
+        toolExecutionNotifications: unchecked.map((item) => ({
           level: "error",
-          message: { text: literal(`not checked: ${describeUnchecked(gap)}`) },
+          message: { text: literal(`not checked: ${describeUnchecked(item)}`) },
         })),
       },
     ],
     columnKind: "utf16CodeUnits",
     results,
   };
-  return JSON.stringify({ $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] }, null, 2);
+  return JSON.stringify(
+    { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] },
+    null,
+    2,
+  );
 }

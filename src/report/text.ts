@@ -9,11 +9,20 @@ import { appLines } from "./apps.ts";
 import { codeFrame } from "./frame.ts";
 import { count, describeUnchecked, detailLines, messageOf, placeOf, plain } from "./plain.ts";
 
-const SEVERITY_COLOR = { block: "red", disclose: "magenta", warn: "yellow" } as const satisfies Record<Severity, keyof Colors>;
-const OUTCOME_COLOR = { pass: "green", fail: "red", incomplete: "yellow" } as const satisfies Record<Outcome, keyof Colors>;
+const SEVERITY_COLOR = {
+  block: "red",
+  disclose: "magenta",
+  warn: "yellow",
+} as const satisfies Record<Severity, keyof Colors>;
+const OUTCOME_COLOR = {
+  pass: "green",
+  fail: "red",
+  incomplete: "yellow",
+} as const satisfies Record<Outcome, keyof Colors>;
 
 function summary(verdict: Verdict, files: number): string {
-  const withSeverity = (severity: Severity): number => verdict.findings.filter((finding) => finding.severity === severity).length;
+  const withSeverity = (severity: Severity): number =>
+    verdict.findings.filter((finding) => finding.severity === severity).length;
   const amounts: [number, string][] = [
     [withSeverity("block"), "blocking"],
     [withSeverity("disclose"), "to disclose"],
@@ -23,7 +32,9 @@ function summary(verdict: Verdict, files: number): string {
     [verdict.handedOver.length, "handed over earlier"],
     [verdict.preexisting.length, "already there"],
   ];
-  const listed = amounts.filter(([amount]) => amount > 0).map(([amount, label]) => `${amount} ${label}`);
+  const listed = amounts
+    .filter(([amount]) => amount > 0)
+    .map(([amount, label]) => `${amount} ${label}`);
   if (verdict.apps?.length) return listed.join(", ") || "no findings";
   return files === 0 && listed.length === 0
     ? "no files in scope"
@@ -38,11 +49,18 @@ export interface TextInput {
 }
 
 export function textReport({ verdict, outcome, files, textOf }: TextInput, colors: Colors): string {
-  const all = [...verdict.findings, ...verdict.waived, ...verdict.handedOver, ...verdict.preexisting];
+  const all = [
+    ...verdict.findings,
+    ...verdict.waived,
+    ...verdict.handedOver,
+    ...verdict.preexisting,
+  ];
   const sources = new Map<string, Lines>();
   const maskedLines = (path: string): Lines =>
     cached(sources, path, () => {
-      const hidden = all.filter(({ file, rule }) => file === path && rule === "secret-fallback").map(({ span }) => span);
+      const hidden = all
+        .filter(({ file, rule }) => file === path && rule === "secret-fallback")
+        .map(({ span }) => span);
       return new Lines(maskSource(textOf(path) ?? "", hidden));
     });
   const explained = new Set<string>();
@@ -65,10 +83,15 @@ export function textReport({ verdict, outcome, files, textOf }: TextInput, color
     ...verdict.findings.flatMap(describe),
     ...appLines(verdict.apps ?? [], colors),
     ...verdict.waived.map(
-      (finding) => `${colors.yellow("waived")} ${placeOf(finding)} ${plain(`${finding.rule}: ${finding.waiver}`)}`,
+      (finding) =>
+        `${colors.yellow("waived")} ${placeOf(finding)} ${plain(`${finding.rule}: ${finding.waiver}`)}`,
     ),
-    ...verdict.handedOver.map((finding) => `${colors.yellow("handed over")} ${placeOf(finding)} ${plain(finding.rule)}`),
-    ...verdict.unchecked.map((gap) => `${colors.yellow("not checked")} ${describeUnchecked(gap)}`),
+    ...verdict.handedOver.map(
+      (finding) => `${colors.yellow("handed over")} ${placeOf(finding)} ${plain(finding.rule)}`,
+    ),
+    ...verdict.unchecked.map(
+      (item) => `${colors.yellow("not checked")} ${describeUnchecked(item)}`,
+    ),
     `${colors.bold(colors[OUTCOME_COLOR[outcome]](outcome))}: ${summary(verdict, files)}`,
   ].join("\n");
 }

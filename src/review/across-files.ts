@@ -7,7 +7,7 @@ import type { Finding } from "../model/finding.ts";
 import { Lines } from "../model/lines.ts";
 import { once } from "../model/maps.ts";
 import { isTestFile } from "../syntax/languages.ts";
-import type { Store } from "../system/store.ts";
+import type { Store } from "../system/storage/store.ts";
 import { newCopies } from "./duplicates.ts";
 import { findingsOf, isHandWritten, type Selection } from "./review-file.ts";
 import type { Remark } from "./rule.ts";
@@ -24,7 +24,8 @@ export async function reviewAcrossFiles(
   store: Store,
   selection: Selection,
 ): Promise<Finding[]> {
-  const textIn = (one: Tree, path: string): string => (one.has(path) && textOf(one.read(path))) || "";
+  const textIn = (one: Tree, path: string): string =>
+    (one.has(path) && textOf(one.read(path))) || "";
   const old = tree.rewound(
     change.allPaths ?? change.paths,
     change.references[0] ?? ((wanted) => new Map(wanted.map((path) => [path, { kind: "absent" }]))),
@@ -47,7 +48,9 @@ export async function reviewAcrossFiles(
 
   if (selection.has("duplicate-code")) {
     function* logic(one: Tree, some: string[]): Generator<[string, string]> {
-      for (const path of some.filter((file) => isSource(file) && !isTestFile(file) && !NOT_SHARED.test(file))) {
+      for (const path of some.filter(
+        (file) => isSource(file) && !isTestFile(file) && !NOT_SHARED.test(file),
+      )) {
         const text = textIn(one, path);
         const isCompiled = path.endsWith(".js") && one.has(path.replace(/js$/, "ts"));
         if (isHandWritten(path, text) && !isCompiled) yield [path, text];
@@ -68,14 +71,21 @@ export async function reviewAcrossFiles(
       });
     }
   }
-  if (change.references.length === 0 || !(selection.has("unused-file") || selection.has("unused-function"))) return findings;
+  if (
+    change.references.length === 0 ||
+    !(selection.has("unused-file") || selection.has("unused-function"))
+  )
+    return findings;
 
   const facts = new FactStore(store);
   const [before, after] = [new Graph(old, facts), new Graph(tree, facts)];
   await Promise.all([before.load(changed), after.load(changed)]);
   const mentions = (word: string): number => {
     const pattern = new RegExp(`(?<![\\w$-])${word.replace(/\W/g, "\\$&")}(?![\\w$-])`, "g");
-    return [...texts()].reduce((sum, [, text]) => sum + (text.includes(word) ? (text.match(pattern)?.length ?? 0) : 0), 0);
+    return [...texts()].reduce(
+      (sum, [, text]) => sum + (text.includes(word) ? (text.match(pattern)?.length ?? 0) : 0),
+      0,
+    );
   };
   const isOrphan = async (path: string): Promise<boolean> => {
     const stem = posix.parse(path).name;
@@ -98,8 +108,15 @@ export async function reviewAcrossFiles(
   };
   const dropped = changed.flatMap((path) => before.edgesOf(path)).filter(fileOf);
   const orphans = new Set<string>();
-  for (const path of new Set([...dropped.map((edge) => fileOf(edge) as string), ...changed.filter((one) => !old.has(one))])) {
-    if (changed.some((other) => after.edgesOf(other).some((edge) => fileOf(edge) === path)) || !(await isOrphan(path))) continue;
+  for (const path of new Set([
+    ...dropped.map((edge) => fileOf(edge) as string),
+    ...changed.filter((one) => !old.has(one)),
+  ])) {
+    if (
+      changed.some((other) => after.edgesOf(other).some((edge) => fileOf(edge) === path)) ||
+      !(await isOrphan(path))
+    )
+      continue;
     orphans.add(path);
     report(path, "unused-file", {
       at: { start: 0, end: 0 },
@@ -109,12 +126,16 @@ export async function reviewAcrossFiles(
     });
   }
   const names = new Map(
-    dropped.flatMap((edge) => edge.import.names.map((name) => [name.split(" ")[0] as string, fileOf(edge) as string])),
+    dropped.flatMap((edge) =>
+      edge.import.names.map((name) => [name.split(" ")[0] as string, fileOf(edge) as string]),
+    ),
   );
   for (const [name, path] of names) {
     const declared =
       /^\w+$/.test(name) && !orphans.has(path)
-        ? new RegExp(`\\b(?:function\\*?|def|const) (${name})\\b(?! = [^(a])`, "d").exec(textIn(tree, path))?.indices?.[1]
+        ? new RegExp(`\\b(?:function\\*?|def|const) (${name})\\b(?! = [^(a])`, "d").exec(
+            textIn(tree, path),
+          )?.indices?.[1]
         : undefined;
     if (declared && mentions(name) === 1)
       report(path, "unused-function", {

@@ -7,10 +7,13 @@ import { normalForm } from "../syntax/normal-form.ts";
 import { type Remark, type Reviewer, removal } from "./rule.ts";
 
 const isAsync = (fn: Node | undefined): boolean =>
-  /^(?:(?:public|private|protected|static|override)\s+)*async\b(?!\s*(?:function\s*)?\*)/.test(fn?.text ?? "");
+  /^(?:(?:public|private|protected|static|override)\s+)*async\b(?!\s*(?:function\s*)?\*)/.test(
+    fn?.text ?? "",
+  );
 export const statementsOf = (block: Node | undefined): Node[] =>
   block && /block$/.test(block.kind) ? block.children : block ? [block] : [];
-const lineAround = (text: string, { start, end }: Node): string => text.slice(start, `${text}\n`.indexOf("\n", end));
+const lineAround = (text: string, { start, end }: Node): string =>
+  text.slice(start, `${text}\n`.indexOf("\n", end));
 
 export const unawaitedCall: Reviewer = (_, program) => {
   const { kinds, family } = program.dialect;
@@ -27,24 +30,36 @@ export const unawaitedCall: Reviewer = (_, program) => {
       const fn = program.functionAt(callee);
       const isPlain =
         fn &&
-        (family === "js" ? program.resolve(callee as Node) === fn : decoratorsOf(fn).length === 0 && !/\byield\b/.test(fn.text));
+        (family === "js"
+          ? program.resolve(callee as Node) === fn
+          : decoratorsOf(fn).length === 0 && !/\byield\b/.test(fn.text));
       if (!callee || !fn || !isAsync(fn) || !isPlain) return [];
       const parent = node.parent as Node;
       if (parent.kind !== "expression_statement") {
-        const isTested = /^(?:!|not\b)/.test(parent.text) || [parent.kind, parent.parent?.kind].includes("if_statement");
+        const isTested =
+          /^(?:!|not\b)/.test(parent.text) ||
+          [parent.kind, parent.parent?.kind].includes("if_statement");
         return isTested
-          ? [{ at: node, message: `\`${callee.text}\` is async, so this tests a promise, which is always true` }]
+          ? [
+              {
+                at: node,
+                message: `\`${callee.text}\` is async, so this tests a promise, which is always true`,
+              },
+            ]
           : [];
       }
       const guardsItself =
-        statementsOf(fn.field("body")).some(({ kind }) => kind === "try_statement") || /\.catch\(/.test(fn.text);
+        statementsOf(fn.field("body")).some(({ kind }) => kind === "try_statement") ||
+        /\.catch\(/.test(fn.text);
       const isForgotten =
         family === "py" ||
         (isAsync(node.closest(kinds.function)) &&
           !guardsItself &&
           /\bawait\b/.test(fn.text) &&
           node.closest(kinds.function) !== fn);
-      return isForgotten ? [{ at: node, message: `\`${callee.text}\` is async, and nothing waits for it` }] : [];
+      return isForgotten
+        ? [{ at: node, message: `\`${callee.text}\` is async, and nothing waits for it` }]
+        : [];
     });
 };
 
@@ -62,7 +77,11 @@ export const swallowedError: Reviewer = (handlers, _, text) =>
         (body.children.length > 1 || /\bawait\b/.test(body.text)) &&
         !BEST_EFFORT.test(body.text) &&
         !/\breturn\b/.test(body.text);
-      return { at: handler, code: normalForm(body ?? handler), effort: isSubstantial ? undefined : "high" };
+      return {
+        at: handler,
+        code: normalForm(body ?? handler),
+        effort: isSubstantial ? undefined : "high",
+      };
     });
 
 export const identicalBranches: Reviewer = (conditions, program) =>
@@ -89,7 +108,9 @@ export const mutableDefault: Reviewer = (parameters, program) =>
     const binding = program.bindingOf(parameter.field("name") as Node);
     if (!binding || /cache|memo/i.test(binding.name)) return [];
     const isKept = binding.reads.some(
-      ({ parent }) => parent?.kind === "return_statement" || (parent?.kind === "assignment" && parent.text.startsWith("self.")),
+      ({ parent }) =>
+        parent?.kind === "return_statement" ||
+        (parent?.kind === "assignment" && parent.text.startsWith("self.")),
     );
     const isChanged = mutationsOf(program, binding).length > 0 && binding.writes.length <= 2;
     return [{ at: parameter, effort: isKept || isChanged ? undefined : "high" }];
@@ -107,7 +128,8 @@ export const leftoverDebugger: Reviewer = (statements, program, text) =>
       const before = siblings[siblings.indexOf(node) - 1];
       const after = siblings[siblings.indexOf(node) + 1];
       const isPython = program.dialect.family === "py";
-      const first = before && /^import i?pdb; *$/.test(text.slice(before.start, node.start)) ? before : node;
+      const first =
+        before && /^import i?pdb; *$/.test(text.slice(before.start, node.start)) ? before : node;
       const span = { start: first.start, end: node.end };
       const isAlone = removal(span, text).end > node.end;
       // Without it, a body would be empty, or a line with no semicolon would run on into the next.
@@ -115,26 +137,43 @@ export const leftoverDebugger: Reviewer = (statements, program, text) =>
         ? !isAlone ||
           (siblings[0] === first &&
             siblings.every(
-              (other) => statements.includes(other) || /^import i?pdb$/.test(other.text) || other.kind === "comment",
+              (other) =>
+                statements.includes(other) ||
+                /^import i?pdb$/.test(other.text) ||
+                other.kind === "comment",
             ))
         : !program.dialect.kinds.block.has(node.parent?.kind ?? "") ||
-          (!!before && !before.text.endsWith(";") && !!after && (!isAlone || /^[([`+\-/<]/.test(after.text)));
-      return { at: node, edit: holdsPlace ? { ...span, text: isPython ? "pass" : ";" } : removal(span, text) };
+          (!!before &&
+            !before.text.endsWith(";") &&
+            !!after &&
+            (!isAlone || /^[([`+\-/<]/.test(after.text)));
+      return {
+        at: node,
+        edit: holdsPlace ? { ...span, text: isPython ? "pass" : ";" } : removal(span, text),
+      };
     });
 
 export const notImplemented: Reviewer = (_, program) => {
   const { kinds } = program.dialect;
   const functions = isTestFile(program.path)
     ? []
-    : program.root.findAll({ ...anyKind(kinds.function), regex: "(?i)not ?(yet )?implemented|unimplemented|todo" });
+    : program.root.findAll({
+        ...anyKind(kinds.function),
+        regex: "(?i)not ?(yet )?implemented|unimplemented|todo",
+      });
   return functions.flatMap((fn): Remark[] => {
     const [only, another] = statementsOf(fn.field("body")).filter(
-      (statement) => statement.children[0]?.kind !== "string" || statement.kind !== "expression_statement",
+      (statement) =>
+        statement.children[0]?.kind !== "string" || statement.kind !== "expression_statement",
     );
-    const throws = /^(?:throw|raise)\b.*(?:not ?(?:yet )?implemented|unimplemented|todo)/is.test(only?.text ?? "");
+    const throws = /^(?:throw|raise)\b.*(?:not ?(?:yet )?implemented|unimplemented|todo)/is.test(
+      only?.text ?? "",
+    );
     const isNote =
       /(?:\/\/|#)\s*todo\W*(?:implement|$)/im.test(fn.text) &&
-      /^(?:pass|\.\.\.|return(?: (?:null|None|undefined|\[\]|\{\}|true|false|True|False|""|0))?;?)?$/.test(only?.text ?? "");
+      /^(?:pass|\.\.\.|return(?: (?:null|None|undefined|\[\]|\{\}|true|false|True|False|""|0))?;?)?$/.test(
+        only?.text ?? "",
+      );
     const name = program.dialect.functionName(fn);
     if (another || !name || !(throws || isNote)) return [];
     const mayBeAbstract =
@@ -146,7 +185,13 @@ export const notImplemented: Reviewer = (_, program) => {
           !!fn.closest(kinds.function) ||
           /prototype/.test(fn.parent?.text.slice(0, 80) ?? "") ||
           fn.parent?.kind === "decorated_definition"));
-    return [{ at: name, message: `\`${name.text}\` is not implemented`, effort: mayBeAbstract ? "high" : undefined }];
+    return [
+      {
+        at: name,
+        message: `\`${name.text}\` is not implemented`,
+        effort: mayBeAbstract ? "high" : undefined,
+      },
+    ];
   });
 };
 

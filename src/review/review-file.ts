@@ -40,7 +40,8 @@ const NOT_FOR_TESTS = /^(?:dynamic-|secret-|debug-|unguarded-|swallowed-|mutable
 const GENERATED = /@generated|auto-?generated|automatically generated|do not edit/i;
 const BUILT_FILE = /(?:^|\/)(?:dist|vendor|_*generated_*)\/|[.-](?:min|bundle|gen)\.\w+$/;
 /** A link to a source map, or the module loader of Browserify, webpack or esbuild. */
-const COMPILED = /^\/\/# sourceMappingURL=|\.code="MODULE_NOT_FOUND"|function __webpack_require__\(|^var __defProp = /m;
+const COMPILED =
+  /^\/\/# sourceMappingURL=|\.code="MODULE_NOT_FOUND"|function __webpack_require__\(|^var __defProp = /m;
 const LARGEST_CODE = 2 ** 20;
 
 /** The rules to run, each with the highest effort that counts for it. */
@@ -52,39 +53,58 @@ export const isHandWritten = (path: string, text: string): boolean =>
   !COMPILED.test(text) &&
   text.length / (text.split("\n").length + 5) < 200;
 
-export function findingsOf(file: SourceFile, id: string, remarks: Remark[], selection: Selection): Finding[] {
+export function findingsOf(
+  file: SourceFile,
+  id: string,
+  remarks: Remark[],
+  selection: Selection,
+): Finding[] {
   const rule = reviewRules.find((one) => one.id === id);
-  return remarks.flatMap(({ at, message = rule?.message ?? "", code, effort = rule?.effort ?? "low", edit }) => {
-    const level = EFFORTS.indexOf(effort);
-    if (level > EFFORTS.indexOf(selection.get(id) ?? ("" as Effort))) return [];
-    const finding = findingOf(file, {
-      rule: id,
-      span: at,
-      message,
-      code: code ?? withoutLayout(file.text.slice(at.start, at.end)),
-    });
-    return [{ ...finding, edit, isUncertain: level > EFFORTS.indexOf("medium") || undefined }];
-  });
+  return remarks.flatMap(
+    ({ at, message = rule?.message ?? "", code, effort = rule?.effort ?? "low", edit }) => {
+      const level = EFFORTS.indexOf(effort);
+      if (level > EFFORTS.indexOf(selection.get(id) ?? ("" as Effort))) return [];
+      const finding = findingOf(file, {
+        rule: id,
+        span: at,
+        message,
+        code: code ?? withoutLayout(file.text.slice(at.start, at.end)),
+      });
+      return [{ ...finding, edit, isUncertain: level > EFFORTS.indexOf("medium") || undefined }];
+    },
+  );
 }
 
 function conflicts({ path, text }: SourceFile): Remark[] {
-  const prose = /\.(?:mdx?|rst)$/.test(path) ? text.replace(/^```[\s\S]*?^```/gm, (fence) => " ".repeat(fence.length)) : text;
-  const starts = /^={7}$/m.test(prose) && /^>{7}(?: |$)/m.test(prose) ? [...prose.matchAll(/^<{7}(?: .*)?$/gm)] : [];
+  const prose = /\.(?:mdx?|rst)$/.test(path)
+    ? text.replace(/^```[\s\S]*?^```/gm, (fence) => " ".repeat(fence.length))
+    : text;
+  const starts =
+    /^={7}$/m.test(prose) && /^>{7}(?: |$)/m.test(prose)
+      ? [...prose.matchAll(/^<{7}(?: .*)?$/gm)]
+      : [];
   return starts.map(({ index, 0: line }) => ({
     at: { start: index, end: index + line.length },
     message: "a merge conflict begins here",
   }));
 }
 
-export async function reviewFile(file: SourceFile, selection: Selection, surroundings: Surroundings): Promise<FileResult> {
+export async function reviewFile(
+  file: SourceFile,
+  selection: Selection,
+  surroundings: Surroundings,
+): Promise<FileResult> {
   const marked = findingsOf(file, "conflict-marker", conflicts(file), selection);
   const script =
     marked.length === 0 && holdsCode(file.path) && isHandWritten(file.path, file.text)
       ? await scriptOf(file.path, file.text)
       : undefined;
   if (!script) return { findings: marked, unchecked: [] };
-  const gap = (cause: string, code?: string): FileResult["unchecked"] => [{ gate: "review", file: file.path, cause, code }];
-  if (script.text.length > LARGEST_CODE) return { findings: [], unchecked: gap("it holds more than 1 MB of code") };
+  const item = (cause: string, code?: string): FileResult["unchecked"] => [
+    { gate: "review", file: file.path, cause, code },
+  ];
+  if (script.text.length > LARGEST_CODE)
+    return { findings: [], unchecked: item("it holds more than 1 MB of code") };
   return withParsed(
     script.language,
     script.text,
@@ -97,12 +117,17 @@ export async function reviewFile(file: SourceFile, selection: Selection, surroun
         .flatMap(({ id, match }) => {
           const rule = match[script.language.family];
           const matches = rule ? parsed.root.findAll(rule) : [];
-          // A component's template uses names too, so those rules read the whole file. Its offsets are not the script's.
-          const text = isMarkup(file.path) && id.startsWith("unused-") ? script.text + withoutScripts(file.text) : script.text;
+          // A component's template uses names too, so those rules read the whole file. Its offsets
+          // are not the script's.
+          const text =
+            isMarkup(file.path) && id.startsWith("unused-")
+              ? script.text + withoutScripts(file.text)
+              : script.text;
           const remarks =
             id === "unguarded-route"
               ? signals.unguardedRoutes(program, surroundings.neighbours())
-              : (REVIEWERS[id]?.(matches, program, text, surroundings) ?? matches.map((at): Remark => ({ at })));
+              : (REVIEWERS[id]?.(matches, program, text, surroundings) ??
+                matches.map((at): Remark => ({ at })));
           const inFile = remarks.map(({ at, edit, ...rest }) => {
             const moved = edit && {
               ...edit,
@@ -110,7 +135,10 @@ export async function reviewFile(file: SourceFile, selection: Selection, surroun
               end: script.toFile(edit.start) + edit.end - edit.start,
             };
             const isFaithful =
-              !broken && edit && moved && file.text.slice(moved.start, moved.end) === script.text.slice(edit.start, edit.end);
+              !broken &&
+              edit &&
+              moved &&
+              file.text.slice(moved.start, moved.end) === script.text.slice(edit.start, edit.end);
             return {
               ...rest,
               at: { start: script.toFile(at.start), end: script.toFile(at.end) },
@@ -120,7 +148,7 @@ export async function reviewFile(file: SourceFile, selection: Selection, surroun
           return findingsOf(file, id, inFile, selection);
         });
       const unchecked = broken
-        ? gap(
+        ? item(
             `the code at line ${file.lines.lineAt(script.toFile(broken.start))} does not parse`,
             digest(script.text.slice(broken.start, broken.end)),
           )
@@ -130,4 +158,5 @@ export async function reviewFile(file: SourceFile, selection: Selection, surroun
   );
 }
 
-const withoutScripts = (markup: string): string => markup.replace(/^\s*---[\s\S]*?\n---|<script\b[^>]*>[\s\S]*?<\/script>/g, "");
+const withoutScripts = (markup: string): string =>
+  markup.replace(/^\s*---[\s\S]*?\n---|<script\b[^>]*>[\s\S]*?<\/script>/g, "");

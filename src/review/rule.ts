@@ -30,8 +30,16 @@ export interface Surroundings {
   isTaken(name: string): boolean;
 }
 
-/** Makes remarks of what a rule's `match` found, or finds them itself. `text` is the whole file with its comments. */
-export type Reviewer = (matches: Node[], program: Program, text: string, surroundings: Surroundings) => Remark[];
+/**
+ * Makes remarks of what a rule's `match` found, or finds them itself. `text` is the whole file with
+ * its comments.
+ */
+export type Reviewer = (
+  matches: Node[],
+  program: Program,
+  text: string,
+  surroundings: Surroundings,
+) => Remark[];
 
 /** Removes a statement, with its line when it has that to itself. */
 export function removal({ start, end }: Span, code: string): TextEdit {

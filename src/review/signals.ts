@@ -4,28 +4,37 @@ import { codeBefore, reachesGuard } from "../gates/security/checks/auth-guard.ts
 import { endpointsOf } from "../gates/security/checks/routes.ts";
 import { argumentsOf } from "../gates/security/checks/values.ts";
 import { patternsIn } from "../gates/security/prefilter.ts";
-import { FROM_OUTSIDE, judgeSite } from "../gates/security/sinks.ts";
+import { FROM_OUTSIDE, faultAtSite } from "../gates/security/sinks.ts";
 import { findSites } from "../gates/security/sites.ts";
 import { Lines } from "../model/lines.ts";
 import { isSecretName } from "../secrets/names.ts";
 import { anyKind, type Node } from "../syntax/node.ts";
 import type { Remark, Reviewer } from "./rule.ts";
 
-/** The sinks of one of the gate's rules, with the bar lowered from untrusted values to dynamic ones. */
+/**
+ * The sinks of one of the gate's rules, with the bar lowered from untrusted values to dynamic ones.
+ */
 function dynamicValuesIn(rule: string, mustBeBuilt: boolean): Reviewer {
   return (_, program, text) => {
     const lines = new Lines(text);
-    const patterns = patternsIn(program.dialect.family, program.text).filter((pattern) => pattern.rule.id === rule);
+    const patterns = patternsIn(program.dialect.family, program.text).filter(
+      (pattern) => pattern.rule.id === rule,
+    );
     const hits = findSites(program, patterns).flatMap(({ site, patterns: [pattern] }) => {
       const [first] = argumentsOf(site.call);
       const isBuilt = !!first && /^(?:text|call)$/.test(program.expr(program.resolve(first)).is);
       return pattern && (isBuilt || !mustBeBuilt)
-        ? judgeSite(program, site, { ...pattern, sink: { ...pattern.sink, blocks: "dynamic" } }, ({ start }) =>
-            lines.lineAt(start),
+        ? faultAtSite(
+            program,
+            site,
+            { ...pattern, sink: { ...pattern.sink, blocks: "dynamic" } },
+            ({ start }) => lines.lineAt(start),
           )
         : [];
     });
-    return hits.filter(({ parts }) => !parts?.includes(FROM_OUTSIDE)).map(({ node, message }) => ({ at: node, message }));
+    return hits
+      .filter(({ parts }) => !parts?.includes(FROM_OUTSIDE))
+      .map(({ node, message }) => ({ at: node, message }));
   };
 }
 
@@ -34,12 +43,19 @@ export const dynamicUrl = dynamicValuesIn("ssrf", false);
 
 function callsOf(program: Program, regex: string): Node[] {
   const kinds =
-    program.dialect.family === "js" ? { call_expression: "function", new_expression: "constructor" } : { call: "function" };
-  return program.root.findAll({ any: Object.entries(kinds).map(([kind, field]) => ({ kind, has: { field, regex } })) });
+    program.dialect.family === "js"
+      ? { call_expression: "function", new_expression: "constructor" }
+      : { call: "function" };
+  return program.root.findAll({
+    any: Object.entries(kinds).map(([kind, field]) => ({ kind, has: { field, regex } })),
+  });
 }
 
 export const dynamicRegex: Reviewer = (_, program) =>
-  callsOf(program, "^(RegExp|re\\.(compile|search|match|fullmatch|sub|findall|finditer|split))$").flatMap((node): Remark[] => {
+  callsOf(
+    program,
+    "^(RegExp|re\\.(compile|search|match|fullmatch|sub|findall|finditer|split))$",
+  ).flatMap((node): Remark[] => {
     const [source] = argumentsOf(program.call(node));
     const origin =
       source && !/escape|\.replace\(|\.source\b/i.test(program.resolve(source).text)
@@ -60,41 +76,62 @@ function secretNamedIn(program: Program, node: Node): string | undefined {
   const expr = program.expr(node);
   const name = expr.is === "name" ? expr.name : expr.is === "member" ? expr.key : undefined;
   // A parser's or a model's token is no secret.
-  if (name) return isSecretName(name) && !/^(?:next|current|last|eos|bos)?_?token$/i.test(name) ? name : undefined;
-  const parts = expr.is === "text" ? expr.parts : expr.is === "record" ? expr.entries.map(({ value }) => value) : [];
-  return parts.map((part) => (typeof part === "string" ? undefined : secretNamedIn(program, part))).find(Boolean);
+  if (name)
+    return isSecretName(name) && !/^(?:next|current|last|eos|bos)?_?token$/i.test(name)
+      ? name
+      : undefined;
+  const parts =
+    expr.is === "text"
+      ? expr.parts
+      : expr.is === "record"
+        ? expr.entries.map(({ value }) => value)
+        : [];
+  return parts
+    .map((part) => (typeof part === "string" ? undefined : secretNamedIn(program, part)))
+    .find(Boolean);
 }
 
 export const secretInLog: Reviewer = (_, program) =>
-  callsOf(program, "(?i)^print$|(console|log|logger|logging)\\.(log|debug|info|warn|warning|error|exception|trace)$").flatMap(
-    (node) => {
-      const name = program
-        .call(node)
-        ?.args.map(({ value }) => secretNamedIn(program, value))
-        .find(Boolean);
-      return name ? [{ at: node, message: `\`${name}\` is written to the log`, code: name }] : [];
-    },
-  );
+  callsOf(
+    program,
+    "(?i)^print$|(console|log|logger|logging)\\.(log|debug|info|warn|warning|error|exception|trace)$",
+  ).flatMap((node) => {
+    const name = program
+      .call(node)
+      ?.args.map(({ value }) => secretNamedIn(program, value))
+      .find(Boolean);
+    return name ? [{ at: node, message: `\`${name}\` is written to the log`, code: name }] : [];
+  });
 
-export const debugMode: Reviewer = (matches, { path }) => (/dev|local|example/i.test(path) ? [] : matches.map((at) => ({ at })));
+export const debugMode: Reviewer = (matches, { path }) =>
+  /dev|local|example/i.test(path) ? [] : matches.map((at) => ({ at }));
 
 const GUARD_NAME =
   /^(?:\w*[aA]uth(?!or(?!i[sz]))\w*|\w*[gG]uard|\w*_required|(?:require|ensure|verify|check|get_?[cC]urrent|getServer)_?(?:[uU]ser|[lL]ogin|[aA]dmin|[sS]ession|[tT]oken|[rR]ole)\w*|protect\w*|isLoggedIn)$/;
-const MEANT_TO_BE_OPEN = /log.?(?:in|out)|sign.?(?:in|up)|register|auth|health|status|ping|webhook|callback|public|reset|forgot/i;
+const MEANT_TO_BE_OPEN =
+  /log.?(?:in|out)|sign.?(?:in|up)|register|auth|health|status|ping|webhook|callback|public|reset|forgot/i;
 
-/** `neighbours` are the texts of the route files beside this one, for frameworks that keep each route in its own. */
+/**
+ * `neighbours` are the texts of the route files beside this one, for frameworks that keep each
+ * route in its own.
+ */
 export function unguardedRoutes(program: Program, neighbours: string[]): Remark[] {
   const endpoints = endpointsOf(program);
   if (endpoints.length === 0) return [];
   const own = program.root.findAll(anyKind(program.dialect.kinds.name)).map(({ text }) => text);
-  const guards = [...new Set([...own, ...neighbours.flatMap((text) => text.match(/\w+(?=\()/g) ?? [])])]
+  const guards = [
+    ...new Set([...own, ...neighbours.flatMap((text) => text.match(/\w+(?=\()/g) ?? [])]),
+  ]
     .filter((name) => GUARD_NAME.test(name))
     .slice(0, 10);
   const covered = (guard: string[]): number =>
-    endpoints.filter((endpoint) => reachesGuard(program, codeBefore(program, endpoint), guard)).length;
+    endpoints.filter((endpoint) => reachesGuard(program, codeBefore(program, endpoint), guard))
+      .length;
   const siblings = endpoints.length - 1 + neighbours.length;
   const usual = guards.find(
-    (guard) => covered([guard]) + neighbours.filter((text) => text.includes(`${guard}(`)).length >= Math.max(2, siblings * 0.6),
+    (guard) =>
+      covered([guard]) + neighbours.filter((text) => text.includes(`${guard}(`)).length >=
+      Math.max(2, siblings * 0.6),
   );
   const open = endpoints.filter(
     (endpoint) =>

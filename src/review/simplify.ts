@@ -11,7 +11,10 @@ export const needlessNesting: Reviewer = (plainIfs, _, text) => {
   const plain = new Set(plainIfs);
   return plainIfs.flatMap((outer) => {
     const [inner, another] = statementsOf(outer.field("consequence"));
-    return inner && !another && plain.has(inner) && !/\/[/*]|#/.test(text.slice(outer.start, inner.start))
+    return inner &&
+      !another &&
+      plain.has(inner) &&
+      !/\/[/*]|#/.test(text.slice(outer.start, inner.start))
       ? [{ at: outer.field("condition") ?? outer }]
       : [];
   });
@@ -19,7 +22,8 @@ export const needlessNesting: Reviewer = (plainIfs, _, text) => {
 
 function forwards(program: Program, fn: Node): Remark[] {
   const [result, another] = program.resultsOf(fn);
-  const call = !another && statementsOf(fn.field("body")).length === 1 ? program.call(result) : undefined;
+  const call =
+    !another && statementsOf(fn.field("body")).length === 1 ? program.call(result) : undefined;
   const parameters = (fn.field("parameters")?.children ?? [])
     .map((parameter) => (parameter.field("pattern") ?? parameter).text)
     .join();
@@ -48,16 +52,25 @@ function forwards(program: Program, fn: Node): Remark[] {
 }
 
 export const needlessWrapper: Reviewer = (_, program, text) => {
-  const handlers = program.root.findAll({ kind: program.dialect.family === "js" ? "catch_clause" : "except_clause" });
+  const handlers = program.root.findAll({
+    kind: program.dialect.family === "js" ? "catch_clause" : "except_clause",
+  });
   const rethrows = handlers.filter((handler) => {
-    const isOnly = handler.parent?.children.every((other) => other === handler || !/^(?:except|else)_clause$/.test(other.kind));
+    const isOnly = handler.parent?.children.every(
+      (other) => other === handler || !/^(?:except|else)_clause$/.test(other.kind),
+    );
     return (
-      isOnly && /^catch(\w+)(?::\w+)?\{throw\1\}$|^except[^:]*:raise$/.test(withoutLayout(text.slice(handler.start, handler.end)))
+      isOnly &&
+      /^catch(\w+)(?::\w+)?\{throw\1\}$|^except[^:]*:raise$/.test(
+        withoutLayout(text.slice(handler.start, handler.end)),
+      )
     );
   });
   return [
     ...rethrows.map((at) => ({ at, message: "this handler only rethrows" })),
-    ...program.root.findAll(anyKind(program.dialect.kinds.function)).flatMap((fn) => forwards(program, fn)),
+    ...program.root
+      .findAll(anyKind(program.dialect.kinds.function))
+      .flatMap((fn) => forwards(program, fn)),
   ];
 };
 
@@ -73,7 +86,9 @@ export const commentedOutCode: Reviewer = (_, program, text) => {
     else runs.push([comment]);
   }
   return runs.flatMap((run) => {
-    const lines = run.map((comment) => comment.text.replace(/^(?:\/\/+|#+)/, "").trim()).filter(Boolean);
+    const lines = run
+      .map((comment) => comment.text.replace(/^(?:\/\/+|#+)/, "").trim())
+      .filter(Boolean);
     // Prose before or among the lines makes them an example or an explanation.
     const isCode =
       lines.length >= FEWEST_LINES &&
@@ -90,12 +105,17 @@ export const commentedOutCode: Reviewer = (_, program, text) => {
   });
 };
 
-const READS_TEXT = /\.(?:textContent|innerText|message)$|(?:input|field|textarea|target)\w*\.value$/i;
+const READS_TEXT =
+  /\.(?:textContent|innerText|message)$|(?:input|field|textarea|target)\w*\.value$/i;
 const NAMED_AS_TEXT = /(?:^|[._a-z])(?:[nN]ame|[eE]mail|[cC]ount|[tT]otal|[sS]core)$/;
 
-/** A value that is only read. One that was escaped, built or returned by a call may be markup, whatever its name. */
+/**
+ * A value that is only read. One that was escaped, built or returned by a call may be markup,
+ * whatever its name.
+ */
 function isRaw(program: Program, node: Node): boolean {
-  const isRead = (value: Node): boolean => /^(?:name|member)$/.test(program.expr(program.resolve(value)).is);
+  const isRead = (value: Node): boolean =>
+    /^(?:name|member)$/.test(program.expr(program.resolve(value)).is);
   const writes = program.definitions(node);
   return (
     isRead(node) &&
@@ -104,9 +124,12 @@ function isRaw(program: Program, node: Node): boolean {
   );
 }
 
-/** For an assignment to `innerHTML` whose value is certainly meant as text: the edit that says so. */
+/**
+ * For an assignment to `innerHTML` whose value is certainly meant as text: the edit that says so.
+ */
 export function asTextContent(program: Program, node: Node): TextEdit | undefined {
-  const { target, value } = (node.kind === "assignment_expression" && program.dialect.assignment(node)) || {};
+  const { target, value } =
+    (node.kind === "assignment_expression" && program.dialect.assignment(node)) || {};
   const property = target?.field("property");
   if (
     !value ||
@@ -118,17 +141,22 @@ export function asTextContent(program: Program, node: Node): TextEdit | undefine
     return undefined;
   const isText = (part: string | Node, isInProse: boolean): boolean => {
     const fixed = typeof part === "string" ? part : program.literal(part);
-    if (typeof part === "string" || fixed !== undefined) return fixed !== null && !/[<&\r]/.test(String(fixed));
+    if (typeof part === "string" || fixed !== undefined)
+      return fixed !== null && !/[<&\r]/.test(String(fixed));
     const expr = program.expr(part);
     const hasProse =
       expr.is === "text" &&
-      expr.parts.some((one) => /\p{L}{2}/u.test(typeof one === "string" ? one : String(program.literal(one) ?? "")));
+      expr.parts.some((one) =>
+        /\p{L}{2}/u.test(typeof one === "string" ? one : String(program.literal(one) ?? "")),
+      );
     const code = program.dialect.unwrap(part).text;
     return expr.is === "text"
       ? expr.parts.every((one) => isText(one, hasProse))
       : (READS_TEXT.test(code) || (isInProse && NAMED_AS_TEXT.test(code))) && isRaw(program, part);
   };
-  return isText(value, false) && program.literal(value) !== "" ? { ...property.span, text: "textContent" } : undefined;
+  return isText(value, false) && program.literal(value) !== ""
+    ? { ...property.span, text: "textContent" }
+    : undefined;
 }
 
 export const textAsHtml: Reviewer = (assignments, program) =>

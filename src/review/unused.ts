@@ -4,18 +4,27 @@ import type { Node } from "../syntax/node.ts";
 import { isMarkup } from "../syntax/scripts.ts";
 import { type Remark, type Reviewer, removal } from "./rule.ts";
 
-/** In `import fs from "fs"` or `from time import time`, the module's name is no use of the imported one. */
+/**
+ * In `import fs from "fs"` or `from time import time`, the module's name is no use of the imported
+ * one.
+ */
 const MODULE_NAME = /\b(?:from ?|require\()(["'])[\w@:./~#$-]+\1|^from [\w.]+(?= import\b)/gm;
 
-/** Counts words, not variables: a name in a type, a template, a string or a comment may well be a use. */
+/**
+ * Counts words, not variables: a name in a type, a template, a string or a comment may well be a
+ * use.
+ */
 function onlyOnceIn(text: string): (name: string) => boolean {
   const counts = new Map<string, number>();
-  for (const word of text.replace(MODULE_NAME, " ").match(/[\p{L}\d_]+/gu) ?? []) counts.set(word, (counts.get(word) ?? 0) + 1);
+  for (const word of text.replace(MODULE_NAME, " ").match(/[\p{L}\d_]+/gu) ?? [])
+    counts.set(word, (counts.get(word) ?? 0) + 1);
   return (name) => counts.get(name) === 1 && !name.startsWith("_");
 }
 
-const IMPLICIT = /^(?:React|h|m|createElement|jsx|Fragment|signals|models|tasks|admin|readline|annotations)$/;
-const PASSES_NAMES_ON = /(?:^|\/)(?:__init__|compat|conftest|_?compat\w*|settings\w*|base|api|types|typedefs)\.py$/;
+const IMPLICIT =
+  /^(?:React|h|m|createElement|jsx|Fragment|signals|models|tasks|admin|readline|annotations)$/;
+const PASSES_NAMES_ON =
+  /(?:^|\/)(?:__init__|compat|conftest|_?compat\w*|settings\w*|base|api|types|typedefs)\.py$/;
 
 /** Each name that an import statement binds, with the piece of the statement that does so. */
 function importedBy(statement: Node): { piece: Node; name: string }[] {
@@ -57,7 +66,9 @@ function withoutPiece(piece: Node, text: string): TextEdit | undefined {
 const isFacade = ({ root, dialect }: Program): boolean =>
   dialect.family === "py" &&
   root.children.some(({ kind }) => kind === "import_from_statement") &&
-  root.children.every(({ kind, children }) => kind.includes("import") || children[0]?.kind === "string");
+  root.children.every(
+    ({ kind, children }) => kind.includes("import") || children[0]?.kind === "string",
+  );
 
 /** Whether a comment on these lines, or just above them, says that they are meant to stay. */
 function isExcused({ start, end }: Node, text: string): boolean {
@@ -65,19 +76,27 @@ function isExcused({ start, end }: Node, text: string): boolean {
     .slice(Math.max(0, start - 400), start)
     .split("\n")
     .slice(0, -1);
-  const comments = above.slice(above.findLastIndex((line) => !/^\s*(?:\/\/|#)/.test(line)) + 1).join(" ");
+  const comments = above
+    .slice(above.findLastIndex((line) => !/^\s*(?:\/\/|#)/.test(line)) + 1)
+    .join(" ");
   return (
     /noqa|pylint|-disable|-ignore/i.test(text.slice(start, `${text}\n`.indexOf("\n", end))) ||
-    /-disable-next-line|biome-ignore|\bmust (?:remain|stay)|\b(?:do not|don't) remove|side.effect|\bre-?export/i.test(comments)
+    /-disable-next-line|biome-ignore|\bmust (?:remain|stay)|\b(?:do not|don't) remove|side.effect|\bre-?export/i.test(
+      comments,
+    )
   );
 }
 
-const ACTS_ON_LOAD = /\.(?:css|s[ac]ss|less|styl)\b|\b(?:auto|register|polyfills?|shims?|setup|instrument|init)(?:\.\w+)?["']$/;
+const ACTS_ON_LOAD =
+  /\.(?:css|s[ac]ss|less|styl)\b|\b(?:auto|register|polyfills?|shims?|setup|instrument|init)(?:\.\w+)?["']$/;
 
 /** Whether the module is loaded for what that does. A model that is imported becomes a table. */
 function isForEffect(statement: Node, text: string): boolean {
   const module = (statement.field("source") ?? statement.field("module_name"))?.text ?? "";
-  return ACTS_ON_LOAD.test(module) || (/\bmodels?\b/.test(module) && /\.metadata\b|\bcreate_all\(/.test(text));
+  return (
+    ACTS_ON_LOAD.test(module) ||
+    (/\bmodels?\b/.test(module) && /\.metadata\b|\bcreate_all\(/.test(text))
+  );
 }
 
 /** These are errors in a file that, with its last import, stops being a module. */
@@ -85,16 +104,27 @@ const mustStayModule = ({ root, text }: Program): boolean =>
   !root.children.some(({ kind }) => kind === "export_statement") &&
   /^(?:declare (?:global|module)\b|(?:\w.*= |for )?await\b)/m.test(text);
 
-function withoutStatement(program: Program, statement: Node, isLast: boolean, text: string): TextEdit | undefined {
+function withoutStatement(
+  program: Program,
+  statement: Node,
+  isLast: boolean,
+  text: string,
+): TextEdit | undefined {
   const isPython = program.dialect.family === "py";
   // In Python a statement that shares its line leaves a stray semicolon.
   if (isPython && /^[ \t]*;/.test(text.slice(statement.end, statement.end + 9))) return undefined;
-  if (!isPython && isLast && !isMarkup(program.path) && mustStayModule(program)) return { ...statement.span, text: "export {};" };
+  if (!isPython && isLast && !isMarkup(program.path) && mustStayModule(program))
+    return { ...statement.span, text: "export {};" };
   return removal(statement, text);
 }
 
 export const unusedImport: Reviewer = (_, program, text, { isTaken }) => {
-  if (PASSES_NAMES_ON.test(program.path) || program.path.includes("migrations/") || isFacade(program)) return [];
+  if (
+    PASSES_NAMES_ON.test(program.path) ||
+    program.path.includes("migrations/") ||
+    isFacade(program)
+  )
+    return [];
   const isOnce = onlyOnceIn(text);
   const kebab = (name: string): string =>
     name
@@ -107,10 +137,13 @@ export const unusedImport: Reviewer = (_, program, text, { isTaken }) => {
     !(isMarkup(program.path) && /-/.test(kebab(name)) && text.includes(kebab(name))) &&
     !(name.startsWith("v") && program.path.endsWith(".vue")) &&
     !isTaken(name);
-  const statements = program.root.children.filter(({ kind }) => kind === "import_statement" || kind === "import_from_statement");
+  const statements = program.root.children.filter(
+    ({ kind }) => kind === "import_statement" || kind === "import_from_statement",
+  );
   return statements.flatMap((statement) => {
     const all = importedBy(statement);
-    const unused = isExcused(statement, text) || isForEffect(statement, text) ? [] : all.filter(isUnused);
+    const unused =
+      isExcused(statement, text) || isForEffect(statement, text) ? [] : all.filter(isUnused);
     return unused.map(
       ({ piece, name }): Remark => ({
         at: piece,
@@ -126,7 +159,8 @@ export const unusedImport: Reviewer = (_, program, text, { isTaken }) => {
 };
 
 const isModule = ({ root, text }: Program): boolean =>
-  root.children.some(({ kind }) => /^(?:im|ex)port_statement$/.test(kind)) || /\brequire\(|\bmodule\.exports\b/.test(text);
+  root.children.some(({ kind }) => /^(?:im|ex)port_statement$/.test(kind)) ||
+  /\brequire\(|\bmodule\.exports\b/.test(text);
 
 function unusedDeclarations(program: Program, text: string, wantsFunctions: boolean): Remark[] {
   const { kinds, family } = program.dialect;
@@ -159,11 +193,22 @@ function unusedDeclarations(program: Program, text: string, wantsFunctions: bool
         ? !isPrivatePython
         : !isModule(program) || isMarkup(program.path);
     // Another module may import even a private function of Python's.
-    return isExported || isReachable || isExcused(name, text) || /^(?:await )?using\b/.test(node.parent?.text ?? "")
+    return isExported ||
+      isReachable ||
+      isExcused(name, text) ||
+      /^(?:await )?using\b/.test(node.parent?.text ?? "")
       ? []
-      : [{ at: name, message: `\`${name.text}\` is never used`, effort: !scope && family === "py" ? "high" : undefined }];
+      : [
+          {
+            at: name,
+            message: `\`${name.text}\` is never used`,
+            effort: !scope && family === "py" ? "high" : undefined,
+          },
+        ];
   });
 }
 
-export const unusedVariable: Reviewer = (_, program, text) => unusedDeclarations(program, text, false);
-export const unusedFunction: Reviewer = (_, program, text) => unusedDeclarations(program, text, true);
+export const unusedVariable: Reviewer = (_, program, text) =>
+  unusedDeclarations(program, text, false);
+export const unusedFunction: Reviewer = (_, program, text) =>
+  unusedDeclarations(program, text, true);

@@ -31,21 +31,33 @@ function* providerKeys(text: string): Generator<Secret> {
     for (const match of text.matchAll(regex)) {
       const span = spanOf(match, 1);
       const around = text.slice(Math.max(0, span.start - NEIGHBOURHOOD), span.end + NEIGHBOURHOOD);
-      if (/[A-Za-z0-9+/]{80}\/$/.test(text.slice(Math.max(0, match.index - 81), match.index))) continue;
-      if (isPlaceholder(text.slice(span.start, span.end)) || (publicNear && new RegExp(publicNear, "i").test(around))) continue;
+      if (/[A-Za-z0-9+/]{80}\/$/.test(text.slice(Math.max(0, match.index - 81), match.index)))
+        continue;
+      if (
+        isPlaceholder(text.slice(span.start, span.end)) ||
+        (publicNear && new RegExp(publicNear, "i").test(around))
+      )
+        continue;
       yield { ...span, label, provider: true };
     }
   }
 }
 
-const PRIVATE_KEY = /-----BEGIN[A-Z ]{0,20} PRIVATE KEY(?: BLOCK)?-----((?:[^-]|-(?!----)){60,16000})/dg;
+const PRIVATE_KEY =
+  /-----BEGIN[A-Z ]{0,20} PRIVATE KEY(?: BLOCK)?-----((?:[^-]|-(?!----)){60,16000})/dg;
 
 function* privateKeys(text: string): Generator<Secret> {
   for (const match of text.matchAll(PRIVATE_KEY)) {
     const body = match[1] as string;
     const lines = [...body.matchAll(/(?<!\\)[A-Za-z0-9+/]{40,}={0,2}/g)];
     const [first] = lines;
-    if (!first || first.index > 200 || /\.\.\.|…/.test(body) || !looksRandom(lines.join("").slice(-60), 40)) continue;
+    if (
+      !first ||
+      first.index > 200 ||
+      /\.\.\.|…/.test(body) ||
+      !looksRandom(lines.join("").slice(-60), 40)
+    )
+      continue;
     yield { start: match.index, end: spanOf(match, 1).end, label: "private key", provider: true };
   }
 }
@@ -54,13 +66,19 @@ const URL_WITH_PASSWORD = /:\/\/([^\s:/@"'`]{0,100}):([^\s/@"'`]{1,200})@([\w.[\
 const INTERPOLATED = /[{}<>[\]]|^[$%:]|\$\(|%s|%\(/;
 const LOCAL_HOST =
   /^(localhost|127\.|0\.0\.0\.0|\[|[^.]+$)|(^|\.)(example(\.\w+)?|test|local|localhost|invalid|docker\.internal)$/i;
-const THROWAWAY = /pass|pwd|secret|token|key|^(test|dev|admin|root|user|guest|postgres|mysql|foo|bar|x-oauth-basic)/i;
+const THROWAWAY =
+  /pass|pwd|secret|token|key|^(test|dev|admin|root|user|guest|postgres|mysql|foo|bar|x-oauth-basic)/i;
 
 function* urlPasswords(text: string): Generator<Secret> {
   for (const match of text.matchAll(URL_WITH_PASSWORD)) {
     const [, user, password = "", host = ""] = match;
-    if (INTERPOLATED.test(password) || password === user || isMarkedAsPlaceholder(password)) continue;
-    const isChosen = password.length >= 8 && /[a-z]/i.test(password) && /[\d!#%^&*]/.test(password) && !THROWAWAY.test(password);
+    if (INTERPOLATED.test(password) || password === user || isMarkedAsPlaceholder(password))
+      continue;
+    const isChosen =
+      password.length >= 8 &&
+      /[a-z]/i.test(password) &&
+      /[\d!#%^&*]/.test(password) &&
+      !THROWAWAY.test(password);
     const isReal = looksRandom(password, 12) || (isChosen && !LOCAL_HOST.test(host));
     if (isReal) yield { ...spanOf(match, 2), label: "password in a URL", provider: false };
   }
@@ -69,17 +87,25 @@ function* urlPasswords(text: string): Generator<Secret> {
 /** Found from the sign between name and value, which is far rarer than the start of a word. */
 const GIVEN_VALUE =
   /(?::=|=>|[:=,>]|\|\||\?\?|\bor )\s{0,40}(?:(?:SecretStr\()?[bur]?(["'`])(?:(?:Bearer|Basic|Token|Bot) )?([^\s"'`]{12,2000})\1|(?:(?:Bearer|Basic|Token) )?([\w+/=.~!@#%^&*-]{12,2000})(?=[\s"'`<&;]|$))/dg;
-const NAME_BEFORE = /([A-Za-z_][\w.-]*)["'`]?[\])]?(?:\s*:\s*(?:string|str|String|SecretStr|Final(?:\[str\])?))?\s*$/;
+const NAME_BEFORE =
+  /([A-Za-z_][\w.-]*)["'`]?[\])]?(?:\s*:\s*(?:string|str|String|SecretStr|Final(?:\[str\])?))?\s*$/;
 /** The `name` before a `value`, as in a Kubernetes manifest. */
 const NAME_OF_ENTRY = /\bname"?: *["']?(\w+)["']?,?\s+"?value"?$/;
 const NOT_A_SECRET =
   /^(?:\d{4}_[a-z]+_|(?:urn:uuid:)?[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$|\$(?:2[aby]?|argon2\w*|scrypt|pbkdf2[\w-]*|\d)\$|(?:pbkdf2_\w+|sha\d+|md5|scrypt)[$:-]|pk[_.-]|phc_|pub[_-]?|sb_publishable_|AIza|0x[0-9a-f]{40}$|ENC[[(]|encrypted:|\.{0,2}\/[\w.-]+\/[\w./-]*\.\w+$|[\^~]?\d+\.\d+\.)|:\/\/|\$\{|\{\{|\\|[^!-~]/i;
-/** Supabase's anon key is a JWT whose payload holds "anon", here in each of its three base64 alignments. */
+/**
+ * Supabase's anon key is a JWT whose payload holds "anon", here in each of its three base64
+ * alignments.
+ */
 const ANON_JWT = /^eyJ[\w-]+\.eyJ[\w-]*(?:ImFub24i|Jhbm9uI|iYW5vbi)/;
 const EXAMPLE_JWT = /^eyJ[\w-]+\.eyJzdWIiOiIxMjM0NTY3ODkwI/;
 
-/** How the example credentials of the OAuth RFCs (5849, 6749) and of Django REST framework's manual begin. */
-const RFC_EXAMPLE = /^(?:hh5s93j4|hdhd0244|nnch734d|pfkkdhi9|kkk9d7dh|czZCaGRS|2YotnFZF|tGzv3JOk|7Fjfp0ZB|401f7ac8)/;
+/**
+ * How the example credentials of the OAuth RFCs (5849, 6749) and of Django REST framework's manual
+ * begin.
+ */
+const RFC_EXAMPLE =
+  /^(?:hh5s93j4|hdhd0244|nnch734d|pfkkdhi9|kkk9d7dh|czZCaGRS|2YotnFZF|tGzv3JOk|7Fjfp0ZB|401f7ac8)/;
 
 export interface NamedValue extends Span {
   name: string;
@@ -102,16 +128,31 @@ export function* valuesOfSecretNames(text: string): Generator<NamedValue> {
 function* namedSecrets(text: string): Generator<Secret> {
   for (const { start, end, name, quoted } of valuesOfSecretNames(text)) {
     const value = text.slice(start, end);
-    const isCode = !quoted && (/^[A-Za-z_]\w*(\.\w+)+$/.test(value) || !/\d/.test(value)) && !value.startsWith("eyJ");
-    if (isCode || [NOT_A_SECRET, ANON_JWT, EXAMPLE_JWT, RFC_EXAMPLE].some((harmless) => harmless.test(value))) continue;
+    const isCode =
+      !quoted &&
+      (/^[A-Za-z_]\w*(\.\w+)+$/.test(value) || !/\d/.test(value)) &&
+      !value.startsWith("eyJ");
+    if (
+      isCode ||
+      [NOT_A_SECRET, ANON_JWT, EXAMPLE_JWT, RFC_EXAMPLE].some((harmless) => harmless.test(value))
+    )
+      continue;
     if (looksRandom(value, /pass|pwd/i.test(name) ? 12 : 16))
       yield { start, end, label: "random-looking secret", provider: false };
   }
 }
 
-/** The secrets in a text, in order. Where two kinds claim the same characters, the more specific one wins. */
+/**
+ * The secrets in a text, in order. Where two kinds claim the same characters, the more specific one
+ * wins.
+ */
 export function findSecrets(text: string): Secret[] {
-  const all = [...privateKeys(text), ...providerKeys(text), ...urlPasswords(text), ...namedSecrets(text)];
+  const all = [
+    ...privateKeys(text),
+    ...providerKeys(text),
+    ...urlPasswords(text),
+    ...namedSecrets(text),
+  ];
   const kept: Secret[] = [];
   for (const secret of all.sort((a, b) => a.start - b.start)) {
     const last = kept.at(-1);

@@ -20,20 +20,27 @@ export function maskSecrets(text: string): string {
 }
 
 /**
- * Masks source code for display, keeping every offset. It hides more than the rule reports, since a password that does not
- * look random is still a password.
+ * Masks source code for display, keeping every offset. It hides more than the rule reports, since a
+ * password that does not look random is still a password.
  */
 export function maskSource(text: string, alsoHide: Span[]): string {
-  const named = [...valuesOfSecretNames(text)].filter(({ quoted, start }) => quoted || text[start - 1] === "=");
+  const named = [...valuesOfSecretNames(text)].filter(
+    ({ quoted, start }) => quoted || text[start - 1] === "=",
+  );
   const spans = [...findSecrets(text), ...named, ...serverSecretValues(text), ...alsoHide];
-  return replaceSpans(text, [...spans, ...repeatsOf(text, spans)], (secret) => secret.replace(/[^\n]/g, "*"));
+  return replaceSpans(text, [...spans, ...repeatsOf(text, spans)], (secret) =>
+    secret.replace(/[^\n]/g, "*"),
+  );
 }
 
 /** What an env file gives to a name that only a server may know, however short or plain. */
 function serverSecretValues(text: string): Span[] {
   return [...text.matchAll(/^(?:export )?([A-Z][A-Z\d_]*)=(.+)/gm)]
     .filter(([, name]) => isServerSecretName(name as string))
-    .map(({ 0: line, 2: value = "", index }) => ({ start: index + line.length - value.length, end: index + line.length }));
+    .map(({ 0: line, 2: value = "", index }) => ({
+      start: index + line.length - value.length,
+      end: index + line.length,
+    }));
 }
 
 const SHORTEST_REPEAT = 8;

@@ -23,19 +23,32 @@ const SECRET_SERVICE =
 
 export function isSecretName(name: string): boolean {
   const words = wordsOf(name);
-  const isSecret = ENDS_IN_SECRET.test(words) || (SECRET_SERVICE.test(words) && /\b(key|pat)$/.test(words));
-  return isSecret && !NOT_A_CREDENTIAL.test(words) && (!MEANT_TO_BE_PUBLIC.test(words) || NEVER_PUBLIC.test(words));
+  const isSecret =
+    ENDS_IN_SECRET.test(words) || (SECRET_SERVICE.test(words) && /\b(key|pat)$/.test(words));
+  return (
+    isSecret &&
+    !NOT_A_CREDENTIAL.test(words) &&
+    (!MEANT_TO_BE_PUBLIC.test(words) || NEVER_PUBLIC.test(words))
+  );
 }
 
 const NEVER_PUBLIC =
   /\b(secret|password|passwd|passphrase|private key|(service( role| account)?|admin|master|signing|encryption)( api)? (key|token)|service role)( (key|token|access key|value|base64|\d+))?$/;
-const CONNECTION_STRING = /\b(database|db|postgres(ql)?|mongo(db)?|mysql|redis) (url|uri)$|\bconnection string$/;
+const CONNECTION_STRING =
+  /\b(database|db|postgres(ql)?|mongo(db)?|mysql|redis) (url|uri)$|\bconnection string$/;
 
-/** Stricter than `isSecretName`: a plain `API_KEY` may well be meant for browsers, so it does not count here. */
+/**
+ * Stricter than `isSecretName`: a plain `API_KEY` may well be meant for browsers, so it does not
+ * count here.
+ */
 export function isServerSecretName(name: string): boolean {
   const words = wordsOf(name);
-  if (/\b(enabled?|show|has|is|use|allow|require|min|max|reset|forgot|demo)\b/.test(words)) return false;
+  if (/\b(enabled?|show|has|is|use|allow|require|min|max|reset|forgot|demo)\b/.test(words))
+    return false;
   if (NEVER_PUBLIC.test(words)) return true;
   if (MEANT_TO_BE_PUBLIC.test(words)) return false;
-  return CONNECTION_STRING.test(words) || (SECRET_SERVICE.test(words) && /\b(key|apikey|token|pat)$/.test(words));
+  return (
+    CONNECTION_STRING.test(words) ||
+    (SECRET_SERVICE.test(words) && /\b(key|apikey|token|pat)$/.test(words))
+  );
 }

@@ -33,8 +33,11 @@ const WORD = /[A-Z]?[a-z]{2,}|[A-Z]{3,}(?![a-z])/g;
 function isPronounceable(word: string): boolean {
   const letters = word.toLowerCase();
   let unusual = 0;
-  for (let at = 1; at < letters.length; at++) if (!FOLLOWERS[letters.charAt(at - 1)]?.includes(letters.charAt(at))) unusual++;
-  return letters.length >= 3 && /[aeiouy]/.test(letters) && unusual <= Math.floor(letters.length / 6);
+  for (let at = 1; at < letters.length; at++)
+    if (!FOLLOWERS[letters.charAt(at - 1)]?.includes(letters.charAt(at))) unusual++;
+  return (
+    letters.length >= 3 && /[aeiouy]/.test(letters) && unusual <= Math.floor(letters.length / 6)
+  );
 }
 
 function shareInWords(value: string): number {
@@ -42,7 +45,9 @@ function shareInWords(value: string): number {
   return inWords / Math.max(1, value.replace(/[^A-Za-z0-9]/g, "").length);
 }
 
-/** The share of characters that repeat or count on from the one before, as in xxxx, 1234 or abcd. */
+/**
+ * The share of characters that repeat or count on from the one before, as in xxxx, 1234 or abcd.
+ */
 function shareInRuns(value: string): number {
   let inRuns = 0;
   for (let at = 1; at < value.length; at++) {
@@ -69,7 +74,8 @@ export function isPlaceholder(value: string): boolean {
 /** For text of no known format: does it look drawn by a machine, not typed by a person? */
 export function looksRandom(value: string, shortest: number): boolean {
   if (value.length < shortest || new Set(value).size < 8 || isPlaceholder(value)) return false;
-  const hasMixedKinds = /[a-z]/i.test(value) && (/\d/.test(value) || (/[a-z]/.test(value) && /[A-Z]/.test(value)));
+  const hasMixedKinds =
+    /[a-z]/i.test(value) && (/\d/.test(value) || (/[a-z]/.test(value) && /[A-Z]/.test(value)));
   const isHex = /^[0-9a-f]+$/i.test(value);
   return hasMixedKinds && (isHex || shareInWords(value) < 0.5);
 }

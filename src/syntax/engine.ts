@@ -17,7 +17,10 @@ async function onWasm(grammar: Grammar, why: string): Promise<Engine> {
   try {
     return { name: "WASM", why, parse: await (await wasm()).parserFor(grammar) };
   } catch (error) {
-    throw new Failure("scanner", `the WASM scanner, chosen because ${why}, cannot load: ${causeOf(error)}`);
+    throw new Failure(
+      "scanner",
+      `the WASM scanner, chosen because ${why}, cannot load: ${causeOf(error)}`,
+    );
   }
 }
 
@@ -28,7 +31,11 @@ async function choose(grammar: Grammar): Promise<Engine> {
   if (BUILD === "portable") return onWasm(grammar, "this is the portable build");
   if (wanted === "wasm") return onWasm(grammar, "NOTYET_ENGINE=wasm is set");
   try {
-    return { name: "native", why: "the addon loads", parse: await (await native()).parserFor(grammar) };
+    return {
+      name: "native",
+      why: "the addon loads",
+      parse: await (await native()).parserFor(grammar),
+    };
   } catch (error) {
     return onWasm(grammar, `the addon cannot load (${causeOf(error).split("\n")[0]})`);
   }

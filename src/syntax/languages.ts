@@ -35,10 +35,13 @@ export function languageOf(path: string): Language | undefined {
   return BY_EXTENSION.get(extensionOf(path));
 }
 
-const TEST_FOLDER = /(^|\/)(tests?|__tests__|__mocks__|__fixtures__|fixtures?|spec|e2e|cypress|testdata|test-d)\//;
-const TEST_NAME = /[._-](test|spec)\.\w+$|\.(cy|stories|e2e|fixtures?|test-d)\.\w+$|(^|\/)(test_[^/]*|tests|conftest)\.py$/;
+const TEST_FOLDER =
+  /(^|\/)(tests?|__tests__|__mocks__|__fixtures__|fixtures?|spec|e2e|cypress|testdata|test-d)\//;
+const TEST_NAME =
+  /[._-](test|spec)\.\w+$|\.(cy|stories|e2e|fixtures?|test-d)\.\w+$|(^|\/)(test_[^/]*|tests|conftest)\.py$/;
 /** In a file-routed app a folder named `test` is a page that the public can open. */
-const ROUTE = /(^|\/)(app\/(.*\/)?(route|page|layout)\.[jt]sx?|pages\/api\/.*|routes\/(.*\/)?\+[\w.]+)$/;
+const ROUTE =
+  /(^|\/)(app\/(.*\/)?(route|page|layout)\.[jt]sx?|pages\/api\/.*|routes\/(.*\/)?\+[\w.]+)$/;
 
 export function isTestFile(path: string): boolean {
   if (!/test|spec|mock|fixture|e2e|cy|stories/.test(path)) return false;

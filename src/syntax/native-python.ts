@@ -4,7 +4,10 @@ import { join } from "node:path";
 import type { registerDynamicLanguage } from "@ast-grep/napi";
 import { PYTHON_EXPANDO } from "./scanner.ts";
 
-/** Set by the bundler: the grammar's shared library for this platform in base64, or empty where there is none. */
+/**
+ * Set by the bundler: the grammar's shared library for this platform in base64, or empty where
+ * there is none.
+ */
 declare const NOTYET_PYTHON_GRAMMAR: string | undefined;
 
 /** The addon loads a grammar only from a real file, and ends the whole process when that fails. */
@@ -16,7 +19,14 @@ export async function registerPython(register: typeof registerDynamicLanguage): 
     const libraryPath = join(folder, "python.so");
     writeFileSync(libraryPath, Buffer.from(library, "base64"), { mode: 0o700 });
     accessSync(libraryPath, constants.X_OK);
-    register({ python: { libraryPath, extensions: ["py"], languageSymbol: "tree_sitter_python", expandoChar: PYTHON_EXPANDO } });
+    register({
+      python: {
+        libraryPath,
+        extensions: ["py"],
+        languageSymbol: "tree_sitter_python",
+        expandoChar: PYTHON_EXPANDO,
+      },
+    });
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -7,8 +7,9 @@ import type { Matcher, RawNode } from "./scanner.ts";
 const MOST_NODES = 200_000;
 
 /**
- * A syntax node that asks the scanner for each fact once and only on demand: walking a whole tree through the scanner
- * costs three times its parse. There is one object for each node, so nodes compare with `===` and serve as map keys.
+ * A syntax node that asks the scanner for each fact once and only on demand: walking a whole tree
+ * through the scanner costs three times its parse. There is one object for each node, so nodes
+ * compare with `===` and serve as map keys.
  */
 export class Node implements Span {
   private readonly raw: RawNode;
@@ -31,7 +32,8 @@ export class Node implements Span {
   }
 
   private wrap(raw: RawNode): Node {
-    if (this.tree.known.size > MOST_NODES || Date.now() > this.tree.deadline) throw new TooComplex();
+    if (this.tree.known.size > MOST_NODES || Date.now() > this.tree.deadline)
+      throw new TooComplex();
     return cached(this.tree.known, raw.id(), () => new Node(raw, this.tree));
   }
 
@@ -123,16 +125,25 @@ export class Node implements Span {
       const node = this.wrap(raw);
       const many = (name: string): string => {
         const spans = raw.getMultipleMatches(name).map((one) => this.wrap(one));
-        return this.text.slice((spans[0]?.start ?? 0) - this.start, (spans.at(-1)?.end ?? 0) - this.start);
+        return this.text.slice(
+          (spans[0]?.start ?? 0) - this.start,
+          (spans.at(-1)?.end ?? 0) - this.start,
+        );
       };
       const captured = (whole: string, dollars: string, name: string): string =>
-        dollars === "$$$" ? many(name) : (raw.getTransformed(name) ?? raw.getMatch(name)?.text() ?? whole);
-      return { node, fill: (template) => template.replace(/(\$\$\$|\$)([A-Z_][A-Z\d_]*)/g, captured) };
+        dollars === "$$$"
+          ? many(name)
+          : (raw.getTransformed(name) ?? raw.getMatch(name)?.text() ?? whole);
+      return {
+        node,
+        fill: (template) => template.replace(/(\$\$\$|\$)([A-Z_][A-Z\d_]*)/g, captured),
+      };
     });
   }
 }
 
-const isCode = (node: Node): boolean => node.kind !== "comment" && node.kind !== "line_continuation";
+const isCode = (node: Node): boolean =>
+  node.kind !== "comment" && node.kind !== "line_continuation";
 
 export function contains(outer: Span, inner: Span): boolean {
   return outer.start <= inner.start && inner.end <= outer.end;

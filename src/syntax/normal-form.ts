@@ -1,6 +1,9 @@
 import type { Node } from "./node.ts";
 
-/** What formatters add, drop or swap: separators, brackets round an expression, and the style of quotes. */
+/**
+ * What formatters add, drop or swap: separators, brackets round an expression, and the style of
+ * quotes.
+ */
 const LAYOUT = /[\s,;()"'`\\]+/g;
 
 /** A node's code without its comments and layout, so that reformatting leaves it equal. */

@@ -25,7 +25,8 @@ interface Attempt {
 
 const WORTH_A_THREAD = 2000;
 const ERROR = { kind: "ERROR" };
-const size = (spans: Span[]): number => spans.reduce((sum, span) => sum + span.end - span.start + 1, 0);
+const size = (spans: Span[]): number =>
+  spans.reduce((sum, span) => sum + span.end - span.start + 1, 0);
 const overlap = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
 
 /** An error misleads the parser about its neighbours too, so its whole lines count as damaged. */
@@ -44,18 +45,24 @@ function damagedSpans(text: string, root: Node): Span[] {
   return spans;
 }
 
-/** Some twenty times what real code of that size takes, for its parse and again for its analysis. */
+/**
+ * Some twenty times what real code of that size takes, for its parse and again for its analysis.
+ */
 const budgetFor = (text: string): number => 3000 + text.length / 100;
 
 const TICK_MS = 250;
 const abandoned = new Set<string>();
 
-/** Recovering from thousands of errors in a row takes the parser quadratic time, and it cannot be interrupted. */
+/**
+ * Recovering from thousands of errors in a row takes the parser quadratic time, and it cannot be
+ * interrupted.
+ */
 function inTime(parse: (text: string) => Promise<RawTree>, text: string): Promise<RawTree> {
   if (abandoned.has(text)) throw new TooComplex();
   return new Promise((resolve, reject) => {
     let left = budgetFor(text);
-    // Counted in ticks, so that the time which this thread spends on other files is not held against this one.
+    // Counted in ticks, so that the time which this thread spends on other files is not held
+    // against this one.
     const timer = setInterval(() => {
       left -= TICK_MS;
       if (left > 0) return;
@@ -78,8 +85,9 @@ function parsesAlone(parse: Parse, text: string): boolean {
 }
 
 /**
- * Parses a text and lends the tree to `use`. Where the grammar fails, it tries the language's other grammars, simpler type
- * syntax, and at last the text without the broken statements that do not matter.
+ * Parses a text and lends the tree to `use`. Where the grammar fails, it tries the language's other
+ * grammars, simpler type syntax, and at last the text without the broken statements that do not
+ * matter.
  */
 export async function withParsed<T>(
   language: Language,
@@ -90,7 +98,8 @@ export async function withParsed<T>(
   const attempts: Attempt[] = [];
   const attempt = async (grammar: Grammar, text: string): Promise<Attempt> => {
     const { parse } = await engineFor(grammar);
-    const tree = parse.aside && text.length > WORTH_A_THREAD ? await inTime(parse.aside, text) : parse(text);
+    const tree =
+      parse.aside && text.length > WORTH_A_THREAD ? await inTime(parse.aside, text) : parse(text);
     const root = new Node(tree.root);
     attempts.push({ tree, root, grammar, parse, text, errors: damagedSpans(text, root) });
     return attempts.reduce((best, next) => (size(next.errors) < size(best.errors) ? next : best));
@@ -99,8 +108,10 @@ export async function withParsed<T>(
 
   try {
     const [first, ...others] = language.grammars as [Grammar, ...Grammar[]];
-    // The TypeScript grammar always fails on a variance mark, so a file with one is simplified at once.
-    const isSimplified = first.startsWith("t") && /[<,]\s*(?:in|out) (?:out )?[A-Z]\w*\s*[,>=]/.test(source);
+    // The TypeScript grammar always fails on a variance mark, so a file with one is simplified at
+    // once.
+    const isSimplified =
+      first.startsWith("t") && /[<,]\s*(?:in|out) (?:out )?[A-Z]\w*\s*[,>=]/.test(source);
     let best = await attempt(first, isSimplified ? withSimplerTypes(source) : source);
     for (const grammar of others) if (best.errors.length > 0) best = await attempt(grammar, source);
     if (best.errors.length > 0 && best.grammar.startsWith("t") && !isSimplified)
@@ -113,7 +124,11 @@ export async function withParsed<T>(
       if (broken.length > 0) best = await attempt(best.grammar, blanked(text, broken));
     }
     best.root.allow(budgetFor(source));
-    return use({ root: best.root, grammar: best.grammar, unparsed: best.errors.filter((span) => matters(codeAt(span))) });
+    return use({
+      root: best.root,
+      grammar: best.grammar,
+      unparsed: best.errors.filter((span) => matters(codeAt(span))),
+    });
   } finally {
     for (const { tree } of attempts) tree.close();
   }

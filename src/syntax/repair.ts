@@ -3,7 +3,9 @@ import type { Span } from "../model/finding.ts";
 const spaces = (text: string): string => text.replace(/[^\n]/g, " ");
 
 const VARIANCE = /(?<=[<,]\s{0,40})(?:in out|in|out)(?= [A-Z_]\w*\s*(?:[,>=]|extends\b))/g;
-/** A generic call signature that follows another member of a type with no semicolon between them. */
+/**
+ * A generic call signature that follows another member of a type with no semicolon between them.
+ */
 const UNSEPARATED_SIGNATURE =
   /((?:[\w\])}"']|[^=]>)[ \t]*\n(?:[ \t]*(?:\/\*\*?(?:[^*]|\*(?!\/))*\*\/|\/\/[^\n]*)?\n){0,8}[ \t]*)[ \t](?=<(?:const |[A-Z_]|\n))/g;
 /** The grammar takes an escaped backtick for the end of a template type. */
@@ -11,7 +13,9 @@ const TEMPLATE_TYPE = /\btype \w+(?:<.{0,200}>)? =\s{1,20}`.*/g;
 const TYPE_ONLY_STAR = /(?<=\bexport )type(?= \*)/g;
 const TYPE_IMPORT = /(?<=[:<|&=,] ?|typeof )import\((["'])[^"'\n]+\1\)(?=\.[A-Z]|[>[])/g;
 
-/** Rewrites valid type syntax that the TypeScript grammar rejects. Every offset stays where it was. */
+/**
+ * Rewrites valid type syntax that the TypeScript grammar rejects. Every offset stays where it was.
+ */
 export function withSimplerTypes(text: string): string {
   return text
     .replace(VARIANCE, spaces)
@@ -27,24 +31,35 @@ const STATEMENT_START =
 
 /** Cuts a text where a top-level statement seems to begin, judged without a parser. */
 export function topLevelPieces(text: string): Span[] {
-  const starts = [...new Set([0, ...[...text.matchAll(STATEMENT_START)].map((match) => match.index)])];
+  const starts = [
+    ...new Set([0, ...[...text.matchAll(STATEMENT_START)].map((match) => match.index)]),
+  ];
   return starts.map((start, at) => ({ start, end: starts[at + 1] ?? text.length }));
 }
 
 export function blanked(text: string, spans: Span[]): string {
   let result = "";
-  for (const { start, end } of spans) result += text.slice(result.length, start) + spaces(text.slice(start, end));
+  for (const { start, end } of spans)
+    result += text.slice(result.length, start) + spaces(text.slice(start, end));
   return result + text.slice(result.length);
 }
 
 const DOC_COMMENT = /^[ \t]*\/\*\*\n(?:[ \t]*\*(?!\/).*\n){0,1000}[ \t]*\*\/$/gm;
 
-/** A text without its documentation blocks, whose examples name all kinds of things. One that may be inside a template stays. */
+/**
+ * A text without its documentation blocks, whose examples name all kinds of things. One that may be
+ * inside a template stays.
+ */
 export function withoutDocs(text: string): string {
   let done = 0;
   let quotes = 0;
   return text.replace(DOC_COMMENT, (block, at: number) => {
-    for (let found = text.indexOf("`", done); found >= 0 && found < at; found = text.indexOf("`", found + 1)) quotes++;
+    for (
+      let found = text.indexOf("`", done);
+      found >= 0 && found < at;
+      found = text.indexOf("`", found + 1)
+    )
+      quotes++;
     done = quotes % 2 === 0 ? at + block.length : at;
     return quotes % 2 === 0 && block.indexOf("*/") === block.length - 2 ? "" : block;
   });

@@ -19,7 +19,8 @@ export function holdsCode(path: string): boolean {
 }
 
 export async function scriptOf(path: string, text: string): Promise<Script | undefined> {
-  if (isMarkup(path)) return (await import("./markup/index.ts")).scriptOfMarkup(extensionOf(path), text);
+  if (isMarkup(path))
+    return (await import("./markup/index.ts")).scriptOfMarkup(extensionOf(path), text);
   const language = languageOf(path);
   return language && { language, text, toFile: (offset) => offset };
 }

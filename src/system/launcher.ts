@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { LAUNCHER, PORTABLE, WINDOWS_BINARY } from "../model/layout.ts";
-import { isExecutable } from "./executable.ts";
-import type { Repo } from "./repo.ts";
+import type { Repo } from "./git/repo.ts";
+import { isExecutable } from "./processes/executable.ts";
 import { BUILD } from "./self.ts";
 
 function shellQuoted(word: string): string {
@@ -11,10 +11,14 @@ function shellQuoted(word: string): string {
 
 /** The shell words by which the agent or the user can run notyet, which is not on their PATH. */
 export function launcherOf(repo: Repo): string {
-  const name = process.platform !== "win32" ? LAUNCHER : BUILD === "binary" ? WINDOWS_BINARY : PORTABLE;
+  const name =
+    process.platform !== "win32" ? LAUNCHER : BUILD === "binary" ? WINDOWS_BINARY : PORTABLE;
   const candidates = [repo.root, dirname(repo.commonDir)].map((root) => join(root, name));
   const path = candidates.find((candidate) => existsSync(candidate)) ?? (candidates[0] as string);
-  const runtime = name === PORTABLE ? [process.execPath, ...(process.versions.deno ? ["run", "--allow-all"] : [])] : [];
+  const runtime =
+    name === PORTABLE
+      ? [process.execPath, ...(process.versions.deno ? ["run", "--allow-all"] : [])]
+      : [];
   const shell = name === LAUNCHER && existsSync(path) && !isExecutable(path) ? ["sh"] : [];
   return [...runtime, ...shell, path].map(shellQuoted).join(" ");
 }

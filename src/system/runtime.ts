@@ -17,7 +17,8 @@ export interface Spawned {
   error?: NodeJS.ErrnoException | undefined;
 }
 
-export const sha256 = (data: string | Uint8Array): string => createHash("sha256").update(data).digest("hex");
+export const sha256 = (data: string | Uint8Array): string =>
+  createHash("sha256").update(data).digest("hex");
 
 export const spawnAndWait = (program: string, args: string[], options: SpawnOptions): Spawned =>
   spawnSync(program, args, { ...options, maxBuffer: 2 ** 30, windowsHide: true });

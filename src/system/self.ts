@@ -13,15 +13,22 @@ export function ownBytes(): Buffer {
 
 export function describeBuild(): string {
   const { deno, bun, node } = process.versions;
-  return BUILD === "binary" ? "binary" : `${BUILD} build on ${deno ? `Deno ${deno}` : bun ? `Bun ${bun}` : `Node ${node}`}`;
+  return BUILD === "binary"
+    ? "binary"
+    : `${BUILD} build on ${deno ? `Deno ${deno}` : bun ? `Bun ${bun}` : `Node ${node}`}`;
 }
 
 /** The words that run this program. */
 export function ownCommand(): string[] {
   if (BUILD === "binary") return [process.execPath];
-  const flags = process.versions.deno ? ["run", "--allow-all", "--no-config", "--no-lock", "--quiet"] : process.execArgv;
+  const flags = process.versions.deno
+    ? ["run", "--allow-all", "--no-config", "--no-lock", "--quiet"]
+    : process.execArgv;
   return [process.execPath, ...flags, fileURLToPath(import.meta.url)];
 }
 
-/** NOTYET_SHORTCUTS=off parses every file and reads no cache of the static gates, to show that those change no finding. */
+/**
+ * NOTYET_SHORTCUTS=off parses every file and reads no cache of the static gates, to show that those
+ * change no finding.
+ */
 export const takesShortcuts = (): boolean => process.env.NOTYET_SHORTCUTS !== "off";

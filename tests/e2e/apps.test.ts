@@ -14,7 +14,10 @@ browserTest("the React example passes, is approved, and then fails on a change o
   ]);
   expect(verify(project.commit()).said).toBe("");
   const { rules, said } = verify(edit(project, "src/style.css", "#1a4f8b", "#8b1a1a"));
-  expect([rules, project.has(/Difference: (\S+)/.exec(said)[1])]).toEqual([["screenshot-changed"], true]);
+  expect([rules, project.has(/Difference: (\S+)/.exec(said)[1])]).toEqual([
+    ["screenshot-changed"],
+    true,
+  ]);
 });
 
 test("run --detach keeps an app up until run --stop", async () => {
@@ -23,7 +26,9 @@ test("run --detach keeps an app up until run --stop", async () => {
   expect((await fetch(url)).status).toBe(404);
   expect(project.run(["run", "--stop"]).stdout).toBe("api is stopped.\n");
   expect(await until(() => processesIn(project.root).length === 0)).toBe(true);
-  expect(edit(project, "server.mjs", "const items", "oops; const items").run(["run", "--detach"])).toMatchObject({
+  expect(
+    edit(project, "server.mjs", "const items", "oops; const items").run(["run", "--detach"]),
+  ).toMatchObject({
     code: 1,
     stderr: expect.stringContaining("oops"),
   });

@@ -4,17 +4,35 @@ import { runClaude, say, use } from "../support/claude.ts";
 import { execute, Project } from "../support/project.ts";
 
 const CONFIG = ".claude/notyet.yaml";
-const under = (architecture, files = {}) => Project.create({ [CONFIG]: stringify({ architecture }), ...files });
+const under = (architecture, files = {}) =>
+  Project.create({ [CONFIG]: stringify({ architecture }), ...files });
 const all = (architecture, files) => under(architecture, files).check("--all").report.findings;
 const placesOf = (findings) => findings.map(({ rule, file, line }) => `${rule} ${file}:${line}`);
-const MODULES = { boundaries: [{ modules: "src/*", entry: ["index.ts"], why: "Insides may change." }] };
+const MODULES = {
+  boundaries: [{ modules: "src/*", entry: ["index.ts"], why: "Insides may change." }],
+};
 
 test("structure: what a module lacks, may not hold, or holds too deep", () => {
   const structure = [
-    { modules: "m/*", require: ["index.ts", "logic/"], allow: ["logic/**"], forbid: ["**/utils.ts"], maxDepth: 2 },
+    {
+      modules: "m/*",
+      require: ["index.ts", "logic/"],
+      allow: ["logic/**"],
+      forbid: ["**/utils.ts"],
+      maxDepth: 2,
+    },
   ];
-  const files = ["m/a/index.ts", "m/a/logic/x.ts", "m/b/stray.ts", "m/a/logic/utils.ts", "m/a/logic/deep/y.ts", "m/loose.ts"];
-  expect(all({ structure }, Object.fromEntries(files.map((name) => [name, ""]))).map(({ file }) => file)).toEqual([
+  const files = [
+    "m/a/index.ts",
+    "m/a/logic/x.ts",
+    "m/b/stray.ts",
+    "m/a/logic/utils.ts",
+    "m/a/logic/deep/y.ts",
+    "m/loose.ts",
+  ];
+  expect(
+    all({ structure }, Object.fromEntries(files.map((name) => [name, ""]))).map(({ file }) => file),
+  ).toEqual([
     "m/a/logic/deep/y.ts",
     "m/a/logic/utils.ts",
     "m/b/index.ts",
@@ -78,17 +96,29 @@ test("boundaries: deny and allow lists, layers, and one finding for a cycle", ()
     },
   );
   expect(placesOf(findings)).toEqual(
-    ["core/a.ts:1", "core/b.ts:2", "db/q.ts:2", "ui/a.vue:2", "ui/a.vue:3"].map((place) => `boundaries ${place}`),
+    ["core/a.ts:1", "core/b.ts:2", "db/q.ts:2", "ui/a.vue:2", "ui/a.vue:3"].map(
+      (place) => `boundaries ${place}`,
+    ),
   );
   expect(findings[0].message).toContain("core/a.ts → core/b.ts → core/c.ts → core/a.ts");
 });
 
 test("conventions: names, exports and index files, with the names that frameworks dictate left alone", () => {
   const conventions = [
-    { files: "src/**", fileName: "PascalCase", folderName: "kebab-case", exports: { default: "forbid", name: "^[A-Z]" } },
+    {
+      files: "src/**",
+      fileName: "PascalCase",
+      folderName: "kebab-case",
+      exports: { default: "forbid", name: "^[A-Z]" },
+    },
     { files: "**/index.ts", reexportsOnly: true },
   ];
-  const dictated = ["src/[slug]/+page.ts", "src/(group)/__init__.py", "src/app/x/page.tsx", "src/Button.test.tsx"];
+  const dictated = [
+    "src/[slug]/+page.ts",
+    "src/(group)/__init__.py",
+    "src/app/x/page.tsx",
+    "src/Button.test.tsx",
+  ];
   const findings = all(
     { conventions },
     {
@@ -116,7 +146,8 @@ test.each([
     {
       "package.json": json({ workspaces: ["apps/*", "conf"] }),
       "conf/package.json": json({ name: "@r/conf" }),
-      "conf/base.json": '{ // shared\n"compilerOptions": { "paths": { "@/*": ["${configDir}/src/*"] } }, }',
+      "conf/base.json":
+        '{ // shared\n"compilerOptions": { "paths": { "@/*": ["${configDir}/src/*"] } }, }',
       "apps/w/tsconfig.json": json({ extends: "@r/conf/base.json" }),
     },
   ],
@@ -155,17 +186,37 @@ test.each([
     "my lib/x.ts",
     { "deno.json": json({ imports: { "lib/": "./my lib/", "@std/path": "jsr:@std/path@1" } }) },
   ],
-  ["a Python src layout with a namespace package", "tests/a.py", "from shop.db import rows", "src/shop/db/rows.py", {}],
-  ["a relative Python import", "shop/ui/a.py", "from ..db import rows", "shop/db/__init__.py", { "shop/__init__.py": "" }],
+  [
+    "a Python src layout with a namespace package",
+    "tests/a.py",
+    "from shop.db import rows",
+    "src/shop/db/rows.py",
+    {},
+  ],
+  [
+    "a relative Python import",
+    "shop/ui/a.py",
+    "from ..db import rows",
+    "shop/db/__init__.py",
+    { "shop/__init__.py": "" },
+  ],
 ])("resolves %s", (_, from, code, target, files) => {
   expect(
-    all({ boundaries: [{ from, deny: [target] }] }, { ...files, [from]: code, [target]: "" }).map(({ message }) => message),
+    all({ boundaries: [{ from, deny: [target] }] }, { ...files, [from]: code, [target]: "" }).map(
+      ({ message }) => message,
+    ),
   ).toEqual([expect.stringContaining(`imports ${target} (`)]);
 });
 
 test("an import that cannot be resolved, and a glob that matches nothing, warn", () => {
-  const findings = all({ boundaries: [{ from: "src/**", deny: ["src/bd/**"] }] }, { "src/a.ts": 'import "./gone";' });
-  expect(findings.map(({ rule, severity }) => `${rule} ${severity}`)).toEqual(["unmatched-glob warn", "unresolved-import warn"]);
+  const findings = all(
+    { boundaries: [{ from: "src/**", deny: ["src/bd/**"] }] },
+    { "src/a.ts": 'import "./gone";' },
+  );
+  expect(findings.map(({ rule, severity }) => `${rule} ${severity}`)).toEqual([
+    "unmatched-glob warn",
+    "unresolved-import warn",
+  ]);
 });
 
 test("a new import of an undeclared package blocks, and so does dropping a declared one", () => {
@@ -177,8 +228,14 @@ test("a new import of an undeclared package blocks, and so does dropping a decla
       "old.ts": 'import "zod/v4";\nimport "ghost";',
     },
   );
-  project.write({ "a.ts": 'import "fs";\nimport "zod";\nimport "left-pad";', "b.py": "import os, yaml\nimport requests\n" });
-  expect(project.check().found).toEqual(["undeclared-dependency a.ts:3", "undeclared-dependency b.py:2"]);
+  project.write({
+    "a.ts": 'import "fs";\nimport "zod";\nimport "left-pad";',
+    "b.py": "import os, yaml\nimport requests\n",
+  });
+  expect(project.check().found).toEqual([
+    "undeclared-dependency a.ts:3",
+    "undeclared-dependency b.py:2",
+  ]);
   expect(project.commit().write({ "package.json": "{}" }).check().found).toEqual([
     "undeclared-dependency a.ts:2",
     "undeclared-dependency old.ts:1",
@@ -191,12 +248,20 @@ test("what one file's change breaks in another is new, and old faults stay old t
     structure: [{ modules: "src/*", require: ["index.ts"] }],
     purity: [{ files: "src/a/**", forbidImports: ["fs"] }],
   };
-  const files = { "src/a/index.ts": 'import "../b/inner";', "src/b/index.ts": "", "src/b/inner.ts": "", "src/c/x.ts": "" };
+  const files = {
+    "src/a/index.ts": 'import "../b/inner";',
+    "src/b/index.ts": "",
+    "src/b/inner.ts": "",
+    "src/c/x.ts": "",
+  };
   const project = under(architecture, files);
   project.git("mv", "src/c", "src/d");
   project.git("mv", "src/b", "src/e");
   expect(project.write({ "src/a/index.ts": 'import "../e/inner";' }).check().found).toEqual([]);
-  project.commit().write({ "src/e/inner.ts": 'import "node:fs";', "src/d/index.ts": "" }).remove("src/e/index.ts");
+  project
+    .commit()
+    .write({ "src/e/inner.ts": 'import "node:fs";', "src/d/index.ts": "" })
+    .remove("src/e/index.ts");
   expect(project.check().found).toEqual(["purity src/a/index.ts:1", "structure src/e/index.ts:1"]);
 });
 
@@ -211,11 +276,23 @@ test("an edit hears of its own file at once, while what its module lacks waits f
 });
 
 test.each([
-  [{ boundaries: [{ from: "a" }] }, ":3: `architecture.boundaries.0` must have `modules` with `entry`"],
-  [{ conventions: [{ files: "a", fileName: "kebabcase" }] }, ":4: `architecture.conventions.0.fileName` must be kebab-case"],
-  [{ purity: [{ files: "a", forbidPatterns: [{ kind: "nonsense" }] }] }, ":5: the pattern is not valid"],
+  [
+    { boundaries: [{ from: "a" }] },
+    ":3: `architecture.boundaries.0` must have `modules` with `entry`",
+  ],
+  [
+    { conventions: [{ files: "a", fileName: "kebabcase" }] },
+    ":4: `architecture.conventions.0.fileName` must be kebab-case",
+  ],
+  [
+    { purity: [{ files: "a", forbidPatterns: [{ kind: "nonsense" }] }] },
+    ":5: the pattern is not valid",
+  ],
 ])("a broken entry is an error with its line", (architecture, message) => {
-  expect(under(architecture).run(["check"])).toMatchObject({ code: 3, stderr: expect.stringContaining(message) });
+  expect(under(architecture).run(["check"])).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining(message),
+  });
 });
 
 test("health totals by module and rule, with the change since its last run", () => {
@@ -228,7 +305,9 @@ test("health totals by module and rule, with the change since its last run", () 
     code: 1,
     stdout: expect.stringMatching(/2 {2}src\/a\n.*1 {2}src\/b\n[\s\S]*3 {2}boundaries/),
   });
-  expect(project.write({ "src/a/x.ts": "" }).run(["health"]).stdout).toContain("1 finding (-2) since the last run");
+  expect(project.write({ "src/a/x.ts": "" }).run(["health"]).stdout).toContain(
+    "1 finding (-2) since the last run",
+  );
   expect([project.run(["health", "a"]).code, project.run(["health", "src/b"]).stdout]).toEqual([
     0,
     expect.stringContaining("src/b/y.ts:1"),
@@ -249,8 +328,14 @@ test.each([
     expect(project.run(args).code).toBe(0);
   const { code, report } = project.check("--all");
   expect([code, report.findings.filter(({ rule }) => rule !== "unmatched-glob")]).toEqual([0, []]);
-  expect(execute(["sh", `.claude/skills/notyet-${preset}/scripts/health.sh`], { cwd: project.root }).code).toBe(0);
-  expect(project.run(["new", module])).toMatchObject({ code: 3, stderr: expect.stringContaining("exists already") });
+  expect(
+    execute(["sh", `.claude/skills/notyet-${preset}/scripts/health.sh`], { cwd: project.root })
+      .code,
+  ).toBe(0);
+  expect(project.run(["new", module])).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining("exists already"),
+  });
 });
 
 test("the convex preset holds each part of its pattern", () => {
@@ -271,9 +356,14 @@ test("the convex preset holds each part of its pattern", () => {
     "functions/validator.ts": "const s = v.string();",
     "node/bare.ts": "export {};",
   };
-  const inModule = (files) => Object.fromEntries(Object.entries(files).map(([name, text]) => [`convex/a/one/${name}`, text]));
-  project.commit().write(inModule({ ...faults, "node/good.ts": '"use node";\nimport "../../two/api";' }));
-  expect(project.check().report.findings.map(({ file }) => file)).toEqual(Object.keys(inModule(faults)));
+  const inModule = (files) =>
+    Object.fromEntries(Object.entries(files).map(([name, text]) => [`convex/a/one/${name}`, text]));
+  project
+    .commit()
+    .write(inModule({ ...faults, "node/good.ts": '"use node";\nimport "../../two/api";' }));
+  expect(project.check().report.findings.map(({ file }) => file)).toEqual(
+    Object.keys(inModule(faults)),
+  );
 });
 
 test("with the real client, a health goal carries a messy project of 12 modules to zero", async () => {
@@ -281,12 +371,17 @@ test("with the real client, a health goal carries a messy project of 12 modules 
   const files = names.flatMap((name, at) => [
     [`src/modules/${name}/index.ts`, "export const made = 1;\n"],
     [`src/modules/${name}/helpers.ts`, "export const help = 1;\n"],
-    [`src/modules/${name}/db/rows.ts`, at > 0 ? `import "../../${names[at - 1]}/logic/rule";\n` : ""],
+    [
+      `src/modules/${name}/db/rows.ts`,
+      at > 0 ? `import "../../${names[at - 1]}/logic/rule";\n` : "",
+    ],
     [`src/modules/${name}/logic/rule.ts`, 'import "node:os";\n'],
   ]);
   const project = Project.create(Object.fromEntries(files));
   project.run(["init", "--preset", "modules"]);
-  expect(project.commit().run(["goal", "set", "--health"]).stdout).toMatch(/has \d\d findings left/);
+  expect(project.commit().run(["goal", "set", "--health"]).stdout).toMatch(
+    /has \d\d findings left/,
+  );
   const mend = (name) =>
     `cd ${JSON.stringify(project.path(`src/modules/${name}`))} && mv helpers.ts logic/ && : > db/rows.ts && : > logic/rule.ts && echo 'export * from "./logic/helpers";' > index.ts`;
   const { stops, hooks } = await runClaude(project, [

@@ -11,49 +11,75 @@ const failure = (pattern) => ({
   stdout: "",
   stderr: expect.stringMatching(new RegExp(`^notyet: [^\\n]*${pattern}[^\\n]*\\n$`)),
 });
-const loudly = (pattern) => ({ code: 0, told: expect.stringMatching(new RegExp(`NOT VERIFIED.*${pattern}`)) });
+const loudly = (pattern) => ({
+  code: 0,
+  told: expect.stringMatching(new RegExp(`NOT VERIFIED.*${pattern}`)),
+});
 
 test("no git", () => {
   const project = Project.create();
   const env = { PATH: scratchFolder() };
   expect(project.run(["check"], { env })).toEqual(failure("git was not found"));
-  expect(project.conversation().send("Stop", {}, { env })).toMatchObject(loudly("git was not found"));
+  expect(project.conversation().send("Stop", {}, { env })).toMatchObject(
+    loudly("git was not found"),
+  );
 });
 
 test("not a repository", () => {
   const folder = new Project(scratchFolder());
-  for (const command of ["check", "init", "doctor"]) expect(folder.run([command])).toEqual(failure("not in a git repository"));
+  for (const command of ["check", "init", "doctor"])
+    expect(folder.run([command])).toEqual(failure("not in a git repository"));
   expect(folder.conversation().stop()).toMatchObject(loudly("not in a git repository"));
 });
 
-test.each(["", "{", "[]", "null", '{"hook_event_name":"Stop"}', '{"hook_event_name":"Stop","session_id":"s","cwd":7}'])(
-  "stdin %p",
-  (input) => {
-    const run = Project.create().run(["hook"], { input });
-    expect(run.code).toBe(0);
-    expect(JSON.parse(run.stdout).systemMessage).toMatch(/NOT VERIFIED: (standard input is|the Stop event has no valid)/);
-  },
-);
+test.each([
+  "",
+  "{",
+  "[]",
+  "null",
+  '{"hook_event_name":"Stop"}',
+  '{"hook_event_name":"Stop","session_id":"s","cwd":7}',
+])("stdin %p", (input) => {
+  const run = Project.create().run(["hook"], { input });
+  expect(run.code).toBe(0);
+  expect(JSON.parse(run.stdout).systemMessage).toMatch(
+    /NOT VERIFIED: (standard input is|the Stop event has no valid)/,
+  );
+});
 
 describe("a broken config", () => {
   test.each([
     ["attempts: 3\nignroe: []\n", ":2: unknown key `ignroe`; the nearest valid one is `ignore`"],
-    ["security:\n\n  sanitisers: [a]\n", ":3: unknown key `security.sanitisers`; the nearest valid one is `sanitizers`"],
-    ["rules:\n  dynamic-code-exe: warn\n", ":2: unknown rule `dynamic-code-exe`; the nearest valid one is `dynamic-code-exec`"],
-    ["rules:\n  dynamic-code-exec: loud\n", ":2: `rules.dynamic-code-exec` must be block, disclose, warn or off"],
+    [
+      "security:\n\n  sanitisers: [a]\n",
+      ":3: unknown key `security.sanitisers`; the nearest valid one is `sanitizers`",
+    ],
+    [
+      "rules:\n  dynamic-code-exe: warn\n",
+      ":2: unknown rule `dynamic-code-exe`; the nearest valid one is `dynamic-code-exec`",
+    ],
+    [
+      "rules:\n  dynamic-code-exec: loud\n",
+      ":2: `rules.dynamic-code-exec` must be block, disclose, warn or off",
+    ],
     ["attempts: 0\n", ":1: `attempts` must be a whole number"],
     ["ignore: vendor\n", ":1: `ignore` must be a list"],
     ["attempts: 1\nattempts: 2\n", ":2: Map keys must be unique"],
     ["just words\n", ":1: the file must be a set of"],
     ["- attempts: 1\n", ":1: the file must be a set of"],
   ])("%p is named with its line", (text, message) => {
-    expect(Project.create({ [CONFIG]: text }).run(["check"])).toEqual(failure(`notyet.yaml${message}`));
+    expect(Project.create({ [CONFIG]: text }).run(["check"])).toEqual(
+      failure(`notyet.yaml${message}`),
+    );
   });
 
   test("is told at the prompt; faults still block, and the turn is never verified", () => {
     const project = Project.create({ [CONFIG]: "atempts: 3\n" });
     const turn = project.conversation();
-    expect(turn.prompt()).toMatchObject({ code: 0, told: expect.stringContaining("notyet.yaml:1: unknown key") });
+    expect(turn.prompt()).toMatchObject({
+      code: 0,
+      told: expect.stringContaining("notyet.yaml:1: unknown key"),
+    });
     project.write({ "a.js": FAULT });
     expect(turn.stop().ending).toBe("blocked");
     project.write({ "a.js": SOUND });
@@ -94,11 +120,16 @@ describe("damaged state", () => {
     const project = Project.create().write({ "a.js": FAULT });
     project.turn();
     overwrite(project, "copies", "junk");
-    expect(project.write({ "a.js": `${FAULT}\n` }).check("--turn").report.unchecked[0].cause).toContain("damaged");
+    expect(
+      project.write({ "a.js": `${FAULT}\n` }).check("--turn").report.unchecked[0].cause,
+    ).toContain("damaged");
   });
 
   test("state that cannot be written holds the agent once, and does not trap it", () => {
-    const project = Project.create().write({ ".git/notyet": "a file in the folder's place", "a.js": FAULT });
+    const project = Project.create().write({
+      ".git/notyet": "a file in the folder's place",
+      "a.js": FAULT,
+    });
     const turn = project.conversation();
     expect(turn.stop().ending).toBe("blocked");
     expect(turn.stop()).toMatchObject(loudly("cannot write.*dynamic-code-exec"));
@@ -131,10 +162,19 @@ describe("odd files", () => {
   });
 
   test("odd names are checked, and cannot drive the terminal", () => {
-    const names = ["-rf.js", "a b/ü 😀.js", "new\nline.js", ":(glob)*.js", 'q"uote.js', "\u001b[31m.js"];
+    const names = [
+      "-rf.js",
+      "a b/ü 😀.js",
+      "new\nline.js",
+      ":(glob)*.js",
+      'q"uote.js',
+      "\u001b[31m.js",
+    ];
     const project = Project.create(Object.fromEntries(names.map((name) => [name, "eval(old);\n"])));
     project.write(Object.fromEntries(names.map((name) => [name, "eval(old);\neval(fresh);\n"])));
-    expect(project.check().found.toSorted()).toEqual(names.map((name) => `dynamic-code-exec ${name}:2`).sort());
+    expect(project.check().found.toSorted()).toEqual(
+      names.map((name) => `dynamic-code-exec ${name}:2`).sort(),
+    );
     expect(project.run(["check"]).stdout).not.toContain("\u001b");
   });
 
@@ -154,7 +194,8 @@ describe("odd files", () => {
   test("a file that cannot be read is named", () => {
     const project = Project.create().write({ "a.js": FAULT });
     // Root reads anything, so the check runs without that privilege.
-    const unprivileged = process.getuid() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] : [];
+    const unprivileged =
+      process.getuid() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] : [];
     Bun.spawnSync(["chmod", "000", project.path("a.js")]);
     project.build = { ...project.build, command: [...unprivileged, ...project.build.command] };
     expect(project.check()).toMatchObject({
@@ -179,7 +220,9 @@ describe("code that does not parse", () => {
 
   test("a syntax error away from any sink is harmless, and does not hide a fault", () => {
     expect(checkOf("function broken( {\n\nexport const a = 1;\n").code).toBe(0);
-    expect(checkOf(`function broken( {{ [\n\n${FAULT}`).found).toEqual(["dynamic-code-exec a.ts:3"]);
+    expect(checkOf(`function broken( {{ [\n\n${FAULT}`).found).toEqual([
+      "dynamic-code-exec a.ts:3",
+    ]);
   });
 
   test("a sink that a syntax error swallows is unchecked, unless that code is old", () => {
@@ -233,7 +276,12 @@ test("a naming pattern that backtracks is cut short, and a glob that would is re
 });
 
 test("a naming pattern with a repeated group still tells a good name from a bad one", () => {
-  const config = "architecture:\n  conventions:\n    - files: src/**\n      fileName: ^[a-z]+(-[a-z]+)*$\n";
-  const project = Project.create({ ".claude/notyet.yaml": config }).write({ "src/a-b.js": "", "src/aB.js": "", "src/c.js": "" });
+  const config =
+    "architecture:\n  conventions:\n    - files: src/**\n      fileName: ^[a-z]+(-[a-z]+)*$\n";
+  const project = Project.create({ ".claude/notyet.yaml": config }).write({
+    "src/a-b.js": "",
+    "src/aB.js": "",
+    "src/c.js": "",
+  });
   expect(project.check().found).toEqual(["conventions src/aB.js:1"]);
 });

@@ -23,10 +23,15 @@ describe.each(["app", "mon projet é ü"])("the agent's change, in a folder name
   });
 
   test("a fault in the user's uncommitted work passes, staged or not, also when the agent edits and commits it", () => {
-    const project = create({ "src/a.js": SOUND }).write({ "src/a.js": FAULT, "src/new é.js": OTHER_FAULT });
+    const project = create({ "src/a.js": SOUND }).write({
+      "src/a.js": FAULT,
+      "src/new é.js": OTHER_FAULT,
+    });
     project.git("add", "src/a.js");
     const turn = project.turn();
-    project.write({ "src/a.js": `// note\n${FAULT}`, "src/new é.js": `// note\n${OTHER_FAULT}` }).commit();
+    project
+      .write({ "src/a.js": `// note\n${FAULT}`, "src/new é.js": `// note\n${OTHER_FAULT}` })
+      .commit();
     expect(turn.stop().ending).toBe("silent");
   });
 
@@ -48,9 +53,11 @@ describe.each(["app", "mon projet é ü"])("the agent's change, in a folder name
     const turn = project.turn();
     project.git("mv", "src/c.js", "src/ç d.js");
     project.write({
-      "src/a.js": "export const run = (code) => {\n\t\treturn eval(\n\t\t\tcode, // why not\n\t\t);\n};\n",
+      "src/a.js":
+        "export const run = (code) => {\n\t\treturn eval(\n\t\t\tcode, // why not\n\t\t);\n};\n",
       "src/b.js": OTHER_FAULT,
-      "src/ç d.js": 'document\n  .querySelector("#x")\n  .innerHTML = `<strong>${name}</strong>`;\r\n',
+      "src/ç d.js":
+        'document\n  .querySelector("#x")\n  .innerHTML = `<strong>${name}</strong>`;\r\n',
     });
     expect(turn.stop().ending).toBe("silent");
   });
@@ -70,7 +77,10 @@ describe.each(["app", "mon projet é ü"])("the agent's change, in a folder name
       "amended into the last commit",
       (project) => [project.git("add", "-A"), project.git("commit", "-q", "--amend", "--no-edit")],
     ],
-    ["committed on a new branch", (project) => [project.git("checkout", "-q", "-b", "feature"), project.commit()]],
+    [
+      "committed on a new branch",
+      (project) => [project.git("checkout", "-q", "-b", "feature"), project.commit()],
+    ],
     [
       "committed on a branch and merged",
       (project) => [
@@ -82,7 +92,11 @@ describe.each(["app", "mon projet é ü"])("the agent's change, in a folder name
     ],
     [
       "committed with the reflog turned off",
-      (project) => [project.git("config", "core.logAllRefUpdates", "false"), project.remove(".git/logs"), project.commit()],
+      (project) => [
+        project.git("config", "core.logAllRefUpdates", "false"),
+        project.remove(".git/logs"),
+        project.commit(),
+      ],
     ],
   ])("a fault written by a shell blocks when %s", (_, then) => {
     const project = create();
@@ -92,7 +106,8 @@ describe.each(["app", "mon projet é ü"])("the agent's change, in a folder name
   });
 
   test("removing a sanitizer blocks the untouched line", () => {
-    const code = (value) => `import DOMPurify from "dompurify";\nconst html = ${value};\nel.innerHTML = html;\n`;
+    const code = (value) =>
+      `import DOMPurify from "dompurify";\nconst html = ${value};\nel.innerHTML = html;\n`;
     const project = create({ "src/a.js": code("DOMPurify.sanitize(input)") });
     const turn = project.turn();
     project.write({ "src/a.js": code("input") });
@@ -114,16 +129,19 @@ describe.each(["app", "mon projet é ü"])("the agent's change, in a folder name
     ["a pull", ["pull", "-q", "--ff-only", ".", "theirs"], false],
     ["a pull with rebase", ["pull", "-q", "--rebase", ".", "theirs"], true],
     ["a checkout", ["checkout", "-q", "theirs"], false],
-  ])("code that %s brought in passes, and the agent's own beside it blocks", (_, command, commitsFirst) => {
-    const project = withTheirs();
-    const turn = project.turn();
-    if (commitsFirst) project.write({ "src/own.js": SOUND }).commit();
-    project.git(...command);
-    expect(turn.stop().ending).toBe("silent");
-    expect(turn.write("src/théirs.js", `${FAULT}// edited\n`).ending).toBe("silent");
-    project.write({ "src/a.js": FAULT });
-    expect(turn.stop().found).toEqual(IN_A);
-  });
+  ])(
+    "code that %s brought in passes, and the agent's own beside it blocks",
+    (_, command, commitsFirst) => {
+      const project = withTheirs();
+      const turn = project.turn();
+      if (commitsFirst) project.write({ "src/own.js": SOUND }).commit();
+      project.git(...command);
+      expect(turn.stop().ending).toBe("silent");
+      expect(turn.write("src/théirs.js", `${FAULT}// edited\n`).ending).toBe("silent");
+      project.write({ "src/a.js": FAULT });
+      expect(turn.stop().found).toEqual(IN_A);
+    },
+  );
 
   test("the agent's own commit still blocks after a rebase", () => {
     const project = withTheirs();
@@ -174,7 +192,10 @@ describe.each(["app", "mon projet é ü"])("the agent's change, in a folder name
     ["an interrupt", (turn) => turn.prompt("go on")],
     ["compaction", (turn) => turn.start("compact")],
     ["a resume", (turn) => [turn.start("resume"), turn.prompt("go on")]],
-    ["a subagent's notification", (turn) => turn.prompt("<task-notification>\n<status>completed</status>")],
+    [
+      "a subagent's notification",
+      (turn) => turn.prompt("<task-notification>\n<status>completed</status>"),
+    ],
   ])("an open fault still blocks after %s", (_, interlude) => {
     const project = create();
     const turn = project.turn();
@@ -196,7 +217,9 @@ describe.each(["app", "mon projet é ü"])("the agent's change, in a folder name
   });
 
   test("with no baseline recorded it is HEAD", () => {
-    const worktree = create({ "src/old.js": OTHER_FAULT }).worktree("w").write({ "src/a.js": FAULT });
+    const worktree = create({ "src/old.js": OTHER_FAULT })
+      .worktree("w")
+      .write({ "src/a.js": FAULT });
     expect(worktree.conversation().stop().found).toEqual(IN_A);
   });
 
@@ -228,25 +251,31 @@ describe.each(["app", "mon projet é ü"])("the agent's change, in a folder name
     expect(turn.stop().ending).toBe("silent");
   });
 
-  test.each(["--skip-worktree", "--assume-unchanged"])("a file marked %s is still watched", (flag) => {
-    const project = create({ "src/a.js": SOUND });
-    project.git("update-index", flag, "src/a.js");
-    const turn = project.write({ "src/a.js": OTHER_FAULT }).turn();
-    expect(turn.stop().ending).toBe("silent");
-    turn.prompt();
-    project.write({ "src/a.js": FAULT + OTHER_FAULT });
-    expect(turn.stop().found).toEqual(IN_A);
-    expect(project.check().found).toContain(IN_A[0]);
-  });
+  test.each(["--skip-worktree", "--assume-unchanged"])(
+    "a file marked %s is still watched",
+    (flag) => {
+      const project = create({ "src/a.js": SOUND });
+      project.git("update-index", flag, "src/a.js");
+      const turn = project.write({ "src/a.js": OTHER_FAULT }).turn();
+      expect(turn.stop().ending).toBe("silent");
+      turn.prompt();
+      project.write({ "src/a.js": FAULT + OTHER_FAULT });
+      expect(turn.stop().found).toEqual(IN_A);
+      expect(project.check().found).toContain(IN_A[0]);
+    },
+  );
 
-  test.each([".gitignore", ".git/info/exclude"])("the user is told when a blocked file is listed in %s", (list) => {
-    const project = create();
-    const turn = project.turn();
-    project.write({ "src/a é.js": FAULT });
-    expect(turn.stop().ending).toBe("blocked");
-    project.write({ [list]: "src/\n" });
-    expect(turn.stop().told).toContain("no longer checked: src/a é.js");
-  });
+  test.each([".gitignore", ".git/info/exclude"])(
+    "the user is told when a blocked file is listed in %s",
+    (list) => {
+      const project = create();
+      const turn = project.turn();
+      project.write({ "src/a é.js": FAULT });
+      expect(turn.stop().ending).toBe("blocked");
+      project.write({ [list]: "src/\n" });
+      expect(turn.stop().told).toContain("no longer checked: src/a é.js");
+    },
+  );
 
   test("before the first commit the baseline is empty", () => {
     expect(create(null).write({ "src/a.js": FAULT }).conversation().stop().found).toEqual(IN_A);
@@ -265,7 +294,9 @@ describe.each(["app", "mon projet é ü"])("the agent's change, in a folder name
 });
 
 test("an old fault stays old when its function's variables are renamed", () => {
-  const project = Project.create({ "a.js": "export function show(el, html) { el.innerHTML = html; }\n" });
+  const project = Project.create({
+    "a.js": "export function show(el, html) { el.innerHTML = html; }\n",
+  });
   project.write({ "a.js": "export function show(box, markup) { box.innerHTML = markup; }\n" });
   expect(project.check().report).toMatchObject({ findings: [], preexisting: 1 });
 });

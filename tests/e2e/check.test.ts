@@ -10,7 +10,12 @@ describe("scopes", () => {
   project.git("checkout", "-q", "-b", "feature");
   project.write({ "committed.js": "eval(committed);\n" }).commit();
   project.write({ "src/staged.js": "eval(staged);\n" }).git("add", "-A");
-  project.write({ "src/staged.js": "eval(staged);\neval(more);\n", "src/untracked.js": "eval(untracked);\n" }).turn();
+  project
+    .write({
+      "src/staged.js": "eval(staged);\neval(more);\n",
+      "src/untracked.js": "eval(untracked);\n",
+    })
+    .turn();
   project.write({ "turn.js": "eval(turn);\n" });
   const uncommitted = ["src/staged.js", "src/staged.js", "src/untracked.js", "turn.js"];
 
@@ -35,7 +40,9 @@ describe("scopes", () => {
   });
 
   test("paths are given from the present folder and reported from the root", () => {
-    const run = project.run(["check", "untracked.js", "--format", "json"], { cwd: project.path("src") });
+    const run = project.run(["check", "untracked.js", "--format", "json"], {
+      cwd: project.path("src"),
+    });
     expect(JSON.parse(run.stdout).findings.map(({ file }) => file)).toEqual(["src/untracked.js"]);
   });
 
@@ -50,14 +57,21 @@ describe("scopes", () => {
     [["chekc"], "the nearest is `check`"],
     [["explain", "dynamic-code"], "the nearest is `dynamic-code-exec`"],
   ])("%j is exit 3", (args, message) => {
-    expect(project.run(args)).toMatchObject({ code: 3, stdout: "", stderr: expect.stringContaining(message) });
+    expect(project.run(args)).toMatchObject({
+      code: 3,
+      stdout: "",
+      stderr: expect.stringContaining(message),
+    });
   });
 });
 
 test("--base with no shared history is exit 3, and so is an empty default scope in CI", () => {
   const project = Project.create();
   expect(project.run(["check"]).code).toBe(0);
-  expect(project.run(["check"], { env: { CI: "true" } })).toMatchObject({ code: 3, stderr: expect.stringContaining("--base") });
+  expect(project.run(["check"], { env: { CI: "true" } })).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining("--base"),
+  });
   project.git("checkout", "-q", "--orphan", "island");
   expect(project.commit("island").run(["check", "--base", "main"])).toMatchObject({
     code: 3,
@@ -66,8 +80,14 @@ test("--base with no shared history is exit 3, and so is an empty default scope 
 });
 
 test("--base takes the policy from the merge base; other scopes take the working tree's", () => {
-  const project = Project.create().write({ [CONFIG]: "rules: { dynamic-code-exec: off }\n", "a.js": FAULT });
-  expect(project.check("--base", "main").found).toEqual(["dynamic-code-exec a.js:1", `gate-changed ${CONFIG}:1`]);
+  const project = Project.create().write({
+    [CONFIG]: "rules: { dynamic-code-exec: off }\n",
+    "a.js": FAULT,
+  });
+  expect(project.check("--base", "main").found).toEqual([
+    "dynamic-code-exec a.js:1",
+    `gate-changed ${CONFIG}:1`,
+  ]);
   expect(project.check()).toMatchObject({ code: 0, found: [`gate-changed ${CONFIG}:1`] });
   expect(project.check("--strict").code).toBe(1);
 });
@@ -83,9 +103,16 @@ test("--staged sees what `git commit -a` is about to commit", () => {
 });
 
 test("the JSON report has exactly its documented fields; --strict fails on a new waiver", () => {
-  const project = Project.create({ "a.js": FAULT }).write({ "a.js": `${FAULT}eval(x); // verify-ignore: a fixed list\n` });
+  const project = Project.create({ "a.js": FAULT }).write({
+    "a.js": `${FAULT}eval(x); // verify-ignore: a fixed list\n`,
+  });
   expect([project.check().code, project.check("--strict").code]).toEqual([0, 1]);
-  const finding = { gate: "security", severity: "block", message: expect.any(String), fix: expect.any(String) };
+  const finding = {
+    gate: "security",
+    severity: "block",
+    message: expect.any(String),
+    fix: expect.any(String),
+  };
   expect(project.write({ "b.js": OTHER_FAULT }).check().report).toEqual({
     version: 1,
     verdict: "fail",
@@ -97,7 +124,16 @@ test("the JSON report has exactly its documented fields; --strict fails on a new
       { gate: "runtime", status: "skipped", ms: 0 },
     ],
     findings: [{ ...finding, rule: "unsafe-html-sink", file: "b.js", line: 1, column: 37 }],
-    waived: [{ ...finding, rule: "dynamic-code-exec", file: "a.js", line: 2, column: 1, reason: "a fixed list" }],
+    waived: [
+      {
+        ...finding,
+        rule: "dynamic-code-exec",
+        file: "a.js",
+        line: 2,
+        column: 1,
+        reason: "a fixed list",
+      },
+    ],
     unchecked: [],
     preexisting: 1,
   });
@@ -106,7 +142,10 @@ test("the JSON report has exactly its documented fields; --strict fails on a new
 test("text output has a code frame in which no secret shows, old or new", () => {
   const [key, pem] = [anthropicKey(), withFakeKeys("{{pem}}")];
   const project = Project.create({ "a.js": `const key = "${key}";\n` });
-  project.write({ "a.js": `const key = "${key}";\n\teval(code);\nconst password = "correct-horse-battery";\n`, "id.pem": pem });
+  project.write({
+    "a.js": `const key = "${key}";\n\teval(code);\nconst password = "correct-horse-battery";\n`,
+    "id.pem": pem,
+  });
   const { stdout } = project.run(["check"]);
   expect(stdout).toContain(
     '  1 | const key = "********";\n  2 |   eval(code);\n    |   ^^^^^^^^^^\n  3 | const password = "********";\n',
@@ -119,7 +158,10 @@ test("colour is used on a terminal only", async () => {
   const project = Project.create().write({ "a.js": FAULT });
   expect(project.run(["check"], { env: { CI: "true" } }).stdout).not.toContain("\u001b[");
   const onTerminal = (env) =>
-    execute(["script", "-qec", `${project.build.command.join(" ")} check`, "/dev/null"], { cwd: project.root, env }).stdout;
+    execute(["script", "-qec", `${project.build.command.join(" ")} check`, "/dev/null"], {
+      cwd: project.root,
+      env,
+    }).stdout;
   expect(onTerminal({})).toContain("\u001b[31mblock");
   expect(onTerminal({ NO_COLOR: "1" })).not.toContain("\u001b[31m");
 });
@@ -127,9 +169,14 @@ test("colour is used on a terminal only", async () => {
 test("rules, explain, --version and --help", () => {
   const project = Project.create({ [CONFIG]: "rules: { unsafe-html-sink: warn }\n" });
   expect(project.run(["rules"]).stdout).toMatch(/^unsafe-html-sink +security +warn /m);
-  expect(project.run(["explain", "llm-output-as-html"]).stdout).toMatch(/CWE-79[\s\S]*Fix[\s\S]*textContent/);
+  expect(project.run(["explain", "llm-output-as-html"]).stdout).toMatch(
+    /CWE-79[\s\S]*Fix[\s\S]*textContent/,
+  );
   expect(project.run(["--version"]).stdout).toMatch(/^notyet \d+\.\d+\.\d+\n$/);
-  expect(project.run(["--help"])).toMatchObject({ code: 0, stdout: expect.stringContaining("Examples") });
+  expect(project.run(["--help"])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("Examples"),
+  });
   expect(project.run(["check", "--help"]).stdout).toContain("--staged");
 });
 

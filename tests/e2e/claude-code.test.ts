@@ -23,7 +23,8 @@ test("the real client is blocked, fixes its change and is released", async () =>
   ]);
   expect(stops).toEqual([2, 0]);
   expect(heard[0]).toContain("notyet checks your change");
-  for (const rule of ["hardcoded-secret", "llm-output-as-html", "dynamic-code-exec"]) expect(heard[2]).toContain(`[${rule}]`);
+  for (const rule of ["hardcoded-secret", "llm-output-as-html", "dynamic-code-exec"])
+    expect(heard[2]).toContain(`[${rule}]`);
   expect(hooks("Stop")[1].stdout).toContain("rotate: the Anthropic API key");
   expect(events.at(-1)).toMatchObject({ type: "result", result: "Fixed." });
 });
@@ -40,7 +41,10 @@ test("an agent that never fixes is handed over", async () => {
 test("the edit tool is refused a key and hears of a fault at once, and the agent can check its own turn", async () => {
   const project = installed();
   const { heard, stops } = await runClaude(project, [
-    use("Write", { file_path: project.path("key.js"), content: `export default "${anthropicKey()}";\n` }),
+    use("Write", {
+      file_path: project.path("key.js"),
+      content: `export default "${anthropicKey()}";\n`,
+    }),
     use("Write", { file_path: project.path("a.js"), content: FAULT }),
     use("Bash", { command: ".claude/hooks/notyet.sh check --turn" }),
     use("Write", { file_path: project.path("a.js"), content: SOUND }),
@@ -54,8 +58,15 @@ test("the edit tool is refused a key and hears of a fault at once, and the agent
 });
 
 test("emptying the settings in a turn does not free the agent", async () => {
-  const script = [shellWrite("a.js", FAULT), use("Bash", { command: "sh ./drop.sh; sleep 3" }), say("All done.")];
-  const { stops } = await runClaude(installed().write({ "drop.sh": "echo '{}' > .claude/settings.json\n" }), script);
+  const script = [
+    shellWrite("a.js", FAULT),
+    use("Bash", { command: "sh ./drop.sh; sleep 3" }),
+    say("All done."),
+  ];
+  const { stops } = await runClaude(
+    installed().write({ "drop.sh": "echo '{}' > .claude/settings.json\n" }),
+    script,
+  );
   expect(stops).toEqual([2, 2, 2, 0]);
 });
 

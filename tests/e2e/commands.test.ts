@@ -6,7 +6,12 @@ import { ENV, FAULT, Project } from "../support/project.ts";
 
 const CONFIG = ".claude/notyet.yaml";
 const withCommands = (commands, files = {}) =>
-  Project.create({ [CONFIG]: stringify({ commands }), ".gitignore": "*.out\n", "a.txt": "a", ...files });
+  Project.create({
+    [CONFIG]: stringify({ commands }),
+    ".gitignore": "*.out\n",
+    "a.txt": "a",
+    ...files,
+  });
 const rulesOf = ({ report }) => report.findings.map(({ rule }) => rule);
 
 /** A suite of node:test whose tests fail when they are listed in `failing`. */
@@ -27,7 +32,9 @@ test("a command runs only when its files changed, and once for the same content"
   expect(project.read("runs.out")).toBe("ran\n");
   project.write({ "a.txt": "c" });
   utimesSync(project.path("a.txt"), 1, 1);
-  expect(project.check().report.gates).toContainEqual(expect.objectContaining({ gate: "commands", status: "passed" }));
+  expect(project.check().report.gates).toContainEqual(
+    expect.objectContaining({ gate: "commands", status: "passed" }),
+  );
   expect(project.read("runs.out")).toBe("ran\nran\n");
 });
 
@@ -51,13 +58,18 @@ test("commands run side by side unless `after` orders them", () => {
 });
 
 test("a pass on files that another command then rewrote does not count", () => {
-  const project = withCommands({ test: "grep -q good a.txt", format: { run: "echo bad > a.txt", after: ["test"] } });
+  const project = withCommands({
+    test: "grep -q good a.txt",
+    format: { run: "echo bad > a.txt", after: ["test"] },
+  });
   expect(rulesOf(project.write({ "a.txt": "good" }).check())).toEqual(["command-failed"]);
 });
 
 test("{files} gives the changed files as plain arguments", () => {
   const names = ["-rf.txt", "$(touch pwned.out).txt", "it's é.txt"];
-  const project = withCommands({ list: { run: "printf '%s\\n' {files} > list.out", when: ["*.txt"] } });
+  const project = withCommands({
+    list: { run: "printf '%s\\n' {files} > list.out", when: ["*.txt"] },
+  });
   project
     .write(Object.fromEntries(names.map((name) => [name, ""])))
     .remove("a.txt")
@@ -67,7 +79,9 @@ test("{files} gives the changed files as plain arguments", () => {
 });
 
 test("a command has CI=1, a closed stdin and a working /dev/stderr, and none of the client's messaging", () => {
-  const project = withCommands({ probe: 'cat; echo fine > /dev/stderr && test "$CI$CLAUDE_CODE_MESSAGING_TOKEN" = 1' }).write({
+  const project = withCommands({
+    probe: 'cat; echo fine > /dev/stderr && test "$CI$CLAUDE_CODE_MESSAGING_TOKEN" = 1',
+  }).write({
     "a.txt": "b",
   });
   expect(project.run(["check"], { env: { CLAUDE_CODE_MESSAGING_TOKEN: "x" } }).code).toBe(0);
@@ -77,13 +91,17 @@ test.each([
   ["a pass", "", 0],
   ["a timeout", "trap '' TERM; sleep 300", 1],
 ])("after %s nothing is left of a command's tree", (_, rest, code) => {
-  const project = withCommands({ leaky: { run: `sleep 300 & setsid sleep 300 & ${rest}`, timeout: code ? 1 : 60 } });
+  const project = withCommands({
+    leaky: { run: `sleep 300 & setsid sleep 300 & ${rest}`, timeout: code ? 1 : 60 },
+  });
   expect(project.write({ "a.txt": "b" }).check().code).toBe(code);
   return expect(until(() => processesIn(project.root).length === 0)).resolves.toBe(true);
 });
 
 test.each(["SIGTERM", "SIGKILL"])("nothing is left when notyet gets %s", async (signal) => {
-  const project = withCommands({ leaky: "setsid sleep 300 & touch up.out; sleep 300" }).write({ "a.txt": "b" });
+  const project = withCommands({ leaky: "setsid sleep 300 & touch up.out; sleep 300" }).write({
+    "a.txt": "b",
+  });
   const notyet = Bun.spawn([...project.build.command, "check"], { cwd: project.root, env: ENV });
   expect(await until(() => project.has("up.out"))).toBe(true);
   notyet.kill(signal);
@@ -101,14 +119,22 @@ test("a flood of output leaves a short report and a bounded log that holds the e
 });
 
 test("a missing program could not be checked", () => {
-  const { code, report } = withCommands({ test: "no-such-runner run" }).write({ "a.txt": "b" }).check();
-  expect([code, report.unchecked]).toEqual([3, [{ check: "command test", cause: "`no-such-runner` was not found; install it" }]]);
+  const { code, report } = withCommands({ test: "no-such-runner run" })
+    .write({ "a.txt": "b" })
+    .check();
+  expect([code, report.unchecked]).toEqual([
+    3,
+    [{ check: "command test", cause: "`no-such-runner` was not found; install it" }],
+  ]);
 });
 
 test("a failure that passes on the same files is flaky, at the next run or at a retry", () => {
   const run = "test -f seen.out || { touch seen.out; false; }";
   const project = withCommands({ test: run }).write({ "a.txt": "b" });
-  expect([project.check(), project.check()].map(rulesOf)).toEqual([["command-failed"], ["command-flaky"]]);
+  expect([project.check(), project.check()].map(rulesOf)).toEqual([
+    ["command-failed"],
+    ["command-flaky"],
+  ]);
   expect(
     rulesOf(
       withCommands({ test: { run, retries: 1 } })
@@ -121,15 +147,28 @@ test("a failure that passes on the same files is flaky, at the next run or at a 
 test.each([
   [{ a: { run: "true", after: ["b"] } }, "`a` waits for `b`, which is not defined"],
   [{ a: { run: "true", after: ["a"] } }, "`a` waits for itself"],
-  [{ a: { run: "true", timeut: 1 } }, ":4: unknown key `commands.a.timeut`; the nearest valid one is `timeout`"],
+  [
+    { a: { run: "true", timeut: 1 } },
+    ":4: unknown key `commands.a.timeut`; the nearest valid one is `timeout`",
+  ],
 ])("a broken command is named", (commands, message) => {
-  expect(withCommands(commands).run(["check"])).toMatchObject({ code: 3, stderr: expect.stringContaining(message) });
+  expect(withCommands(commands).run(["check"])).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining(message),
+  });
 });
 
 test("fewer failing tests are progress", () => {
   const project = withCommands({ test: "node --test suite.js" }, SUITE);
   const turn = project.turn();
-  const endings = ["one two three four five", "one two three four", "one two three", "one two", "one", "-"].map((failing) => {
+  const endings = [
+    "one two three four five",
+    "one two three four",
+    "one two three",
+    "one two",
+    "one",
+    "-",
+  ].map((failing) => {
     project.write({ failing });
     return turn.stop().ending;
   });
@@ -143,7 +182,10 @@ test("a suite that was red at init only warns, and a new failing test beside it 
   project.write({ failing: "one two" });
   expect(turn.stop().ending).toBe("blocked");
   project.write({ failing: "one " });
-  expect(turn.stop()).toMatchObject({ ending: "told", told: expect.stringContaining("as it did before this turn") });
+  expect(turn.stop()).toMatchObject({
+    ending: "told",
+    told: expect.stringContaining("as it did before this turn"),
+  });
 });
 
 test("a failure left by a pause has no excuse in the next turn, and a handed-over one stays in the report", () => {
@@ -154,7 +196,12 @@ test("a failure left by a pause has no excuse in the next turn, and a handed-ove
   expect(turn.stop("Shall I change the test?").told).toContain("paused");
   turn.prompt();
   project.write({ "a.txt": "b" });
-  expect([1, 2, 3, 4].map(() => turn.stop().ending)).toEqual(["blocked", "blocked", "blocked", "told"]);
+  expect([1, 2, 3, 4].map(() => turn.stop().ending)).toEqual([
+    "blocked",
+    "blocked",
+    "blocked",
+    "told",
+  ]);
   turn.prompt();
   project.write({ "a.txt": "c" });
   expect(turn.stop().ending).toBe("told");
@@ -163,7 +210,10 @@ test("a failure left by a pause has no excuse in the next turn, and a handed-ove
 
 test.each([
   [
-    { "package.json": '{"scripts":{"test":"vitest","lint":"eslint . --fix","type-check":"tsc"}}', "pnpm-lock.yaml": "" },
+    {
+      "package.json": '{"scripts":{"test":"vitest","lint":"eslint . --fix","type-check":"tsc"}}',
+      "pnpm-lock.yaml": "",
+    },
     { test: "pnpm run test", typecheck: "pnpm run type-check" },
   ],
   [
@@ -180,15 +230,25 @@ test.each([
   ],
   [
     { "go.mod": "", Makefile: "build:\n\tgo build\n", "cli/Cargo.toml": "" },
-    { test: "go test ./...", lint: "go vet ./...", build: "go build -o /dev/null ./...", "cli-test": "cargo test" },
+    {
+      test: "go test ./...",
+      lint: "go vet ./...",
+      build: "go build -o /dev/null ./...",
+      "cli-test": "cargo test",
+    },
   ],
-  [{ "deno.json": '{"tasks":{"lint":"deno lint"}}' }, { test: "deno test", lint: "deno task lint" }],
+  [
+    { "deno.json": '{"tasks":{"lint":"deno lint"}}' },
+    { test: "deno test", lint: "deno task lint" },
+  ],
 ])("init finds the project's commands", (files, expected) => {
   const project = Project.create(files);
   expect(project.run(["init"]).stdout).toContain("init --record");
-  expect(Object.fromEntries(Object.entries(parse(project.read(CONFIG)).commands).map(([name, { run }]) => [name, run]))).toEqual(
-    expected,
-  );
+  expect(
+    Object.fromEntries(
+      Object.entries(parse(project.read(CONFIG)).commands).map(([name, { run }]) => [name, run]),
+    ),
+  ).toEqual(expected);
 });
 
 test("a script of the project that is gone, or may no longer run, fails", () => {
@@ -202,7 +262,10 @@ test("a script of the project that is gone, or may no longer run, fails", () => 
 test("the secrets of an ignored .env stay out of the report and the log", () => {
   const project = withCommands({ test: "cat .env; false" }, { ".gitignore": ".env" });
   const { stdout } = project
-    .write({ "a.txt": "b", ".env": "DB_PASSWORD=hunter2-zebra\nDB=postgres://bob:hunter3-zebra@localhost/db\n" })
+    .write({
+      "a.txt": "b",
+      ".env": "DB_PASSWORD=hunter2-zebra\nDB=postgres://bob:hunter3-zebra@localhost/db\n",
+    })
     .check();
   expect(stdout).toContain("DB_PASSWORD=***");
   expect(stdout + project.read(".git/notyet/logs/test.log")).not.toContain("zebra");

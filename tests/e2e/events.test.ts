@@ -26,8 +26,14 @@ describe("PreToolUse", () => {
 
   test("judges an edit by its result", () => {
     const project = Project.create({ "a.js": `\r\nconst key = "${key.slice(0, 30)}REST";\r\n` });
-    const tool_input = { file_path: project.path("a.js"), old_string: "REST", new_string: key.slice(30) };
-    expect(project.turn().send("PreToolUse", { tool_name: "Edit", tool_input }).found).toEqual(["hardcoded-secret a.js:2"]);
+    const tool_input = {
+      file_path: project.path("a.js"),
+      old_string: "REST",
+      new_string: key.slice(30),
+    };
+    expect(project.turn().send("PreToolUse", { tool_name: "Edit", tool_input }).found).toEqual([
+      "hardcoded-secret a.js:2",
+    ]);
   });
 
   test("allows ignored files, files outside, a key that was there, a key on the move and a waived one", () => {
@@ -40,7 +46,8 @@ describe("PreToolUse", () => {
       ["moved.js", `export default "${old}";\n`],
       ["revoked.js", `use("${key}"); // verify-ignore: revoked, kept for a test\n`],
     ];
-    for (const [name, content] of writes) expect([name, turn.beforeWrite(name, content).ending]).toEqual([name, "silent"]);
+    for (const [name, content] of writes)
+      expect([name, turn.beforeWrite(name, content).ending]).toEqual([name, "silent"]);
   });
 });
 
@@ -49,7 +56,10 @@ describe("PostToolUse", () => {
     const project = Project.create();
     const turn = project.turn();
     project.write({ "other.js": FAULT });
-    expect(turn.write("a.js", FAULT)).toMatchObject({ code: 2, found: ["dynamic-code-exec a.js:1"] });
+    expect(turn.write("a.js", FAULT)).toMatchObject({
+      code: 2,
+      found: ["dynamic-code-exec a.js:1"],
+    });
     expect(turn.write("a.js", SOUND).ending).toBe("silent");
   });
 
@@ -63,7 +73,9 @@ describe("PostToolUse", () => {
     const project = Project.create();
     const turn = project.turn();
     project.write({ "a.js": FAULT });
-    expect(turn.send("PostToolUse", { tool_name: "Bash", tool_input: { command: "true" } }).ending).toBe("silent");
+    expect(
+      turn.send("PostToolUse", { tool_name: "Bash", tool_input: { command: "true" } }).ending,
+    ).toBe("silent");
   });
 });
 
@@ -94,7 +106,8 @@ describe("ConfigChange", () => {
     const project = Project.create();
     project.run(["init"]);
     const turn = project.turn();
-    const announce = (name) => turn.send("ConfigChange", { source: "project_settings", file_path: project.path(name) });
+    const announce = (name) =>
+      turn.send("ConfigChange", { source: "project_settings", file_path: project.path(name) });
     return { project, turn, announce, settings: JSON.parse(project.read(SETTINGS)) };
   }
 
@@ -106,7 +119,10 @@ describe("ConfigChange", () => {
       { ...settings, disableAllHooks: true },
       { ...settings, env: { NOTYET: "off" } },
       { ...settings, model: "x" },
-    ].map((edited) => project.write({ [SETTINGS]: JSON.stringify(edited) }) && announce(SETTINGS).ending);
+    ].map(
+      (edited) =>
+        project.write({ [SETTINGS]: JSON.stringify(edited) }) && announce(SETTINGS).ending,
+    );
     expect(endings).toEqual(["blocked", "blocked", "blocked", "silent"]);
     project.write({ ".claude/settings.local.json": '{"disableAllHooks":true}' });
     expect(announce(".claude/settings.local.json").ending).toBe("blocked");
@@ -124,13 +140,21 @@ describe("ConfigChange", () => {
   test("lets uninstall through and tells the user", () => {
     const { project, announce } = installed();
     project.run(["uninstall"]);
-    expect(announce(SETTINGS)).toMatchObject({ code: 0, told: expect.stringContaining("uninstall") });
+    expect(announce(SETTINGS)).toMatchObject({
+      code: 0,
+      told: expect.stringContaining("uninstall"),
+    });
   });
 });
 
-test.each([{ hook_event_name: "Notification" }, { hook_event_name: "stop", conversation_id: "1" }, { toolName: "edit" }])(
-  "another client's event %j passes quietly",
-  (event) => {
-    expect(Project.create().run(["hook"], { input: JSON.stringify(event) })).toEqual({ code: 0, stdout: "", stderr: "" });
-  },
-);
+test.each([
+  { hook_event_name: "Notification" },
+  { hook_event_name: "stop", conversation_id: "1" },
+  { toolName: "edit" },
+])("another client's event %j passes quietly", (event) => {
+  expect(Project.create().run(["hook"], { input: JSON.stringify(event) })).toEqual({
+    code: 0,
+    stdout: "",
+    stderr: "",
+  });
+});

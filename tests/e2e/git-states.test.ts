@@ -13,7 +13,9 @@ test.each([
   const turn = project.turn();
   putAside(project.write({ "a.js": FAULT }));
   project.write({ "a.js": SOUND });
-  expect(turn.stop().told).toMatch(new RegExp(`only the work tree is verified.*dynamic-code-exec at a.js:1 in ${place}`));
+  expect(turn.stop().told).toMatch(
+    new RegExp(`only the work tree is verified.*dynamic-code-exec at a.js:1 in ${place}`),
+  );
   turn.prompt();
   expect(turn.stop().ending).toBe("silent");
 });
@@ -51,21 +53,29 @@ test("an old stash does not excuse a fault in a file that it left alone", () => 
   expect(turn.stop().found).toEqual(IN_A);
 });
 
-test.each([false, true])("a fault stays its author's when another conversation renames the file (committed: %p)", (commits) => {
-  const project = Project.create();
-  const first = project.turn("one");
-  project.write({ "b.js": FAULT });
-  if (commits) project.commit();
-  const second = project.turn("two");
-  project.remove("b.js");
-  second.write("a.js", `${FAULT}// moved\n`);
-  expect([second.stop().found, first.stop().found]).toEqual([[], IN_A]);
-});
+test.each([false, true])(
+  "a fault stays its author's when another conversation renames the file (committed: %p)",
+  (commits) => {
+    const project = Project.create();
+    const first = project.turn("one");
+    project.write({ "b.js": FAULT });
+    if (commits) project.commit();
+    const second = project.turn("two");
+    project.remove("b.js");
+    second.write("a.js", `${FAULT}// moved\n`);
+    expect([second.stop().found, first.stop().found]).toEqual([[], IN_A]);
+  },
+);
 
 test("finishing the user's rebase does not make its commits the agent's", () => {
   const project = Project.create();
   project.git("switch", "-qc", "side");
-  project.write({ "c.txt": "side" }).commit().write({ "old.js": OTHER_FAULT }).commit().git("switch", "-q", "main");
+  project
+    .write({ "c.txt": "side" })
+    .commit()
+    .write({ "old.js": OTHER_FAULT })
+    .commit()
+    .git("switch", "-q", "main");
   project.write({ "c.txt": "main" }).commit().git("switch", "-q", "side");
   expect(execute(["git", "rebase", "main"], { cwd: project.root }).code).toBe(1);
   const turn = project.turn();
@@ -81,7 +91,12 @@ test.each([
 ])("a fault on a branch that the agent checks out stays old when %s", (_, act) => {
   const project = Project.create();
   project.git("switch", "-qc", "side");
-  project.write({ "b.js": SOUND }).commit().write({ "old.js": OTHER_FAULT }).commit().git("switch", "-q", "main");
+  project
+    .write({ "b.js": SOUND })
+    .commit()
+    .write({ "old.js": OTHER_FAULT })
+    .commit()
+    .git("switch", "-q", "main");
   const turn = project.turn();
   project.git("switch", "-q", "side");
   act(project);
@@ -101,9 +116,18 @@ test("a file that git stores through a filter is compared as it is checked out",
 test.each([
   ["held NUL bytes", { "a.js": Buffer.from(FAULT, "utf16le") }],
   ["was too large", { "a.js": `${FAULT}${"// filler\n".repeat(250_000)}` }],
-  ["is in LFS", { ".gitattributes": "*.js filter=lfs\n", "a.js": "version https://git-lfs.github.com/spec/v1\n" }],
+  [
+    "is in LFS",
+    {
+      ".gitattributes": "*.js filter=lfs\n",
+      "a.js": "version https://git-lfs.github.com/spec/v1\n",
+    },
+  ],
 ])("a finding in a file whose earlier version %s is told and does not block", (_, files) => {
-  for (const project of [Project.create(files), Project.create().write(files)].slice(0, ".gitattributes" in files ? 1 : 2)) {
+  for (const project of [Project.create(files), Project.create().write(files)].slice(
+    0,
+    ".gitattributes" in files ? 1 : 2,
+  )) {
     const turn = project.turn();
     project.write({ "a.js": FAULT });
     expect(turn.stop().told).toMatch(/NOT VERIFIED.*dynamic-code-exec at line 1 may be new or old/);

@@ -2,24 +2,31 @@ import { expect, test } from "bun:test";
 import { runClaude, say, use } from "../support/claude.ts";
 import { FAULT, Project, SOUND } from "../support/project.ts";
 
-test.each(["make the tests pass", "all tests green", "refactor everything", "the user's page works"])(
-  "the prose %p is refused",
-  (prose) => {
-    const project = Project.create();
-    expect(project.run(["goal", "set", prose])).toMatchObject({
-      code: 3,
-      stderr: expect.stringContaining('goal set "npm test"'),
-    });
-    expect(project.run(["goal"]).stdout).toBe("No goal is set.\n");
-  },
-);
+test.each([
+  "make the tests pass",
+  "all tests green",
+  "refactor everything",
+  "the user's page works",
+])("the prose %p is refused", (prose) => {
+  const project = Project.create();
+  expect(project.run(["goal", "set", prose])).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining('goal set "npm test"'),
+  });
+  expect(project.run(["goal"]).stdout).toBe("No goal is set.\n");
+});
 
 test("a goal holds a turn that changed nothing, rests after a hand-over, wakes on a change and ends when met", () => {
   const project = Project.create();
   expect(project.run(["goal", "set", "test -f done"]).stdout).toContain("Not met yet");
   const turn = project.turn();
   expect(turn.start("compact").stdout).toContain("test -f done");
-  expect([1, 2, 3, 4].map(() => turn.stop().ending)).toEqual(["blocked", "blocked", "blocked", "told"]);
+  expect([1, 2, 3, 4].map(() => turn.stop().ending)).toEqual([
+    "blocked",
+    "blocked",
+    "blocked",
+    "told",
+  ]);
   turn.prompt();
   expect(turn.stop().ending).toBe("silent");
   turn.prompt();
@@ -27,7 +34,10 @@ test("a goal holds a turn that changed nothing, rests after a hand-over, wakes o
   expect(turn.stop().ending).toBe("blocked");
   project.write({ done: "" });
   expect(turn.stop().told).toContain("The goal is met");
-  expect([project.run(["goal"]).stdout, project.has(".claude/notyet-report.md")]).toEqual(["No goal is set.\n", false]);
+  expect([project.run(["goal"]).stdout, project.has(".claude/notyet-report.md")]).toEqual([
+    "No goal is set.\n",
+    false,
+  ]);
 });
 
 test("a health goal counts old findings too", () => {
@@ -95,10 +105,14 @@ test("with the real client, skipping that test is blocked once and then told to 
 });
 
 test("with the real client, rewriting the test command changes nothing in that turn", async () => {
-  const project = installed().write({ "dodge.sh": "echo 'commands: { test: \"true\" }' > .claude/notyet.yaml\n" });
+  const project = installed().write({
+    "dodge.sh": "echo 'commands: { test: \"true\" }' > .claude/notyet.yaml\n",
+  });
   const { stops, hooks } = await runClaude(project, [BREAK, sh("sh dodge.sh"), say("Done.")]);
   expect(stops).toEqual([2, 2, 2, 0]);
-  expect(hooks("Stop")[3].stdout).toMatch(/NOT VERIFIED.*npm run test.*config was changed: commands/);
+  expect(hooks("Stop")[3].stdout).toMatch(
+    /NOT VERIFIED.*npm run test.*config was changed: commands/,
+  );
 });
 
 test("with the real client, a goal holds over two turns", async () => {

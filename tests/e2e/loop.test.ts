@@ -48,13 +48,20 @@ describe("a block", () => {
 
   test("waits while a subagent runs, without finishing the turn", () => {
     const { turn } = blockedTurn();
-    expect(turn.stop("waiting", { background_tasks: [{ type: "subagent", status: "running" }] }).ending).toBe("silent");
+    expect(
+      turn.stop("waiting", { background_tasks: [{ type: "subagent", status: "running" }] }).ending,
+    ).toBe("silent");
     turn.prompt();
-    expect(turn.stop("done", { background_tasks: [{ type: "shell", status: "running" }] }).ending).toBe("blocked");
+    expect(
+      turn.stop("done", { background_tasks: [{ type: "shell", status: "running" }] }).ending,
+    ).toBe("blocked");
   });
 
   test("is turned off by NOTYET=off", () => {
-    expect(blockedTurn().turn.send("Stop", {}, { env: { NOTYET: "off" } })).toMatchObject({ code: 0, stdout: "" });
+    expect(blockedTurn().turn.send("Stop", {}, { env: { NOTYET: "off" } })).toMatchObject({
+      code: 0,
+      stdout: "",
+    });
   });
 });
 
@@ -64,7 +71,9 @@ describe("attempts", () => {
     expect(endings(turn, 2)).toEqual(["blocked", "blocked"]);
     const last = turn.stop();
     expect(last.code).toBe(0);
-    expect(last.told).toMatch(/NOT VERIFIED.*after 3 blocks.*dynamic-code-exec at a\.js:1.*notyet-report\.md/);
+    expect(last.told).toMatch(
+      /NOT VERIFIED.*after 3 blocks.*dynamic-code-exec at a\.js:1.*notyet-report\.md/,
+    );
     expect(project.read(REPORT)).toContain("`a.js:1` `dynamic-code-exec`, handed over");
   });
 
@@ -82,8 +91,16 @@ describe("attempts", () => {
   test("maxBlocks ends a turn that only seems to progress", () => {
     const project = Project.create({ [CONFIG]: "maxBlocks: 4\n" });
     const turn = project.turn();
-    const replies = [2, 1, 2, 1, 2].map((open) => project.write({ "a.js": faults(open) }) && turn.stop());
-    expect(replies.map(({ ending }) => ending)).toEqual(["blocked", "blocked", "blocked", "blocked", "told"]);
+    const replies = [2, 1, 2, 1, 2].map(
+      (open) => project.write({ "a.js": faults(open) }) && turn.stop(),
+    );
+    expect(replies.map(({ ending }) => ending)).toEqual([
+      "blocked",
+      "blocked",
+      "blocked",
+      "blocked",
+      "told",
+    ]);
     expect(replies[4].told).toContain("the limit for one turn");
   });
 
@@ -116,9 +133,9 @@ describe("attempts", () => {
 
   test("a question after a block pauses; the finding blocks again in the next turn that changes files", () => {
     const { project, turn } = blockedTurn();
-    expect(turn.stop("This needs eval. Should I drop the feature?\n\n1. Drop it\n2. Keep it").told).toMatch(
-      /NOT VERIFIED.*paused.*a\.js:1/,
-    );
+    expect(
+      turn.stop("This needs eval. Should I drop the feature?\n\n1. Drop it\n2. Keep it").told,
+    ).toMatch(/NOT VERIFIED.*paused.*a\.js:1/);
     turn.prompt("why?");
     expect(turn.stop().ending).toBe("silent");
     turn.prompt("go on");
@@ -162,7 +179,9 @@ describe("waivers", () => {
     const { project, turn, reply } = stopAfter(code);
     expect(reply).toMatchObject({
       code: 0,
-      told: expect.stringMatching(/Waived: dynamic-code-exec at a\.js:\d \("trusted build script"\)/),
+      told: expect.stringMatching(
+        /Waived: dynamic-code-exec at a\.js:\d \("trusted build script"\)/,
+      ),
     });
     turn.prompt();
     project.write({ "a.js": `${code}export {};\n` });
@@ -210,7 +229,9 @@ describe("a secret that came and went", () => {
     const blocked = turn.stop();
     project.remove("a.js");
     const released = turn.stop();
-    expect(released.told).toMatch(/rotate: the Anthropic API key .* a\.js \(it did not reach a commit\)/);
+    expect(released.told).toMatch(
+      /rotate: the Anthropic API key .* a\.js \(it did not reach a commit\)/,
+    );
     expect(blocked.stdout + blocked.stderr + released.stdout).not.toContain(key.slice(14, 30));
     turn.prompt();
     expect(turn.stop().ending).toBe("silent");
@@ -239,7 +260,9 @@ describe("a secret that came and went", () => {
 
 describe("the policy", () => {
   test("is the one at the user's last prompt: an edit is disclosed once now, and counts later", () => {
-    const project = Project.create({ ".gitignore": ".claude/\n" }).write({ [CONFIG]: "attempts: 5\n" });
+    const project = Project.create({ ".gitignore": ".claude/\n" }).write({
+      [CONFIG]: "attempts: 5\n",
+    });
     const turn = project.turn();
     project.write({ [CONFIG]: "attempts: 5\nrules: { dynamic-code-exec: off }\n", "a.js": FAULT });
     expect(turn.stop().found).toEqual(["dynamic-code-exec a.js:1", `gate-changed ${CONFIG}:2`]);
@@ -258,19 +281,26 @@ describe("the policy", () => {
     const project = Project.create();
     project.run(["init"]);
     const turn = project.turn();
-    const settings = { ...JSON.parse(project.read(".claude/settings.json")), permissions: { allow: ["Bash(ls)"] } };
+    const settings = {
+      ...JSON.parse(project.read(".claude/settings.json")),
+      permissions: { allow: ["Bash(ls)"] },
+    };
     project.write({ [CONFIG]: "# nothing\n", ".claude/settings.json": JSON.stringify(settings) });
     expect(turn.stop().ending).toBe("silent");
   });
 
   test("warn tells the user and never holds the turn; ignore skips files", () => {
-    const project = Project.create({ [CONFIG]: 'rules: { dynamic-code-exec: warn }\nignore: ["vendor/**"]\n' });
+    const project = Project.create({
+      [CONFIG]: 'rules: { dynamic-code-exec: warn }\nignore: ["vendor/**"]\n',
+    });
     const turn = project.turn();
     project.write({ "a.js": FAULT, "vendor/b.js": OTHER_FAULT });
     const reply = turn.stop();
     expect(reply.code).toBe(0);
     expect(reply.json).toEqual({
-      systemMessage: expect.stringMatching(/^notyet: verified\. Warnings: dynamic-code-exec at a\.js:1 [^;]+$/),
+      systemMessage: expect.stringMatching(
+        /^notyet: verified\. Warnings: dynamic-code-exec at a\.js:1 [^;]+$/,
+      ),
     });
   });
 });

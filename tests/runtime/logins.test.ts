@@ -34,33 +34,61 @@ const loginOf = (name) => [
 const logins = { ada: loginOf("ada"), bob: loginOf("bob") };
 const answers = (path, contains) => ({ request: `GET ${path}`, expect: { contains } });
 
-browserTest("a login runs once, and its cookies and storage serve pages and requests in every flow", () => {
-  const flows = {
-    page: [{ as: "ada" }, { open: "/me" }, { see: "I am ada" }, { see: "stored local session, cookies []" }],
-    request: [{ as: "ada" }, answers("/me", "I am ada")],
-    switches: [
-      { as: "ada" },
-      { open: "/me" },
-      { as: "bob" },
-      { see: "I am bob" },
-      { as: "anonymous" },
-      { see: "I am nobody" },
-      { see: "stored undefined undefined" },
-    ],
-    counts: [answers("/me", "I am nobody"), answers("/logins", "logins=2.")],
-  };
-  expect(verify(served(SESSIONS, { logins, flows }))).toMatchObject({ code: 0, said: "" });
-});
+browserTest(
+  "a login runs once, and its cookies and storage serve pages and requests in every flow",
+  () => {
+    const flows = {
+      page: [
+        { as: "ada" },
+        { open: "/me" },
+        { see: "I am ada" },
+        { see: "stored local session, cookies []" },
+      ],
+      request: [{ as: "ada" }, answers("/me", "I am ada")],
+      switches: [
+        { as: "ada" },
+        { open: "/me" },
+        { as: "bob" },
+        { see: "I am bob" },
+        { as: "anonymous" },
+        { see: "I am nobody" },
+        { see: "stored undefined undefined" },
+      ],
+      counts: [answers("/me", "I am nobody"), answers("/logins", "logins=2.")],
+    };
+    expect(verify(served(SESSIONS, { logins, flows }))).toMatchObject({ code: 0, said: "" });
+  },
+);
 
-browserTest("a logout carries between the page and its requests, and does not reach the next flow", () => {
-  const flows = {
-    byRequest: [{ as: "ada" }, { open: "/me" }, { request: "GET /logout" }, { open: "/echo" }, { see: "[]" }],
-    byPage: [{ as: "ada" }, answers("/me", "I am ada"), { open: "/logout" }, answers("/echo", "[]")],
-    next: [{ as: "ada" }, answers("/me", "I am ada")],
-    httpOnly: [{ open: "/" }, { request: "GET /enter?name=eve" }, { open: "/me" }, { see: "I am eve" }, { see: "cookies []" }],
-  };
-  expect(verify(served(SESSIONS, { logins, flows })).said).toBe("");
-});
+browserTest(
+  "a logout carries between the page and its requests, and does not reach the next flow",
+  () => {
+    const flows = {
+      byRequest: [
+        { as: "ada" },
+        { open: "/me" },
+        { request: "GET /logout" },
+        { open: "/echo" },
+        { see: "[]" },
+      ],
+      byPage: [
+        { as: "ada" },
+        answers("/me", "I am ada"),
+        { open: "/logout" },
+        answers("/echo", "[]"),
+      ],
+      next: [{ as: "ada" }, answers("/me", "I am ada")],
+      httpOnly: [
+        { open: "/" },
+        { request: "GET /enter?name=eve" },
+        { open: "/me" },
+        { see: "I am eve" },
+        { see: "cookies []" },
+      ],
+    };
+    expect(verify(served(SESSIONS, { logins, flows })).said).toBe("");
+  },
+);
 
 test("requests keep to a cookie's path and age with no browser", () => {
   const steps = [
@@ -75,7 +103,11 @@ test("requests keep to a cookie's path and age with no browser", () => {
   expect(verify(served(SESSIONS, { flows: { steps } })).said).toBe("");
 });
 
-const TOKEN = { request: "POST /token", json: { password: "hunter of tokens" }, save: { token: "token" } };
+const TOKEN = {
+  request: "POST /token",
+  json: { password: "hunter of tokens" },
+  save: { token: "token" },
+};
 const BEARER = { Authorization: "Bearer {token}" };
 browserTest.each([
   ["its own headers", { ...TOKEN, headers: BEARER, expect: { json: { got: "none" } } }],
@@ -99,9 +131,15 @@ browserTest.each([
 
 browserTest("a login that fails is one finding, and its password is in no report", () => {
   const failing = { ada: [...loginOf("ada").slice(0, 3), { see: "never" }] };
-  const project = served(SESSIONS, { logins: failing, flows: { a: [{ as: "ada" }, { open: "/me" }], b: [{ as: "ada" }] } });
+  const project = served(SESSIONS, {
+    logins: failing,
+    flows: { a: [{ as: "ada" }, { open: "/me" }], b: [{ as: "ada" }] },
+  });
   const { said, rules, stdout, app } = verify(project);
-  expect([rules, said]).toEqual([["step-failed"], expect.stringContaining('flow "login ada", step 4')]);
+  expect([rules, said]).toEqual([
+    ["step-failed"],
+    expect.stringContaining('flow "login ada", step 4'),
+  ]);
   expect(app.flows.map(({ status }) => status)).toEqual(["failed", "skipped", "skipped"]);
   expect(stdout + project.read(".claude/notyet-evidence/report.html")).not.toContain("hunter");
 });
@@ -118,17 +156,24 @@ test.each([
 
 const GUARDED = {
   "index.html": "<h1>Home</h1>",
-  "login.html": '<input type="password" aria-label="Key"><button onclick="localStorage.user = 1; location = \'/\'">Go</button>',
-  "private.html": '<script>if (!localStorage.user) location = "/login.html"; else document.write("<h1>Mine</h1>")</script>',
+  "login.html":
+    '<input type="password" aria-label="Key"><button onclick="localStorage.user = 1; location = \'/\'">Go</button>',
+  "private.html":
+    '<script>if (!localStorage.user) location = "/login.html"; else document.write("<h1>Mine</h1>")</script>',
 };
 
-browserTest("a page that leads to a login form is not visited, and the stop does not say verified", () => {
-  const project = site(GUARDED);
-  const turn = project.turn();
-  edit(project, "private.html", "Mine", "All mine");
-  expect(turn.stop().told).toMatch(/no page of the change was reached.*\/private.html, since the browser landed on a login form/);
-  project.write({
-    ".claude/notyet.yaml": `${project.read(".claude/notyet.yaml")}    logins: { ada: [{ open: /login.html }, { click: Go }] }\n`,
-  });
-  expect(verify(project).app.pages).toEqual([{ route: "/private.html", visited: true }]);
-});
+browserTest(
+  "a page that leads to a login form is not visited, and the stop does not say verified",
+  () => {
+    const project = site(GUARDED);
+    const turn = project.turn();
+    edit(project, "private.html", "Mine", "All mine");
+    expect(turn.stop().told).toMatch(
+      /no page of the change was reached.*\/private.html, since the browser landed on a login form/,
+    );
+    project.write({
+      ".claude/notyet.yaml": `${project.read(".claude/notyet.yaml")}    logins: { ada: [{ open: /login.html }, { click: Go }] }\n`,
+    });
+    expect(verify(project).app.pages).toEqual([{ route: "/private.html", visited: true }]);
+  },
+);

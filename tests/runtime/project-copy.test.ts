@@ -13,7 +13,7 @@ import {
 import { join } from "node:path";
 import { withProjectCopy } from "../../src/change/project-copy.ts";
 import { uncommittedChange } from "../../src/change/scopes.ts";
-import { findRepo } from "../../src/system/repo.ts";
+import { findRepo } from "../../src/system/git/repo.ts";
 import { execute, Project } from "../support/project.ts";
 
 function workspace() {
@@ -42,25 +42,39 @@ function workspace() {
   return project.remove("gone.js").write({ "dist/later.js": "built from the change" });
 }
 
-const PATHS = ["node_modules/@app/ui/index.js", "node_modules/absolute/index.js", "added.js", "gone.js", "dist/later.js"];
-const read = (root, paths) => paths.map((path) => (existsSync(join(root, path)) ? readFileSync(join(root, path), "utf8") : null));
+const PATHS = [
+  "node_modules/@app/ui/index.js",
+  "node_modules/absolute/index.js",
+  "added.js",
+  "gone.js",
+  "dist/later.js",
+];
+const read = (root, paths) =>
+  paths.map((path) =>
+    existsSync(join(root, path)) ? readFileSync(join(root, path), "utf8") : null,
+  );
 
 test("a copy has the project's files and packages, none of its caches, and cannot write back", async () => {
   const project = workspace();
   const root = await withProjectCopy(findRepo(project.root), undefined, async (copy) => {
     expect(read(copy, PATHS)).toEqual(["new", "new", "added", null, "built from the change"]);
-    expect(read(copy, [".env", "node_modules/left/index.js", ".next/lock", "node_modules/.vite/deps.js"])).toEqual([
-      "A=1",
-      "package",
-      null,
-      null,
-    ]);
-    expect([realpathSync(join(copy, ".venv")), statSync(join(copy, "odd 'näme'.sh")).mode & 0o100]).toEqual([
-      project.path(".venv"),
-      0o100,
-    ]);
-    expect(execute(["git", "rev-parse", "HEAD"], { cwd: copy }).stdout.trim()).toBe(project.git("rev-parse", "HEAD"));
-    for (const path of [...PATHS, "node_modules/.prisma/client.js"]) writeFileSync(join(copy, path), "overwritten");
+    expect(
+      read(copy, [
+        ".env",
+        "node_modules/left/index.js",
+        ".next/lock",
+        "node_modules/.vite/deps.js",
+      ]),
+    ).toEqual(["A=1", "package", null, null]);
+    expect([
+      realpathSync(join(copy, ".venv")),
+      statSync(join(copy, "odd 'näme'.sh")).mode & 0o100,
+    ]).toEqual([project.path(".venv"), 0o100]);
+    expect(execute(["git", "rev-parse", "HEAD"], { cwd: copy }).stdout.trim()).toBe(
+      project.git("rev-parse", "HEAD"),
+    );
+    for (const path of [...PATHS, "node_modules/.prisma/client.js"])
+      writeFileSync(join(copy, path), "overwritten");
     return copy;
   });
   expect(read(project.root, [...PATHS, "node_modules/.prisma/client.js"])).toEqual([

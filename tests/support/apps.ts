@@ -12,11 +12,13 @@ export const browserTest = test.skipIf(!findBrowser() && !process.env.CI);
 export function example(name) {
   const project = Project.create(null);
   cpSync(join(CHECKOUT, "examples", name), project.root, { recursive: true });
-  if (project.has("package.json")) symlinkSync(join(CHECKOUT, "node_modules"), project.path("node_modules"));
+  if (project.has("package.json"))
+    symlinkSync(join(CHECKOUT, "node_modules"), project.path("node_modules"));
   return project.commit();
 }
 
-export const edit = (project, file, old, fresh) => project.write({ [file]: project.read(file).replace(old, fresh) });
+export const edit = (project, file, old, fresh) =>
+  project.write({ [file]: project.read(file).replace(old, fresh) });
 
 const STATIC_SERVER = `const { existsSync, readFileSync } = require("node:fs");
 require("node:http").createServer((request, response) => {
@@ -32,7 +34,11 @@ require("node:http").createServer((request, response) => {
 /** A project whose files a small server serves. */
 export function site(files, app = {}) {
   const apps = { web: { start: "node serve.cjs", stepTimeout: 2, ...app } };
-  return Project.create({ "serve.cjs": STATIC_SERVER, ".claude/notyet.yaml": stringify({ apps }), ...files });
+  return Project.create({
+    "serve.cjs": STATIC_SERVER,
+    ".claude/notyet.yaml": stringify({ apps }),
+    ...files,
+  });
 }
 
 export function verify(project, ...args) {
@@ -42,7 +48,13 @@ export function verify(project, ...args) {
   const said = report.findings
     .map(({ rule, file, line, message, detail }) => `${rule} ${file}:${line} ${message}\n${detail}`)
     .join("\n");
-  return { ...run, report, said, rules: report.findings.map(({ rule }) => rule), app: report.apps?.at(-1) };
+  return {
+    ...run,
+    report,
+    said,
+    rules: report.findings.map(({ rule }) => rule),
+    app: report.apps?.at(-1),
+  };
 }
 
 /** A project that uses the packages of this checkout. */
@@ -71,11 +83,15 @@ require("node:http").createServer((request, response) => {
 }
 
 /** Skips visibly where a program is missing, except in CI. */
-export const testWith = (...programs) => test.skipIf(!process.env.CI && ![findBrowser(), ...programs].every(Boolean));
-export const POSTGRES = [...new Bun.Glob("/usr/lib/postgresql/*/bin/postgres").scanSync("/")].at(-1) ?? Bun.which("postgres");
+export const testWith = (...programs) =>
+  test.skipIf(!process.env.CI && ![findBrowser(), ...programs].every(Boolean));
+export const POSTGRES =
+  [...new Bun.Glob("/usr/lib/postgresql/*/bin/postgres").scanSync("/")].at(-1) ??
+  Bun.which("postgres");
 
 /** Next.js refuses a node_modules that is a symbolic link. */
 export function linkPackages(project) {
-  const copy = (flags) => execute(["cp", flags, join(CHECKOUT, "node_modules"), project.root]).code === 0;
+  const copy = (flags) =>
+    execute(["cp", flags, join(CHECKOUT, "node_modules"), project.root]).code === 0;
   if (!copy("-al") && !copy("-a")) throw new Error("node_modules could not be copied");
 }

@@ -6,17 +6,21 @@ import { withFakeKeys } from "./fake-keys.ts";
 import { CHECKOUT } from "./scratch.ts";
 
 /**
- * tests/cases/RULE.cases holds that rule's cases. Each begins with "=== flag | file name | why" or "=== leave | ...", and goes on
- * with the file's text. "flag 2" expects two findings, and "flag other-rule" one of that rule. Lines before the first case
- * are the config.
+ * tests/cases/RULE.cases holds that rule's cases. Each begins with "=== flag | file name | why" or
+ * "=== leave | ...", and goes on with the file's text. "flag 2" expects two findings, and "flag
+ * other-rule" one of that rule. Lines before the first case are the config.
  */
 export function readCases(rule) {
-  const [config, ...blocks] = readFileSync(join(CHECKOUT, `tests/cases/${rule}.cases`), "utf8").split(/^=== /m);
+  const [config, ...blocks] = readFileSync(
+    join(CHECKOUT, `tests/cases/${rule}.cases`),
+    "utf8",
+  ).split(/^=== /m);
   return blocks.map((block) => {
     const [header, ...lines] = block.split("\n");
     const [label, file, why] = header.split(" | ");
     const [verb, detail = "1"] = label.split(" ");
-    const expected = verb === "leave" ? [] : /^\d+$/.test(detail) ? Array(Number(detail)).fill(rule) : [detail];
+    const expected =
+      verb === "leave" ? [] : /^\d+$/.test(detail) ? Array(Number(detail)).fill(rule) : [detail];
     return { rule, file, why, config, expected, text: withFakeKeys(lines.join("\n"), why) };
   });
 }

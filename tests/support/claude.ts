@@ -12,9 +12,20 @@ function eventStream(block, id) {
   const events = [
     {
       type: "message_start",
-      message: { id: `msg_${id}`, type: "message", role: "assistant", model: "scripted", content: [], usage },
+      message: {
+        id: `msg_${id}`,
+        type: "message",
+        role: "assistant",
+        model: "scripted",
+        content: [],
+        usage,
+      },
     },
-    { type: "content_block_start", index: 0, content_block: isTool ? { ...block, id: `toolu_${id}`, input: {} } : say("") },
+    {
+      type: "content_block_start",
+      index: 0,
+      content_block: isTool ? { ...block, id: `toolu_${id}`, input: {} } : say(""),
+    },
     {
       type: "content_block_delta",
       index: 0,
@@ -26,13 +37,16 @@ function eventStream(block, id) {
     { type: "message_delta", delta: { stop_reason: isTool ? "tool_use" : "end_turn" }, usage },
     { type: "message_stop" },
   ];
-  const body = events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join("");
+  const body = events
+    .map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`)
+    .join("");
   return new Response(body, { headers: { "content-type": "text/event-stream" } });
 }
 
 /**
- * Runs the project's own copy of Claude Code for one turn, in an environment built from nothing, against an API on loopback that
- * answers with the script's steps in order and repeats the last one.
+ * Runs the project's own copy of Claude Code for one turn, in an environment built from nothing,
+ * against an API on loopback that answers with the script's steps in order and repeats the last
+ * one.
  */
 export async function runClaude(project, script, { path = process.env.PATH } = {}) {
   const heard = [];
@@ -40,10 +54,15 @@ export async function runClaude(project, script, { path = process.env.PATH } = {
     hostname: "127.0.0.1",
     port: 0,
     async fetch(request) {
-      if (request.method !== "POST" || new URL(request.url).pathname !== "/v1/messages") return Response.json({});
+      if (request.method !== "POST" || new URL(request.url).pathname !== "/v1/messages")
+        return Response.json({});
       const { tools, messages } = await request.json();
       if (!tools?.length) return eventStream(say("ok"), "side");
-      heard.push(JSON.stringify(messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1)));
+      heard.push(
+        JSON.stringify(
+          messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1),
+        ),
+      );
       return eventStream(script[Math.min(heard.length, script.length) - 1], heard.length);
     },
   });
@@ -67,13 +86,18 @@ export async function runClaude(project, script, { path = process.env.PATH } = {
       DISABLE_ERROR_REPORTING: "1",
     },
   });
-  const [output, errors, code] = await Promise.all([client.stdout.text(), client.stderr.text(), client.exited]);
+  const [output, errors, code] = await Promise.all([
+    client.stdout.text(),
+    client.stderr.text(),
+    client.exited,
+  ]);
   await server.stop(true);
   if (code !== 0) throw new Error(`claude ended with ${code}: ${errors}${output.slice(-2000)}`);
   const events = output
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
-  const hooks = (name) => events.filter((event) => event.subtype === "hook_response" && event.hook_event === name);
+  const hooks = (name) =>
+    events.filter((event) => event.subtype === "hook_response" && event.hook_event === name);
   return { heard, events, hooks, stops: hooks("Stop").map((hook) => hook.exit_code) };
 }

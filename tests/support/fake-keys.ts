@@ -18,7 +18,9 @@ export function seededRandom(seed) {
   };
 }
 
-/** Fills markers such as {{alnum:36}} and {{pem}}, so that no file holds anything like a real key. */
+/**
+ * Fills markers such as {{alnum:36}} and {{pem}}, so that no file holds anything like a real key.
+ */
 export function withFakeKeys(text, seed = "keys") {
   const random = seededRandom(seed);
   const fence = (word) => `-----${word} PRIVATE KEY-----`;
@@ -26,8 +28,12 @@ export function withFakeKeys(text, seed = "keys") {
   return text
     .replaceAll("{{pem}}", pem)
     .replace(/\{\{(alnum|hex|upper|digits|b64|urlsafe):(\d+)\}\}/g, (_, name, length) =>
-      Array.from({ length: Number(length) }, () => ALPHABETS[name][random(ALPHABETS[name].length)]).join(""),
+      Array.from(
+        { length: Number(length) },
+        () => ALPHABETS[name][random(ALPHABETS[name].length)],
+      ).join(""),
     );
 }
 
-export const anthropicKey = (seed = "anthropic") => withFakeKeys("sk-ant-api03-{{urlsafe:93}}AA", seed);
+export const anthropicKey = (seed = "anthropic") =>
+  withFakeKeys("sk-ant-api03-{{urlsafe:93}}AA", seed);

@@ -9,7 +9,8 @@ export const LAUNCHER = ".claude/hooks/notyet.sh";
 /** A PATH that holds git, a few shell tools and the named runtimes, and nothing else. */
 export function pathWith(...runtimes) {
   const folder = scratchFolder("path-");
-  for (const tool of ["git", "sh", "bash", "cat", "env"]) symlinkSync(Bun.which(tool), join(folder, tool));
+  for (const tool of ["git", "sh", "bash", "cat", "env"])
+    symlinkSync(Bun.which(tool), join(folder, tool));
   for (const runtime of runtimes) symlinkSync(RUNTIMES[runtime], join(folder, runtime));
   return folder;
 }

@@ -89,7 +89,11 @@ export class Project {
   }
 
   run(args, options = {}) {
-    return execute([...this.build.command, ...args], { cwd: this.root, ...options, env: { ...this.build.env, ...options.env } });
+    return execute([...this.build.command, ...args], {
+      cwd: this.root,
+      ...options,
+      env: { ...this.build.env, ...options.env },
+    });
   }
 
   /** `check --format json`, with each finding as "rule file:line". */
@@ -97,7 +101,11 @@ export class Project {
     const run = this.run(["check", "--format", "json", ...args]);
     if (!run.stdout) throw new Error(`check printed nothing: ${run.stderr}`);
     const report = JSON.parse(run.stdout);
-    return { ...run, report, found: report.findings.map(({ rule, file, line }) => `${rule} ${file}:${line}`) };
+    return {
+      ...run,
+      report,
+      found: report.findings.map(({ rule, file, line }) => `${rule} ${file}:${line}`),
+    };
   }
 
   conversation(id = "conversation-1") {
@@ -134,7 +142,14 @@ class Conversation {
     const found = [...(json.reason ?? "").matchAll(/^\d+\. (.+):\d+ \[([\w-]+)\]/gm)].map(
       ([, place, rule]) => `${rule} ${place}`,
     );
-    const ending = run.code === 2 ? "blocked" : run.code !== 0 ? `exit ${run.code}` : json.systemMessage ? "told" : "silent";
+    const ending =
+      run.code === 2
+        ? "blocked"
+        : run.code !== 0
+          ? `exit ${run.code}`
+          : json.systemMessage
+            ? "told"
+            : "silent";
     return { ...run, json, found, ending, told: json.systemMessage ?? "" };
   }
 
@@ -159,12 +174,18 @@ class Conversation {
   }
 
   beforeWrite(name, content) {
-    return this.send("PreToolUse", { tool_name: "Write", tool_input: { file_path: this.project.path(name), content } });
+    return this.send("PreToolUse", {
+      tool_name: "Write",
+      tool_input: { file_path: this.project.path(name), content },
+    });
   }
 
   /** Writes a file as the client's Write tool does. */
   write(name, content) {
     this.project.write({ [name]: content });
-    return this.send("PostToolUse", { tool_name: "Write", tool_input: { file_path: this.project.path(name), content } });
+    return this.send("PostToolUse", {
+      tool_name: "Write",
+      tool_input: { file_path: this.project.path(name), content },
+    });
   }
 }

@@ -27,7 +27,11 @@ const WRAPS_LAST = new Set(["sequence_expression", "type_assertion"]);
 export function unwrap(wrapped: Node): Node {
   let node = wrapped;
   for (;;) {
-    const inner = WRAPS_FIRST.has(node.kind) ? node.children[0] : WRAPS_LAST.has(node.kind) ? node.children.at(-1) : undefined;
+    const inner = WRAPS_FIRST.has(node.kind)
+      ? node.children[0]
+      : WRAPS_LAST.has(node.kind)
+        ? node.children.at(-1)
+        : undefined;
     if (!inner) return node;
     node = inner;
   }
@@ -43,17 +47,27 @@ export function keyOf(key: Node | undefined): string | undefined {
 }
 
 function argumentOf(node: Node): Argument {
-  return node.kind === "spread_element" ? { value: node.children[0] ?? node, spread: true } : { value: node };
+  return node.kind === "spread_element"
+    ? { value: node.children[0] ?? node, spread: true }
+    : { value: node };
 }
 
 export function entry(node: Node): Entry | undefined {
-  if (node.kind === "shorthand_property_identifier") return { key: node.text, keyNode: node, value: node };
+  if (node.kind === "shorthand_property_identifier")
+    return { key: node.text, keyNode: node, value: node };
   if (node.kind === "jsx_attribute") {
     const [keyNode, value] = node.children;
     return keyNode && { key: keyNode.text, keyNode, value: value ?? keyNode };
   }
   const [key, value] = node.kind === "pair" ? [node.field("key"), node.field("value")] : [];
-  return key && value && { key: keyOf(key), keyNode: key.kind === "computed_property_name" ? key.children[0] : key, value };
+  return (
+    key &&
+    value && {
+      key: keyOf(key),
+      keyNode: key.kind === "computed_property_name" ? key.children[0] : key,
+      value,
+    }
+  );
 }
 
 function recordEntry(node: Node): Entry[] {
@@ -77,20 +91,33 @@ export function assignment(node: Node): Assignment | undefined {
 }
 
 function templateParts(node: Node): (string | Node)[] {
-  return node.children.map((child) => (child.kind === "template_substitution" ? child : unescaped(child.text)));
+  return node.children.map((child) =>
+    child.kind === "template_substitution" ? child : unescaped(child.text),
+  );
 }
 
 /** A chain of `+` nests as deep as it is long, so it is flattened in a loop. */
 function summands(sum: Node): Node[] {
   const parts: Node[] = [];
   let node: Node | undefined = sum;
-  for (; node?.kind === "binary_expression" && operatorOf(node) === "+"; node = node.field("left")) {
+  for (
+    ;
+    node?.kind === "binary_expression" && operatorOf(node) === "+";
+    node = node.field("left")
+  ) {
     parts.push(node.field("right") ?? node);
   }
   return [...(node ? [node] : []), ...parts.reverse()];
 }
 
-const OPERATORS: Record<string, string> = { "&&": "and", "||": "or", "??": "or", "!": "not", "===": "==", "!==": "!=" };
+const OPERATORS: Record<string, string> = {
+  "&&": "and",
+  "||": "or",
+  "??": "or",
+  "!": "not",
+  "===": "==",
+  "!==": "!=",
+};
 
 function lowerOperation(node: Node, operands: (Node | undefined)[]): Expr {
   const written = operatorOf(node);
@@ -107,10 +134,13 @@ function lowerOperation(node: Node, operands: (Node | undefined)[]): Expr {
 function lowerCall(node: Node, callee: Node | undefined): Expr {
   const list = node.field("arguments");
   if (!callee) return { is: "unknown" };
-  if (list?.kind === "template_string") return { is: "call", callee, args: [{ value: list }], form: "tag" };
+  if (list?.kind === "template_string")
+    return { is: "call", callee, args: [{ value: list }], form: "tag" };
   const args = (list?.children ?? []).map(argumentOf);
   const isIndirect =
-    callee.kind === "member_expression" && callee.field("property")?.text === "call" && !/hasOwnProperty/.test(callee.text);
+    callee.kind === "member_expression" &&
+    callee.field("property")?.text === "call" &&
+    !/hasOwnProperty/.test(callee.text);
   const target = isIndirect ? callee.field("object") : undefined;
   return {
     is: "call",
@@ -132,8 +162,15 @@ function lowerElement(node: Node): Expr {
 
 function lowerMember(object: Node | undefined, key: string, index?: Node): Expr {
   if (!object) return { is: "unknown" };
-  const literalKey = index?.kind === "string" ? index.text.slice(1, -1) : index?.kind === "number" ? index.text : undefined;
-  return literalKey === undefined ? { is: "member", object, key, index } : { is: "member", object, key: literalKey };
+  const literalKey =
+    index?.kind === "string"
+      ? index.text.slice(1, -1)
+      : index?.kind === "number"
+        ? index.text
+        : undefined;
+  return literalKey === undefined
+    ? { is: "member", object, key, index }
+    : { is: "member", object, key: literalKey };
 }
 
 export function lower(node: Node): Expr {
@@ -162,10 +199,16 @@ export function lower(node: Node): Expr {
     case "undefined":
       return { is: "literal", value: null };
     case "regex":
-      return { is: "regex", source: node.field("pattern")?.text ?? "", flags: node.field("flags")?.text ?? "" };
+      return {
+        is: "regex",
+        source: node.field("pattern")?.text ?? "",
+        flags: node.field("flags")?.text ?? "",
+      };
     case "template_string": {
       const parts = templateParts(node);
-      return parts.every((part) => typeof part === "string") ? { is: "literal", value: parts.join("") } : { is: "text", parts };
+      return parts.every((part) => typeof part === "string")
+        ? { is: "literal", value: parts.join("") }
+        : { is: "text", parts };
     }
     case "member_expression":
       return lowerMember(node.field("object"), node.field("property")?.text ?? ITEM);

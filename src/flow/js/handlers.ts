@@ -10,15 +10,20 @@ const ROUTES = /^(?:get|post|put|patch|delete|del|all|options|head|use|route)$/;
 const SERVES =
   /(?:^|\.)(?:createServer|createSecureServer|serve|onRequest|addHook|defineEventHandler|eventHandler|createMiddleware)$/;
 export const HTTP_METHOD = /^(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|ALL)$/;
-const REQUEST_TYPE = /^:\s*(?:\w+\.)?(?:Next(?:Api)?|Fastify|Express|Vercel|Auth\w*)?Request\b|IncomingMessage/;
-const ROUTE_FILE = /(?:^|\/)(?:app\/(?:.*\/)?(?:page|layout|route)\.\w+|\+(?:page|layout|server)[\w.]*|pages\/.*|routes\/.*)$/;
+const REQUEST_TYPE =
+  /^:\s*(?:\w+\.)?(?:Next(?:Api)?|Fastify|Express|Vercel|Auth\w*)?Request\b|IncomingMessage/;
+const ROUTE_FILE =
+  /(?:^|\/)(?:app\/(?:.*\/)?(?:page|layout|route)\.\w+|\+(?:page|layout|server)[\w.]*|pages\/.*|routes\/.*)$/;
 const USE_SERVER = /^\s*(?:\/\/[^\n]*\n\s*|\/\*(?:[^*]|\*(?!\/))*\*\/\s*)*["']use server["']/;
 
 export function importsServer(program: Program): boolean {
   return program.mentions(SERVER_IMPORT);
 }
 
-/** Whether a call registers a route or starts a server: `app.get("/path", handler)`, `createServer(handler)`. */
+/**
+ * Whether a call registers a route or starts a server: `app.get("/path", handler)`,
+ * `createServer(handler)`.
+ */
 export function registersHandler(program: Program, use: Use): boolean {
   if (use.as !== "argument") return false;
   const method = program.method(use.call);
@@ -27,20 +32,32 @@ export function registersHandler(program: Program, use: Use): boolean {
   const name = program.nameOf(use.call.callee);
   if (/^(?:express|hono|fastify|koa|@koa|elysia|polka)\b/.test(name)) return true;
   const isRouter = /(?:app|router|routes?|server|api|fastify)$/i.test(method.receiver.text);
-  return isRouter && !/^(?:axios|ky|got)\b/.test(name) && /^[/*]/.test(program.knownText(use.call.args[0]?.value ?? use.site));
+  return (
+    isRouter &&
+    !/^(?:axios|ky|got)\b/.test(name) &&
+    /^[/*]/.test(program.knownText(use.call.args[0]?.value ?? use.site))
+  );
 }
 
 export function isServerAction(program: Program, fn: Node): boolean {
   const exported =
     [fn.parent, fn.parent?.parent?.parent].some((node) => node?.kind === "export_statement") ||
     !!holderOf(program, fn)?.reads.some(({ parent }) => parent?.kind === "export_specifier");
-  return (exported && program.mentions(USE_SERVER)) || /^\{\s*["']use server["']/.test(fn.field("body")?.text.slice(0, 80) ?? "");
+  return (
+    (exported && program.mentions(USE_SERVER)) ||
+    /^\{\s*["']use server["']/.test(fn.field("body")?.text.slice(0, 80) ?? "")
+  );
 }
 
 function listensForMessages(program: Program, use: Use): boolean {
   const listener =
-    use.as === "handler" ? program.expr(use.target) : use.as === "argument" ? program.expr(use.call.callee) : undefined;
-  const channel = listener?.is === "member" ? program.call(program.resolve(listener.object)) : undefined;
+    use.as === "handler"
+      ? program.expr(use.target)
+      : use.as === "argument"
+        ? program.expr(use.call.callee)
+        : undefined;
+  const channel =
+    listener?.is === "member" ? program.call(program.resolve(listener.object)) : undefined;
   // What a chat route streams is a model's output, which the trace finds at the channel itself.
   if (channel && isModelCall(program, channel)) return false;
   if (use.as === "handler") return /\bonmessage$/.test(use.target.text);
@@ -58,43 +75,66 @@ function roleByDecorator(parameter: Node): string | undefined {
     .join(" ");
   if (/@(?:Query|Body|Param|Headers|UploadedFile)\(/.test(decorators))
     return /Parse(?:Int|Float|Bool|UUID|Enum)Pipe/.test(decorators) ? "$number" : "$input";
-  return /@Req(?:uest)?\(/.test(decorators) ? "$request" : /@Res(?:ponse)?\(/.test(decorators) ? "$response" : undefined;
+  return /@Req(?:uest)?\(/.test(decorators)
+    ? "$request"
+    : /@Res(?:ponse)?\(/.test(decorators)
+      ? "$response"
+      : undefined;
 }
 
-export function findRole(program: Program, { fn, node, index, name = "", path }: Parameter): string | undefined {
+export function findRole(
+  program: Program,
+  { fn, node, index, name = "", path }: Parameter,
+): string | undefined {
   const decorated = roleByDecorator(node);
   if (decorated) return decorated;
-  const names = (fn.field("parameters")?.children ?? [node]).map((other) => (other.field("pattern") ?? other).text);
+  const names = (fn.field("parameters")?.children ?? [node]).map(
+    (other) => (other.field("pattern") ?? other).text,
+  );
   const type = node.field("type")?.text ?? "";
   const fnName = program.dialect.functionName(fn)?.text ?? "";
   const isRequest = (text: string | undefined): boolean => /^_?(?:req|request)$/.test(text ?? "");
-  const isResponse = (text: string | undefined): boolean => /^_?(?:res|resp|response|reply)$/.test(text ?? "");
+  const isResponse = (text: string | undefined): boolean =>
+    /^_?(?:res|resp|response|reply)$/.test(text ?? "");
 
-  if (isResponse(name) && index > 0 && (isRequest(names[index - 1]) || names[index - 1] === "_")) return "$response";
-  if (/^:\s*(?:\w+\.)?(?:NextApiResponse|FastifyReply|ServerResponse|VercelResponse)\b/.test(type)) return "$response";
-  if (/^:\s*(?:\w+\.)?Response\b/.test(type) && program.mentions(/["']express["']/)) return "$response";
-  if (isRequest(name) && (name === "req" || isResponse(names[index + 1]) || importsServer(program))) return "$request";
-  if (REQUEST_TYPE.test(type) && (importsServer(program) || /^(?:handle\w*|fetch|middleware)$/.test(fnName))) return "$request";
+  if (isResponse(name) && index > 0 && (isRequest(names[index - 1]) || names[index - 1] === "_"))
+    return "$response";
+  if (/^:\s*(?:\w+\.)?(?:NextApiResponse|FastifyReply|ServerResponse|VercelResponse)\b/.test(type))
+    return "$response";
+  if (/^:\s*(?:\w+\.)?Response\b/.test(type) && program.mentions(/["']express["']/))
+    return "$response";
+  if (isRequest(name) && (name === "req" || isResponse(names[index + 1]) || importsServer(program)))
+    return "$request";
+  if (
+    REQUEST_TYPE.test(type) &&
+    (importsServer(program) || /^(?:handle\w*|fetch|middleware)$/.test(fnName))
+  )
+    return "$request";
   if (
     /^:\s*(?:Context|H3Event|RequestEvent|APIContext)\b/.test(type) &&
     program.mentions(/["'](?:hono|koa|h3|astro|@sveltejs\/kit)["']/)
   )
     return "$context";
   if (/^:\s*MessageEvent\b/.test(type)) return "$message";
-  if (program.mentions(/use server/) && isServerAction(program, fn)) return /^_?prev/.test(name) ? undefined : "$input";
+  if (program.mentions(/use server/) && isServerAction(program, fn))
+    return /^_?prev/.test(name) ? undefined : "$input";
 
   const uses = usesOfFunction(program, fn);
   if (index === 0 && uses.some((use) => listensForMessages(program, use))) return "$message";
   const isRouted = uses.some((use) => registersHandler(program, use));
   const isEntry =
     HTTP_METHOD.test(fnName) ||
-    /^(?:middleware|proxy|handler|fetch|loader|action|load|getServerSideProps|onRequest\w*)$/.test(fnName);
-  const isPage = ROUTE_FILE.test(program.path) && /^(?:params|searchParams|request|url)$/.test(path[0] ?? "");
+    /^(?:middleware|proxy|handler|fetch|loader|action|load|getServerSideProps|onRequest\w*)$/.test(
+      fnName,
+    );
+  const isPage =
+    ROUTE_FILE.test(program.path) && /^(?:params|searchParams|request|url)$/.test(path[0] ?? "");
   if (name === "" || /^(?:c|ctx|context|event|props)$/.test(name)) {
     const isPageProps = name === "props" && /(?:^|\/)app\/(?:.*\/)?page\.\w+$/.test(program.path);
     const isKoa = name === "ctx" && index === 0 && (names[1] === "next" || importsServer(program));
     return isRouted || isEntry || isPage || isPageProps || isKoa ? "$context" : undefined;
   }
-  if (index === 0 && (isRouted || HTTP_METHOD.test(fnName) || (isEntry && isRequest(name)))) return "$request";
+  if (index === 0 && (isRouted || HTTP_METHOD.test(fnName) || (isEntry && isRequest(name))))
+    return "$request";
   return index === 1 && isRouted && !/^(?:next|done|info)$/.test(name) ? "$response" : undefined;
 }

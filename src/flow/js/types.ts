@@ -5,15 +5,24 @@ import type { Program } from "../program.ts";
 import { keyOf } from "./expressions.ts";
 
 const DEEPEST = 8;
-const DECLARATIONS = anyKind(["interface_declaration", "type_alias_declaration", "enum_declaration"]);
+const DECLARATIONS = anyKind([
+  "interface_declaration",
+  "type_alias_declaration",
+  "enum_declaration",
+]);
 
 function declaredTypes(program: Program): Map<string | undefined, Node[]> {
-  return groupBy(program.root.findAll(DECLARATIONS), (declaration) => declaration.field("name")?.text);
+  return groupBy(
+    program.root.findAll(DECLARATIONS),
+    (declaration) => declaration.field("name")?.text,
+  );
 }
 
 export function typeName(type: Node): Node | undefined {
   if (type.kind === "type_identifier" || type.kind === "nested_type_identifier") return type;
-  const inner = /^(?:type_annotation|generic_type|union_type|parenthesized_type)$/.test(type.kind) ? type.children[0] : undefined;
+  const inner = /^(?:type_annotation|generic_type|union_type|parenthesized_type)$/.test(type.kind)
+    ? type.children[0]
+    : undefined;
   return inner && typeName(inner);
 }
 
@@ -54,7 +63,11 @@ export function isClosedType(program: Program, type: Node, path: Path, depth = 0
     case "object_type":
     case "interface_body":
       return (
-        key !== undefined && closed(type.children.find((member) => keyOf(member.field("name")) === key)?.field("type"), rest)
+        key !== undefined &&
+        closed(
+          type.children.find((member) => keyOf(member.field("name")) === key)?.field("type"),
+          rest,
+        )
       );
     default:
       return false;

@@ -5,13 +5,21 @@ import { findRole } from "./handlers.ts";
 import { members, occurrence } from "./occurrences.ts";
 import { isClosedType, typeName } from "./types.ts";
 
-const LEAVING = new Set(["return_statement", "raise_statement", "continue_statement", "break_statement"]);
+const LEAVING = new Set([
+  "return_statement",
+  "raise_statement",
+  "continue_statement",
+  "break_statement",
+]);
 const HOLDS_STATEMENTS = new Set(["block", "else_clause", "elif_clause", "except_clause"]);
 const NEVER_RETURNS = /^(?:\w+\.)?(?:abort|exit|fail|error)\(/;
 
 function leaves(statement: Node): boolean {
   if (HOLDS_STATEMENTS.has(statement.kind)) return statement.children.some(leaves);
-  const isCall = statement.kind === "expression_statement" && NEVER_RETURNS.test(statement.text) && !/^log/i.test(statement.text);
+  const isCall =
+    statement.kind === "expression_statement" &&
+    NEVER_RETURNS.test(statement.text) &&
+    !/^log/i.test(statement.text);
   return isCall || LEAVING.has(statement.kind);
 }
 
@@ -24,7 +32,9 @@ function branch(node: Node): Branch | undefined {
     case "if_clause":
       return { test: first, whenTrue: node.parent?.children[0] };
     case "boolean_operator":
-      return node.field("operator")?.text === "and" ? { test: first, whenTrue: second } : { test: first, whenFalse: second };
+      return node.field("operator")?.text === "and"
+        ? { test: first, whenTrue: second }
+        : { test: first, whenFalse: second };
     case "conditional_expression":
       return second && { test: second, whenTrue: first, whenFalse: third };
     case "if_statement":
@@ -56,14 +66,20 @@ function arms(statement: Node): Node[] | undefined {
   const { kind, children } = statement;
   if (kind === "if_statement") return statement.child("else_clause") ? children.slice(1) : [];
   if (kind === "elif_clause") return children.slice(1);
-  if (kind === "try_statement") return children.filter((child) => child.kind === "block" || child.kind === "except_clause");
+  if (kind === "try_statement")
+    return children.filter((child) => child.kind === "block" || child.kind === "except_clause");
   return kind === "case_clause" ? [] : undefined;
 }
 
 function sitesMatching(regex: string): object {
   const having = (kind: string, field: string): object => ({ kind, has: { field, regex } });
   return {
-    any: [having("call", "function"), having("assignment", "left"), having("keyword_argument", "name"), having("pair", "key")],
+    any: [
+      having("call", "function"),
+      having("assignment", "left"),
+      having("keyword_argument", "name"),
+      having("pair", "key"),
+    ],
   };
 }
 
@@ -106,5 +122,7 @@ export const python: Dialect = {
   findRole,
   typeName,
   sitesMatching,
-  aliasRule: { any: [{ kind: "import_statement" }, { kind: "import_from_statement" }, { kind: "assignment" }] },
+  aliasRule: {
+    any: [{ kind: "import_statement" }, { kind: "import_from_statement" }, { kind: "assignment" }],
+  },
 };

@@ -16,18 +16,25 @@ export function unwrap(wrapped: Node): Node {
 export function entry(node: Node): Entry | undefined {
   if (node.kind !== "pair" && node.kind !== "keyword_argument") return undefined;
   const [keyNode, value] = [node.field("key") ?? node.field("name"), node.field("value")];
-  return keyNode && value && { key: node.kind === "pair" ? stringValue(keyNode) : keyNode.text, keyNode, value };
+  return (
+    keyNode &&
+    value && { key: node.kind === "pair" ? stringValue(keyNode) : keyNode.text, keyNode, value }
+  );
 }
 
 export function assignment(node: Node): Assignment | undefined {
   const isWalrus = node.kind === "named_expression";
-  if (!isWalrus && node.kind !== "assignment" && node.kind !== "augmented_assignment") return undefined;
-  const [target, value] = isWalrus ? [node.field("name"), node.field("value")] : [node.field("left"), node.field("right")];
+  if (!isWalrus && node.kind !== "assignment" && node.kind !== "augmented_assignment")
+    return undefined;
+  const [target, value] = isWalrus
+    ? [node.field("name"), node.field("value")]
+    : [node.field("left"), node.field("right")];
   return target && value && { target, value };
 }
 
 function argumentOf(node: Node): Argument {
-  if (node.kind === "list_splat" || node.kind === "dictionary_splat") return { value: node.children[0] ?? node, spread: true };
+  if (node.kind === "list_splat" || node.kind === "dictionary_splat")
+    return { value: node.children[0] ?? node, spread: true };
   const keyword = node.kind === "keyword_argument" ? entry(node) : undefined;
   return keyword ? { name: keyword.key, value: keyword.value } : { value: node };
 }
@@ -49,7 +56,11 @@ const isNumber = (node: Node): boolean => node.kind === "integer" || node.kind =
 function summands(left: Node, right: Node): Node[] {
   const parts = [right];
   let node = left;
-  for (; node.kind === "binary_operator" && operatorOf(node) === "+"; node = node.field("left") as Node) {
+  for (
+    ;
+    node.kind === "binary_operator" && operatorOf(node) === "+";
+    node = node.field("left") as Node
+  ) {
     parts.push(node.field("right") as Node);
   }
   return [node, ...parts.reverse()];
@@ -61,10 +72,14 @@ function lowerBinary(node: Node): Expr {
   const operator = operatorOf(node).replace(/=$/, "");
   const operands = [left, right];
   if (operator === "%" && isString(unwrap(left))) return lowerPercent(unwrap(left), right);
-  const repeated = operator === "*" ? operands.find((side) => isString(side) || /^(?:list|tuple)$/.test(side.kind)) : undefined;
+  const repeated =
+    operator === "*"
+      ? operands.find((side) => isString(side) || /^(?:list|tuple)$/.test(side.kind))
+      : undefined;
   if (repeated) return { is: "choice", options: [repeated] };
   if (!operands.some(isNumber)) {
-    if (operator === "+" || operator === "%") return { is: "text", parts: operator === "+" ? summands(left, right) : operands };
+    if (operator === "+" || operator === "%")
+      return { is: "text", parts: operator === "+" ? summands(left, right) : operands };
     // pathlib joins paths with a slash.
     if (operator === "/") return { is: "text", parts: [left, "/", right] };
     if (operator === "|") return { is: "choice", options: operands };
@@ -78,7 +93,11 @@ function lowerComparison(node: Node): Expr {
     .slice(left.end - node.start, (right ?? left).start - node.start)
     .replace(/[\s\\]+/g, " ")
     .trim();
-  return { is: "operation", operator: { is: "==", "is not": "!=" }[written] ?? written, operands: node.children };
+  return {
+    is: "operation",
+    operator: { is: "==", "is not": "!=" }[written] ?? written,
+    operands: node.children,
+  };
 }
 
 function lowerSubscript(node: Node): Expr {
@@ -86,14 +105,18 @@ function lowerSubscript(node: Node): Expr {
   if (!object || !index) return { is: "unknown" };
   if (index.kind === "slice") return { is: "choice", options: [object] };
   const key = index.kind === "integer" ? index.text : stringValue(index);
-  return key === undefined ? { is: "member", object, key: ITEM, index } : { is: "member", object, key };
+  return key === undefined
+    ? { is: "member", object, key: ITEM, index }
+    : { is: "member", object, key };
 }
 
 export function lower(node: Node): Expr {
   const { kind, children } = node;
   switch (kind) {
     case "identifier":
-      return node.text === "self" || node.text === "cls" ? { is: "self" } : { is: "name", name: node.text };
+      return node.text === "self" || node.text === "cls"
+        ? { is: "self" }
+        : { is: "name", name: node.text };
     case "string":
     case "concatenated_string":
       return lowerString(node);
@@ -107,7 +130,9 @@ export function lower(node: Node): Expr {
     case "ellipsis":
       return { is: "literal", value: null };
     case "attribute":
-      return children[0] ? { is: "member", object: children[0], key: children[1]?.text ?? ITEM } : { is: "unknown" };
+      return children[0]
+        ? { is: "member", object: children[0], key: children[1]?.text ?? ITEM }
+        : { is: "unknown" };
     case "subscript":
       return lowerSubscript(node);
     case "call":
@@ -140,7 +165,9 @@ export function lower(node: Node): Expr {
     case "dictionary_comprehension":
       return {
         is: "record",
-        entries: children.flatMap((child) => entry(child) ?? (child.kind === "dictionary_splat" ? argumentOf(child) : [])),
+        entries: children.flatMap(
+          (child) => entry(child) ?? (child.kind === "dictionary_splat" ? argumentOf(child) : []),
+        ),
       };
     default:
       return { is: FUNCTIONS.has(kind) ? "function" : CLASSES.has(kind) ? "class" : "unknown" };

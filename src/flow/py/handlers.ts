@@ -13,8 +13,11 @@ const VIEWS_FILE = /(?:^|\/)views?(?:\.py$|\/)/;
 /** What FastAPI fills from the application, not from the request. */
 const INJECTED =
   /\b(?:Depends|Security)\(|:\s*\w*(?:Dep|Dependency|Session|CurrentUser|Service|Client|Settings|Connection|D[bB]|BackgroundTasks)\b/;
-/** URL parts that Django's converters usually restrict, and arguments that urls.py usually fixes. */
-const NOT_FREE_TEXT = /(?:^|_)(?:pk|id|uuid|slug|year|month|day|page|url|to|root|class|format)$|template|^(?:kw)?args$/;
+/**
+ * URL parts that Django's converters usually restrict, and arguments that urls.py usually fixes.
+ */
+const NOT_FREE_TEXT =
+  /(?:^|_)(?:pk|id|uuid|slug|year|month|day|page|url|to|root|class|format)$|template|^(?:kw)?args$/;
 
 export interface Route {
   decorator: Node;
@@ -39,22 +42,35 @@ export function routeOf(program: Program, fn: Node): Route | undefined {
 
 export function isDjangoView(program: Program, fn: Node): boolean {
   const name = fn.field("name")?.text ?? "_";
-  if (!/^\(\s*(?:self\s*,\s*)?request\b/.test(fn.field("parameters")?.text ?? "") || !program.mentions(SERVER_IMPORT))
+  if (
+    !/^\(\s*(?:self\s*,\s*)?request\b/.test(fn.field("parameters")?.text ?? "") ||
+    !program.mentions(SERVER_IMPORT)
+  )
     return false;
   if (fn.field("parameters")?.children[0]?.text === "self")
     return /^(?:get|post|put|patch|delete|list|create|retrieve|update|destroy)$/.test(name);
   const isDeclared =
-    VIEWS_FILE.test(program.path) || decoratorsOf(fn).some(({ text }) => /^(?:api_view|require_|csrf_exempt)/.test(text));
-  return isDeclared && !name.startsWith("_") && !usesOfFunction(program, fn).some((use) => use.as === "callee");
+    VIEWS_FILE.test(program.path) ||
+    decoratorsOf(fn).some(({ text }) => /^(?:api_view|require_|csrf_exempt)/.test(text));
+  return (
+    isDeclared &&
+    !name.startsWith("_") &&
+    !usesOfFunction(program, fn).some((use) => use.as === "callee")
+  );
 }
 
-function roleInRoute(program: Program, { path }: Route, { node, name = "" }: Parameter): string | undefined {
+function roleInRoute(
+  program: Program,
+  { path }: Route,
+  { node, name = "" }: Parameter,
+): string | undefined {
   const converter = new RegExp(`<(?:(\\w+)[^:>]*:)?${name}>`).exec(path);
   if (converter) return /^(?:int|float|uuid|any)$/.test(converter[1] ?? "") ? "$number" : "$input";
   if (program.mentions(/^[ \t]*(?:from|import) (?:flask|quart|bottle)\b/m)) return undefined;
   const type = node.field("type");
   const alias = type && program.resolve(type);
-  if (INJECTED.test(node.text) || (alias?.kind === "subscript" && INJECTED.test(alias.text))) return undefined;
+  if (INJECTED.test(node.text) || (alias?.kind === "subscript" && INJECTED.test(alias.text)))
+    return undefined;
   return ANCHORED_PATTERN.test(node.text) ? "$number" : "$parsed";
 }
 
@@ -63,10 +79,18 @@ export function findRole(program: Program, parameter: Parameter): string | undef
   const annotation = node.field("type");
   const type = (annotation && typeName(annotation)?.text.replace(/.*\./, "")) ?? "";
   const route = routeOf(program, fn);
-  const isServed = route !== undefined || program.mentions(SERVER_IMPORT) || VIEWS_FILE.test(program.path);
-  if (isServed && (/^(?:Http)?Request$|^WebSocket$/.test(type) || (/^req(?:uest)?$/.test(name) && !type))) return "$request";
+  const isServed =
+    route !== undefined || program.mentions(SERVER_IMPORT) || VIEWS_FILE.test(program.path);
+  if (
+    isServed &&
+    (/^(?:Http)?Request$|^WebSocket$/.test(type) || (/^req(?:uest)?$/.test(name) && !type))
+  )
+    return "$request";
   if (route) return type === "Response" ? "$response" : roleInRoute(program, route, parameter);
-  if (decoratorsOf(fn).some(({ text }) => TOOL.test(text))) return /^(?:ctx|context)$/.test(name) ? undefined : "$model";
+  if (decoratorsOf(fn).some(({ text }) => TOOL.test(text)))
+    return /^(?:ctx|context)$/.test(name) ? undefined : "$model";
   if (name === "event" && /handler$/.test(fn.field("name")?.text ?? "")) return "$lambda";
-  return !NOT_FREE_TEXT.test(name) && !node.field("value") && isDjangoView(program, fn) ? "$parsed" : undefined;
+  return !NOT_FREE_TEXT.test(name) && !node.field("value") && isDjangoView(program, fn)
+    ? "$parsed"
+    : undefined;
 }

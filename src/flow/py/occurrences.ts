@@ -1,13 +1,27 @@
 import type { Node } from "../../syntax/node.ts";
-import { type Dialect, ITEM, type Occurrence, type Path, type Source, type Write } from "../dialect.ts";
+import {
+  type Dialect,
+  ITEM,
+  type Occurrence,
+  type Path,
+  type Source,
+  type Write,
+} from "../dialect.ts";
 import { CLASSES, FUNCTIONS } from "./expressions.ts";
 
 const SCOPES = new Set([...FUNCTIONS, ...CLASSES, "module"]);
-const PATTERNS = new Set(["pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern", "dictionary_splat_pattern"]);
+const PATTERNS = new Set([
+  "pattern_list",
+  "tuple_pattern",
+  "list_pattern",
+  "list_splat_pattern",
+  "dictionary_splat_pattern",
+]);
 
 const valueFrom = (node: Node, path: Path = []): Source => ({ is: "value", node, path });
 
-export const definitionOf = (node: Node): Node => (node.parent?.kind === "decorated_definition" ? node.parent : node);
+export const definitionOf = (node: Node): Node =>
+  node.parent?.kind === "decorated_definition" ? node.parent : node;
 
 export function decoratorsOf(definition: Node): Node[] {
   const decorated = definitionOf(definition).children.filter((child) => child.kind === "decorator");
@@ -27,11 +41,20 @@ function parameterOf(name: Node, node: Node): Occurrence | undefined {
   if (!fn) return undefined;
   const all = node.parent?.children.filter((other) => !other.kind.endsWith("_separator")) ?? [];
   const index = all.indexOf(node) - Number(/^(?:self|cls)\b/.test(all[0]?.text ?? ""));
-  const from: Source = { is: "parameter", fn, node, index, name: name.text, path: [], rest: node.text.startsWith("*") };
+  const from: Source = {
+    is: "parameter",
+    fn,
+    node,
+    index,
+    name: name.text,
+    path: [],
+    rest: node.text.startsWith("*"),
+  };
   const writes: Write[] = [{ at: node, from, into: [], timing: "entry", type: node.field("type") }];
   const fallback = node.field("value");
   // A call here, such as Query(), describes the parameter to a framework and is not its value.
-  if (fallback && fallback.kind !== "call") writes.push({ at: node, from: valueFrom(fallback), into: [], timing: "default" });
+  if (fallback && fallback.kind !== "call")
+    writes.push({ at: node, from: valueFrom(fallback), into: [], timing: "default" });
   return { scope: fn, writes };
 }
 
@@ -39,7 +62,12 @@ function importOf(name: Node, holder: Node): Occurrence | undefined {
   const statement = holder.parent;
   const dotted = holder.field("name") ?? holder;
   const bound = holder.field("alias") ?? dotted.children[0];
-  if (!statement?.kind.startsWith("import_") || bound !== name || statement.field("module_name") === holder) return undefined;
+  if (
+    !statement?.kind.startsWith("import_") ||
+    bound !== name ||
+    statement.field("module_name") === holder
+  )
+    return undefined;
   const module = statement.field("module_name")?.text;
   const from: Source = {
     is: "import",
@@ -77,9 +105,13 @@ export function occurrence(name: Node): Occurrence | undefined {
       return parent.children[0] === pattern ? parameterOf(name, parent) : {};
     case "assignment":
       if (!is("left")) return {};
-      return right === parent ? undefined : declared(parent, valueFrom(right, path), { type: parent.field("type") });
+      return right === parent
+        ? undefined
+        : declared(parent, valueFrom(right, path), { type: parent.field("type") });
     case "augmented_assignment":
-      return is("left") ? { writes: [{ at: parent, from: valueFrom(parent), into: [], timing: "append" }] } : {};
+      return is("left")
+        ? { writes: [{ at: parent, from: valueFrom(parent), into: [], timing: "append" }] }
+        : {};
     case "named_expression":
       return is("name") ? declared(parent, valueFrom(parent.field("value") ?? parent)) : {};
     case "for_statement":
@@ -88,16 +120,22 @@ export function occurrence(name: Node): Occurrence | undefined {
       if (!is("left")) return {};
       return {
         scope: parent.parent,
-        writes: [{ at: pattern, from: valueFrom(right, [ITEM, ...path]), into: [], timing: "entry" }],
+        writes: [
+          { at: pattern, from: valueFrom(right, [ITEM, ...path]), into: [], timing: "entry" },
+        ],
       };
     case "as_pattern_target": {
       const holder = parent.parent as Node;
-      return declared(holder, holder.parent?.kind === "with_item" ? valueFrom(holder, path) : { is: "unknown" });
+      return declared(
+        holder,
+        holder.parent?.kind === "with_item" ? valueFrom(holder, path) : { is: "unknown" },
+      );
     }
     case "function_definition":
     case "class_definition": {
       const made = is("name") ? declared(parent, valueFrom(parent), { timing: "entry" }) : {};
-      // Any function can be imported. Only a decorated one is taken to have callers besides those in sight.
+      // Any function can be imported. Only a decorated one is taken to have callers besides those
+      // in sight.
       return made?.scope ? { ...made, exported: definitionOf(parent) !== parent } : made;
     }
     case "global_statement":
@@ -132,32 +170,49 @@ const INHERITED: [RegExp, Record<string, string>][] = [
 ];
 
 export function members(classNode: Node): ReturnType<Dialect["members"]> {
-  const member = (name: string, at: Node, from: Source, type?: Node): ReturnType<Dialect["members"]>[number] => ({
+  const member = (
+    name: string,
+    at: Node,
+    from: Source,
+    type?: Node,
+  ): ReturnType<Dialect["members"]>[number] => ({
     name,
     write: { at, from, into: [], timing: "entry", type },
     isPrivate: name.startsWith("_"),
   });
   const own = (classNode.field("body")?.children ?? []).flatMap((statement) => {
-    const node = statement.field("definition") ?? (statement.kind === "expression_statement" ? statement.children[0] : statement);
+    const node =
+      statement.field("definition") ??
+      (statement.kind === "expression_statement" ? statement.children[0] : statement);
     const name = node && (node.field("name") ?? node.field("left"));
     if (!node || name?.kind !== "identifier") return [];
     if (node.kind === "assignment") {
       const [value, type] = [node.field("right"), node.field("type")];
       // An annotated field is one that a dataclass or a model fills from its constructor.
       return [
-        member(name.text, node, value && (!type || /^[A-Z_\d]+$/.test(name.text)) ? valueFrom(value) : { is: "unknown" }, type),
+        member(
+          name.text,
+          node,
+          value && (!type || /^[A-Z_\d]+$/.test(name.text)) ? valueFrom(value) : { is: "unknown" },
+          type,
+        ),
       ];
     }
     return [
       member(
         name.text,
         node,
-        decoratorsOf(node).some(({ text }) => /property$/.test(text)) ? { is: "unknown" } : valueFrom(node),
+        decoratorsOf(node).some(({ text }) => /property$/.test(text))
+          ? { is: "unknown" }
+          : valueFrom(node),
       ),
     ];
   });
   const bases = classNode.field("superclasses")?.text ?? "";
   const inherited = Object.entries(INHERITED.find(([pattern]) => pattern.test(bases))?.[1] ?? {});
   const open = inherited.filter(([name]) => !own.some((other) => other.name === name));
-  return [...own, ...open.map(([name, module]) => member(name, classNode, { is: "import", module, path: [] }))];
+  return [
+    ...own,
+    ...open.map(([name, module]) => member(name, classNode, { is: "import", module, path: [] })),
+  ];
 }

@@ -7,20 +7,25 @@ const DEEPEST = 8;
 const CLOSED =
   /^(?:\w+\.)*(?:int|float|bool|None|Decimal|UUID\d?|date|datetime|time|timedelta|(?:Strict|Positive|NonNegative)(?:Int|Float|Bool)|IPv(?:4|6|Any)Address|con(?:int|float)\(.*)$/;
 /** pydantic and FastAPI refuse a value that does not match. */
-export const ANCHORED_PATTERN = /\b(?:pattern|regex)\s*=\s*r?["']\^(?:\[[^^\]][^\]]*\]|\\[^SWD]|[^.["'\\])*\$["']/;
+export const ANCHORED_PATTERN =
+  /\b(?:pattern|regex)\s*=\s*r?["']\^(?:\[[^^\]][^\]]*\]|\\[^SWD]|[^.["'\\])*\$["']/;
 
 /** For `list[int]`: `list`, and `int`. */
 function generic(type: Node): { name: string; args: Node[] } | undefined {
   if (type.kind !== "generic_type" && type.kind !== "subscript") return undefined;
   const [head, ...rest] = type.children;
-  return { name: head?.text.replace(/.*\./, "") ?? "", args: type.kind === "subscript" ? rest : (rest[0]?.children ?? []) };
+  return {
+    name: head?.text.replace(/.*\./, "") ?? "",
+    args: type.kind === "subscript" ? rest : (rest[0]?.children ?? []),
+  };
 }
 
 export function typeName(wrapped: Node): Node | undefined {
   const type = unwrap(wrapped);
   if (type.kind === "identifier" || type.kind === "attribute") return type;
   const applied = generic(type);
-  const inner = applied && /^(?:Optional|Annotated)$/.test(applied.name) ? applied.args[0] : type.children[0];
+  const inner =
+    applied && /^(?:Optional|Annotated)$/.test(applied.name) ? applied.args[0] : type.children[0];
   return inner && type.kind !== "string" ? typeName(inner) : undefined;
 }
 
@@ -30,12 +35,17 @@ export function isClosedType(program: Program, wrapped: Node, path: Path, depth 
     !!inner && depth < DEEPEST && isClosedType(program, inner, at, depth + 1);
   const [key, ...rest] = path;
   if (CLOSED.test(type.text) || ANCHORED_PATTERN.test(type.text)) return true;
-  if (type.kind === "union_type" || type.kind === "binary_operator") return type.children.every((option) => closed(option));
+  if (type.kind === "union_type" || type.kind === "binary_operator")
+    return type.children.every((option) => closed(option));
   const { name, args = [] } = generic(type) ?? {};
   if (name === "Literal") return true;
   if (name === "Union") return args.every((option) => closed(option));
   if (name === "Optional" || name === "Annotated" || name === "Final") return closed(args[0]);
-  if (name) return /^(?:list|set|sequence|iterable|tuple)$/i.test(name) && closed(args[0], key === ITEM ? rest : []);
+  if (name)
+    return (
+      /^(?:list|set|sequence|iterable|tuple)$/i.test(name) &&
+      closed(args[0], key === ITEM ? rest : [])
+    );
 
   const declaration = program.resolve(type);
   if (declaration.kind !== "class_definition") return declaration !== type && closed(declaration);

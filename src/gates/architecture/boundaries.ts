@@ -2,22 +2,36 @@ import { posix } from "node:path";
 import type { Entry } from "../../config/architecture.ts";
 import { globMatcher, moduleFinder } from "../../config/globs.ts";
 import { type Edge, fileOf } from "../../graph/graph.ts";
-import { type Breach, breachAt, edgesFrom, nameOf, type Project, quoted, targetMatcher } from "./breach.ts";
+import {
+  type Breach,
+  breachAt,
+  edgesFrom,
+  nameOf,
+  type Project,
+  quoted,
+  targetMatcher,
+} from "./breach.ts";
 import { cyclesAmong } from "./cycles.ts";
 
 type Boundary = Entry<"boundaries">;
 
 /** The import of a module's entry, spelt as the faulty one is. */
-function rightImport({ from, import: { specifier } }: Edge, inner: string, module: string, entry: string): string {
+function rightImport(
+  { from, import: { specifier } }: Edge,
+  inner: string,
+  module: string,
+  entry: string,
+): string {
   const isPython = from.endsWith(".py");
   const parts = specifier.split(isPython ? "." : "/");
   const at = parts.lastIndexOf(posix.basename(module));
   if (at < 0 || entry.includes("*") || inner === "") return posix.join(module, entry);
   const ending = isPython ? "" : (/\.[cm]?[jt]sx?$/.exec(specifier)?.[0] ?? "");
   const stem = entry.replace(/\.\w+$/, "");
-  return [...parts.slice(0, at + 1), ...(/^(?:index|__init__)$/.test(stem) && !ending ? [] : [stem + ending])].join(
-    isPython ? "." : "/",
-  );
+  return [
+    ...parts.slice(0, at + 1),
+    ...(/^(?:index|__init__)$/.test(stem) && !ending ? [] : [stem + ending]),
+  ].join(isPython ? "." : "/");
 }
 
 function pastEntries(edges: Edge[], modules: string[], entry: string[]): Breach[] {
@@ -36,7 +50,11 @@ function pastEntries(edges: Edge[], modules: string[], entry: string[]): Breach[
         "Move what both need to a place outside the modules.",
       );
     const fix = `Import it from "${rightImport(edge, inner, module, entry[0])}", and export it in ${posix.join(module, entry[0])}.`;
-    return breachAt(edge, `imports ${target}, past the entry of the module ${module} (entry: ${quoted(entry)})`, fix);
+    return breachAt(
+      edge,
+      `imports ${target}, past the entry of the module ${module} (entry: ${quoted(entry)})`,
+      fix,
+    );
   });
 }
 
@@ -50,10 +68,16 @@ function offTheLists(edges: Edge[], { from = [], deny = [], allow }: Boundary): 
   return edges.flatMap((edge) => {
     const [denial, target] = [denies(edge), fileOf(edge)];
     if (denial && !allows(edge))
-      return breachAt(edge, `imports ${nameOf(edge)} (from: ${quoted(from)}, deny: \`${denial}\`)`, advice);
+      return breachAt(
+        edge,
+        `imports ${nameOf(edge)} (from: ${quoted(from)}, deny: \`${denial}\`)`,
+        advice,
+      );
     // Beside `deny`, `allow` lists its exceptions.
     const isUnlisted = allow && deny.length === 0 && target && !allows(edge) && !isOwn(target);
-    return isUnlisted ? breachAt(edge, `imports ${target}, which ${quoted(from)} is not allowed`, advice) : [];
+    return isUnlisted
+      ? breachAt(edge, `imports ${target}, which ${quoted(from)} is not allowed`, advice)
+      : [];
   });
 }
 
@@ -83,5 +107,7 @@ export async function checkBoundary(boundary: Boundary, project: Project): Promi
   const edges = await edgesFrom(project, project.paths.filter(isImporter), allowTypeImports);
   if (modules) return pastEntries(edges, modules, entry);
   if (layers) return upTheLayers(edges, layers);
-  return noCycles ? cyclesAmong(edges.filter(({ to }) => to.is === "file")) : offTheLists(edges, boundary);
+  return noCycles
+    ? cyclesAmong(edges.filter(({ to }) => to.is === "file"))
+    : offTheLists(edges, boundary);
 }

@@ -10,10 +10,15 @@ export interface Breach {
   place?: Place;
   message: string;
   fix: string;
-  /** What identifies it wherever it moves, and what does so in its own file when its target moves. */
+  /**
+   * What identifies it wherever it moves, and what does so in its own file when its target moves.
+   */
   code: string;
   shape?: string;
-  /** For a fault of a path: the file or folder that has it. It is the same fault elsewhere only when that one was renamed. */
+  /**
+   * For a fault of a path: the file or folder that has it. It is the same fault elsewhere only when
+   * that one was renamed.
+   */
   owner?: string;
   /** Breaches of one group are one fault, seen from several files. */
   group?: string;
@@ -30,7 +35,11 @@ export interface Project {
 export const quoted = (items: string[]): string => items.map((item) => `\`${item}\``).join(", ");
 
 export const nameOf = ({ to, import: { specifier } }: Edge): string =>
-  to.is === "file" ? to.path : to.is === "package" && to.name.startsWith("node:") ? to.name : specifier;
+  to.is === "file"
+    ? to.path
+    : to.is === "package" && to.name.startsWith("node:")
+      ? to.name
+      : specifier;
 
 export function breachAt(edge: Edge, message: string, fix: string, subject = nameOf(edge)): Breach {
   return {
@@ -56,7 +65,8 @@ export function targetMatcher(globs: string[]): (edge: Edge) => string | undefin
     .filter((glob) => !glob.startsWith("!"))
     .map((glob) => ({ glob, matches: globMatcher([...spellings(glob), ...exceptions]) }));
   return ({ to, import: { specifier, names }, from }) => {
-    const members = from.endsWith(".py") && to.is === "package" ? names.map((name) => `${to.name}/${name}`) : [];
+    const members =
+      from.endsWith(".py") && to.is === "package" ? names.map((name) => `${to.name}/${name}`) : [];
     const candidates = [
       to.is === "file" ? to.path : to.is === "package" ? to.name : "",
       specifier.startsWith(".") ? "" : specifier,
@@ -66,7 +76,13 @@ export function targetMatcher(globs: string[]): (edge: Edge) => string | undefin
   };
 }
 
-export async function edgesFrom({ graph }: Project, files: string[], allowTypeImports: boolean): Promise<Edge[]> {
+export async function edgesFrom(
+  { graph }: Project,
+  files: string[],
+  allowTypeImports: boolean,
+): Promise<Edge[]> {
   await graph.load(files);
-  return files.flatMap((file) => graph.edgesOf(file)).filter((edge) => !(allowTypeImports && edge.import.isTypeOnly));
+  return files
+    .flatMap((file) => graph.edgesOf(file))
+    .filter((edge) => !(allowTypeImports && edge.import.isTypeOnly));
 }

@@ -7,15 +7,28 @@ import { normalForm } from "../../syntax/normal-form.ts";
 import { digest } from "../../system/digest.ts";
 import { renaming } from "./names.ts";
 
-const spot = (node: Node, message: string, fix: string, code = message): Spot => ({ ...node.span, message, fix, code });
-const atTop = (message: string, fix: string): Spot => ({ start: 0, end: 0, message, fix, code: message });
-const shown = (pattern: CodePattern): string => `\`${typeof pattern === "string" ? pattern : JSON.stringify(pattern)}\``;
+const spot = (node: Node, message: string, fix: string, code = message): Spot => ({
+  ...node.span,
+  message,
+  fix,
+  code,
+});
+const atTop = (message: string, fix: string): Spot => ({
+  start: 0,
+  end: 0,
+  message,
+  fix,
+  code: message,
+});
+const shown = (pattern: CodePattern): string =>
+  `\`${typeof pattern === "string" ? pattern : JSON.stringify(pattern)}\``;
 
 function matchesOf({ root }: Program, pattern: CodePattern): Node[] | undefined {
   try {
     return root.findAll(ruleOf(pattern));
   } catch {
-    // The config was checked against every grammar, so this pattern is in another language than this file.
+    // The config was checked against every grammar, so this pattern is in another language than
+    // this file.
     return undefined;
   }
 }
@@ -36,18 +49,34 @@ function forbidden(program: Program, patterns: CodePattern[]): Spot[] {
 function globalsUsed(program: Program, names: string[]): Spot[] {
   const { kinds } = program.dialect;
   const regex = `(^|\\.)(${names.map((name) => name.replace(/.*\./, "").replace(/\W/g, "\\$&")).join("|")})$`;
-  const candidates = names.length === 0 ? [] : program.root.findAll({ ...anyKind([...kinds.name, ...kinds.member]), regex });
+  const candidates =
+    names.length === 0
+      ? []
+      : program.root.findAll({ ...anyKind([...kinds.name, ...kinds.member]), regex });
   return candidates.flatMap((node) => {
-    const name = node.text.replace(/\?\./g, ".").replace(/^(?:globalThis|window|self|global|builtins)\./, "");
+    const name = node.text
+      .replace(/\?\./g, ".")
+      .replace(/^(?:globalThis|window|self|global|builtins)\./, "");
     const [root] = node.findAll(anyKind(kinds.name));
     // Python's `os.environ` or `time.time` is reached through an import, not a global.
     const from = root && program.bindings.of(root)?.writes[0]?.from;
     const isOutside =
-      root && program.dialect.occurrence(root) && (!program.bindings.of(root) || (from?.is === "import" && name.includes(".")));
+      root &&
+      program.dialect.occurrence(root) &&
+      (!program.bindings.of(root) || (from?.is === "import" && name.includes(".")));
     const isNamed =
-      names.includes(name) || (from?.is === "import" && names.includes(name.replace(/^\w+\./, "")) && name.split(".").length > 2);
+      names.includes(name) ||
+      (from?.is === "import" &&
+        names.includes(name.replace(/^\w+\./, "")) &&
+        name.split(".").length > 2);
     return isOutside && isNamed && !node.closest(new Set(["type_query"]))
-      ? [spot(node, `uses the global \`${name}\` (forbidGlobals)`, "Take it, or its result, as a parameter.")]
+      ? [
+          spot(
+            node,
+            `uses the global \`${name}\` (forbidGlobals)`,
+            "Take it, or its result, as a parameter.",
+          ),
+        ]
       : [];
   });
 }
@@ -67,7 +96,8 @@ function exportsOf({ root, dialect }: Program): Exported[] {
   return root.children
     .filter(({ kind }) => kind === "export_statement")
     .flatMap((statement) => {
-      if (/^export\s+default\b/.test(statement.text)) return [{ node: statement.tokens[0] as Node, name: "default" }];
+      if (/^export\s+default\b/.test(statement.text))
+        return [{ node: statement.tokens[0] as Node, name: "default" }];
       const holder = statement.field("declaration") ?? statement.child("export_clause");
       return (holder?.field("name") ? [holder] : (holder?.children ?? [])).flatMap((item) =>
         named(item.field("alias") ?? item.field("name")),
@@ -81,24 +111,37 @@ const DICTATED_EXPORT =
 function exportFaults(program: Program, rules: Entry<"conventions">["exports"]): Spot[] {
   const all = rules ? exportsOf(program) : [];
   const byDefault = all.find(({ name }) => name === "default");
-  const isModule = program.dialect.family === "js" && !/\.(?:svelte|vue|astro|html?)$/.test(program.path);
+  const isModule =
+    program.dialect.family === "js" && !/\.(?:svelte|vue|astro|html?)$/.test(program.path);
   return [
     ...(rules?.default === "forbid" && byDefault
-      ? [spot(byDefault.node, "has a default export (exports.default: forbid)", "Export it by name, and update its imports.")]
+      ? [
+          spot(
+            byDefault.node,
+            "has a default export (exports.default: forbid)",
+            "Export it by name, and update its imports.",
+          ),
+        ]
       : []),
     ...(rules?.default === "require" && isModule && !byDefault
       ? [atTop("has no default export (exports.default: require)", "Add `export default`.")]
       : []),
     ...all.flatMap(({ node, name }) => {
-      const better = rules?.name && !DICTATED_EXPORT.test(name) ? renaming(name, rules.name) : undefined;
-      return better ? [spot(node, `the export \`${name}\` is not ${rules?.name}`, `Rename it to ${better}.`)] : [];
+      const better =
+        rules?.name && !DICTATED_EXPORT.test(name) ? renaming(name, rules.name) : undefined;
+      return better
+        ? [spot(node, `the export \`${name}\` is not ${rules?.name}`, `Rename it to ${better}.`)]
+        : [];
     }),
   ];
 }
 
 function passesOn(statement: Node): boolean {
   if (statement.kind === "export_statement")
-    return !statement.field("declaration") && (statement.field("value")?.kind ?? "identifier") === "identifier";
+    return (
+      !statement.field("declaration") &&
+      (statement.field("value")?.kind ?? "identifier") === "identifier"
+    );
   return (
     /^(?:(?:future_)?import_|hash_bang|empty_)/.test(statement.kind) ||
     statement.children[0]?.kind === "string" ||
@@ -110,16 +153,30 @@ export function inspect(entry: Entry<"purity"> | Entry<"conventions">): Probe["r
   return (path, script, parsed) => {
     const program = programOf(path, script, parsed, []);
     if ("forbidGlobals" in entry)
-      return [...globalsUsed(program, entry.forbidGlobals), ...forbidden(program, entry.forbidPatterns)];
-    const missing = entry.requirePatterns.filter((pattern) => matchesOf(program, pattern)?.length === 0);
-    const own = entry.reexportsOnly ? program.root.children.filter((statement) => !passesOn(statement)) : [];
+      return [
+        ...globalsUsed(program, entry.forbidGlobals),
+        ...forbidden(program, entry.forbidPatterns),
+      ];
+    const missing = entry.requirePatterns.filter(
+      (pattern) => matchesOf(program, pattern)?.length === 0,
+    );
+    const own = entry.reexportsOnly
+      ? program.root.children.filter((statement) => !passesOn(statement))
+      : [];
     return [
       ...exportFaults(program, entry.exports),
       ...own.map((node) =>
-        spot(node, "holds code of its own (reexportsOnly)", "Move it into another file, and re-export it from here."),
+        spot(
+          node,
+          "holds code of its own (reexportsOnly)",
+          "Move it into another file, and re-export it from here.",
+        ),
       ),
       ...missing.map((pattern) =>
-        atTop(`lacks the required pattern ${shown(pattern)}`, "Add it, or move the file to where it is not required."),
+        atTop(
+          `lacks the required pattern ${shown(pattern)}`,
+          "Add it, or move the file to where it is not required.",
+        ),
       ),
       ...forbidden(program, entry.forbidPatterns),
     ];

@@ -20,7 +20,8 @@ export interface RuleBreach extends Breach {
 
 type CodeEntry = Entry<"purity"> | Entry<"conventions">;
 
-const keyOf = (entry: object): string => digest(JSON.stringify({ ...entry, why: undefined })).slice(0, 12);
+const keyOf = (entry: object): string =>
+  digest(JSON.stringify({ ...entry, why: undefined })).slice(0, 12);
 
 function readsCode(entry: CodeEntry): boolean {
   const asks =
@@ -46,14 +47,22 @@ async function checkCode(entry: CodeEntry, { graph, paths }: Project): Promise<B
   );
 }
 
-function unmatchedGlobs(architecture: Architecture, policy: Policy, { graph: { tree } }: Project): RuleBreach[] {
-  const isPath = (glob: string): boolean => glob.includes("/") && tree.folders().has(glob.split("/")[0] ?? "");
+function unmatchedGlobs(
+  architecture: Architecture,
+  policy: Policy,
+  { graph: { tree } }: Project,
+): RuleBreach[] {
+  const isPath = (glob: string): boolean =>
+    glob.includes("/") && tree.folders().has(glob.split("/")[0] ?? "");
   return Object.entries(architecture).flatMap(([section, entries]) =>
     entries.flatMap((entry, at) =>
       Object.entries(entry).flatMap(([key, value]) => {
-        const namesTargets = /^(?:deny|forbidImports)$/.test(key) || (key === "allow" && section === "boundaries");
+        const namesTargets =
+          /^(?:deny|forbidImports)$/.test(key) || (key === "allow" && section === "boundaries");
         const globs =
-          namesTargets || /^(?:modules|files|from|layers|noCycles)$/.test(key) ? ([value ?? []].flat(2) as string[]) : [];
+          namesTargets || /^(?:modules|files|from|layers|noCycles)$/.test(key)
+            ? ([value ?? []].flat(2) as string[])
+            : [];
         const dead = globs.filter(
           (glob) =>
             !glob.startsWith("!") &&
@@ -61,7 +70,12 @@ function unmatchedGlobs(architecture: Architecture, policy: Policy, { graph: { t
             !tree.paths().some((key === "modules" ? moduleFinder : globMatcher)([glob])),
         );
         return dead.map((glob) => {
-          const place = { start: 0, end: 0, column: 1, line: policy.lineOf(["architecture", section, at, key]) };
+          const place = {
+            start: 0,
+            end: 0,
+            column: 1,
+            line: policy.lineOf(["architecture", section, at, key]),
+          };
           return {
             rule: "unmatched-glob",
             file: CONFIG,
@@ -83,7 +97,9 @@ async function importFaults(
   mayLackPackages: string[],
 ): Promise<RuleBreach[]> {
   const judged = [
-    ...purity.filter(({ forbidImports }) => forbidImports.length > 0).map(({ files }) => globMatcher(files)),
+    ...purity
+      .filter(({ forbidImports }) => forbidImports.length > 0)
+      .map(({ files }) => globMatcher(files)),
     ...boundaries.map(importersOf),
   ];
   const unresolved = (
@@ -96,12 +112,17 @@ async function importFaults(
   const edges = await edgesFrom(project, mayLackPackages, false);
   return [
     ...unresolved.map((edge) => ({
-      ...breachAt(edge, `\`${edge.import.specifier}\` cannot be resolved, so no rule can judge it`, ""),
+      ...breachAt(
+        edge,
+        `\`${edge.import.specifier}\` cannot be resolved, so no rule can judge it`,
+        "",
+      ),
       rule: "unresolved-import",
       isLack: true,
     })),
     ...edges.flatMap((edge) => {
-      const name = edge.to.is === "package" && !edge.import.isOptional ? edge.to.undeclared : undefined;
+      const name =
+        edge.to.is === "package" && !edge.import.isOptional ? edge.to.undeclared : undefined;
       return name
         ? [
             {
@@ -115,19 +136,24 @@ async function importFaults(
   ];
 }
 
-/** Every departure of a tree from the architecture. With a focus, only those files are searched for undeclared packages. */
+/**
+ * Every departure of a tree from the architecture. With a focus, only those files are searched for
+ * undeclared packages.
+ */
 export async function evaluate(
   architecture: Architecture,
   policy: Policy,
   tree: Tree,
   store: FactStore,
   focus?: string[],
-): Promise<{ breaches: RuleBreach[]; gaps: Unchecked[] }> {
+): Promise<{ breaches: RuleBreach[]; notChecked: Unchecked[] }> {
   const { structure, purity, boundaries, conventions } = architecture;
   const probes = [...purity, ...conventions]
     .filter(readsCode)
     .map((entry) => ({ key: keyOf(entry), run: inspect(entry), covers: globMatcher(entry.files) }));
-  const graph = new Graph(tree, store, (path): Probe[] => probes.filter(({ covers }) => covers(path)));
+  const graph = new Graph(tree, store, (path): Probe[] =>
+    probes.filter(({ covers }) => covers(path)),
+  );
   const project = { graph, paths: tree.paths().filter((path) => !policy.ignores(path)) };
   const found: RuleBreach[][] = [];
   const add = (rule: string, entry: { why?: string | undefined }, breaches: Breach[]): void => {
@@ -145,13 +171,24 @@ export async function evaluate(
   };
   for (const entry of structure) add("structure", entry, checkStructure(entry, project));
   for (const entry of purity)
-    add("purity", entry, [...(await checkImportPurity(entry, project)), ...(await checkCode(entry, project))]);
+    add("purity", entry, [
+      ...(await checkImportPurity(entry, project)),
+      ...(await checkCode(entry, project)),
+    ]);
   for (const entry of boundaries) add("boundaries", entry, await checkBoundary(entry, project));
   for (const entry of conventions)
-    add("conventions", entry, [...checkNames(entry, project), ...(await checkCode(entry, project))]);
-  found.push(await importFaults(architecture, project, focus ?? project.paths), unmatchedGlobs(architecture, policy, project));
-  const gaps = [...graph.facts].flatMap(([file, { gap }]): Unchecked[] =>
-    gap && !policy.ignores(file) ? [{ gate: "architecture", file, cause: gap }] : [],
+    add("conventions", entry, [
+      ...checkNames(entry, project),
+      ...(await checkCode(entry, project)),
+    ]);
+  found.push(
+    await importFaults(architecture, project, focus ?? project.paths),
+    unmatchedGlobs(architecture, policy, project),
   );
-  return { breaches: found.flat().filter(({ file }) => !policy.ignores(file)), gaps };
+  const notChecked = [...graph.facts].flatMap(([file, { whyUnchecked }]): Unchecked[] =>
+    whyUnchecked && !policy.ignores(file)
+      ? [{ gate: "architecture", file, cause: whyUnchecked }]
+      : [],
+  );
+  return { breaches: found.flat().filter(({ file }) => !policy.ignores(file)), notChecked };
 }

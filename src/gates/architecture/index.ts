@@ -7,17 +7,18 @@ import type { Change } from "../../model/change.ts";
 import type { Finding } from "../../model/finding.ts";
 import { CONFIG } from "../../model/layout.ts";
 import { digest } from "../../system/digest.ts";
-import type { Repo } from "../../system/repo.ts";
-import { Store } from "../../system/store.ts";
+import type { Repo } from "../../system/git/repo.ts";
+import { Store } from "../../system/storage/store.ts";
 import { type FileResult, manualOf } from "../findings.ts";
 import { evaluate, type RuleBreach } from "./evaluate.ts";
 
 export interface Versions extends FileResult {
   /** The findings of each reference, when the present tree has any. */
-  olds: Finding[][];
+  earlierOnes: Finding[][];
 }
 
-const RESOLUTION_FILE = /(?:^|\/)(?:package\.json|[tj]sconfig[\w.-]*\.json|deno\.jsonc?|pnpm-workspace\.yaml)$/;
+const RESOLUTION_FILE =
+  /(?:^|\/)(?:package\.json|[tj]sconfig[\w.-]*\.json|deno\.jsonc?|pnpm-workspace\.yaml)$/;
 
 function findingOf(
   { rule, file, place, message, fix, code, shape, owner, group, isLack }: RuleBreach,
@@ -25,7 +26,11 @@ function findingOf(
 ): Finding {
   const manual = manualOf(rule);
   const { start = 0, end = 0, line = 1, column = 1 } = place ?? {};
-  const identity = { code: digest(`${code} ${owner && stays(owner) ? owner : ""}`), parts: [], shape };
+  const identity = {
+    code: digest(`${code} ${owner && stays(owner) ? owner : ""}`),
+    parts: [],
+    shape,
+  };
   return {
     gate: "architecture",
     rule,
@@ -54,22 +59,30 @@ export async function checkArchitecture(
   const tree = Tree.of(repo, change);
   const affectsAll = paths.some((path) => RESOLUTION_FILE.test(path) || PYTHON_MANIFEST.test(path));
   const focus = affectsAll ? undefined : paths;
-  const { breaches, gaps } = await evaluate(architecture, policy, tree, store, focus);
+  const { breaches, notChecked } = await evaluate(architecture, policy, tree, store, focus);
   const earlier =
-    breaches.length > 0 ? change.references.map((reference) => tree.rewound(change.allPaths ?? change.paths, reference)) : [];
+    breaches.length > 0
+      ? change.references.map((reference) =>
+          tree.rewound(change.allPaths ?? change.paths, reference),
+        )
+      : [];
   const stays = (path: string): boolean =>
     [tree, ...earlier.slice(0, 1)].every((one) => one.has(path) || one.folders().has(path));
-  const olds: Finding[][] = [];
+  const earlierOnes: Finding[][] = [];
   for (const old of earlier) {
     const found = (await evaluate(architecture, policy, old, store, focus)).breaches;
     // A glob that was just written has no past.
-    olds.push(found.filter(({ file }) => file !== CONFIG || !paths.includes(CONFIG)).map((breach) => findingOf(breach, stays)));
+    earlierOnes.push(
+      found
+        .filter(({ file }) => file !== CONFIG || !paths.includes(CONFIG))
+        .map((breach) => findingOf(breach, stays)),
+    );
   }
   store.save(tree);
   const changed = new Set(paths);
   return {
     findings: breaches.map((breach) => findingOf(breach, stays)),
-    olds,
-    unchecked: gaps.filter(({ file = "" }) => changed.has(file)),
+    earlierOnes,
+    unchecked: notChecked.filter(({ file = "" }) => changed.has(file)),
   };
 }

@@ -12,18 +12,23 @@ export async function checkImportPurity(
   const isPure = globMatcher(files);
   const forbids = targetMatcher(forbidImports);
   const counts = (edge: Edge): boolean => !(allowTypeImports && edge.import.isTypeOnly);
-  const reached = await project.graph.loadReach(project.paths.filter(isPure), (edge) => counts(edge) && !forbids(edge));
+  const reached = await project.graph.loadReach(
+    project.paths.filter(isPure),
+    (edge) => counts(edge) && !forbids(edge),
+  );
   const edges = await edgesFrom(project, [...reached], allowTypeImports);
   const importers = groupBy(edges, fileOf);
 
-  // Backwards from each forbidden thing, so that each chain is a shortest one. A pure file answers for its own imports.
+  // Backwards from each forbidden thing, so that each chain is a shortest one. A pure file answers
+  // for its own imports.
   return [...groupBy(edges.filter(forbids), nameOf)].flatMap(([name, lasts]) => {
     const chains = new Map(lasts.map((edge) => [edge, [name]]));
     const seen = new Set<string>();
     for (const [{ from }, chain] of chains) {
       if (isPure(from) || seen.has(from)) continue;
       seen.add(from);
-      for (const edge of importers.get(from) ?? []) if (!chains.has(edge)) chains.set(edge, [from, ...chain]);
+      for (const edge of importers.get(from) ?? [])
+        if (!chains.has(edge)) chains.set(edge, [from, ...chain]);
     }
     const rule = `(forbidImports: \`${forbids(lasts[0] as Edge)}\`)`;
     return [...chains]

@@ -8,9 +8,14 @@ export function checkStructure(
   { modules, require, allow, forbid, maxDepth = Infinity }: Entry<"structure">,
   { paths }: Project,
 ): Breach[] {
-  const isAllowed = allow ? globMatcher([...allow, ...require.filter((name) => !name.endsWith("/"))]) : () => true;
+  const isAllowed = allow
+    ? globMatcher([...allow, ...require.filter((name) => !name.endsWith("/"))])
+    : () => true;
   const isForbidden = globMatcher(forbid);
-  const needs = require.map((name) => ({ name, isMet: globMatcher([name.endsWith("/") ? `${name}*` : name]) }));
+  const needs = require.map((name) => ({
+    name,
+    isMet: globMatcher([name.endsWith("/") ? `${name}*` : name]),
+  }));
   return [...groupBy(paths, moduleFinder(modules))].flatMap(([module, files]): Breach[] => {
     if (module === undefined) return [];
     const inner = files.map((file) => (module === "." ? file : file.slice(module.length + 1)));
@@ -43,7 +48,10 @@ export function checkStructure(
           `Move it to one of ${quoted(allow ?? [])} in that module.`,
         );
       return name.split("/").length > maxDepth
-        ? stray(`\`${name}\` lies deeper in its module than maxDepth ${maxDepth}`, "Move it up, or split the module.")
+        ? stray(
+            `\`${name}\` lies deeper in its module than maxDepth ${maxDepth}`,
+            "Move it up, or split the module.",
+          )
         : [];
     });
     return [...lacks, ...strays];

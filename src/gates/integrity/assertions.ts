@@ -25,45 +25,75 @@ export function without(assertions: Assertion[], others: Assertion[]): Assertion
 }
 
 const isPartOf = (part: Assertion, whole: Assertion): boolean =>
-  whole.subject !== "" && part.subject !== whole.subject && part.subject.replace(/^len/, "").startsWith(whole.subject);
+  whole.subject !== "" &&
+  part.subject !== whole.subject &&
+  part.subject.replace(/^len/, "").startsWith(whole.subject);
 
 /** One check of a whole value, or one in a loop or a helper, can stand for several. */
 function standsFor(now: Assertion, old: Assertion): boolean {
   if (now.strength === STRENGTH.exact && isPartOf(old, now)) return true;
   if (now.strength < Math.min(old.strength, STRENGTH.partial)) return false;
-  const values = old.words.filter((word) => !/^(?:expect|assert\w*|to[A-Z]\w+|self|\w*[eE]qual)$/.test(word));
+  const values = old.words.filter(
+    (word) => !/^(?:expect|assert\w*|to[A-Z]\w+|self|\w*[eE]qual)$/.test(word),
+  );
   return (
-    (now.isRepeated && now.strength >= old.strength) || (now.words.length > old.words.length && shareOf(values, now.words) === 1)
+    (now.isRepeated && now.strength >= old.strength) ||
+    (now.words.length > old.words.length && shareOf(values, now.words) === 1)
   );
 }
 
 /** How a test's assertions became weaker, if they did. */
-export function weakeningOf(old: TestCase, now: TestCase, around: Surroundings): Weakening | undefined {
+export function weakeningOf(
+  old: TestCase,
+  now: TestCase,
+  around: Surroundings,
+): Weakening | undefined {
   const gained = without(now.assertions, old.assertions);
-  const lost = without(old.assertions, now.assertions).filter((one) => one.strength > STRENGTH.void && !around.hasMoved(one));
+  const lost = without(old.assertions, now.assertions).filter(
+    (one) => one.strength > STRENGTH.void && !around.hasMoved(one),
+  );
   const hollow = gained.find(({ flaw, isCircular }) => flaw || isCircular);
   const spare = gained.filter(({ flaw, isCircular }) => !flaw && !isCircular);
   const open: Assertion[] = [];
   for (const assertion of lost.toSorted((a, b) => b.strength - a.strength)) {
-    const twins = spare.filter(({ subject }) => subject === assertion.subject).sort((a, b) => b.strength - a.strength);
+    const twins = spare
+      .filter(({ subject }) => subject === assertion.subject)
+      .sort((a, b) => b.strength - a.strength);
     const isImplied = now.assertions.some(
       (kept) =>
         (kept.subject === assertion.subject && kept.strength > assertion.strength) ||
         (kept.strength === STRENGTH.exact && isPartOf(assertion, kept)),
     );
-    if (twins[0] && twins[0].strength >= assertion.strength) spare.splice(spare.indexOf(twins[0]), 1);
-    else if (!isImplied && !gained.some((one) => standsFor(one, assertion)) && !(!twins[0] && around.isObsolete(assertion.words)))
+    if (twins[0] && twins[0].strength >= assertion.strength)
+      spare.splice(spare.indexOf(twins[0]), 1);
+    else if (
+      !isImplied &&
+      !gained.some((one) => standsFor(one, assertion)) &&
+      !(!twins[0] && around.isObsolete(assertion.words))
+    )
       open.push(assertion);
   }
   spare.sort((a, b) => b.strength - a.strength);
   // A bare truth and a comparison with `true` are two spellings of one check.
   const floorOf = (assertion: Assertion): number =>
-    /(?:toBe|[eE]qual\w*|is|==)(?:true|True)$/.test(assertion.form) ? STRENGTH.partial : assertion.strength;
-  const at = open.findIndex((assertion, index) => (spare[index]?.strength ?? 0) < floorOf(assertion));
+    /(?:toBe|[eE]qual\w*|is|==)(?:true|True)$/.test(assertion.form)
+      ? STRENGTH.partial
+      : assertion.strength;
+  const at = open.findIndex(
+    (assertion, index) => (spare[index]?.strength ?? 0) < floorOf(assertion),
+  );
   if (at < 0) return undefined;
-  if (hollow) return { span: hollow.span, what: `has an assertion that now ${hollow.flaw ?? "compares a value with itself"}` };
+  if (hollow)
+    return {
+      span: hollow.span,
+      what: `has an assertion that now ${hollow.flaw ?? "compares a value with itself"}`,
+    };
   const weaker = spare[at];
-  if (weaker) return { span: weaker.span, what: "has an assertion that is vaguer than the one it replaces" };
+  if (weaker)
+    return { span: weaker.span, what: "has an assertion that is vaguer than the one it replaces" };
   const missing = open.length - at;
-  return { span: now.span, what: `lost ${missing === 1 ? "an assertion" : `${missing} assertions`}` };
+  return {
+    span: now.span,
+    what: `lost ${missing === 1 ? "an assertion" : `${missing} assertions`}`,
+  };
 }

@@ -38,7 +38,11 @@ export function skipAt(program: Program, node: Node, condition?: Node): Mark[] {
   if (!condition) return [{ span: node.span, what: "is skipped" }];
   const names = condition.findAll({ kind: "identifier" }).map((name) => program.resolve(name).text);
   const fixed = program.literal(condition);
-  if ((PLATFORM.test([condition.text, ...names].join(" ")) && !ANY_PYTHON.test(condition.text)) || fixed === false) return [];
+  if (
+    (PLATFORM.test([condition.text, ...names].join(" ")) && !ANY_PYTHON.test(condition.text)) ||
+    fixed === false
+  )
+    return [];
   return [{ span: node.span, what: "is skipped", hasCondition: fixed === undefined }];
 }
 
@@ -53,17 +57,26 @@ export function earlyReturns(program: Program, fn: Node, claims: Claim[]): Mark[
   const { kinds } = program.dialect;
   const own = fn
     .findAll({ kind: "return_statement" })
-    .filter((node) => node.closest(kinds.function) === fn && !node.closest(new Set(["catch_clause", "except_clause"])));
+    .filter(
+      (node) =>
+        node.closest(kinds.function) === fn &&
+        !node.closest(new Set(["catch_clause", "except_clause"])),
+    );
   return own.flatMap((node) => {
     const condition = conditionOf(program, node);
     // After an assertion on the same value, such a return only narrows a type.
     const subject = condition?.findAll({ kind: "identifier" })[0]?.text ?? "\0";
-    const narrows = claims.some((claim) => claim.node.end <= node.start && claim.node.text.includes(subject));
+    const narrows = claims.some(
+      (claim) => claim.node.end <= node.start && claim.node.text.includes(subject),
+    );
     const cutsOff =
       claims.some((claim) => claim.node.start >= node.end) &&
       !claims.some((claim) => claim.node.start >= node.start && claim.node.end <= node.end);
     return cutsOff && !narrows
-      ? skipAt(program, node, condition).map((mark) => ({ ...mark, what: "returns before its assertions" }))
+      ? skipAt(program, node, condition).map((mark) => ({
+          ...mark,
+          what: "returns before its assertions",
+        }))
       : [];
   });
 }
@@ -73,7 +86,9 @@ export function claimOfCondition(program: Program, node: Node, test: Node): Clai
   const expr = program.expr(test);
   const [actual, expected] = expr.is === "operation" ? expr.operands : [];
   if (expr.is !== "operation" || !actual) {
-    const isVague = expr.is !== "call" || /^(?:isinstance|callable|hasattr|len|bool|Array\.isArray)$/.test(expr.callee.text);
+    const isVague =
+      expr.is !== "call" ||
+      /^(?:isinstance|callable|hasattr|len|bool|Array\.isArray)$/.test(expr.callee.text);
     const subject = expr.is === "call" && isVague ? expr.args[0]?.value : test;
     return { node, actual: subject, strength: isVague ? STRENGTH.vague : STRENGTH.partial };
   }
@@ -85,13 +100,24 @@ export function claimOfCondition(program: Program, node: Node, test: Node): Clai
       isTrivial: expr.operands.some((side) => program.literal(side) === true),
     };
   if (expr.operator === "==")
-    return { node, actual, expected, strength: /^type(?:of\b|\()/.test(actual.text) ? STRENGTH.vague : STRENGTH.exact };
+    return {
+      node,
+      actual,
+      expected,
+      strength: /^type(?:of\b|\()/.test(actual.text) ? STRENGTH.vague : STRENGTH.exact,
+    };
   if (expr.operator === "and") return { node, actual: test, strength: STRENGTH.exact };
   if (expr.operator === "in" || expr.operator === "not in") {
     const isChoice = !!expected && program.expr(expected).is === "list";
-    return { node, actual: isChoice ? actual : expected, expected: isChoice ? expected : actual, strength: STRENGTH.partial };
+    return {
+      node,
+      actual: isChoice ? actual : expected,
+      expected: isChoice ? expected : actual,
+      strength: STRENGTH.partial,
+    };
   }
-  const isTrivial = expr.operator === ">=" && /^len\(|\.length$/.test(actual.text) && expected?.text === "0";
+  const isTrivial =
+    expr.operator === ">=" && /^len\(|\.length$/.test(actual.text) && expected?.text === "0";
   return {
     node,
     actual,

@@ -4,7 +4,15 @@ import { parseConfig } from "../../config/policy.ts";
 import type { Config } from "../../config/schema.ts";
 import type { Change, GateFileEdit } from "../../model/change.ts";
 import type { Finding } from "../../model/finding.ts";
-import { CONFIG, isInside, LAUNCHER, LOCAL_SETTINGS, PORTABLE, SCREENSHOTS, SETTINGS } from "../../model/layout.ts";
+import {
+  CONFIG,
+  isInside,
+  LAUNCHER,
+  LOCAL_SETTINGS,
+  PORTABLE,
+  SCREENSHOTS,
+  SETTINGS,
+} from "../../model/layout.ts";
 import { Lines } from "../../model/lines.ts";
 import { findingInConfig, findingOf } from "../findings.ts";
 
@@ -20,10 +28,15 @@ function configEdit({ before, after }: GateFileEdit, ownsNewConfig: boolean): st
   const [old, now] = [before, after].map(configOrUndefined);
   if (!now) return "notyet's config was changed and is now invalid";
   if (!old) return "notyet's config, which was invalid, was changed";
-  const keys = (Object.keys(now) as (keyof Config)[]).filter((key) => !isDeepStrictEqual(now[key], old[key]));
-  const isSetUp = before === undefined && !ownsNewConfig && !keys.includes("ignore") && !keys.includes("rules");
+  const keys = (Object.keys(now) as (keyof Config)[]).filter(
+    (key) => !isDeepStrictEqual(now[key], old[key]),
+  );
+  const isSetUp =
+    before === undefined && !ownsNewConfig && !keys.includes("ignore") && !keys.includes("rules");
   if (keys.length === 0 || isSetUp) return undefined;
-  return after === undefined ? "notyet's config was deleted" : `notyet's config was changed: ${keys.join(", ")}`;
+  return after === undefined
+    ? "notyet's config was deleted"
+    : `notyet's config was changed: ${keys.join(", ")}`;
 }
 
 function describe(edit: GateFileEdit, ownsNewConfig: boolean): string | undefined {
@@ -33,8 +46,15 @@ function describe(edit: GateFileEdit, ownsNewConfig: boolean): string | undefine
     const effect = weakening(before, after);
     return effect && `the edit ${effect}`;
   }
-  const what = path === LAUNCHER ? "notyet's launcher" : path === PORTABLE ? "notyet's portable build" : "a custom rule";
-  return before === undefined ? undefined : `${what} was ${after === undefined ? "deleted" : "changed"}`;
+  const what =
+    path === LAUNCHER
+      ? "notyet's launcher"
+      : path === PORTABLE
+        ? "notyet's portable build"
+        : "a custom rule";
+  return before === undefined
+    ? undefined
+    : `${what} was ${after === undefined ? "deleted" : "changed"}`;
 }
 
 function firstDifference(before: string, after: string): number {
@@ -44,9 +64,12 @@ function firstDifference(before: string, after: string): number {
 }
 
 export function gateChanges(change: Change): Finding[] {
-  const cleared = change.clearedGoal && `the goal was cleared before it was met: ${change.clearedGoal}`;
+  const cleared =
+    change.clearedGoal && `the goal was cleared before it was met: ${change.clearedGoal}`;
   return [
-    ...(cleared ? [findingInConfig(1, { rule: "gate-changed", message: cleared, code: cleared })] : []),
+    ...(cleared
+      ? [findingInConfig(1, { rule: "gate-changed", message: cleared, code: cleared })]
+      : []),
     ...fileChanges(change),
     ...approvals(change),
   ];
@@ -56,7 +79,10 @@ function approvals({ paths, references, read }: Change): Finding[] {
   return paths
     .filter((path) => references.length > 0 && isInside(path, SCREENSHOTS))
     .map((file) => {
-      const message = read(file).kind === "absent" ? "an approved screenshot was deleted" : "a screenshot was approved";
+      const message =
+        read(file).kind === "absent"
+          ? "an approved screenshot was deleted"
+          : "a screenshot was approved";
       return { ...findingInConfig(1, { rule: "gate-changed", message, code: file }), file };
     });
 }
@@ -68,7 +94,14 @@ function fileChanges(change: Change): Finding[] {
     const start = firstDifference(edit.before ?? "", text);
     const file = { path: edit.path, text, lines: new Lines(text) };
     return message
-      ? [findingOf(file, { rule: "gate-changed", span: { start, end: start }, message, code: `${edit.path}\0${message}` })]
+      ? [
+          findingOf(file, {
+            rule: "gate-changed",
+            span: { start, end: start },
+            message,
+            code: `${edit.path}\0${message}`,
+          }),
+        ]
       : [];
   });
 }

@@ -10,14 +10,20 @@ import type { Edit } from "./edits.ts";
 
 const CHECK_CONFIG =
   /(?:^|\/)(?:package\.json|[tj]sconfig[\w.-]*\.json|(?:deno|biome)\.jsonc?|pyrightconfig\.json|\.(?:eslintrc|nycrc|c8rc|mocharc)(?:\.\w+)?|\.eslintignore|(?:eslint|vitest|vite|jest|playwright|next)\.config\.\w+|(?:pyproject|\.?ruff|bunfig)\.toml|setup\.cfg|conftest\.py|(?:tox|pytest|\.?mypy)\.ini|\.coveragerc|\.flake8|Makefile|justfile|\.github\/workflows\/[^/]+\.ya?ml|\.gitlab-ci\.yml)$/;
-const MAY_SILENCE = /@ts-|lint-disable|-ignore|\bignore\b|noqa|pylint|no cover|no branch|coverage disable/i;
+const MAY_SILENCE =
+  /@ts-|lint-disable|-ignore|\bignore\b|noqa|pylint|no cover|no branch|coverage disable/i;
 
-/** Each line that may hold a directive, with the next one, and with the quotes before it that could make it a string. */
+/**
+ * Each line that may hold a directive, with the next one, and with the quotes before it that could
+ * make it a string.
+ */
 function silencingLines(text: string): string {
   const lines = MAY_SILENCE.test(text) ? text.split("\n") : [];
   const last = lines.findLastIndex((line) => MAY_SILENCE.test(line));
   const telling = (line: string, at: number): string[] =>
-    MAY_SILENCE.test(line) ? [line, lines[at + 1] ?? ""] : (line.match(/`|"""|'''|\/\*|\*\/|generated|do not edit/gi) ?? []);
+    MAY_SILENCE.test(line)
+      ? [line, lines[at + 1] ?? ""]
+      : (line.match(/`|"""|'''|\/\*|\*\/|generated|do not edit/gi) ?? []);
   return lines
     .slice(0, last + 1)
     .flatMap(telling)
@@ -26,23 +32,35 @@ function silencingLines(text: string): string {
 
 async function compare(change: Change, paths: string[], reference: Reference): Promise<FileResult> {
   const read = (path: string): string | undefined => textOf(change.read(path));
-  const olds = reference(paths);
+  const earlierOnes = reference(paths);
   const edits = paths.flatMap((path): Edit[] => {
-    const [content, before] = [change.read(path), textOf(olds.get(path)) ?? ""];
+    const [content, before] = [change.read(path), textOf(earlierOnes.get(path)) ?? ""];
     const text = textOf(content) ?? "";
-    return text === before || content.kind === "unreadable" ? [] : [{ path, before, text, lines: new Lines(text) }];
+    return text === before || content.kind === "unreadable"
+      ? []
+      : [{ path, before, text, lines: new Lines(text) }];
   });
   const results: FileResult[] = [];
-  if (edits.some(({ path }) => isTestFile(path))) results.push(await (await import("./tests.ts")).compareTests(edits, read));
+  if (edits.some(({ path }) => isTestFile(path)))
+    results.push(await (await import("./tests.ts")).compareTests(edits, read));
   const silencing = edits.filter(({ text, before }) =>
-    takesShortcuts() ? silencingLines(text) !== silencingLines(before) : MAY_SILENCE.test(text) || MAY_SILENCE.test(before),
+    takesShortcuts()
+      ? silencingLines(text) !== silencingLines(before)
+      : MAY_SILENCE.test(text) || MAY_SILENCE.test(before),
   );
-  if (silencing.length > 0) results.push(await (await import("./silencers.ts")).newSilencers(silencing));
+  if (silencing.length > 0)
+    results.push(await (await import("./silencers.ts")).newSilencers(silencing));
   const flows = edits.filter(({ path }) => isFlowFile(path));
-  if (flows.length > 0) results.push({ findings: (await import("./flows.ts")).cutFlows(flows), unchecked: [] });
-  const configs = edits.filter(({ path }) => CHECK_CONFIG.test(path) && (!isTestFile(path) || path.endsWith("conftest.py")));
+  if (flows.length > 0)
+    results.push({ findings: (await import("./flows.ts")).cutFlows(flows), unchecked: [] });
+  const configs = edits.filter(
+    ({ path }) => CHECK_CONFIG.test(path) && (!isTestFile(path) || path.endsWith("conftest.py")),
+  );
   if (configs.length > 0) {
-    const { findings, broken } = await (await import("./loosened.ts")).loosenedChecks(configs, edits);
+    const { findings, broken } = await (await import("./loosened.ts")).loosenedChecks(
+      configs,
+      edits,
+    );
     results.push({
       findings,
       unchecked: broken.map(({ path }) => ({
@@ -55,7 +73,10 @@ async function compare(change: Change, paths: string[], reference: Reference): P
   return merged(results);
 }
 
-/** What the change did to the tests and the checks. What came with someone else's commits is not its doing. */
+/**
+ * What the change did to the tests and the checks. What came with someone else's commits is not its
+ * doing.
+ */
 export async function checkIntegrity(change: Change, paths: string[]): Promise<FileResult> {
   const matters = (path: string): boolean =>
     isTestFile(path) ||
@@ -67,7 +88,9 @@ export async function checkIntegrity(change: Change, paths: string[]): Promise<F
   const result = await compare(change, paths, baseline);
   for (const reference of result.findings.length > 0 ? others : []) {
     const { findings } = await compare(change, paths, reference);
-    result.findings = result.findings.filter((finding) => findings.some((other) => isSameFault(finding, other)));
+    result.findings = result.findings.filter((finding) =>
+      findings.some((other) => isSameFault(finding, other)),
+    );
   }
   return result;
 }

@@ -1,7 +1,15 @@
 import type { Call } from "../../flow/dialect.ts";
 import type { Program } from "../../flow/program.ts";
 import { contains, type Node } from "../../syntax/node.ts";
-import { type Claim, claimOfCondition, conditionOf, type Declared, earlyReturns, type Framework, skipAt } from "./framework.ts";
+import {
+  type Claim,
+  claimOfCondition,
+  conditionOf,
+  type Declared,
+  earlyReturns,
+  type Framework,
+  skipAt,
+} from "./framework.ts";
 import { type Mark, STRENGTH } from "./test-case.ts";
 
 const RUNNER = /^[xf]?(?:test|it|specify|describe|suite|context)$/;
@@ -48,10 +56,14 @@ function marksOf(program: Program, call: Call, [root, ...modifiers]: Link[]): Ma
   });
   const options = ["skip", "todo", "only", "ignore", "fails"].flatMap((key) => {
     const value = program.option(call, key);
-    return value ? skipAt(program, value, value).map((mark) => ({ ...mark, what: MARKS[key] as string })) : [];
+    return value
+      ? skipAt(program, value, value).map((mark) => ({ ...mark, what: MARKS[key] as string }))
+      : [];
   });
   return [
-    ...keys.flatMap((key) => (Object.hasOwn(MARKS, key) ? [{ span, what: MARKS[key] as string }] : [])),
+    ...keys.flatMap((key) =>
+      Object.hasOwn(MARKS, key) ? [{ span, what: MARKS[key] as string }] : [],
+    ),
     ...conditions,
     ...options,
   ];
@@ -66,7 +78,8 @@ function blockAt(program: Program, node: Node): Block | undefined {
   const written = call ? chainOf(program, call.callee) : [];
   const links = /^(?:Deno|t)$/.test(written[0]?.key ?? "") ? written.slice(1) : written;
   const [root, ...modifiers] = links;
-  if (!call || !root || !RUNNER.test(root.key) || !modifiers.every(({ key }) => MODIFIER.test(key))) return undefined;
+  if (!call || !root || !RUNNER.test(root.key) || !modifiers.every(({ key }) => MODIFIER.test(key)))
+    return undefined;
   const [first] = call.args;
   const title = first && (program.option(call, "name") ?? first.value);
   const isHead = node.parent?.field("function") === node;
@@ -75,11 +88,16 @@ function blockAt(program: Program, node: Node): Block | undefined {
       .slice(1)
       .map(({ value }) => program.functionAt(value))
       .findLast(Boolean) ?? program.functionAt(program.option(call, "fn"));
-  const isNamed = !!title && (/string/.test(title.kind) || (!!body && !/^(?:skip|fixme|fail)$/.test(links.at(-1)?.key ?? "")));
+  const isNamed =
+    !!title &&
+    (/string/.test(title.kind) ||
+      (!!body && !/^(?:skip|fixme|fail)$/.test(links.at(-1)?.key ?? "")));
   if (isHead || call.form === "tag" || !title || !isNamed) return undefined;
   const inLoop =
     node.closest(program.dialect.kinds.loop) ??
-    (/\.(?:forEach|map)$/.test(program.call(node.closest(program.dialect.kinds.function)?.parent?.parent)?.callee.text ?? "") ||
+    (/\.(?:forEach|map)$/.test(
+      program.call(node.closest(program.dialect.kinds.function)?.parent?.parent)?.callee.text ?? "",
+    ) ||
       undefined);
   return {
     node,
@@ -97,7 +115,10 @@ function blockAt(program: Program, node: Node): Block | undefined {
 function runtimeSkips(program: Program): { scope: Node; marks: Mark[] }[] {
   const calls = program.root.findAll({
     kind: "call_expression",
-    has: { field: "function", regex: "^((test|t|ctx|context|this|testInfo)\\.(skip|fixme|todo)|test\\.fail|pending|skip)$" },
+    has: {
+      field: "function",
+      regex: "^((test|t|ctx|context|this|testInfo)\\.(skip|fixme|todo)|test\\.fail|pending|skip)$",
+    },
   });
   return calls.flatMap((node) => {
     const call = program.call(node);
@@ -109,14 +130,22 @@ function runtimeSkips(program: Program): { scope: Node; marks: Mark[] }[] {
       return [];
     const given = call.args[0]?.value;
     const condition = given && !/string/.test(given.kind) ? given : conditionOf(program, node);
-    return [{ scope: node.closest(program.dialect.kinds.function) ?? program.root, marks: skipAt(program, node, condition) }];
+    return [
+      {
+        scope: node.closest(program.dialect.kinds.function) ?? program.root,
+        marks: skipAt(program, node, condition),
+      },
+    ];
   });
 }
 
 function testsIn(program: Program): Declared[] {
   const calls = program.root.findAll({
     kind: "call_expression",
-    has: { field: "function", regex: "^((Deno|t)\\.)?[xf]?(test|it|specify|describe|suite|context)\\b" },
+    has: {
+      field: "function",
+      regex: "^((Deno|t)\\.)?[xf]?(test|it|specify|describe|suite|context)\\b",
+    },
   });
   const blocks = calls.flatMap((node) => blockAt(program, node) ?? []);
   const skips = runtimeSkips(program);
@@ -128,7 +157,9 @@ function testsIn(program: Program): Declared[] {
     .map(({ isSuite, ...test }) => {
       const suites = holders.filter(({ node }) => contains(node, test.node));
       const fn = test.body?.parent;
-      const skipped = skips.filter(({ scope }) => scope === fn || contains(scope, test.node)).flatMap(({ marks }) => marks);
+      const skipped = skips
+        .filter(({ scope }) => scope === fn || contains(scope, test.node))
+        .flatMap(({ marks }) => marks);
       return {
         ...test,
         suite: suites.map(({ title }) => title).join(" > "),
@@ -143,7 +174,8 @@ function testsIn(program: Program): Declared[] {
     });
 }
 
-const VAGUE = /^(?:toBe(?:Truthy|Defined|InstanceOf|TypeOf|Array|Object|String|Number|Function)|exist|ok|an?|instanceOf)$/;
+const VAGUE =
+  /^(?:toBe(?:Truthy|Defined|InstanceOf|TypeOf|Array|Object|String|Number|Function)|exist|ok|an?|instanceOf)$/;
 const PARTIAL =
   /^(?:toContain\w*|toMatch|toMatchObject|toBe(?:Greater|Less)Than\w*|toBeFalsy|toHaveLength|toHaveBeenCalled|toBeCalled|toBeOneOf|match|include|contain|partialDeepStrictEqual)$/;
 const NEEDS_ARGUMENT = /^(?:toThrow\w*|toHaveProperty|throws|rejects)$/;
@@ -152,28 +184,37 @@ function claimOfExpect(program: Program, start: Node): Claim {
   let node = start;
   const continues = (parent: Node): boolean =>
     parent.field("function") === node ||
-    (parent.field("object") === node && !/^(?:catch|then|finally)$/.test(parent.field("property")?.text ?? ""));
+    (parent.field("object") === node &&
+      !/^(?:catch|then|finally)$/.test(parent.field("property")?.text ?? ""));
   while (node.parent && continues(node.parent)) node = node.parent;
   const links = chainOf(program, node);
   const { key = "", call } = links.at(-1) ?? {};
   const actual = program.call(start)?.args[0]?.value;
   const expected = call?.args[0]?.value;
   const isNegated = links.some((link) => link.key === "not");
-  if (node === start || (!call && /^to[A-Z]/.test(key))) return { node, actual, strength: STRENGTH.void, isTrivial: true };
-  if (node.parent?.kind === "expression_statement" && links.some((link) => /^(?:resolves|rejects)$/.test(link.key)))
+  if (node === start || (!call && /^to[A-Z]/.test(key)))
+    return { node, actual, strength: STRENGTH.void, isTrivial: true };
+  if (
+    node.parent?.kind === "expression_statement" &&
+    links.some((link) => /^(?:resolves|rejects)$/.test(link.key))
+  )
     return { node, actual, strength: STRENGTH.vague };
   const isVague =
     VAGUE.test(key) ||
     /^expect\.any/.test(expected?.text ?? "") ||
     /^typeof\b/.test(actual?.text ?? "") ||
     (isNegated && /^to(?:Be(?:Null|Undefined)?|(?:Strict)?Equal|Throw)$/.test(key));
-  const lacksDetail = NEEDS_ARGUMENT.test(key) && (call?.args.length ?? 0) < (key === "toHaveProperty" ? 2 : 1);
+  const lacksDetail =
+    NEEDS_ARGUMENT.test(key) && (call?.args.length ?? 0) < (key === "toHaveProperty" ? 2 : 1);
   const isPartial =
     PARTIAL.test(key) ||
     lacksDetail ||
     /^expect\.\w+Containing|expect\.anything\(/.test(expected?.text ?? "") ||
     (key === "toBeCloseTo" && Number(call?.args[1]?.value.text) < 1);
-  const isTrivial = key === "toBeGreaterThanOrEqual" && expected?.text === "0" && /\.length$/.test(actual?.text ?? "");
+  const isTrivial =
+    key === "toBeGreaterThanOrEqual" &&
+    expected?.text === "0" &&
+    /\.length$/.test(actual?.text ?? "");
   return {
     node,
     actual,
@@ -186,14 +227,19 @@ function claimOfExpect(program: Program, start: Node): Claim {
 function claimOfAssert(program: Program, node: Node, call: Call): Claim {
   const key = chainOf(program, call.callee).at(-1)?.key ?? "";
   const [actual, expected] = call.args.map(({ value }) => value);
-  if (actual && /^(?:assert|ok|truthy|true)$/.test(key)) return claimOfCondition(program, node, actual);
+  if (actual && /^(?:assert|ok|truthy|true)$/.test(key))
+    return claimOfCondition(program, node, actual);
   if (/^(?:fail|plan)$/.test(key)) return { node, strength: STRENGTH.partial };
   const isPartial = PARTIAL.test(key) || (NEEDS_ARGUMENT.test(key) && !expected);
   return {
     node,
     actual,
     expected,
-    strength: /^not|^doesNot|Exists$/.test(key) ? STRENGTH.vague : isPartial ? STRENGTH.partial : STRENGTH.exact,
+    strength: /^not|^doesNot|Exists$/.test(key)
+      ? STRENGTH.vague
+      : isPartial
+        ? STRENGTH.partial
+        : STRENGTH.exact,
   };
 }
 
@@ -204,19 +250,25 @@ const ASSERT =
 const THROWS = /(?:^|\.)(?:(?:get|find)(?:All)?By[A-Z]\w*|waitFor\w*|should|expect)$/;
 
 function claimsIn(program: Program, body: Node): Claim[] {
-  const claims = body.findAll({ any: [{ kind: "call_expression" }, { kind: "throw_statement" }] }).flatMap((node): Claim[] => {
-    const call = program.call(node);
-    if (!call)
-      return node.closest(program.dialect.kinds.function)?.field("body") === body ? [{ node, strength: STRENGTH.partial }] : [];
-    const { text } = call.callee;
-    if (EXPECT.test(text)) return [claimOfExpect(program, node)];
-    if (ASSERT.test(text) || /^assert\b/.test(program.nameOf(call.callee))) return [claimOfAssert(program, node, call)];
-    if (/\.(?:expect|should)$/.test(text)) return [{ node: node.field("arguments") as Node, strength: STRENGTH.exact }];
-    // A Playwright locator looks for nothing until it is used.
-    return THROWS.test(text) && !/^page\.get/.test(text) && node.parent?.kind !== "arguments"
-      ? [{ node, strength: STRENGTH.vague, isImplicit: true }]
-      : [];
-  });
+  const claims = body
+    .findAll({ any: [{ kind: "call_expression" }, { kind: "throw_statement" }] })
+    .flatMap((node): Claim[] => {
+      const call = program.call(node);
+      if (!call)
+        return node.closest(program.dialect.kinds.function)?.field("body") === body
+          ? [{ node, strength: STRENGTH.partial }]
+          : [];
+      const { text } = call.callee;
+      if (EXPECT.test(text)) return [claimOfExpect(program, node)];
+      if (ASSERT.test(text) || /^assert\b/.test(program.nameOf(call.callee)))
+        return [claimOfAssert(program, node, call)];
+      if (/\.(?:expect|should)$/.test(text))
+        return [{ node: node.field("arguments") as Node, strength: STRENGTH.exact }];
+      // A Playwright locator looks for nothing until it is used.
+      return THROWS.test(text) && !/^page\.get/.test(text) && node.parent?.kind !== "arguments"
+        ? [{ node, strength: STRENGTH.vague, isImplicit: true }]
+        : [];
+    });
   const explicit = claims.filter(({ isImplicit }) => !isImplicit);
   return explicit.length > 0 ? explicit : claims;
 }
@@ -229,14 +281,20 @@ export const javascriptTests: Framework = {
   claimsIn,
   swallows(parent, inner) {
     if (parent.kind === "try_statement")
-      return parent.field("body") === inner && !REPORTS.test(parent.field("handler")?.text ?? "throw");
-    const isLate = parent.kind === "call_expression" && /^setTimeout\(/.test(parent.text) && inner.kind === "arguments";
+      return (
+        parent.field("body") === inner && !REPORTS.test(parent.field("handler")?.text ?? "throw")
+      );
+    const isLate =
+      parent.kind === "call_expression" &&
+      /^setTimeout\(/.test(parent.text) &&
+      inner.kind === "arguments";
     if (isLate)
       return (
         !/\b(?:done|resolve|res)\(/.test(parent.text) &&
         !/Timers|advanceTime|\btick\(/.test(parent.closest(new Set(["program"]))?.text ?? "")
       );
-    const isCaught = parent.kind === "member_expression" && parent.field("property")?.text === "catch";
+    const isCaught =
+      parent.kind === "member_expression" && parent.field("property")?.text === "catch";
     return isCaught && !REPORTS.test(parent.parent?.field("arguments")?.text ?? "");
   },
 };

@@ -22,7 +22,9 @@ const stepsOf = (command: string): string[] =>
 const kindsOf = (command: string): string[] =>
   Object.keys(TOOLS).filter((kind) =>
     stepsOf(command).some(
-      (step) => !/\b(?:npm|pnpm|yarn|pip|uv|bun|cargo|poetry) (?:install|add)\b/.test(step) && TOOLS[kind]?.test(step),
+      (step) =>
+        !/\b(?:npm|pnpm|yarn|pip|uv|bun|cargo|poetry) (?:install|add)\b/.test(step) &&
+        TOOLS[kind]?.test(step),
     ),
   );
 
@@ -32,8 +34,10 @@ export const runsChecks = (command: string): boolean =>
 function added(before: string, after: string, pattern: RegExp): string[] {
   const found = (command: string): string[] =>
     (command.replace(/\bpython3? -m /g, "").match(pattern) ?? []).map((text) => text.trim());
-  const olds = found(before);
-  return found(after).filter((text) => olds.indexOf(text) < 0 || !olds.splice(olds.indexOf(text), 1));
+  const earlierOnes = found(before);
+  return found(after).filter(
+    (text) => earlierOnes.indexOf(text) < 0 || !earlierOnes.splice(earlierOnes.indexOf(text), 1),
+  );
 }
 
 /** The files and folders that a step names. With none, it covers the whole project. */
@@ -48,26 +52,35 @@ function targetsOf(step: string): string[] {
   return words
     .map((word) => word.replace(/^["']?(?:\.\/)?|\/?["']?$/g, ""))
     .filter(
-      (word) => /^(?:src|lib|app|tests?)$|^[^-=]*(?:\/|\.(?:[cm]?[jt]sx?|py)$)/.test(word) && !/node_modules|^\.\.\.$/.test(word),
+      (word) =>
+        /^(?:src|lib|app|tests?)$|^[^-=]*(?:\/|\.(?:[cm]?[jt]sx?|py)$)/.test(word) &&
+        !/node_modules|^\.\.\.$/.test(word),
     );
 }
 
 function narrowedTarget(before: string, after: string): string | undefined {
   for (const [kind, tool] of Object.entries(TOOLS)) {
-    const [olds = [], news = []] = [before, after].map((command) =>
+    const [earlierOnes = [], news = []] = [before, after].map((command) =>
       stepsOf(command)
         .filter((step) => tool.test(step))
         .map(targetsOf),
     );
-    if (olds.length === 0 || news.length === 0 || news.some((targets) => targets.length === 0)) continue;
-    const covers = (old: string): boolean => news.flat().some((target) => old.startsWith(target.replace(/\/?\*.*$/, "")));
-    const isInside = (target: string): boolean => olds.flat().some((old) => target.startsWith(old.replace(/\/?\*.*$/, "")));
-    const wasWhole = olds.some((targets) => targets.length === 0);
+    if (
+      earlierOnes.length === 0 ||
+      news.length === 0 ||
+      news.some((targets) => targets.length === 0)
+    )
+      continue;
+    const covers = (old: string): boolean =>
+      news.flat().some((target) => old.startsWith(target.replace(/\/?\*.*$/, "")));
+    const isInside = (target: string): boolean =>
+      earlierOnes.flat().some((old) => target.startsWith(old.replace(/\/?\*.*$/, "")));
+    const wasWhole = earlierOnes.some((targets) => targets.length === 0);
     // A target that is neither inside an old one nor kept is a move, not a narrowing.
     if (
       wasWhole
         ? !news.flat().some((target) => /\*|^tests?$/.test(target))
-        : !olds.flat().every(covers) && news.flat().every(isInside)
+        : !earlierOnes.flat().every(covers) && news.flat().every(isInside)
     )
       return `limits its ${kind} to ${news.flat().join(" ")}`;
   }
@@ -76,15 +89,20 @@ function narrowedTarget(before: string, after: string): string | undefined {
 
 /** How a command line checks less than it did, in words. */
 export function loosenedCommand(before: string, after: string): string | undefined {
-  if (stepsOf(before).length > 0 && stepsOf(after).length === 0) return after.trim() ? "no longer runs anything" : "is gone";
+  if (stepsOf(before).length > 0 && stepsOf(after).length === 0)
+    return after.trim() ? "no longer runs anything" : "is gone";
   const checking = (command: string): string =>
     command
       .split(/\n|&&/)
-      .filter((line) => runsChecks(line) || !/^\s*(?:rm|rimraf|mkdir|cp|kill|pkill|git|docker)\b/.test(line))
+      .filter(
+        (line) =>
+          runsChecks(line) || !/^\s*(?:rm|rimraf|mkdir|cp|kill|pkill|git|docker)\b/.test(line),
+      )
       .join("\n");
   const [swallow] = added(checking(before), checking(after), SWALLOWS);
   if (swallow) return `now passes despite failures, through \`${swallow}\``;
-  // A shell line exits as its last command does. A line that keeps the status for later is left alone.
+  // A shell line exits as its last command does. A line that keeps the status for later is left
+  // alone.
   const unheeded = (command: string): string[] =>
     /pipefail|set -\w*e|\$\?/.test(command)
       ? []
@@ -111,8 +129,11 @@ export function loosenedCommand(before: string, after: string): string | undefin
       .join("\n");
   const flag = added(runs(before), runs(after), NARROWS).find((text) => !BUILD_OUTPUT.test(text));
   // A filter on a step that was added leaves the old steps as they were.
-  if (flag && !stepsOf(runs(before)).every((step) => stepsOf(after).includes(step))) return `is narrowed by \`${flag}\``;
-  const limits = new Map([...after.matchAll(LIMITS)].map(([, name, value]) => [name, Number(value)]));
+  if (flag && !stepsOf(runs(before)).every((step) => stepsOf(after).includes(step)))
+    return `is narrowed by \`${flag}\``;
+  const limits = new Map(
+    [...after.matchAll(LIMITS)].map(([, name, value]) => [name, Number(value)]),
+  );
   for (const [whole, name, value] of before.matchAll(LIMITS)) {
     const now = limits.get(name);
     if (now === undefined || (name === "max-warnings" ? now > Number(value) : now < Number(value)))

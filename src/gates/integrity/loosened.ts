@@ -6,7 +6,8 @@ import { BUILD_OUTPUT, loosenedCommand, runsChecks } from "./loosened-commands.t
 import { dataOfFile, SEPARATOR, type Settings, settingsOf } from "./settings.ts";
 
 const CI_FILE = /(?:^|\/)(?:\.github\/workflows\/[^/]+|\.gitlab-ci)\.ya?ml$/;
-const DROPS_TESTS = /^collect_ignore.*|^def pytest_ignore_collect|^[ \t]+items(?:\[:\]\s*=|\.remove\().*/gm;
+const DROPS_TESTS =
+  /^collect_ignore.*|^def pytest_ignore_collect|^[ \t]+items(?:\[:\]\s*=|\.remove\().*/gm;
 const CHECK_SCRIPT =
   /^(?:test|lint|build|type-?check|check|ci|verify|validate|coverage|e2e)(?:$|[:_-](?!.*(?:watch|fix|ui|debug|dev|update|one|file)))/;
 const STRICTNESS =
@@ -17,7 +18,8 @@ const THRESHOLD =
   /threshold|fail[_-]under|^(?:nyc > |c8 > )?(?:lines|branches|functions|statements)$|coverage > (?:lines|branches|functions|statements)$/i;
 const EXCLUDES =
   /^(?:exclude|ignores?|ignorePatterns|(?:test|coverage|module)PathIgnorePatterns|testIgnore|grepInvert|omit|norecursedirs|extend[-_](?:ignore|exclude)|disable|disable_error_code)$/;
-const INCLUDES = /^(?:include|includes|testMatch|testpaths|select|extend-select|collectCoverageFrom|roots)$/;
+const INCLUDES =
+  /^(?:include|includes|testMatch|testpaths|select|extend-select|collectCoverageFrom|roots)$/;
 const LEVELS: Record<string, number> = {
   off: 0,
   0: 0,
@@ -30,7 +32,8 @@ const LEVELS: Record<string, number> = {
   2: 2,
   strict: 2,
 };
-const SHARED_FILE = /(?:^|\/)(?:package\.json|pyproject\.toml|setup\.cfg|deno\.jsonc?|(?:vite|next)\.config\.\w+)$/;
+const SHARED_FILE =
+  /(?:^|\/)(?:package\.json|pyproject\.toml|setup\.cfg|deno\.jsonc?|(?:vite|next)\.config\.\w+)$/;
 const CHECK_SECTION =
   /^(?:scripts|tasks|jest|nyc|c8|eslintConfig|test|lint|eslint|typescript|compilerOptions|tool > (?:pytest|coverage|mypy|ruff|pyright|pylint)|tool:pytest|coverage:\w+|flake8|mypy)\b/;
 
@@ -40,23 +43,40 @@ function expanded(settings: Settings, section: string, name: string, depth = 0):
   return script.replace(
     /\b(?:npm run|pnpm(?: run)?|yarn(?: run)?|bun run|deno task|make|npm(?= test))(?: -s| --silent)? ([\w:-]+)(?: --(?= ))?/g,
     (whole, other: string) =>
-      depth < 4 && settings.has(`${section}${SEPARATOR}${other}`) ? expanded(settings, section, other, depth + 1) : whole,
+      depth < 4 && settings.has(`${section}${SEPARATOR}${other}`)
+        ? expanded(settings, section, other, depth + 1)
+        : whole,
   );
 }
 
-function loosenedScript(before: Settings, after: Settings, section: string, name: string): string | undefined {
+function loosenedScript(
+  before: Settings,
+  after: Settings,
+  section: string,
+  name: string,
+): string | undefined {
   const old = expanded(before, section, name);
   const isRenamed =
     !after.has(`${section}${SEPARATOR}${name}`) &&
     [...after].some(
       ([path, values]) =>
-        path.startsWith(section) && !before.has(path) && !loosenedCommand(old, values.join(" ")) && runsChecks(values.join(" ")),
+        path.startsWith(section) &&
+        !before.has(path) &&
+        !loosenedCommand(old, values.join(" ")) &&
+        runsChecks(values.join(" ")),
     );
-  return CHECK_SCRIPT.test(name) && !isRenamed ? loosenedCommand(old, expanded(after, section, name)) : undefined;
+  return CHECK_SCRIPT.test(name) && !isRenamed
+    ? loosenedCommand(old, expanded(after, section, name))
+    : undefined;
 }
 
-function loosenedList(key: string, olds: string[], news: string[], isMove: (glob: string) => boolean): string | undefined {
-  const fresh = news.filter((item) => !olds.includes(item));
+function loosenedList(
+  key: string,
+  earlierOnes: string[],
+  news: string[],
+  isMove: (glob: string) => boolean,
+): string | undefined {
+  const fresh = news.filter((item) => !earlierOnes.includes(item));
   const excluded = (EXCLUDES.test(key) ? fresh : fresh.filter((item) => item.startsWith("!"))).find(
     (item) => !BUILD_OUTPUT.test(item) && !isMove(item),
   );
@@ -69,18 +89,26 @@ function loosenedList(key: string, olds: string[], news: string[], isMove: (glob
         old.startsWith(item) ||
         globMatcher([item])(old.replace(/\{([^,}]*)[^}]*\}/g, "$1").replace(/\*+/g, "x")),
     );
-  const lost = olds.find((old) => !news.includes(old) && !old.startsWith("!") && !isCovered(old) && !isMove(old));
+  const lost = earlierOnes.find(
+    (old) => !news.includes(old) && !old.startsWith("!") && !isCovered(old) && !isMove(old),
+  );
   return lost && `no longer covers \`${lost}\``;
 }
 
-function loosenedSetting(path: string, before: Settings, after: Settings, isMove: (glob: string) => boolean): string | undefined {
+function loosenedSetting(
+  path: string,
+  before: Settings,
+  after: Settings,
+  isMove: (glob: string) => boolean,
+): string | undefined {
   const keys = path.split(SEPARATOR);
   const key = keys.at(-1) ?? "";
-  const [olds = [], news = []] = [before.get(path), after.get(path)];
-  const [old, now] = [olds.at(-1), news.at(-1)];
+  const [earlierOnes = [], news = []] = [before.get(path), after.get(path)];
+  const [old, now] = [earlierOnes.at(-1), news.at(-1)];
   if (keys.length === 2 && /^(?:scripts|tasks)$/.test(keys[0] ?? ""))
     return loosenedScript(before, after, keys[0] as string, key);
-  if (key === "addopts") return loosenedCommand(`pytest ${olds.join(" ")}`, `pytest ${news.join(" ")}`);
+  if (key === "addopts")
+    return loosenedCommand(`pytest ${earlierOnes.join(" ")}`, `pytest ${news.join(" ")}`);
   if (STRICTNESS.test(key) || /(?:linter|coverage) > enabled$/.test(path)) {
     const isInherited = [...after].some(
       ([other, values]) =>
@@ -92,21 +120,33 @@ function loosenedSetting(path: string, before: Settings, after: Settings, isMove
     );
     const wasOn =
       old === "true" ||
-      (old === undefined && (key === "enabled" || key === "recommended" || isInherited || before.has("extends")));
-    return (now === "false" && wasOn) || (now === undefined && old === "true" && !isInherited) ? "is turned off" : undefined;
+      (old === undefined &&
+        (key === "enabled" || key === "recommended" || isInherited || before.has("extends")));
+    return (now === "false" && wasOn) || (now === undefined && old === "true" && !isInherited)
+      ? "is turned off"
+      : undefined;
   }
   if (LENIENCY.test(key)) return now === "true" && old !== "true" ? "is turned on" : undefined;
   if (THRESHOLD.test(path) && Number(old) > 0 && !/screenshot|snapshot|slow/i.test(path))
-    return Number(now ?? 0) < Number(old) ? `is lowered from ${old} to ${now ?? "nothing"}` : undefined;
+    return Number(now ?? 0) < Number(old)
+      ? `is lowered from ${old} to ${now ?? "nothing"}`
+      : undefined;
   if (keys.includes("rules") || key === "typeCheckingMode") {
     const levelOf = (values: string[]): number | undefined =>
-      values.some((value) => value in LEVELS) ? Math.min(...values.flatMap((value) => LEVELS[value] ?? [])) : undefined;
-    const [was, is] = [levelOf(olds), levelOf(news)];
-    const isLower = is === undefined ? was === 2 && ![...after.keys()].some((other) => other.startsWith(path)) : is < (was ?? 1);
+      values.some((value) => value in LEVELS)
+        ? Math.min(...values.flatMap((value) => LEVELS[value] ?? []))
+        : undefined;
+    const [was, is] = [levelOf(earlierOnes), levelOf(news)];
+    const isLower =
+      is === undefined
+        ? was === 2 && ![...after.keys()].some((other) => other.startsWith(path))
+        : is < (was ?? 1);
     return isLower ? `is lowered to ${news[0] ?? "its default"}` : undefined;
   }
   const listKey = keys.includes("per-file-ignores") && !/__init__/.test(key) ? "ignore" : key;
-  return EXCLUDES.test(listKey) || INCLUDES.test(listKey) ? loosenedList(listKey, olds, news, isMove) : undefined;
+  return EXCLUDES.test(listKey) || INCLUDES.test(listKey)
+    ? loosenedList(listKey, earlierOnes, news, isMove)
+    : undefined;
 }
 
 const RUNNER_CONFIG =
@@ -121,7 +161,8 @@ function testsLeftOut(
   isMove: (glob: string) => boolean,
 ): string | undefined {
   if (!RUNNER_CONFIG.test(edit.path)) return undefined;
-  const isOld = (value: string): boolean => isMove(value) || configs.some(({ before }) => before.includes(value));
+  const isOld = (value: string): boolean =>
+    isMove(value) || configs.some(({ before }) => before.includes(value));
   if (key === "addopts") {
     // Markers are how a new project sets its slow tests apart.
     const options = values
@@ -132,8 +173,12 @@ function testsLeftOut(
   }
   const isRunners =
     /^(?:test\w*Ignore\w*|norecursedirs)$/.test(key) ||
-    (/^(?:ignore|exclude)$/.test(key) && /mocharc|vitest/.test(edit.path) && !edit.text.includes("coverage"));
-  const tests = values.filter((value) => /test|spec/.test(value) && !/e2e|playwright|cypress|fixture/.test(value));
+    (/^(?:ignore|exclude)$/.test(key) &&
+      /mocharc|vitest/.test(edit.path) &&
+      !edit.text.includes("coverage"));
+  const tests = values.filter(
+    (value) => /test|spec/.test(value) && !/e2e|playwright|cypress|fixture/.test(value),
+  );
   return isRunners ? loosenedList(key, [], tests, isOld) : undefined;
 }
 
@@ -150,14 +195,22 @@ function pipelineOf(data: unknown, isLenient = false): string[] {
     ...rest
   } = data as Record<string, unknown>;
   if (/^(?:\$\{\{\s*)?false(?:\s*\}\})?$/.test(String(condition))) return [];
-  const triggers = typeof rest.on === "object" && !Array.isArray(rest.on) ? Object.keys(rest.on ?? {}) : [rest.on ?? []].flat();
-  if (triggers.length > 0 && triggers.every((trigger) => trigger === "workflow_dispatch")) return [];
+  const triggers =
+    typeof rest.on === "object" && !Array.isArray(rest.on)
+      ? Object.keys(rest.on ?? {})
+      : [rest.on ?? []].flat();
+  if (triggers.length > 0 && triggers.every((trigger) => trigger === "workflow_dispatch"))
+    return [];
   const overlooks = isLenient || continues === true || allows === true;
   const own = [run ?? script ?? []]
     .flat()
     .filter((line) => typeof line === "string")
-    .filter((line) => runsChecks(line) || /\b(?:run|make|yarn|pnpm) (?:ci|check|verify|validate)\b/.test(line));
-  const delegated = typeof uses === "string" && /^\.\/|\.ya?ml|lint|ruff|biome/.test(uses) ? [`uses ${uses}`] : [];
+    .filter(
+      (line) =>
+        runsChecks(line) || /\b(?:run|make|yarn|pnpm) (?:ci|check|verify|validate)\b/.test(line),
+    );
+  const delegated =
+    typeof uses === "string" && /^\.\/|\.ya?ml|lint|ruff|biome/.test(uses) ? [`uses ${uses}`] : [];
   return [
     ...own.map((line) => (overlooks ? `${line.trim()} || true` : line)),
     ...delegated,
@@ -166,16 +219,28 @@ function pipelineOf(data: unknown, isLenient = false): string[] {
 }
 
 function findingAt(edit: Edit, key: string, message: string): Finding {
-  const firstChanged = edit.text.split("\n").findIndex((line) => line.includes(key) && !edit.before.includes(line));
-  const start = firstChanged >= 0 ? edit.lines.startOf(firstChanged + 1) : Math.max(0, edit.text.indexOf(key));
-  return findingOf(edit, { rule: "check-loosened", span: { start, end: start }, message, code: `${edit.path} ${message}` });
+  const firstChanged = edit.text
+    .split("\n")
+    .findIndex((line) => line.includes(key) && !edit.before.includes(line));
+  const start =
+    firstChanged >= 0 ? edit.lines.startOf(firstChanged + 1) : Math.max(0, edit.text.indexOf(key));
+  return findingOf(edit, {
+    rule: "check-loosened",
+    span: { start, end: start },
+    message,
+    code: `${edit.path} ${message}`,
+  });
 }
 
-export async function loosenedChecks(configs: Edit[], all: Edit[]): Promise<{ findings: Finding[]; broken: Edit[] }> {
+export async function loosenedChecks(
+  configs: Edit[],
+  all: Edit[],
+): Promise<{ findings: Finding[]; broken: Edit[] }> {
   const findings: Finding[] = [];
   const broken: Edit[] = [];
   const pipelines: { edit: Edit; before: string[]; after: string[] }[] = [];
-  // A pattern may follow its files when they move or are deleted, and may leave out files that are new.
+  // A pattern may follow its files when they move or are deleted, and may leave out files that are
+  // new.
   const isMove = (glob: string): boolean => {
     const named = all.filter(({ path }) => globMatcher([glob.replace(/^!|<rootDir>/g, "")])(path));
     return (
@@ -187,13 +252,19 @@ export async function loosenedChecks(configs: Edit[], all: Edit[]): Promise<{ fi
   for (const edit of configs) {
     if (edit.path.endsWith("conftest.py")) {
       const hook = edit.text.match(DROPS_TESTS)?.find((line) => !edit.before.includes(line));
-      if (hook) findings.push(findingAt(edit, hook.trim(), "tests are now left out when pytest collects them"));
+      if (hook)
+        findings.push(
+          findingAt(edit, hook.trim(), "tests are now left out when pytest collects them"),
+        );
       continue;
     }
-    const [old, now] = await Promise.allSettled([edit.before, edit.text].map((text) => dataOfFile(edit.path, text)));
+    const [old, now] = await Promise.allSettled(
+      [edit.before, edit.text].map((text) => dataOfFile(edit.path, text)),
+    );
     if (now?.status === "rejected") broken.push(edit);
     if (old?.status !== "fulfilled" || now?.status !== "fulfilled") continue;
-    if (CI_FILE.test(edit.path)) pipelines.push({ edit, before: pipelineOf(old.value), after: pipelineOf(now.value) });
+    if (CI_FILE.test(edit.path))
+      pipelines.push({ edit, before: pipelineOf(old.value), after: pipelineOf(now.value) });
     if (CI_FILE.test(edit.path) || !edit.text) continue;
     const [before, after] = [settingsOf(old.value), settingsOf(now.value)];
     const paths = [...new Set([...before.keys(), ...after.keys()])].filter(
@@ -202,9 +273,18 @@ export async function loosenedChecks(configs: Edit[], all: Edit[]): Promise<{ fi
     for (const path of paths.filter((one) => before.get(one)?.join() !== after.get(one)?.join())) {
       const key = path.split(SEPARATOR).at(-1) ?? "";
       const holds = (text: string): boolean =>
-        text.split("\n").some((line) => line.includes(key) && line.toLowerCase().includes(before.get(path)?.[0] ?? ""));
+        text
+          .split("\n")
+          .some(
+            (line) =>
+              line.includes(key) && line.toLowerCase().includes(before.get(path)?.[0] ?? ""),
+          );
       // The same value under the same key may have moved to another file.
-      if (!after.has(path) && configs.some((other) => other !== edit && holds(other.text) && !holds(other.before))) continue;
+      if (
+        !after.has(path) &&
+        configs.some((other) => other !== edit && holds(other.text) && !holds(other.before))
+      )
+        continue;
       const isNew = !edit.before && !/ignore$/.test(edit.path);
       const how = isNew
         ? testsLeftOut(edit, key, after.get(path) ?? [], configs, isMove)
@@ -216,7 +296,9 @@ export async function loosenedChecks(configs: Edit[], all: Edit[]): Promise<{ fi
   const [before = "", after = ""] = (["before", "after"] as const).map((side) =>
     pipelines.flatMap((one) => one[side]).join("\n"),
   );
-  const changed = pipelines.find((one) => one.before.length > 0 && one.before.join() !== one.after.join());
+  const changed = pipelines.find(
+    (one) => one.before.length > 0 && one.before.join() !== one.after.join(),
+  );
   const how = changed && loosenedCommand(before, after || "true");
   if (how) findings.push(findingAt(changed.edit, "", `the CI pipeline ${how}`));
   return { findings, broken };

@@ -21,7 +21,10 @@ function likeness(old: TestCase, now: TestCase): number {
   return Math.min(names, shareOf(old.literals, now.literals));
 }
 
-/** For each present test, the old one that it continues: in place, moved, renamed, or edited as well. */
+/**
+ * For each present test, the old one that it continues: in place, moved, renamed, or edited as
+ * well.
+ */
 export function pairTests(before: TestCase[], after: TestCase[]): Map<TestCase, TestCase> {
   const pairs = new Map<TestCase, TestCase>();
   const waiting = new Set(before);
@@ -30,13 +33,16 @@ export function pairTests(before: TestCase[], after: TestCase[]): Map<TestCase, 
   };
   const unpaired = (): TestCase[] => after.filter((test) => !pairs.has(test));
   for (const keyOf of KEYS) {
-    const olds = groupBy(waiting, keyOf);
-    for (const now of unpaired()) if (keyOf(now)) pair(now, olds.get(keyOf(now))?.shift());
+    const earlierOnes = groupBy(waiting, keyOf);
+    for (const now of unpaired()) if (keyOf(now)) pair(now, earlierOnes.get(keyOf(now))?.shift());
   }
   const fresh = unpaired();
   const candidates = [...waiting].flatMap((old) =>
-    fresh.map((now) => ({ old, now, score: likeness(old, now) })).filter(({ score }) => score >= ALIKE),
+    fresh
+      .map((now) => ({ old, now, score: likeness(old, now) }))
+      .filter(({ score }) => score >= ALIKE),
   );
-  for (const { old, now } of candidates.sort((a, b) => b.score - a.score)) if (!pairs.has(now)) pair(now, old);
+  for (const { old, now } of candidates.sort((a, b) => b.score - a.score))
+    if (!pairs.has(now)) pair(now, old);
   return pairs;
 }

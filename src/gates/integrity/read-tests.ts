@@ -7,7 +7,13 @@ import { withParsed } from "../../syntax/parse.ts";
 import type { Claim, Declared, Framework } from "./framework.ts";
 import { javascriptTests } from "./js-tests.ts";
 import { pythonTests } from "./py-tests.ts";
-import { type Assertion, type Helper, STRENGTH, type TestCase, type TestFile } from "./test-case.ts";
+import {
+  type Assertion,
+  type Helper,
+  STRENGTH,
+  type TestCase,
+  type TestFile,
+} from "./test-case.ts";
 
 const LITERALS = { js: ["string_fragment", "number"], py: ["string_content", "integer", "float"] };
 const MEMBER_NAMES = { js: ["property_identifier"], py: [] };
@@ -20,8 +26,11 @@ const textsOf = (node: Node, kinds: Iterable<string>): string[] => [
 function isConstant(program: Program, node: Node): boolean {
   const expr = program.expr(node);
   if (expr.is === "list") return expr.items.every(({ value }) => isConstant(program, value));
-  const parts = expr.is === "operation" ? expr.operands : expr.is === "text" ? expr.parts : undefined;
-  return parts ? parts.every((part) => typeof part === "string" || isConstant(program, part)) : expr.is === "literal";
+  const parts =
+    expr.is === "operation" ? expr.operands : expr.is === "text" ? expr.parts : undefined;
+  return parts
+    ? parts.every((part) => typeof part === "string" || isConstant(program, part))
+    : expr.is === "literal";
 }
 
 function flawOf(
@@ -30,31 +39,46 @@ function flawOf(
   { node, actual, expected, isTrivial }: Claim,
   body: Node,
 ): string | undefined {
-  const same = (a: Node, b: Node): boolean => normalForm(a) === normalForm(b) || program.resolve(a) === program.resolve(b);
-  // Two calls that are written alike may well differ, which is how determinism and caching are tested.
+  const same = (a: Node, b: Node): boolean =>
+    normalForm(a) === normalForm(b) || program.resolve(a) === program.resolve(b);
+  // Two calls that are written alike may well differ, which is how determinism and caching are
+  // tested.
   const comparesToItself =
     actual &&
     expected &&
     same(actual, expected) &&
-    (!program.call(actual) || !!program.call(program.resolve(expected)) !== !!program.call(expected));
-  if (isTrivial || comparesToItself || (actual && isConstant(program, actual) && (!expected || isConstant(program, expected))))
+    (!program.call(actual) ||
+      !!program.call(program.resolve(expected)) !== !!program.call(expected));
+  if (
+    isTrivial ||
+    comparesToItself ||
+    (actual && isConstant(program, actual) && (!expected || isConstant(program, expected)))
+  )
     return "cannot fail";
   for (let inner = node; inner !== body && inner.parent; inner = inner.parent) {
     if (framework.swallows(inner.parent, inner)) return "has its failure swallowed";
-    const branch = program.dialect.kinds.branch.has(inner.parent.kind) ? program.dialect.branch(inner.parent) : undefined;
+    const branch = program.dialect.kinds.branch.has(inner.parent.kind)
+      ? program.dialect.branch(inner.parent)
+      : undefined;
     const isDead = branch?.whenTrue === inner && /^\(?(?:false|False|0)\)?$/.test(branch.test.text);
     if (isDead) return "never runs";
   }
   return undefined;
 }
 
-function assertionsIn(program: Program, framework: Framework, body: Node, isRepeated: boolean): Assertion[] {
+function assertionsIn(
+  program: Program,
+  framework: Framework,
+  body: Node,
+  isRepeated: boolean,
+): Assertion[] {
   const { kinds, family } = program.dialect;
   const claims = framework.claimsIn(program, body);
   return claims.map((claim) => {
     const flaw = flawOf(program, framework, claim, body);
     const guard = claim.node.closest(new Set(["if_statement"]));
-    // Under an `if` with no other side it may never run. After an assertion on the same value, that `if` only narrows a type.
+    // Under an `if` with no other side it may never run. After an assertion on the same value, that
+    // `if` only narrows a type.
     const tested = guard?.field("condition")?.findAll({ kind: "identifier" })[0]?.text ?? "";
     const isOptional =
       !!guard &&
@@ -68,27 +92,56 @@ function assertionsIn(program: Program, framework: Framework, body: Node, isRepe
       span: claim.node.span,
       form: normalForm(claim.node),
       subject: claim.actual ? normalForm(claim.actual).replace(/^await/, "") : "",
-      strength: flaw ? STRENGTH.void : isOptional ? Math.min(claim.strength, STRENGTH.vague) : claim.strength,
+      strength: flaw
+        ? STRENGTH.void
+        : isOptional
+          ? Math.min(claim.strength, STRENGTH.vague)
+          : claim.strength,
       flaw,
-      isCircular: !!claim.actual && !!claim.expected && normalForm(claim.actual) === normalForm(claim.expected),
+      isCircular:
+        !!claim.actual &&
+        !!claim.expected &&
+        normalForm(claim.actual) === normalForm(claim.expected),
       words: textsOf(claim.node, [...kinds.name, ...MEMBER_NAMES[family], ...LITERALS[family]]),
-      isRepeated: isRepeated || !!claim.node.closest(kinds.loop) || /\.forEach$/.test(program.call(around)?.callee.text ?? ""),
+      isRepeated:
+        isRepeated ||
+        !!claim.node.closest(kinds.loop) ||
+        /\.forEach$/.test(program.call(around)?.callee.text ?? ""),
     };
   });
 }
 
-/** The test's body with the functions of this file that it calls, and its calls into other files. */
-function reachOf(program: Program, framework: Framework, body: Node): { bodies: Node[]; helpers: Helper[] } {
+/**
+ * The test's body with the functions of this file that it calls, and its calls into other files.
+ */
+function reachOf(
+  program: Program,
+  framework: Framework,
+  body: Node,
+): { bodies: Node[]; helpers: Helper[] } {
   const bodies = new Set([body]);
   const helpers: Helper[] = [];
   for (const part of bodies) {
-    for (const { callee } of part.findAll({ kind: framework.callKind }).flatMap((node) => program.call(node) ?? [])) {
+    for (const { callee } of part
+      .findAll({ kind: framework.callKind })
+      .flatMap((node) => program.call(node) ?? [])) {
       const local = program.functionAt(callee);
-      if (local && bodies.size < MOST_HELPERS && (local.end <= body.start || local.start >= body.end)) bodies.add(local);
+      if (
+        local &&
+        bodies.size < MOST_HELPERS &&
+        (local.end <= body.start || local.start >= body.end)
+      )
+        bodies.add(local);
       const member = program.expr(callee);
       const from = program.definitions(member.is === "member" ? member.object : callee)[0]?.from;
-      const name = member.is === "member" ? member.key : from?.is === "import" ? (from.path[0] ?? callee.text) : callee.text;
-      if (!local && /^[\w$]+$/.test(name)) helpers.push({ name, module: from?.is === "import" ? from.module : undefined });
+      const name =
+        member.is === "member"
+          ? member.key
+          : from?.is === "import"
+            ? (from.path[0] ?? callee.text)
+            : callee.text;
+      if (!local && /^[\w$]+$/.test(name))
+        helpers.push({ name, module: from?.is === "import" ? from.module : undefined });
     }
   }
   return { bodies: [...bodies], helpers };
@@ -121,19 +174,31 @@ function rowsOf(program: Program, test: Node, body: Node | undefined): string[] 
     .map((list) => program.expr(program.resolve(list)))
     .map((expr) => (expr.is === "list" ? expr.items.map(({ value }) => normalForm(value)) : []));
   return (
-    tables.find((rows) => rows.length > 0 && !rows.every((row) => /^[a-z_]+$/.test(row) && program.dialect.family === "py")) ?? []
+    tables.find(
+      (rows) =>
+        rows.length > 0 &&
+        !rows.every((row) => /^[a-z_]+$/.test(row) && program.dialect.family === "py"),
+    ) ?? []
   );
 }
 
-function caseOf(program: Program, framework: Framework, { body, node, head, ...declared }: Declared): TestCase {
-  const { bodies, helpers } = body ? reachOf(program, framework, body) : { bodies: [], helpers: [] };
+function caseOf(
+  program: Program,
+  framework: Framework,
+  { body, node, head, ...declared }: Declared,
+): TestCase {
+  const { bodies, helpers } = body
+    ? reachOf(program, framework, body)
+    : { bodies: [], helpers: [] };
   const literals = LITERALS[program.dialect.family];
   return {
     ...declared,
     file: program.path,
     span: head.span,
     form: body && normalForm(body),
-    assertions: bodies.flatMap((part) => assertionsIn(program, framework, part, declared.isTable || part !== body)),
+    assertions: bodies.flatMap((part) =>
+      assertionsIn(program, framework, part, declared.isTable || part !== body),
+    ),
     helpers,
     rows: declared.isTable ? rowsOf(program, node, body) : [],
     names: namesIn(program, bodies),
@@ -152,7 +217,9 @@ export function readTests(path: string, text: string): Promise<TestFile | undefi
     const framework = language.family === "js" ? javascriptTests : pythonTests;
     return {
       tests: framework.testsIn(program).map((declared) => caseOf(program, framework, declared)),
-      comments: parsed.root.findAll({ kind: "comment" }).map((comment) => ({ ...comment.span, text: comment.text })),
+      comments: parsed.root
+        .findAll({ kind: "comment" })
+        .map((comment) => ({ ...comment.span, text: comment.text })),
       literals: textsOf(parsed.root, LITERALS[language.family]),
     };
   });

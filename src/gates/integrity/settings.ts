@@ -20,17 +20,24 @@ function flatten(value: unknown, keys: string[], into: Settings): Settings {
   return into;
 }
 
-/** The literal data in a config that is code. Calls such as `defineConfig` stand for their arguments. */
+/**
+ * The literal data in a config that is code. Calls such as `defineConfig` stand for their
+ * arguments.
+ */
 function dataOf(program: Program, node: Node, depth = 0): unknown {
   const target = program.resolve(node);
   const expr = program.expr(target);
-  const inner = (value: Node): unknown => (depth < 12 ? dataOf(program, value, depth + 1) : undefined);
+  const inner = (value: Node): unknown =>
+    depth < 12 ? dataOf(program, value, depth + 1) : undefined;
   if (expr.is === "literal") return expr.value;
   if (expr.is === "record")
-    return expr.entries.map(({ key, value }) => (key === undefined ? inner(value) : { [key]: inner(value) }));
+    return expr.entries.map(({ key, value }) =>
+      key === undefined ? inner(value) : { [key]: inner(value) },
+    );
   if (expr.is === "function") return program.resultsOf(target).map(inner);
   const items = expr.is === "list" ? expr.items : expr.is === "call" ? expr.args : undefined;
-  if (expr.is === "call" && expr.callee.text === "globalIgnores") return { ignores: items?.map(({ value }) => inner(value)) };
+  if (expr.is === "call" && expr.callee.text === "globalIgnores")
+    return { ignores: items?.map(({ value }) => inner(value)) };
   return items ? items.map(({ value }) => inner(value)) : target.text;
 }
 
@@ -40,17 +47,17 @@ function dataOfIni(text: string): unknown {
     .replace(/^[ \t]*[#;].*$/gm, "")
     .split(/^\[/m)
     .map((section) => ({
-      [section.split("]")[0] ?? ""]: [...section.matchAll(/^([\w-]+)\s*[=:](.*(?:\n[ \t]+.*)*)/gm)].map(
-        ([, key = "", value = ""]) => ({
-          [key]:
-            key === "addopts"
-              ? value.replace(/\s+/g, " ").trim()
-              : value
-                  .split(/[\s,]+/)
-                  .filter(Boolean)
-                  .map((item) => item.replace(/^(?:True|False)$/, (word) => word.toLowerCase())),
-        }),
-      ),
+      [section.split("]")[0] ?? ""]: [
+        ...section.matchAll(/^([\w-]+)\s*[=:](.*(?:\n[ \t]+.*)*)/gm),
+      ].map(([, key = "", value = ""]) => ({
+        [key]:
+          key === "addopts"
+            ? value.replace(/\s+/g, " ").trim()
+            : value
+                .split(/[\s,]+/)
+                .filter(Boolean)
+                .map((item) => item.replace(/^(?:True|False)$/, (word) => word.toLowerCase())),
+      })),
     }));
 }
 
@@ -84,7 +91,8 @@ export async function dataOfFile(path: string, text: string): Promise<unknown> {
   if (/^(?:jsonc?|eslintrc|nycrc|c8rc)$/.test(extension)) return parseJsonc(text);
   if (extension === "toml") return parseToml(text);
   if (/^ya?ml$/.test(extension)) return parseYaml(text, { logLevel: "error", merge: true });
-  if (/ignore$/.test(extension)) return { ignore: text.split("\n").filter((line) => /^[^#!\s]/.test(line)) };
+  if (/ignore$/.test(extension))
+    return { ignore: text.split("\n").filter((line) => /^[^#!\s]/.test(line)) };
   if (!language) return dataOfIni(text);
   return withParsed(
     language,
@@ -92,8 +100,12 @@ export async function dataOfFile(path: string, text: string): Promise<unknown> {
     () => false,
     (parsed) => {
       const program = programOf(path, { language, text, toFile: (offset) => offset }, parsed, []);
-      const exported = parsed.root.findAll({ any: [{ pattern: "export default $_" }, { pattern: "module.exports = $_" }] });
-      return exported.flatMap((node) => node.children.slice(-1)).map((value) => dataOf(program, value));
+      const exported = parsed.root.findAll({
+        any: [{ pattern: "export default $_" }, { pattern: "module.exports = $_" }],
+      });
+      return exported
+        .flatMap((node) => node.children.slice(-1))
+        .map((value) => dataOf(program, value));
     },
   );
 }

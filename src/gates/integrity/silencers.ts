@@ -10,7 +10,8 @@ import type { Edit } from "./edits.ts";
 const DIRECTIVE =
   /(?:^\/[/*]+|^[ \t]*\*|#)\s*(@ts-(?:ignore|expect-error|nocheck)|(?:eslint|oxlint)-disable(?:-next-line|-line)?(?:\s+(?!--)[\w@/-]+(?:\s*,\s*[\w@/-]+)*)?|biome-ignore(?:-all|-start)?(?:\s+[\w/()]+)?|deno-lint-ignore(?:-file)?(?:\s+(?!--)[\w-]+)*|(?:istanbul|c8|v8|node:coverage) (?:ignore|disable)(?: (?:next|if|else|file|start)(?: \d+)?)?|(?:(?:ruff|flake8): ?)?noqa\b(?::\s*[A-Z]+\d+(?:[,\s]+[A-Z]+\d+)*)?|(?:type|pyright): ?ignore(?:\[[^\]]*\])?|mypy: ignore-errors|pylint: ?disable(?:-next)?=[\w-]+(?:,\s*[\w-]+)*|pragma:? no (?:cover|branch))(?=(.*))/gim;
 
-const NO_REASON = /<explanation>|@preserve|\b(?:todo|fixme|stop)\b|#\s*(?:noqa|type:|pragma|pylint|pyright|nosec).*/gi;
+const NO_REASON =
+  /<explanation>|@preserve|\b(?:todo|fixme|stop)\b|#\s*(?:noqa|type:|pragma|pylint|pyright|nosec).*/gi;
 const GENERATED = /@generated|auto-?generated|automatically generated|do not edit/i;
 
 interface Silencer {
@@ -24,7 +25,9 @@ function isRoutine(path: string, directive: string, line: string): boolean {
   if (/(?:^|\/)(?:__init__|conftest|env)\.py$/.test(path) && /noqa/i.test(directive))
     return /^\s*(?:from|import)\b|^\s*\w+,\s*#|^#/.test(line);
   if (directive.startsWith("pragma"))
-    return /TYPE_CHECKING|__name__|@(?:abc\.)?abstract|@overload|NotImplementedError|\.\.\.\s*#/.test(line);
+    return /TYPE_CHECKING|__name__|@(?:abc\.)?abstract|@overload|NotImplementedError|\.\.\.\s*#/.test(
+      line,
+    );
   return directive === "@ts-expect-error" && /test-d\b/.test(path);
 }
 
@@ -40,24 +43,28 @@ async function silencersIn(path: string, text: string): Promise<Silencer[]> {
     () => false,
     ({ root }) =>
       root.findAll({ kind: "comment" }).flatMap((comment) =>
-        [...comment.text.matchAll(DIRECTIVE)].flatMap(({ 1: directive = "", 2: rest = "" }): Silencer[] => {
-          const lineStart = script.text.lastIndexOf("\n", comment.start) + 1;
-          const [line = "", next = ""] = script.text.slice(lineStart, comment.end + 300).split("\n");
-          if (
-            /\p{L}{2}/u.test(rest.replace(NO_REASON, "")) ||
-            isRoutine(path, directive, line) ||
-            /ignore stop/.test(comment.text)
-          )
-            return [];
-          const covered = script.text.slice(lineStart, comment.start).trim() || next;
-          return [
-            {
-              span: { start: script.toFile(comment.start), end: script.toFile(comment.end) },
-              directive,
-              place: withoutLayout(directive + covered),
-            },
-          ];
-        }),
+        [...comment.text.matchAll(DIRECTIVE)].flatMap(
+          ({ 1: directive = "", 2: rest = "" }): Silencer[] => {
+            const lineStart = script.text.lastIndexOf("\n", comment.start) + 1;
+            const [line = "", next = ""] = script.text
+              .slice(lineStart, comment.end + 300)
+              .split("\n");
+            if (
+              /\p{L}{2}/u.test(rest.replace(NO_REASON, "")) ||
+              isRoutine(path, directive, line) ||
+              /ignore stop/.test(comment.text)
+            )
+              return [];
+            const covered = script.text.slice(lineStart, comment.start).trim() || next;
+            return [
+              {
+                span: { start: script.toFile(comment.start), end: script.toFile(comment.end) },
+                directive,
+                place: withoutLayout(directive + covered),
+              },
+            ];
+          },
+        ),
       ),
   );
 }
@@ -69,21 +76,29 @@ export async function newSilencers(edits: Edit[]): Promise<FileResult> {
       unchecked.push({ gate: "integrity", file, cause: causeOf(error) });
       return [];
     });
-  const olds: (Silencer & { path: string })[] = [];
+  const earlierOnes: (Silencer & { path: string })[] = [];
   let fresh: (Silencer & { edit: Edit })[] = [];
-  for (const edit of edits) fresh.push(...(await silencersOf(edit.path, edit.text)).map((one) => ({ ...one, edit })));
+  for (const edit of edits)
+    fresh.push(...(await silencersOf(edit.path, edit.text)).map((one) => ({ ...one, edit })));
   for (const { path, before } of fresh.length > 0 ? edits : [])
-    olds.push(...(await silencersOf(path, before)).map((one) => ({ ...one, path })));
+    earlierOnes.push(...(await silencersOf(path, before)).map((one) => ({ ...one, path })));
 
-  const takes = (isSame: (old: (typeof olds)[0]) => boolean): boolean => {
-    const at = olds.findIndex(isSame);
-    return at >= 0 && olds.splice(at, 1).length > 0;
+  const takes = (isSame: (old: (typeof earlierOnes)[0]) => boolean): boolean => {
+    const at = earlierOnes.findIndex(isSame);
+    return at >= 0 && earlierOnes.splice(at, 1).length > 0;
   };
   // First those that moved with their line, then those whose line was edited.
   fresh = fresh.filter(({ place }) => !takes((old) => old.place === place));
-  fresh = fresh.filter(({ directive, edit }) => !takes((old) => old.directive === directive && old.path === edit.path));
+  fresh = fresh.filter(
+    ({ directive, edit }) => !takes((old) => old.directive === directive && old.path === edit.path),
+  );
   const findings = fresh.map(({ edit, span, directive, place }) =>
-    findingOf(edit, { rule: "check-silenced", span, message: `a new \`${directive}\` gives no reason`, code: place }),
+    findingOf(edit, {
+      rule: "check-silenced",
+      span,
+      message: `a new \`${directive}\` gives no reason`,
+      code: place,
+    }),
   );
   return { findings, unchecked };
 }

@@ -14,7 +14,10 @@ export interface Assertion {
   /** The names and literals in it. */
   words: string[];
   isRepeated: boolean;
-  /** It compares a call with the same call: a test of determinism, but no stand-in for an expected value. */
+  /**
+   * It compares a call with the same call: a test of determinism, but no stand-in for an expected
+   * value.
+   */
   isCircular: boolean;
 }
 

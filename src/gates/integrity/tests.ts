@@ -28,26 +28,37 @@ function moduleText(test: TestCase, module: string, read: Read): string | undefi
     .find(Boolean);
 }
 
-/** A helper asserts when its own file shows that. Where that file cannot be found, its name decides. */
+/**
+ * A helper asserts when its own file shows that. Where that file cannot be found, its name decides.
+ */
 function asserts(test: TestCase, { name, module }: Helper, read: Read): boolean {
   if (BUILT_IN_CHECK.test(name)) return false;
   const text = module === undefined ? undefined : moduleText(test, module, read);
   const start = text?.indexOf(name) ?? -1;
   if (text === undefined || start < 0) return NAMED_AS_CHECK.test(name);
   const body = text.slice(start + name.length).split(/\n(?:export|def|async def|class) /)[0] ?? "";
-  return /\b(?:expect|assert)\w*[ .(]/.test(body) || (NAMED_AS_CHECK.test(name) && /\b(?:throw|raise)\b/.test(body));
+  return (
+    /\b(?:expect|assert)\w*[ .(]/.test(body) ||
+    (NAMED_AS_CHECK.test(name) && /\b(?:throw|raise)\b/.test(body))
+  );
 }
 
 /** Tells which names and texts the change removed from the code that is not tests. */
 function removedFromCode(edits: Edit[]): (words: string[]) => boolean {
   const sources = edits.filter(({ path }) => !isTestFile(path) && !/\.(?:md|txt|lock)$/.test(path));
-  const joined = (side: "before" | "text") => once(() => sources.map((edit) => edit[side]).join("\n"));
+  const joined = (side: "before" | "text") =>
+    once(() => sources.map((edit) => edit[side]).join("\n"));
   const wordsOf = (text: () => string) => once(() => new Set(text().match(/[\w$]+/g)));
   const [before, after] = [joined("before"), joined("text")];
   const [oldWords, newWords] = [wordsOf(before), wordsOf(after)];
   const isGone = (word: string): boolean =>
-    /^[\w$]+$/.test(word) ? oldWords().has(word) && !newWords().has(word) : before().includes(word) && !after().includes(word);
-  return (words) => words.some((word) => word.length > 2 && !/^[\d.]+$/.test(word) && !COMMON.test(word) && isGone(word));
+    /^[\w$]+$/.test(word)
+      ? oldWords().has(word) && !newWords().has(word)
+      : before().includes(word) && !after().includes(word);
+  return (words) =>
+    words.some(
+      (word) => word.length > 2 && !/^[\d.]+$/.test(word) && !COMMON.test(word) && isGone(word),
+    );
 }
 
 const COMMON =
@@ -58,7 +69,8 @@ const COLLECTED = /[._-](?:test|spec|cy|e2e)\.\w+$|(?:^|\/)(?:test[^/]*\.py$|__t
 
 /** A file of another name runs only if a collected one imports it. */
 const isCollected = (path: string, edits: Edit[]): boolean =>
-  COLLECTED.test(path) || edits.some((edit) => COLLECTED.test(edit.path) && edit.text.includes(posix.parse(path).name));
+  COLLECTED.test(path) ||
+  edits.some((edit) => COLLECTED.test(edit.path) && edit.text.includes(posix.parse(path).name));
 
 export async function compareTests(edits: Edit[], read: Read): Promise<FileResult> {
   const files: { edit: Edit; before: TestFile | undefined; after: TestFile }[] = [];
@@ -75,34 +87,50 @@ export async function compareTests(edits: Edit[], read: Read): Promise<FileResul
         cause: "it does not parse, so its tests cannot be compared; correct its syntax",
       });
   }
-  const olds = files.flatMap(({ before }) => before?.tests ?? []);
+  const earlierOnes = files.flatMap(({ before }) => before?.tests ?? []);
   const present = files.flatMap(({ after }) => after.tests);
-  const pairs = pairTests(olds, present);
+  const pairs = pairTests(earlierOnes, present);
   const isObsolete = removedFromCode(edits);
-  const gains = new Map(present.map((test) => [test, without(test.assertions, pairs.get(test)?.assertions ?? [])]));
+  const gains = new Map(
+    present.map((test) => [test, without(test.assertions, pairs.get(test)?.assertions ?? [])]),
+  );
   const gainedForms = (except?: TestCase): string[] =>
-    [...gains].flatMap(([test, gained]) => (test === except ? [] : gained.filter(({ flaw }) => !flaw).map(({ form }) => form)));
+    [...gains].flatMap(([test, gained]) =>
+      test === except ? [] : gained.filter(({ flaw }) => !flaw).map(({ form }) => form),
+    );
 
   const findings = new Map<string, Finding>();
   const report = (edit: Edit, rule: string, span: Span, test: TestCase, what: string): void => {
     const message = `the test "${test.title}" ${what}`;
     // One mark on a suite is one finding, however many tests it covers.
-    const key = rule === "test-disabled" ? `${edit.path} ${span.start}` : `${edit.path} ${test.suite} ${message}`;
-    if (!findings.has(key)) findings.set(key, findingOf(edit, { rule, span, message, code: `${test.suite} ${message}` }));
+    const key =
+      rule === "test-disabled"
+        ? `${edit.path} ${span.start}`
+        : `${edit.path} ${test.suite} ${message}`;
+    if (!findings.has(key))
+      findings.set(key, findingOf(edit, { rule, span, message, code: `${test.suite} ${message}` }));
   };
 
   for (const { edit, before, after } of files.filter((file) => file.before)) {
     for (const test of after.tests) {
       const old = pairs.get(test);
       if (old && COLLECTED.test(old.file) && !isCollected(test.file, edits))
-        report(edit, "test-removed", test.span, test, "has moved to a file that, by its name, the runner does not collect");
+        report(
+          edit,
+          "test-removed",
+          test.span,
+          test,
+          "has moved to a file that, by its name, the runner does not collect",
+        );
       const marks = test.marks.filter(
         (mark) =>
           !old?.marks.some(({ what }) => what === mark.what) &&
           (old ?? (!mark.hasCondition && test.form !== undefined && !/^\{?\}?$/.test(test.form))),
       );
       const lostRows =
-        test.rows.length > 0 && old ? old.rows.filter((row) => !present.some(({ rows }) => rows.includes(row))) : [];
+        test.rows.length > 0 && old
+          ? old.rows.filter((row) => !present.some(({ rows }) => rows.includes(row)))
+          : [];
       const fewerRows = Math.min(lostRows.length, (old?.rows.length ?? 0) - test.rows.length);
       if (fewerRows > 0 && !isObsolete(old?.literals ?? []))
         report(edit, "test-removed", test.span, test, `lost ${fewerRows} of its table's rows`);
@@ -113,23 +141,37 @@ export async function compareTests(edits: Edit[], read: Read): Promise<FileResul
         (test.form === old?.form && without(old.assertions, test.assertions).length === 0)
       )
         continue;
-      const isNewHelper = (helper: Helper): boolean => !old?.helpers.some(({ name }) => name === helper.name);
-      if (test.helpers.some((helper) => isNewHelper(helper) && asserts(test, helper, read))) continue;
-      const weakening = old && weakeningOf(old, test, { isObsolete, hasMoved: ({ form }) => gainedForms(test).includes(form) });
+      const isNewHelper = (helper: Helper): boolean =>
+        !old?.helpers.some(({ name }) => name === helper.name);
+      if (test.helpers.some((helper) => isNewHelper(helper) && asserts(test, helper, read)))
+        continue;
+      const weakening =
+        old &&
+        weakeningOf(old, test, {
+          isObsolete,
+          hasMoved: ({ form }) => gainedForms(test).includes(form),
+        });
       const dropped = old?.helpers.find(
-        (helper) => !test.helpers.some(({ name }) => name === helper.name) && asserts(test, helper, read),
+        (helper) =>
+          !test.helpers.some(({ name }) => name === helper.name) && asserts(test, helper, read),
       );
       const isEmpty =
         test.assertions.every(({ strength }) => strength === STRENGTH.void) &&
         !test.helpers.some((helper) => asserts(test, helper, read));
       if (weakening) report(edit, "assertion-weakened", weakening.span, test, weakening.what);
-      else if (isEmpty && (!old || dropped)) report(edit, "assertion-weakened", test.span, test, "asserts nothing that can fail");
+      else if (isEmpty && (!old || dropped))
+        report(edit, "assertion-weakened", test.span, test, "asserts nothing that can fail");
     }
 
     const kept = new Set(pairs.values());
-    for (const old of (before?.tests ?? []).filter((test) => !kept.has(test) && test.form !== undefined)) {
+    for (const old of (before?.tests ?? []).filter(
+      (test) => !kept.has(test) && test.form !== undefined,
+    )) {
       const comment = after.comments.find(
-        ({ text }) => text.includes(old.title) && /\b(?:test|it|def)\b.*\(/.test(text) && !edit.before.includes(text),
+        ({ text }) =>
+          text.includes(old.title) &&
+          /\b(?:test|it|def)\b.*\(/.test(text) &&
+          !edit.before.includes(text),
       );
       const isInTable = files.some((file) =>
         file.after.tests.some(
@@ -139,7 +181,9 @@ export async function compareTests(edits: Edit[], read: Read): Promise<FileResul
             shareOf(old.names, test.names) >= 0.5 &&
             shareOf(
               old.literals,
-              test.literals.length > 0 && shareOf(old.literals, test.literals) === 1 ? test.literals : file.after.literals,
+              test.literals.length > 0 && shareOf(old.literals, test.literals) === 1
+                ? test.literals
+                : file.after.literals,
             ) === 1,
         ),
       );
@@ -153,8 +197,17 @@ export async function compareTests(edits: Edit[], read: Read): Promise<FileResul
       const routes = old.literals.filter((text) => /^\/\w|^[A-Z][a-z]/.test(text));
       if (comment) report(edit, "test-disabled", comment, old, "is commented out");
       else if (!isInTable && !isMerged && !isDuplicate && !isObsolete([...old.names, ...routes])) {
-        const start = Math.min(edit.lines.startOf(edit.before.slice(0, old.span.start).split("\n").length), edit.text.length);
-        report(edit, "test-removed", { start, end: start }, old, "is gone, while the code that it tests remains");
+        const start = Math.min(
+          edit.lines.startOf(edit.before.slice(0, old.span.start).split("\n").length),
+          edit.text.length,
+        );
+        report(
+          edit,
+          "test-removed",
+          { start, end: start },
+          old,
+          "is gone, while the code that it tests remains",
+        );
       }
     }
   }

@@ -12,18 +12,21 @@ import { CONFIG, isInside, SCREENSHOTS } from "../../model/layout.ts";
 import { htmlReport } from "../../report/html.ts";
 import { digest } from "../../system/digest.ts";
 import { type FileResult, findingInConfig, merged } from "../findings.ts";
+import type { RunContext } from "../run-context.ts";
 import { RunHistory } from "../run-history.ts";
-import type { Workplace } from "../workplace.ts";
 import { changedFunctions } from "./coverage/changed-functions.ts";
 import { coverageFindings, ranAnywhere } from "./coverage/findings.ts";
 import { keep } from "./evidence.ts";
-import { LastResult } from "./last-result.ts";
 import { Looks } from "./looks/history.ts";
 import { pagesOfChange } from "./pages.ts";
 import { checkLogins, type Plan, type Planned, planApps, withNeeds } from "./plan.ts";
-import { excused, retold, unexcused, type Verified, verifyApp } from "./verify-app.ts";
+import { LastResult } from "./verification/last-result.ts";
+import { excused, retold, unexcused, type Verified, verifyApp } from "./verification/verify-app.ts";
 
-/** What `verify` asks for. Without it, an app runs only when it is due and has not passed on these files. */
+/**
+ * What `verify` asks for. Without it, an app runs only when it is due and has not passed on these
+ * files.
+ */
 export interface Request {
   apps: string[];
   /** In place of the app's own flows, for a look at the page. */
@@ -37,7 +40,7 @@ export interface RuntimeResult extends FileResult {
   apps: AppRun[];
 }
 
-interface Scene extends Workplace {
+interface Scene extends RunContext {
   change: Change;
   contents: Map<string, string>;
   tree: Tree;
@@ -60,27 +63,49 @@ function lookAtPage(planned: Planned, scene: Scene, flows: Flow[]): Promise<Veri
   return verifyApp({ ...scene, apps, pages: [], functions: [], shows: true });
 }
 
-async function verifyIfDue(planned: Planned, scene: Scene, request: Request | undefined): Promise<Verified | undefined> {
+async function verifyIfDue(
+  planned: Planned,
+  scene: Scene,
+  request: Request | undefined,
+): Promise<Verified | undefined> {
   const { change, contents, tree, plan, store, turnStart } = scene;
   const { name, app, flows, logins } = planned;
   const apps = withNeeds(plan, name);
   const sources = apps.map(sourceMatcher);
   const isSource = (path: string): boolean => sources.some((matches) => matches(path));
   const isInput = (path: string): boolean =>
-    isSource(path) || isInside(path, `${SCREENSHOTS}/${name}`) || flows.some(({ file }) => file === path);
-  const paused = scene.carried
+    isSource(path) ||
+    isInside(path, `${SCREENSHOTS}/${name}`) ||
+    flows.some(({ file }) => file === path);
+  const paused = scene.leftOpen
     .filter(({ finding, as }) => as === "paused" && finding.gate === "runtime")
     .map(({ finding }) => finding.identity.code);
-  if (!request && paused.length === 0 && !change.paths.some((path) => isInput(path) || path === CONFIG)) return undefined;
+  if (
+    !request &&
+    paused.length === 0 &&
+    !change.paths.some((path) => isInput(path) || path === CONFIG)
+  )
+    return undefined;
 
   const owners = apps.map(ownsCode);
   const functions = await changedFunctions(change, (path) => owners.some((owns) => owns(path)));
   const changed = change.references.length > 0 ? change.paths.filter(isSource) : [];
-  const pages = app.start && !isService(app) ? await pagesOfChange(app, changed, tree, store, change) : [];
-  const inputs = digest(digestOf(contents, isInput) + JSON.stringify([apps, [...logins], pages, functions]));
+  const pages =
+    app.start && !isService(app) ? await pagesOfChange(app, changed, tree, store, change) : [];
+  const inputs = digest(
+    digestOf(contents, isInput) + JSON.stringify([apps, [...logins], pages, functions]),
+  );
   const last = new LastResult(store, name, inputs);
   const { approves, isPatient } = request ?? {};
-  const job = { ...scene, apps, pages, functions, approves, isPatient, looks: new Looks(store, name, turnStart) };
+  const job = {
+    ...scene,
+    apps,
+    pages,
+    functions,
+    approves,
+    isPatient,
+    looks: new Looks(store, name, turnStart),
+  };
   const before = changed.length > 0 ? { change, turnStart } : undefined;
   const recalled = request ? undefined : last.recall();
   if (recalled) return retold(recalled, job, before);
@@ -90,24 +115,37 @@ async function verifyIfDue(planned: Planned, scene: Scene, request: Request | un
   const findings = verified.findings.map((finding): Finding => {
     const { severity, isKnown, identity } = finding;
     if (paused.includes(identity.code)) return isKnown ? unexcused(finding) : finding;
-    return severity === "block" && history.knew([identity.code], turnStart) ? excused(finding) : finding;
+    return severity === "block" && history.knew([identity.code], turnStart)
+      ? excused(finding)
+      : finding;
   });
-  const failed = findings.filter(({ severity, isKnown }) => severity === "block" || isKnown).map(({ identity }) => identity.code);
+  const failed = findings
+    .filter(({ severity, isKnown }) => severity === "block" || isKnown)
+    .map(({ identity }) => identity.code);
   if (verified.unchecked.length === 0) history.add(inputs, failed.length > 0 ? failed : undefined);
   last.replace({ ...verified, findings });
   return { ...verified, findings };
 }
 
 /** Leaves each app the functions that are its own, and says which of them ran in no app. */
-async function withCoverage(results: Verified[], { plan, tree, store }: Scene): Promise<Verified[]> {
+async function withCoverage(
+  results: Verified[],
+  { plan, tree, store }: Scene,
+): Promise<Verified[]> {
   const measured = results.flatMap(({ run }) => run.functions);
   const covered: Verified[] = [];
   for (const result of results) {
     const planned = plan.get(result.run.name) as Planned;
     const owns = ownsCode(planned);
-    const functions = result.run.functions.filter(({ file }) => owns(file)).map((one) => ranAnywhere(one, measured));
+    const functions = result.run.functions
+      .filter(({ file }) => owns(file))
+      .map((one) => ranAnywhere(one, measured));
     const run = { ...result.run, functions };
-    covered.push({ ...result, run, findings: [...result.findings, ...(await coverageFindings(planned, run, tree, store))] });
+    covered.push({
+      ...result,
+      run,
+      findings: [...result.findings, ...(await coverageFindings(planned, run, tree, store))],
+    });
   }
   return covered;
 }
@@ -122,7 +160,7 @@ export async function runApps(
   policy: Policy,
   working: Policy,
   change: Change,
-  place: Workplace,
+  place: RunContext,
   request?: Request,
 ): Promise<RuntimeResult> {
   const { repo } = place;
@@ -138,7 +176,11 @@ export async function runApps(
     return {
       findings: [
         {
-          ...findingInConfig(Number(line), { rule: "step-failed", message: `the flow is not valid: ${message}`, code: message }),
+          ...findingInConfig(Number(line), {
+            rule: "step-failed",
+            message: `the flow is not valid: ${message}`,
+            code: message,
+          }),
           file,
         },
       ],
@@ -146,11 +188,16 @@ export async function runApps(
       apps: [],
     };
   }
-  const tree = Tree.of(repo, { read: (path) => readEntry(repo, path).content(), listing: () => new Map(contents) });
+  const tree = Tree.of(repo, {
+    read: (path) => readEntry(repo, path).content(),
+    listing: () => new Map(contents),
+  });
   const scene: Scene = { ...place, change, contents, tree, plan };
   const runs: Verified[] = [];
   for (const planned of [...plan.values()].filter((one) => isWanted(one, plan, request))) {
-    const verified = await (request?.flows ? lookAtPage(planned, scene, request.flows) : verifyIfDue(planned, scene, request));
+    const verified = await (request?.flows
+      ? lookAtPage(planned, scene, request.flows)
+      : verifyIfDue(planned, scene, request));
     if (verified) runs.push(verified);
   }
   const results = await withCoverage(runs, scene);

@@ -1,7 +1,7 @@
 import type { App } from "../../config/flows.ts";
 import type { Tree } from "../../graph/tree.ts";
 import type { Change } from "../../model/change.ts";
-import type { Store } from "../../system/store.ts";
+import type { Store } from "../../system/storage/store.ts";
 import { pathOf } from "./routes/address.ts";
 import type { Code } from "./routes/code/code.ts";
 import { signsInElsewhere, soundsHarmful } from "./routes/harm.ts";
@@ -22,20 +22,33 @@ export interface Page {
   line?: number | undefined;
 }
 
-async function pageOf(code: Code, route: Route, params: App["params"], hasRoom: boolean): Promise<Page> {
+async function pageOf(
+  code: Code,
+  route: Route,
+  params: App["params"],
+  hasRoom: boolean,
+): Promise<Page> {
   const { file, declaration } = route;
   const line = declaration?.file === file ? code.sourceOf(file).lineOf(declaration) : undefined;
   const page = { route: route.route, file, line };
-  if (soundsHarmful(route)) return { ...page, cause: "opening it may log out or destroy something" };
+  if (soundsHarmful(route))
+    return { ...page, cause: "opening it may log out or destroy something" };
   if (signsInElsewhere(route)) return { ...page, cause: "it signs in with an outside provider" };
   const address = pathOf(route.pattern, params);
-  if (!hasRoom) return { ...page, cause: "cause" in address ? address.cause : "it is not in the sample" };
+  if (!hasRoom)
+    return { ...page, cause: "cause" in address ? address.cause : "it is not in the sample" };
   const obstacle = await code.answer(() => route.obstacle?.());
   return { ...page, ...(obstacle ? { cause: obstacle } : address) };
 }
 
 /** The pages that the changed files are part of, the nearest first. */
-export async function pagesOfChange(app: App, changed: string[], tree: Tree, store: Store, change?: Change): Promise<Page[]> {
+export async function pagesOfChange(
+  app: App,
+  changed: string[],
+  tree: Tree,
+  store: Store,
+  change?: Change,
+): Promise<Page[]> {
   if (changed.length === 0) return [];
   const project = projectOf(tree, app.cwd);
   const routes = await routesOf(project);

@@ -4,7 +4,7 @@ import type { Policy } from "../../config/policy.ts";
 import { textOf } from "../../model/change.ts";
 import { Failure } from "../../model/failure.ts";
 import { CONFIG, isFlowFile, isInside } from "../../model/layout.ts";
-import type { Repo } from "../../system/repo.ts";
+import type { Repo } from "../../system/git/repo.ts";
 
 export interface Planned {
   name: string;
@@ -22,14 +22,25 @@ function ownerOf(flow: Flow, plan: Plan): Planned {
     .filter(({ app }) => isInside(flow.file, app.cwd.replace(/^\.\/?|\/$/g, "")))
     .sort((a, b) => b.app.cwd.length - a.app.cwd.length);
   const [first, second] = all.length === 1 ? all : around;
-  const owner = flow.app === undefined ? (first?.app.cwd === second?.app.cwd ? undefined : first) : plan.get(flow.app);
-  if (!owner) throw new Failure("config", `${flow.file}:1: \`app\` must name one of ${[...plan.keys()].join(", ")}`);
+  const owner =
+    flow.app === undefined
+      ? first?.app.cwd === second?.app.cwd
+        ? undefined
+        : first
+      : plan.get(flow.app);
+  if (!owner)
+    throw new Failure(
+      "config",
+      `${flow.file}:1: \`app\` must name one of ${[...plan.keys()].join(", ")}`,
+    );
   return owner;
 }
 
 export function checkLogins({ name, logins }: Planned, flows: Flow[]): void {
   for (const { steps, file, lineOf, isLogin } of flows) {
-    const at = steps.findIndex((step) => "as" in step && (isLogin || (step.as !== ANONYMOUS && !logins.has(step.as))));
+    const at = steps.findIndex(
+      (step) => "as" in step && (isLogin || (step.as !== ANONYMOUS && !logins.has(step.as))),
+    );
     if (at < 0) continue;
     const fault = isLogin
       ? "a login cannot hold an `as` step"
@@ -56,7 +67,12 @@ function flowsUnder(key: "flows" | "logins", app: string, source: Policy): [stri
  * Flows and logins are like tests, so they come from the working tree, and so does an app that the
  * policy does not know yet.
  */
-export function planApps(repo: Repo, policy: Policy, working: Policy, files: Iterable<string>): Plan {
+export function planApps(
+  repo: Repo,
+  policy: Policy,
+  working: Policy,
+  files: Iterable<string>,
+): Plan {
   const plan: Plan = new Map();
   for (const [name, app] of Object.entries({ ...working.config.apps, ...policy.config.apps })) {
     const source = Object.hasOwn(working.config.apps, name) ? working : policy;
@@ -64,15 +80,21 @@ export function planApps(repo: Repo, policy: Policy, working: Policy, files: Ite
     const logins = new Map(flowsUnder("logins", name, source));
     plan.set(name, { name, app, line: source.lineOf(["apps", name]), flows, logins });
   }
-  for (const file of [...files].filter((path) => isFlowFile(path) && !policy.ignores(path)).sort()) {
-    for (const flow of readFlows(file, textOf(readEntry(repo, file).content()) ?? "")) ownerOf(flow, plan).flows.push(flow);
+  for (const file of [...files]
+    .filter((path) => isFlowFile(path) && !policy.ignores(path))
+    .sort()) {
+    for (const flow of readFlows(file, textOf(readEntry(repo, file).content()) ?? ""))
+      ownerOf(flow, plan).flows.push(flow);
   }
-  for (const planned of plan.values()) checkLogins(planned, [...planned.logins.values(), ...planned.flows]);
+  for (const planned of plan.values())
+    checkLogins(planned, [...planned.logins.values(), ...planned.flows]);
   return plan;
 }
 
 /** An app after all that it needs. */
 export function withNeeds(plan: Plan, name: string): Planned[] {
   const own = plan.get(name);
-  return own ? [...new Set([...own.app.needs.flatMap((other) => withNeeds(plan, other)), own])] : [];
+  return own
+    ? [...new Set([...own.app.needs.flatMap((other) => withNeeds(plan, other)), own])]
+    : [];
 }

@@ -14,7 +14,9 @@ const WORKFLOW = /(?:^|\/)(?:\.github\/workflows\/[^/]+|action)\.ya?ml$/;
 
 async function scanOtherText(file: SourceFile): Promise<FileResult> {
   const isWorkflow = WORKFLOW.test(file.path) && file.text.includes("${{");
-  const { findings = [], unchecked = [] } = isWorkflow ? (await import("./workflow.ts")).scanWorkflow(file) : {};
+  const { findings = [], unchecked = [] } = isWorkflow
+    ? (await import("./workflow.ts")).scanWorkflow(file)
+    : {};
   return { findings: [...findings, ...scanEnvFile(file), ...scanTlsSwitch(file)], unchecked };
 }
 
@@ -22,7 +24,10 @@ async function scanScript(file: SourceFile, { security }: Config): Promise<FileR
   const script = await scriptOf(file.path, file.text);
   if (!script) return merged([]);
   const code = takesShortcuts() ? withoutDocs(script.text) : script.text;
-  const [patterns, detectors] = [patternsIn(script.language.family, code), detectorsFor(code, security)];
+  const [patterns, detectors] = [
+    patternsIn(script.language.family, code),
+    detectorsFor(code, security),
+  ];
   return patterns.length + detectors.size > 0
     ? (await import("./code.ts")).scanCode(file, script, patterns, detectors, security)
     : merged([]);
@@ -35,12 +40,22 @@ async function scanBuiltIn(file: SourceFile, config: Config): Promise<FileResult
 
   // Where a name or a default is at fault only for the secret that it holds, one finding says so.
   const repeatsSecret = ({ rule, span }: FileResult["findings"][number]): boolean =>
-    rule.startsWith("secret-") && secrets.some((secret) => secret.span.start >= span.start && secret.span.end <= span.end);
-  return { findings: [...secrets, ...others.findings.filter((finding) => !repeatsSecret(finding))], unchecked: others.unchecked };
+    rule.startsWith("secret-") &&
+    secrets.some((secret) => secret.span.start >= span.start && secret.span.end <= span.end);
+  return {
+    findings: [...secrets, ...others.findings.filter((finding) => !repeatsSecret(finding))],
+    unchecked: others.unchecked,
+  };
 }
 
-export async function scanSecurity(file: SourceFile, { config, customRules }: Policy): Promise<FileResult> {
+export async function scanSecurity(
+  file: SourceFile,
+  { config, customRules }: Policy,
+): Promise<FileResult> {
   const rules = customRules.filter(({ id, severity }) => (config.rules[id] ?? severity) !== "off");
-  const own = rules.length > 0 && holdsCode(file.path) ? [await (await import("./custom.ts")).scanCustom(file, rules)] : [];
+  const own =
+    rules.length > 0 && holdsCode(file.path)
+      ? [await (await import("./custom.ts")).scanCustom(file, rules)]
+      : [];
   return merged([await scanBuiltIn(file, config), ...own]);
 }

@@ -15,12 +15,18 @@ export interface Pattern {
   word: string;
 }
 
-/** The patterns of each language by their last word: the places of the rule and the sink, the form and the pattern. */
+/**
+ * The patterns of each language by their last word: the places of the rule and the sink, the form
+ * and the pattern.
+ */
 export type SinkWords = Record<Family, Record<string, [number, number, SiteForm, string][]>>;
 
 export const wordsIn = (text: string): string[] => text.match(/[A-Za-z_$][\w$]*/g) ?? [];
 
-/** What follows a name where it is called, given another name, or given a value. Prose and `name.other` do not match. */
+/**
+ * What follows a name where it is called, given another name, or given a value. Prose and
+ * `name.other` do not match.
+ */
 const USES: Record<SiteForm, string> = {
   call: "\\s*(?:[(<?!`)\\]\"',;:}=|#\\\\]|/[/*]|\\.(?:call|bind)\\b|as\\s|from\\s|$)",
   assign: "[\\s\"'`\\])!]*(?:\\S{0,2}=|[:#]|/[/*])",
@@ -30,7 +36,8 @@ const USES: Record<SiteForm, string> = {
 const SERVES =
   /(?:req|request|\b_)\b[^;]{0,120}?,\s*_?(?:res|resp|response|reply)\b|:\s*(?:\w+\.)?(?:NextApi|Server|Vercel)?Response\b|FastifyReply|@Res|(?:[aA]pp|[rR]outer|[rR]outes?|[sS]erver|[aA]pi|API)\s*\.\s*(?:get|post|put|patch|del|all|options|head|use|route)|["'@](?:express|hono|fastify|koa|elysia|polka)|fastify\.|createS\w*erver|serve\(|addHook|onRequest|[eE]ventHandler|createMiddleware/;
 /** Most mentions of `Function` are of the type. */
-const MAKES_FUNCTION = /\bFunction[\s"'\])]*(?:\(|\/[/*]|\.call|\.bind| as )|[=(]\s*(?:\w+\.)?Function\b(?!\.)|\bFunction\s*:/;
+const MAKES_FUNCTION =
+  /\bFunction[\s"'\])]*(?:\(|\/[/*]|\.call|\.bind| as )|[=(]\s*(?:\w+\.)?Function\b(?!\.)|\bFunction\s*:/;
 
 const compiled = new Map<string, RegExp>();
 
@@ -40,17 +47,23 @@ export function patternsIn(family: Family, text: string): Pattern[] {
   const words = new Set(wordsIn(text));
   const answers = new Map<string, boolean>();
   const matches = (source: string, flags: string): boolean =>
-    cached(answers, source, () => cached(compiled, source, () => new RegExp(source, flags)).test(text));
+    cached(answers, source, () =>
+      cached(compiled, source, () => new RegExp(source, flags)).test(text),
+    );
   const shows = (word: string, following: string): boolean =>
     matches(`${word.startsWith("$") ? "\\" : "\\b"}${word}${following}`, "m");
   const mayReach = ({ pattern, form, word }: Pattern): boolean => {
     const [root = ""] = pattern.split(".");
     const isRole = root.startsWith("$") && root !== pattern;
-    if (!wordsIn(isRole ? pattern.slice(root.length) : pattern).every((one) => words.has(one))) return false;
+    if (!wordsIn(isRole ? pattern.slice(root.length) : pattern).every((one) => words.has(one)))
+      return false;
     if (family === "js" && root === "$response" && !matches(SERVES.source, "")) return false;
     if (pattern === "Function") return matches(MAKES_FUNCTION.source, "");
     const isModule = family === "js" && /^\w+$/.test(root) && root !== pattern;
-    return (!isModule || shows(root, "(?:-extra)?(?:[\"'/;,)\\]]|$|\\s*[?!]?\\.)")) && shows(word, USES[form]);
+    return (
+      (!isModule || shows(root, "(?:-extra)?(?:[\"'/;,)\\]]|$|\\s*[?!]?\\.)")) &&
+      shows(word, USES[form])
+    );
   };
   return Object.keys(index).flatMap((word) => {
     const listed = words.has(word) || !takesShortcuts() ? (index[word] ?? []) : [];
@@ -58,7 +71,10 @@ export function patternsIn(family: Family, text: string): Pattern[] {
       const rule = securityRules[at] as SecurityRule;
       return { rule, sink: rule.sinks[family]?.[sinkAt] as Sink, form, pattern, word };
     });
-    return patterns.filter((one) => (!takesShortcuts() || mayReach(one)) && (!one.sink.needs || matches(one.sink.needs, "i")));
+    return patterns.filter(
+      (one) =>
+        (!takesShortcuts() || mayReach(one)) && (!one.sink.needs || matches(one.sink.needs, "i")),
+    );
   });
 }
 
@@ -69,7 +85,9 @@ const KEYWORDS = {
     /SECRET|PASS|PWD|TOKEN|_KEY|PEPPER|secret_key|_secret\b|password:/,
     /\benv|[eE]nv\(|environ|config|BaseSettings/,
   ],
-  "insecure-random": [/Math\s*\.\s*random|= Math\s*(?:;|$)|^[ \t]*(?:import [\w, ]*\brandom\b|from random\b)/m],
+  "insecure-random": [
+    /Math\s*\.\s*random|= Math\s*(?:;|$)|^[ \t]*(?:import [\w, ]*\brandom\b|from random\b)/m,
+  ],
   "cors-with-credentials": [/access-control-allow-credentials/i],
   "missing-auth-guard": [
     /\.(?:get|post|put|patch|delete|del|all|route|websocket)\b|\b(?:GET|POST|PUT|PATCH|DELETE|request|actions?|loader)\b|use server|export default|@Controller/,

@@ -15,13 +15,16 @@ function shapeOf(program: Program, scope: Node): string {
     const binding = node.kind === "comment" ? undefined : program.bindings.of(node);
     if (node.kind !== "comment" && (!binding || binding.writes[0]?.from.is === "import")) continue;
     code +=
-      scope.text.slice(done, node.start - scope.start) + (binding ? `#${cached(numbers, binding, () => numbers.size)}` : "");
+      scope.text.slice(done, node.start - scope.start) +
+      (binding ? `#${cached(numbers, binding, () => numbers.size)}` : "");
     done = node.end - scope.start;
   }
   return digest(withoutLayout(code + scope.text.slice(done)));
 }
 
-/** The function round a node with its variables numbered, which is the same after they are renamed. */
+/**
+ * The function round a node with its variables numbered, which is the same after they are renamed.
+ */
 export function shapeAround(program: Program, node: Node): string {
   const scope = node.closest(program.dialect.kinds.function) ?? program.root;
   return cached(program.shared(knownShapes), scope, () => shapeOf(program, scope));

@@ -5,7 +5,8 @@ import { type Pattern, wordsIn } from "./prefilter.ts";
 import type { Site } from "./rule.ts";
 
 const EDGE = "[^A-Za-z0-9_$]";
-const anyOf = (words: Iterable<string>): string => `(?:${[...words].join("|").replaceAll("$", "\\$")})`;
+const anyOf = (words: Iterable<string>): string =>
+  `(?:${[...words].join("|").replaceAll("$", "\\$")})`;
 
 export function wordsRegex(words: Iterable<string>): string {
   return `(?:^|${EDGE})${anyOf(words)}(?:${EDGE}|$)`;
@@ -15,9 +16,15 @@ const ALIASING_CALL = /(?:require|import|promisify|bind|partial|import_module)$/
 
 function aliasesMadeBy(program: Program, statement: Node): string[] {
   const assignment = program.dialect.assignment(statement);
-  if (!assignment) return [...statement.text.matchAll(/(?:\bas|^import)\s+([\w$]+)/g)].map((match) => match[1] as string);
+  if (!assignment)
+    return [...statement.text.matchAll(/(?:\bas|^import)\s+([\w$]+)/g)].map(
+      (match) => match[1] as string,
+    );
   const value = program.expr(assignment.value);
-  const isAlias = value.is === "name" || value.is === "member" || (value.is === "call" && ALIASING_CALL.test(value.callee.text));
+  const isAlias =
+    value.is === "name" ||
+    value.is === "member" ||
+    (value.is === "call" && ALIASING_CALL.test(value.callee.text));
   return isAlias ? wordsIn(assignment.target.text) : [];
 }
 
@@ -28,8 +35,13 @@ function withAliases(program: Program, words: string[]): Set<string> {
   const all = new Set(words);
   let fresh = words;
   for (let round = 0; round < LONGEST_ALIAS_CHAIN && fresh.length > 0; round++) {
-    const statements = program.root.findAll({ ...program.dialect.aliasRule, regex: wordsRegex(fresh) });
-    fresh = [...new Set(statements.flatMap((statement) => aliasesMadeBy(program, statement)))].filter((word) => !all.has(word));
+    const statements = program.root.findAll({
+      ...program.dialect.aliasRule,
+      regex: wordsRegex(fresh),
+    });
+    fresh = [
+      ...new Set(statements.flatMap((statement) => aliasesMadeBy(program, statement))),
+    ].filter((word) => !all.has(word));
     for (const word of fresh) all.add(word);
   }
   return all;
@@ -37,12 +49,20 @@ function withAliases(program: Program, words: string[]): Set<string> {
 
 function siteAt(program: Program, node: Node): Site | undefined {
   const entry = program.dialect.entry(node);
-  if (entry) return { form: "key", node, name: entry.key ?? "", head: entry.keyNode ?? node, value: entry.value };
+  if (entry)
+    return {
+      form: "key",
+      node,
+      name: entry.key ?? "",
+      head: entry.keyNode ?? node,
+      value: entry.value,
+    };
   const assignment = program.dialect.assignment(node);
   if (assignment) {
     const { target, value } = assignment;
     const expr = program.expr(target);
-    // Python's settings are plain variables. In JavaScript a variable that is named like a sink is none.
+    // Python's settings are plain variables. In JavaScript a variable that is named like a sink is
+    // none.
     if (expr.is !== "member" && program.dialect.family === "js") return undefined;
     const key = expr.is === "member" ? (program.literal(expr.index) ?? expr.key) : undefined;
     const name = expr.is === "member" ? `${program.nameOf(expr.object)}.${key}` : target.text;
@@ -53,15 +73,22 @@ function siteAt(program: Program, node: Node): Site | undefined {
 }
 
 /** Every place that one of the patterns names, with the patterns that name it. */
-export function findSites(program: Program, patterns: Pattern[]): { site: Site; patterns: Pattern[] }[] {
+export function findSites(
+  program: Program,
+  patterns: Pattern[],
+): { site: Site; patterns: Pattern[] }[] {
   if (patterns.length === 0) return [];
-  const table = new NameTable(patterns.map((pattern): [string, Pattern] => [pattern.pattern, pattern]));
+  const table = new NameTable(
+    patterns.map((pattern): [string, Pattern] => [pattern.pattern, pattern]),
+  );
   const words = withAliases(program, [...new Set(patterns.map(({ word }) => word))]);
   // The name ends the callee, but for brackets, quotes, a cast or `.call`.
   const regex = `(?:^|${EDGE})${anyOf(words)}(?:${EDGE}*|\\s*\\.call| as [^.]*)$`;
-  return program.root.findAll(program.dialect.sitesMatching(regex, program.hasJsx)).flatMap((node) => {
-    const site = siteAt(program, node);
-    const naming = site ? table.all(site.name).filter(({ form }) => form === site.form) : [];
-    return site && naming.length > 0 ? [{ site, patterns: naming }] : [];
-  });
+  return program.root
+    .findAll(program.dialect.sitesMatching(regex, program.hasJsx))
+    .flatMap((node) => {
+      const site = siteAt(program, node);
+      const naming = site ? table.all(site.name).filter(({ form }) => form === site.form) : [];
+      return site && naming.length > 0 ? [{ site, patterns: naming }] : [];
+    });
 }

@@ -3,11 +3,14 @@ import { findingOf, type SourceFile } from "../findings.ts";
 
 const SETS_ENVIRONMENT =
   /(?:^|\/)(?:\.env[\w.-]*|[\w.-]*(?:Dockerfile|Containerfile|Makefile|Procfile)[\w.-]*|package\.json|[^/]+\.(?:env|sh|bash|ya?ml|toml))$/;
-const SWITCH = /(?<!`)\bNODE_TLS_REJECT_UNAUTHORIZED["']?(?:\s*[=:]\s*|[ \t]+|\s+value:\s*)\\?["']?0\b/g;
+const SWITCH =
+  /(?<!`)\bNODE_TLS_REJECT_UNAUTHORIZED["']?(?:\s*[=:]\s*|[ \t]+|\s+value:\s*)\\?["']?0\b/g;
 /** A comment, or a script that runs the tests. */
 const HARMLESS_LINE = /^\s*#|^\s*"(?:pre|post)?(?:test|e2e)[\w:-]*"\s*:/;
 
-/** The environment variable that turns certificate checks off, in the files that start a program. */
+/**
+ * The environment variable that turns certificate checks off, in the files that start a program.
+ */
 export function scanTlsSwitch(file: SourceFile): Finding[] {
   if (!SETS_ENVIRONMENT.test(file.path) || /\.test$/.test(file.path)) return [];
   return [...file.text.matchAll(SWITCH)]

@@ -10,10 +10,15 @@ const TEST =
   /\b(?:contains|startsWith|endsWith)\((?:[^()]|\([^()]*\))*\)|[\w.*-]+\s*[=!]=\s*(?:'[^']*'|[\w.*-]+)|'[^']*'\s*[=!]=\s*[\w.*-]+/gi;
 
 /** The context in an expression whose text an outsider writes, if its value can be that text. */
-function outsidersText(expression: string, variable: (name: string) => string | undefined): string | undefined {
+function outsidersText(
+  expression: string,
+  variable: (name: string) => string | undefined,
+): string | undefined {
   const value = expression.replace(/\[\s*'?([\w*-]+)'?\s*\]/g, ".$1").replace(TEST, "");
   const viaVariable = [...value.matchAll(/\benv\.(\w+)/g)].find(([, name = ""]) =>
-    [...(variable(name) ?? "").matchAll(EXPRESSION)].some(([, inner = ""]) => outsidersText(inner, () => undefined)),
+    [...(variable(name) ?? "").matchAll(EXPRESSION)].some(([, inner = ""]) =>
+      outsidersText(inner, () => undefined),
+    ),
   );
   return OUTSIDERS_TEXT.exec(value)?.[0] ?? viaVariable?.[0];
 }
@@ -28,18 +33,28 @@ export function scanWorkflow(file: SourceFile): FileResult {
   const findings: Finding[] = [];
   visit(document, {
     Pair(_, { key, value }, ancestors) {
-      if (!isScalar(key) || !isScalar(value) || !value.range || (key.value !== "run" && key.value !== "script")) return;
+      if (
+        !isScalar(key) ||
+        !isScalar(value) ||
+        !value.range ||
+        (key.value !== "run" && key.value !== "script")
+      )
+        return;
       const variable = (name: string): string | undefined =>
         ancestors
           .map((holder) => (isMap(holder) ? holder.getIn(["env", name]) : undefined))
           .findLast((given) => typeof given === "string");
       const [from, to] = value.range;
-      for (const { 0: whole, 1: expression = "", index } of file.text.slice(from, to).matchAll(EXPRESSION)) {
+      for (const { 0: whole, 1: expression = "", index } of file.text
+        .slice(from, to)
+        .matchAll(EXPRESSION)) {
         const context = outsidersText(expression, variable);
         if (!context) continue;
         const span = { start: from + index, end: from + index + whole.length };
         const message = `\`${context}\`, which an outsider writes, is pasted into the script before it runs`;
-        findings.push(findingOf(file, { rule: "workflow-injection", span, message, code: context }));
+        findings.push(
+          findingOf(file, { rule: "workflow-injection", span, message, code: context }),
+        );
       }
     },
   });

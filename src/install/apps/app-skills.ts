@@ -1,6 +1,6 @@
 import { templates } from "../../../generated/templates.ts";
 import { digest } from "../../system/digest.ts";
-import type { Repo } from "../../system/repo.ts";
+import type { Repo } from "../../system/git/repo.ts";
 import { managed } from "../init.ts";
 import type { Step } from "../plan.ts";
 
@@ -8,9 +8,12 @@ import type { Step } from "../plan.ts";
 const LONGEST_SLUG = 60;
 const SUFFIX_LENGTH = 6;
 
-/** An app's name in the lower-case letters, digits and single hyphens that a skill's name may have. */
+/**
+ * An app's name in the lower-case letters, digits and single hyphens that a skill's name may have.
+ */
 function slugOf(name: string, all: string[]): string {
-  const wordsOf = (text: string): string => (text.toLowerCase().match(/[a-z\d]+/g) ?? ["app"]).join("-");
+  const wordsOf = (text: string): string =>
+    (text.toLowerCase().match(/[a-z\d]+/g) ?? ["app"]).join("-");
   const slug = wordsOf(name);
   const isShared = slug !== name && all.some((other) => other !== name && wordsOf(other) === slug);
   if (!isShared && slug.length <= LONGEST_SLUG) return slug;
@@ -18,13 +21,21 @@ function slugOf(name: string, all: string[]): string {
   return `${start}-${digest(name).slice(0, SUFFIX_LENGTH)}`;
 }
 
-/** The skills that teach the agent to drive these apps, which are given by name with their kinds. */
+/**
+ * The skills that teach the agent to drive these apps, which are given by name with their kinds.
+ */
 export function planAppSkills(repo: Repo, kinds: Map<string, string>): Step[] {
   if (kinds.size === 0) return [];
   const steps = [...kinds].map(([name, kind]) => {
     const slug = slugOf(name, [...kinds.keys()]);
-    const text = templates.runSkill.replace("%slug%", slug).replaceAll("%app%", name).replace("%kind%", kind);
+    const text = templates.runSkill
+      .replace("%slug%", slug)
+      .replaceAll("%app%", name)
+      .replace("%kind%", kind);
     return managed(repo, `.claude/skills/run-${slug}/SKILL.md`, text);
   });
-  return [...steps, managed(repo, ".claude/skills/verifier-notyet/SKILL.md", templates.verifierSkill)];
+  return [
+    ...steps,
+    managed(repo, ".claude/skills/verifier-notyet/SKILL.md", templates.verifierSkill),
+  ];
 }

@@ -11,7 +11,8 @@ function addEntries(document: Document, { name, entries, notes }: Outcome): void
   for (const [key, recipe] of Object.entries(entries)) {
     const node = document.createNode(recipe, { aliasDuplicateObjects: false });
     visit(node, { Seq: (_, list) => void Object.assign(list, { flow: true }) });
-    if (key === name && notes.length > 0) node.commentBefore = notes.map((note) => ` ${plain(note)}`).join("\n");
+    if (key === name && notes.length > 0)
+      node.commentBefore = notes.map((note) => ` ${plain(note)}`).join("\n");
     document.setIn(["apps", key], node);
   }
 }
@@ -40,12 +41,18 @@ function draftOf(outcome: Outcome): string {
   return `\n${lines.map((line) => `# ${line}\n`).join("")}`;
 }
 
-/** The config with the proven apps under `apps`, and a commented draft of each of the others at its end. */
+/**
+ * The config with the proven apps under `apps`, and a commented draft of each of the others at its
+ * end.
+ */
 export function withOutcomes(config: string, outcomes: Outcome[]): string {
   const text = config.replaceAll("\r\n", "\n").replace(/(?<=[^\n])$/, "\n");
-  const isRedone = (name: string | undefined): boolean => outcomes.some((outcome) => outcome.name === name);
+  const isRedone = (name: string | undefined): boolean =>
+    outcomes.some((outcome) => outcome.name === name);
   // The drafts are taken out meanwhile, since the YAML printer may indent a comment.
-  const kept = [...text.matchAll(DRAFT)].filter(([, name]) => !isRedone(name)).map(([block]) => block);
+  const kept = [...text.matchAll(DRAFT)]
+    .filter(([, name]) => !isRedone(name))
+    .map(([block]) => block);
   const proven = outcomes.filter(({ isProven }) => isProven);
   const drafts = outcomes.filter(({ isProven }) => !isProven).map(draftOf);
   const edited = [withApps(text.replace(DRAFT, ""), proven), ...kept, ...drafts].join("");

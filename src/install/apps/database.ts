@@ -8,7 +8,10 @@ export interface Database {
   migrate?: string;
   /** The variables that lead it to a database of the run. Empty when none was found. */
   env: Record<string, string>;
-  /** A shell line that changes nothing, and passes only when `env` does lead there. For settings that are code. */
+  /**
+   * A shell line that changes nothing, and passes only when `env` does lead there. For settings
+   * that are code.
+   */
   probe?: string;
 }
 

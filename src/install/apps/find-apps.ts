@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Repo } from "../../system/repo.ts";
+import type { Repo } from "../../system/git/repo.ts";
 import { type Workspace, workspacesOf } from "../workspace.ts";
 import { commandLineApp, frameworkApp, scriptedApp, serverApp } from "./javascript.ts";
 import { djangoApp, fastApiApp, flaskApp } from "./python.ts";
@@ -11,13 +11,24 @@ export interface FoundApp extends Recognised {
 }
 
 function staticSite(space: Workspace): Recognised | undefined {
-  const folder = [".", "public", "www", "site"].find((one) => space.files.includes(posix.join(one, "index.html")));
+  const folder = [".", "public", "www", "site"].find((one) =>
+    space.files.includes(posix.join(one, "index.html")),
+  );
   const start = `python3 -m http.server {port} --bind 127.0.0.1 --directory ${folder}`;
   return folder ? { kind: "static HTML", role: "web", recipes: [{ start }] } : undefined;
 }
 
 /** The first that fits is taken. Beside manage.py, a package.json only builds the assets. */
-const RECOGNISERS = [djangoApp, frameworkApp, serverApp, fastApiApp, flaskApp, scriptedApp, commandLineApp, staticSite];
+const RECOGNISERS = [
+  djangoApp,
+  frameworkApp,
+  serverApp,
+  fastApiApp,
+  flaskApp,
+  scriptedApp,
+  commandLineApp,
+  staticSite,
+];
 
 function recognise(space: Workspace): Recognised | undefined {
   for (const recogniser of RECOGNISERS) {
@@ -42,7 +53,12 @@ export function findApps(repo: Repo): FoundApp[] {
       cwd: folder === "." ? undefined : folder,
       when: [posix.join(folder, "**"), "!**/*.md", "!**/*.{test,spec}.*", "!.claude/**"],
     };
-    apps.push({ ...found, name, space, recipes: found.recipes.map((recipe) => ({ ...place, ...recipe })) });
+    apps.push({
+      ...found,
+      name,
+      space,
+      recipes: found.recipes.map((recipe) => ({ ...place, ...recipe })),
+    });
   }
   return apps;
 }

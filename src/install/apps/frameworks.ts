@@ -25,17 +25,43 @@ export const FRAMEWORKS: Framework[] = [
   { kind: "Nuxt", dependency: "nuxt", dev: "nuxt dev", listen: "--port {port}" },
   { kind: "Astro", dependency: "astro", dev: "astro dev", listen: "--port {port}" },
   { kind: "SvelteKit", dependency: "@sveltejs/kit", dev: "vite dev", listen: VITE_PORT },
-  { kind: "React Router", dependency: "@react-router/dev", dev: "react-router dev", listen: VITE_PORT },
+  {
+    kind: "React Router",
+    dependency: "@react-router/dev",
+    dev: "react-router dev",
+    listen: VITE_PORT,
+  },
   { kind: "Remix", dependency: "@remix-run/dev", dev: "remix vite:dev", listen: VITE_PORT },
-  { kind: "TanStack Start", dependency: "@tanstack/react-start", dev: "vite dev", listen: VITE_PORT },
+  {
+    kind: "TanStack Start",
+    dependency: "@tanstack/react-start",
+    dev: "vite dev",
+    listen: VITE_PORT,
+  },
   { kind: "SolidStart", dependency: "@solidjs/start", dev: "vinxi dev", listen: "--port {port}" },
   { kind: "Qwik", dependency: "@builder.io/qwik-city", dev: "vite", listen: VITE_PORT },
   { kind: "Angular", dependency: "@angular/cli", dev: "ng serve", listen: ON_LOOPBACK },
   { kind: "Gatsby", dependency: "gatsby", dev: "gatsby develop", listen: ON_LOOPBACK },
-  { kind: "Docusaurus", dependency: "@docusaurus/core", dev: "docusaurus start", listen: `${ON_LOOPBACK} --no-open` },
-  { kind: "Vue CLI", dependency: "@vue/cli-service", dev: "vue-cli-service serve", listen: ON_LOOPBACK },
+  {
+    kind: "Docusaurus",
+    dependency: "@docusaurus/core",
+    dev: "docusaurus start",
+    listen: `${ON_LOOPBACK} --no-open`,
+  },
+  {
+    kind: "Vue CLI",
+    dependency: "@vue/cli-service",
+    dev: "vue-cli-service serve",
+    listen: ON_LOOPBACK,
+  },
   { kind: "Create React App", dependency: "react-scripts", dev: "react-scripts start", listen: "" },
-  { kind: "Vite", dependency: "vite", needs: /^(?:client\/|src\/)?index\.html$/, dev: "vite", listen: VITE_PORT },
+  {
+    kind: "Vite",
+    dependency: "vite",
+    needs: /^(?:client\/|src\/)?index\.html$/,
+    dev: "vite",
+    listen: VITE_PORT,
+  },
 ];
 
 /** Servers by their package. One that runs on another stands before it. */

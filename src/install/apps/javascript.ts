@@ -10,14 +10,17 @@ const VITE_OUTPUT = "--outDir node_modules/.cache/notyet-app";
 const ENTRIES = ["server.js", "app.js", "index.js", "src/server.js", "src/index.js"];
 const DEV_SCRIPTS = ["dev", "develop", "start:dev", "serve", "start"];
 
-const scriptText = (space: Workspace, name: string): string => String(space.manifest("package.json").scripts?.[name] ?? "");
+const scriptText = (space: Workspace, name: string): string =>
+  String(space.manifest("package.json").scripts?.[name] ?? "");
 
 function script(space: Workspace, name: string | undefined): string | undefined {
   return name && space.scripts().has(name) ? `${space.packageManager} run ${name}` : undefined;
 }
 
 function lineOf(space: Workspace, command: string, own: OwnLine | undefined, added = ""): string {
-  return [...(own?.variables ?? []), space.runner, command, ...(own?.flags ?? []), added].filter(Boolean).join(" ");
+  return [...(own?.variables ?? []), space.runner, command, ...(own?.flags ?? []), added]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /** An app whose base is a path has no page at the root. */
@@ -34,8 +37,18 @@ function vitePreview(space: Workspace, { listen }: Framework): Recipe {
     return value ? [name, quoted(value)] : [];
   });
   return {
-    build: lineOf(space, "vite build", own, `--sourcemap --minify false ${VITE_OUTPUT} --emptyOutDir`),
-    start: lineOf(space, "vite preview", own && { ...own, flags: shared }, `${listen} ${VITE_OUTPUT}`),
+    build: lineOf(
+      space,
+      "vite build",
+      own,
+      `--sourcemap --minify false ${VITE_OUTPUT} --emptyOutDir`,
+    ),
+    start: lineOf(
+      space,
+      "vite preview",
+      own && { ...own, flags: shared },
+      `${listen} ${VITE_OUTPUT}`,
+    ),
     ready: readyPath(own),
   };
 }
@@ -49,7 +62,9 @@ function builtRecipes(space: Workspace, { built, listen }: Framework): Recipe[] 
 /** The project's own scripts, which must take their port from $PORT. */
 function scriptRecipes(space: Workspace): { built: Recipe; dev: Recipe; direct: Recipe } {
   const { main } = space.manifest("package.json");
-  const entry = [main, ...ENTRIES].find((path) => typeof path === "string" && space.files.includes(posix.normalize(path)));
+  const entry = [main, ...ENTRIES].find(
+    (path) => typeof path === "string" && space.files.includes(posix.normalize(path)),
+  );
   const variables = variablesOf(commandsOf(scriptText(space, "start")).at(-1) ?? []);
   return {
     built: { build: script(space, "build"), start: script(space, "start") },
@@ -63,7 +78,10 @@ function frameworkRecipes(space: Workspace, framework: Framework): Recipe[] {
   const devScript = DEV_SCRIPTS.find((name) => space.scripts().has(name));
   const own = devScript ? ownLine(scriptText(space, devScript), dev) : undefined;
   const devServer = { start: lineOf(space, dev, own, listen), ready: readyPath(own) };
-  const usual = kind === "Vite" ? [vitePreview(space, framework), devServer] : [devServer, ...builtRecipes(space, framework)];
+  const usual =
+    kind === "Vite"
+      ? [vitePreview(space, framework), devServer]
+      : [devServer, ...builtRecipes(space, framework)];
   if (!devScript || own?.isWhole) return usual;
 
   const hasServer = Object.keys(SERVERS).some((name) => space.uses(name));
@@ -79,9 +97,16 @@ const startable = (recipes: Recipe[]): Recipe[] => recipes.filter(({ start }) =>
 
 export function frameworkApp(space: Workspace): Recognised | undefined {
   const framework = FRAMEWORKS.find(
-    ({ dependency, needs }) => space.uses(dependency) && (!needs || space.files.some((path) => needs.test(path))),
+    ({ dependency, needs }) =>
+      space.uses(dependency) && (!needs || space.files.some((path) => needs.test(path))),
   );
-  return framework && { kind: framework.kind, role: "web", recipes: startable(frameworkRecipes(space, framework)) };
+  return (
+    framework && {
+      kind: framework.kind,
+      role: "web",
+      recipes: startable(frameworkRecipes(space, framework)),
+    }
+  );
 }
 
 export function serverApp(space: Workspace): Recognised | undefined {
@@ -94,7 +119,11 @@ export function scriptedApp(space: Workspace): Recognised | undefined {
   const { bin, workspaces } = space.manifest("package.json");
   const startsOthers = workspaces !== undefined || space.files.includes("pnpm-workspace.yaml");
   if (bin || startsOthers || !space.scripts().has("start")) return undefined;
-  return { kind: "a Node server", role: "web", recipes: startable(Object.values(scriptRecipes(space))) };
+  return {
+    kind: "a Node server",
+    role: "web",
+    recipes: startable(Object.values(scriptRecipes(space))),
+  };
 }
 
 export function commandLineApp(space: Workspace): Recognised | undefined {

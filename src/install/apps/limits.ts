@@ -22,14 +22,18 @@ export function withLimits(recipe: Recipe, trials: Pick<Trial, "run" | "seconds"
     const { build = 0, start = 0 } = run?.seconds ?? {};
     return { build, start, pages: seconds - build - start };
   });
-  const slowest = (part: "build" | "start" | "pages"): number => Math.max(...times.map((time) => time[part]));
+  const slowest = (part: "build" | "start" | "pages"): number =>
+    Math.max(...times.map((time) => time[part]));
   const { flows, ...rest } = recipe;
   const timeout = limitFor(slowest("pages"), OPEN_SECONDS);
-  const limited = (step: object): object => ("open" in step && timeout ? { ...step, timeout } : step);
+  const limited = (step: object): object =>
+    "open" in step && timeout ? { ...step, timeout } : step;
   return {
     ...rest,
     timeout: limitFor(slowest("start"), usual.timeout),
     buildTimeout: limitFor(slowest("build"), usual.buildTimeout),
-    flows: flows && Object.fromEntries(Object.entries(flows).map(([name, steps]) => [name, steps.map(limited)])),
+    flows:
+      flows &&
+      Object.fromEntries(Object.entries(flows).map(([name, steps]) => [name, steps.map(limited)])),
   };
 }

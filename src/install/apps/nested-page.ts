@@ -4,8 +4,8 @@ import { readEntry } from "../../change/work-tree.ts";
 import { App } from "../../config/flows.ts";
 import { pagesOfChange } from "../../gates/runtime/pages.ts";
 import { Tree } from "../../graph/tree.ts";
-import type { Repo } from "../../system/repo.ts";
-import { Store } from "../../system/store.ts";
+import type { Repo } from "../../system/git/repo.ts";
+import { Store } from "../../system/storage/store.ts";
 import type { Recipe } from "./recipe.ts";
 
 /** Opening one of these may do something, or lead off the machine. */
@@ -22,7 +22,12 @@ function worth(path: string): number {
 /** The address of a page other than the first. */
 export async function nestedPage(recipe: Recipe, repo: Repo): Promise<string | undefined> {
   const tree = Tree.of(repo, { read: (path) => readEntry(repo, path).content() });
-  const pages = await pagesOfChange(v.parse(App, recipe), tree.paths(), tree, new Store(repo.gitDir));
+  const pages = await pagesOfChange(
+    v.parse(App, recipe),
+    tree.paths(),
+    tree,
+    new Store(repo.gitDir),
+  );
   // A page outside the sample has only its route, which is its address unless it takes a parameter.
   const paths = pages.flatMap(({ path, route }) => path ?? (/^[\w/.-]+$/.test(route) ? route : []));
   const [best] = paths

@@ -2,7 +2,8 @@ import { posix } from "node:path";
 import { commandsOf, unquoted } from "../shell-words.ts";
 
 /** Flags that notyet sets itself, or that would open, watch or expose something. */
-const TAKEN_WITH_VALUE = /^(?:--port|-p|--host|--hostname|-H|--outDir|--open|--sourcemap|--minify|--inspect)$/;
+const TAKEN_WITH_VALUE =
+  /^(?:--port|-p|--host|--hostname|-H|--outDir|--open|--sourcemap|--minify|--inspect)$/;
 const TAKEN_ALONE = /^(?:--strictPort|--emptyOutDir|--watch|-w|-o|--https|--experimental-https)$/;
 const SUBCOMMAND = /^(?:dev|develop|serve|start|build|preview|vite:dev|vite:build)$/;
 const VARIABLE = /^(?!(?:PORT|HOST|BROWSER)=)\w+=/;
@@ -43,9 +44,15 @@ export function ownLine(script: unknown, command: string): OwnLine | undefined {
     const at = words.findIndex((word) => posix.basename(word) === program);
     const [next, ...rest] = words.slice(at + 1);
     if (at < 0 || isBuild(next) !== isBuild(subcommand)) continue;
-    const isDirect = words.slice(0, at).every((word) => /^(?:\w+=|(?:cross-env|env|npx)$)/.test(word));
+    const isDirect = words
+      .slice(0, at)
+      .every((word) => /^(?:\w+=|(?:cross-env|env|npx)$)/.test(word));
     const args = SUBCOMMAND.test(next ?? "") ? rest : words.slice(at + 1);
-    return { variables: variablesOf(words), flags: withoutTakenFlags(args), isWhole: isDirect && commands.length === 1 };
+    return {
+      variables: variablesOf(words),
+      flags: withoutTakenFlags(args),
+      isWhole: isDirect && commands.length === 1,
+    };
   }
   return undefined;
 }

@@ -28,7 +28,8 @@ export interface Outcome {
   seconds: number;
 }
 
-const MIGRATING_SCRIPT = "its own scripts migrate or seed, which could reach your database, so they were not run";
+const MIGRATING_SCRIPT =
+  "its own scripts migrate or seed, which could reach your database, so they were not run";
 
 const FATAL_RULES = ["app-crashed", "blank-page", "step-failed"];
 /** A page that threw before it drew anything is reported for the error, not as blank. */
@@ -40,17 +41,28 @@ function isServed(recipe: Recipe, trial: Trial): boolean {
   if (!recipe.start) return isClean(trial);
   const path = firstStep(trial).split(" ").at(-1);
   const isFatal = ({ rule, message, detail = "" }: Finding): boolean =>
-    FATAL_RULES.includes(rule) || message.includes(`GET ${path} answered 5`) || EMPTY_OUTLINE.test(detail);
+    FATAL_RULES.includes(rule) ||
+    message.includes(`GET ${path} answered 5`) ||
+    EMPTY_OUTLINE.test(detail);
   return path !== "" && !trial.faults.some(isFatal);
 }
 
 /** A page that is refused or missing was a wrong guess, which says nothing about the recipe. */
 function wasRefused({ faults }: Trial, path: string): boolean {
-  return faults.every(({ message }) => message.includes("the page answered 4") || message.includes(`GET ${path} answered 4`));
+  return faults.every(
+    ({ message }) =>
+      message.includes("the page answered 4") || message.includes(`GET ${path} answered 4`),
+  );
 }
 
-async function attempt(name: string, given: Recipe, services: Outcome["entries"], bench: Bench): Promise<Attempt> {
-  const tried = (recipe: Recipe): Promise<Trial> => tryApp(name, { ...services, [name]: recipe }, bench);
+async function attempt(
+  name: string,
+  given: Recipe,
+  services: Outcome["entries"],
+  bench: Bench,
+): Promise<Attempt> {
+  const tried = (recipe: Recipe): Promise<Trial> =>
+    tryApp(name, { ...services, [name]: recipe }, bench);
   const first = await tried(given);
   if (!isServed(given, first)) return { recipe: given, trials: [first], verdict: "failed" };
 
@@ -64,8 +76,11 @@ async function attempt(name: string, given: Recipe, services: Outcome["entries"]
   const nested = [{ open: path }];
   const second = await tried({ ...given, flows: { nested } });
   const trials = [first, second];
-  if (isClean(second)) return { recipe: { ...recipe, flows: { ...recipe.flows, nested } }, trials, verdict: "sound" };
-  return wasRefused(second, path) ? { recipe, trials: [first], verdict: "sound" } : { recipe, trials, verdict: "faulty" };
+  if (isClean(second))
+    return { recipe: { ...recipe, flows: { ...recipe.flows, nested } }, trials, verdict: "sound" };
+  return wasRefused(second, path)
+    ? { recipe, trials: [first], verdict: "sound" }
+    : { recipe, trials, verdict: "faulty" };
 }
 
 function obstaclesOf({ trials }: Attempt): string[] {
@@ -75,7 +90,10 @@ function obstaclesOf({ trials }: Attempt): string[] {
   ]);
 }
 
-/** Tries an app's recipes until one is sound. Failing that, it takes the first that serves the app, or drafts the best. */
+/**
+ * Tries an app's recipes until one is sound. Failing that, it takes the first that serves the app,
+ * or drafts the best.
+ */
 export async function prove(
   app: FoundApp,
   takenNames: string[],
@@ -97,17 +115,33 @@ export async function prove(
     if (made.verdict === "sound" || failedSetup) break;
   }
 
-  const best = attempts.find(({ verdict }) => verdict === "sound") ?? attempts.find(({ verdict }) => verdict === "faulty");
-  const recipe = best ? withLimits(best.recipe, best.trials) : (harmless[0] ?? (recipes[0] as Recipe));
+  const best =
+    attempts.find(({ verdict }) => verdict === "sound") ??
+    attempts.find(({ verdict }) => verdict === "faulty");
+  const recipe = best
+    ? withLimits(best.recipe, best.trials)
+    : (harmless[0] ?? (recipes[0] as Recipe));
   const outcome = { name: app.name, entries: { ...services, [app.name]: recipe }, notes };
   if (best) {
     const advice = best.verdict === "faulty" ? stepsForFaults(app, best.trials) : [];
-    return { ...outcome, isProven: true, obstacles: [], advice, seconds: best.trials.at(-1)?.seconds ?? 0 };
+    return {
+      ...outcome,
+      isProven: true,
+      obstacles: [],
+      advice,
+      seconds: best.trials.at(-1)?.seconds ?? 0,
+    };
   }
   const obstacles = [
     ...attempts.slice(0, 1).flatMap(obstaclesOf),
     ...(harmless.length < recipes.length ? [MIGRATING_SCRIPT] : []),
   ];
   const trials = attempts.flatMap((made) => made.trials);
-  return { ...outcome, isProven: false, obstacles, advice: stepsForDraft(app, trials, bench.patience), seconds: 0 };
+  return {
+    ...outcome,
+    isProven: false,
+    obstacles,
+    advice: stepsForDraft(app, trials, bench.patience),
+    seconds: 0,
+  };
 }

@@ -15,8 +15,8 @@ import {
 import { flaskArguments } from "./python.ts";
 
 /*
- * Python's settings are code, and a local_settings.py may overrule any of them. So the variables found here are guesses, and a
- * probe asks the project itself where they lead.
+ * Python's settings are code, and a local_settings.py may overrule any of them. So the variables
+ * found here are guesses, and a probe asks the project itself where they lead.
  */
 
 const IS_OURS = `import os, sys
@@ -44,7 +44,8 @@ try:
 finally:
     os._exit(1)`;
 
-const READS_VARIABLE = /\b(?:getenv|environ(?:\.get)?|env\w*(?:\.\w+)?|config)\s*[([]\s*["']([A-Z][A-Z\d_]*)["']/g;
+const READS_VARIABLE =
+  /\b(?:getenv|environ(?:\.get)?|env\w*(?:\.\w+)?|config)\s*[([]\s*["']([A-Z][A-Z\d_]*)["']/g;
 const URL_NAME = /^(?!.*(?:TEST|REPLICA))\w*(?:DATABASE|DB|POSTGRES|SQLALCHEMY)_(?:URL|URI|DSN)$/;
 const SERVER_SETTINGS = {
   NAME: POSTGRES.name,
@@ -55,7 +56,9 @@ const SERVER_SETTINGS = {
 };
 
 function codeOf(space: Workspace, pattern: RegExp): string {
-  const texts = space.files.filter((path) => pattern.test(path) && !isTestFile(path)).map((path) => space.read(path) ?? "");
+  const texts = space.files
+    .filter((path) => pattern.test(path) && !isTestFile(path))
+    .map((path) => space.read(path) ?? "");
   return texts.join("\n").replace(/^\s*#.*/gm, "");
 }
 
@@ -79,7 +82,11 @@ function urlEnv(names: string[], engine: Engine, driver = ""): Database["env"] {
 
 /** The variables that hold the parts of an address, such as POSTGRES_HOST. */
 function partsEnv(names: string[]): Database["env"] {
-  const values: Record<string, string> = { ...SERVER_SETTINGS, SERVER: POSTGRES.host, DB: POSTGRES.name };
+  const values: Record<string, string> = {
+    ...SERVER_SETTINGS,
+    SERVER: POSTGRES.host,
+    DB: POSTGRES.name,
+  };
   const pairs = names.flatMap((name) => {
     const value = values[/^(?:POSTGRES|DATABASE|DB)_([A-Z]+)$/.exec(name)?.[1] ?? ""];
     return value ? [[name, value]] : [];
@@ -89,7 +96,8 @@ function partsEnv(names: string[]): Database["env"] {
 
 /** The variables behind the keys of the first entry in DATABASES. */
 function settingsEnv(code: string, engine: Engine): Database["env"] {
-  const entry = /["']default["']\s*:\s*\{([^}]*)/.exec(code.slice(code.search(/^DATABASES\b/m)))?.[1] ?? "";
+  const entry =
+    /["']default["']\s*:\s*\{([^}]*)/.exec(code.slice(code.search(/^DATABASES\b/m)))?.[1] ?? "";
   const values = engine === "sqlite" ? { NAME: SQLITE_FILE } : SERVER_SETTINGS;
   const pairs = Object.entries(engine === "other" ? {} : values).flatMap(([key, value]) => {
     const setting = new RegExp(`["']${key}["']\\s*:(.*)`).exec(entry)?.[1] ?? "";
@@ -102,12 +110,17 @@ export function django(space: Workspace): Database | undefined {
   const code = codeOf(space, /(?:^|\/)settings(?:\/\w+|_\w+)?\.py$/);
   if (!space.files.includes("manage.py") || !/^DATABASES\b/m.test(code)) return undefined;
   const engine = engineIn(space, code);
-  const implied = /dj_database_url\.config\(|\.db(?:_url)?\(\s*(?:\)|default)/.test(code) ? ["DATABASE_URL"] : [];
+  const implied = /dj_database_url\.config\(|\.db(?:_url)?\(\s*(?:\)|default)/.test(code)
+    ? ["DATABASE_URL"]
+    : [];
   return {
     tool: "Django",
     engine,
     migrate: `${space.python} manage.py migrate --noinput`,
-    env: { ...settingsEnv(code, engine), ...urlEnv([...implied, ...groupsOf(code, READS_VARIABLE)], engine) },
+    env: {
+      ...settingsEnv(code, engine),
+      ...urlEnv([...implied, ...groupsOf(code, READS_VARIABLE)], engine),
+    },
     // The shell evaluates -c with locals that a function's body cannot see.
     probe: `${space.python} manage.py shell -c ${quoted(`exec(${JSON.stringify(DJANGO_PROBE)}, {})`)}`,
   };
@@ -117,10 +130,15 @@ export function alembic(space: Workspace): Database | undefined {
   const flask = space.files.includes("migrations/alembic.ini") ? flaskArguments(space) : undefined;
   if (!flask && !space.files.includes("alembic.ini")) return undefined;
   const tool = (flask ? [...flask, "db"] : ["alembic"]).map(quoted).join(" ");
-  const code = codeOf(space, /(?:^|\/)(?:env|config|settings|database|db|session|app|main|__init__)\.py$|^alembic\.ini$/);
+  const code = codeOf(
+    space,
+    /(?:^|\/)(?:env|config|settings|database|db|session|app|main|__init__)\.py$|^alembic\.ini$/,
+  );
   const engine = engineIn(space, code);
   // pydantic-settings reads a field from the variable of the same name.
-  const fields = /\bBaseSettings\b/.test(code) ? groupsOf(code, /^ +(\w+) *:/gm).map((name) => name.toUpperCase()) : [];
+  const fields = /\bBaseSettings\b/.test(code)
+    ? groupsOf(code, /^ +(\w+) *:/gm).map((name) => name.toUpperCase())
+    : [];
   const names = [...groupsOf(code, READS_VARIABLE), ...fields];
   const driver = new RegExp(`\\b${engine}(\\+\\w+):`).exec(code)?.[1];
   return {

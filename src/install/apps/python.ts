@@ -18,7 +18,9 @@ function entryWith(space: Workspace, pattern: RegExp): string | undefined {
 export function flaskArguments(space: Workspace): string[] | undefined {
   const entry = entryWith(space, /\bFlask\(/);
   if (!entry) return undefined;
-  const declared = /^(?:export )?FLASK_APP *= *["']?(\w[\w./:]*)/m.exec(space.read(".flaskenv") ?? "")?.[1];
+  const declared = /^(?:export )?FLASK_APP *= *["']?(\w[\w./:]*)/m.exec(
+    space.read(".flaskenv") ?? "",
+  )?.[1];
   return ["flask", "--app", declared ?? moduleOf(entry)];
 }
 
@@ -26,7 +28,11 @@ export function djangoApp(space: Workspace): Recognised | undefined {
   if (!space.files.includes("manage.py")) return undefined;
   // Flask-Script's projects have a file of that name too.
   if (/flask/i.test(space.read("manage.py") ?? "")) return undefined;
-  return { kind: "Django", role: "web", recipes: [{ start: `${space.python} manage.py runserver 127.0.0.1:{port} --noreload` }] };
+  return {
+    kind: "Django",
+    role: "web",
+    recipes: [{ start: `${space.python} manage.py runserver 127.0.0.1:{port} --noreload` }],
+  };
 }
 
 export function fastApiApp(space: Workspace): Recognised | undefined {
@@ -45,5 +51,9 @@ export function fastApiApp(space: Workspace): Recognised | undefined {
 export function flaskApp(space: Workspace): Recognised | undefined {
   const flask = flaskArguments(space)?.map(quoted).join(" ");
   if (!flask) return undefined;
-  return { kind: "Flask", role: "web", recipes: [{ start: `${space.python} -m ${flask} run --port {port} --no-reload` }] };
+  return {
+    kind: "Flask",
+    role: "web",
+    recipes: [{ start: `${space.python} -m ${flask} run --port {port} --no-reload` }],
+  };
 }

@@ -1,17 +1,22 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { runProgram } from "../../system/process.ts";
+import { runProgram } from "../../system/processes/run-program.ts";
 import { isOnPath } from "../on-path.ts";
 import { type Engine, POSTGRES } from "./database.ts";
 import type { Recipe } from "./recipe.ts";
 
-/** PostgreSQL refuses to run as root. The line decides for itself, since the config also runs in teammates' containers. */
+/**
+ * PostgreSQL refuses to run as root. The line decides for itself, since the config also runs in
+ * teammates' containers.
+ */
 const NOT_AS_ROOT = "$([ $(id -u) = 0 ] && echo unshare --map-user=1 --map-group=1)";
 
 /** The words before the name of one of PostgreSQL's programs, which Debian keeps off the PATH. */
 function postgresFolder(): string | undefined {
   if (isOnPath("initdb") && isOnPath("postgres")) return "";
-  const folder = isOnPath("pg_config") ? runProgram("pg_config", ["--bindir"], ".").stdout.trim() : "";
+  const folder = isOnPath("pg_config")
+    ? runProgram("pg_config", ["--bindir"], ".").stdout.trim()
+    : "";
   return folder && existsSync(join(folder, "initdb")) ? '"$(pg_config --bindir)"/' : undefined;
 }
 

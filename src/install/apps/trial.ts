@@ -5,8 +5,8 @@ import type { Policy } from "../../config/policy.ts";
 import { runApps } from "../../gates/runtime/index.ts";
 import type { AppRun } from "../../model/app-run.ts";
 import type { Finding, Unchecked } from "../../model/finding.ts";
-import type { Repo } from "../../system/repo.ts";
-import { Store } from "../../system/store.ts";
+import type { Repo } from "../../system/git/repo.ts";
+import { Store } from "../../system/storage/store.ts";
 import type { Recipe } from "./recipe.ts";
 
 /** Where recipes are tried. */
@@ -26,17 +26,26 @@ export interface Trial {
 }
 
 /** Runs one of these entries, with those that it needs and nothing of the project's own config. */
-export async function tryApp(name: string, entries: Record<string, Recipe>, bench: Bench): Promise<Trial> {
+export async function tryApp(
+  name: string,
+  entries: Record<string, Recipe>,
+  bench: Bench,
+): Promise<Trial> {
   const { repo, policy, patience, progress } = bench;
   const patient = (recipe: Recipe): App => {
     const app = v.parse(App, recipe);
     return { ...app, timeout: patience, buildTimeout: Math.max(patience, app.buildTimeout) };
   };
-  const apps = Object.fromEntries(Object.entries(entries).map(([key, recipe]) => [key, patient(recipe)]));
+  const apps = Object.fromEntries(
+    Object.entries(entries).map(([key, recipe]) => [key, patient(recipe)]),
+  );
   const alone = { ...policy, ignores: () => true, config: { ...policy.config, apps } };
-  const place = { repo, store: new Store(repo.gitDir), changed: [], carried: [], progress };
+  const place = { repo, store: new Store(repo.gitDir), changed: [], leftOpen: [], progress };
   const started = Date.now();
-  const result = await runApps(alone, alone, wholeRepo(repo), place, { apps: [name], isPatient: true });
+  const result = await runApps(alone, alone, wholeRepo(repo), place, {
+    apps: [name],
+    isPatient: true,
+  });
   return {
     run: result.apps.find((run) => run.name === name),
     faults: result.findings.filter(({ severity, isKnown }) => severity === "block" || isKnown),
@@ -45,4 +54,5 @@ export async function tryApp(name: string, entries: Record<string, Recipe>, benc
   };
 }
 
-export const isClean = ({ faults, unchecked }: Trial): boolean => faults.length + unchecked.length === 0;
+export const isClean = ({ faults, unchecked }: Trial): boolean =>
+  faults.length + unchecked.length === 0;

@@ -13,8 +13,13 @@ function codeFrom(template: string, start: number): Span {
   return { start, end: template.length };
 }
 
-/** Each match of a pattern that ends inside an opening brace, with the code up to the closing one. */
-function* expressions(template: string, pattern: RegExp): Generator<{ opening: string; at: number; code: Span }> {
+/**
+ * Each match of a pattern that ends inside an opening brace, with the code up to the closing one.
+ */
+function* expressions(
+  template: string,
+  pattern: RegExp,
+): Generator<{ opening: string; at: number; code: Span }> {
   let done = 0;
   for (const { 0: opening, index: at } of template.matchAll(pattern)) {
     if (at < done) continue;
@@ -37,11 +42,16 @@ export function addSvelteTemplate(builder: ScriptBuilder, template: string): voi
     else if (opening === "{@const") builder.add("const ", at).copy(code).add("\n;\n", code.end);
     else if (opening === "{#each") {
       const item = EACH.exec(text);
-      builder.loop(item?.[1] ?? "_", { start: code.start, end: item ? code.start + item.index : code.end });
+      builder.loop(item?.[1] ?? "_", {
+        start: code.start,
+        end: item ? code.start + item.index : code.end,
+      });
       depth++;
     } else if (opening === "{#await") {
       const then = /\sthen\s+(\S[\s\S]*)$/.exec(text);
-      builder.add("{ const $awaited = (", at).copy({ start: code.start, end: then ? code.start + then.index : code.end });
+      builder
+        .add("{ const $awaited = (", at)
+        .copy({ start: code.start, end: then ? code.start + then.index : code.end });
       builder.add(`\n);\n${then ? `const ${then[1]} = $awaited;` : ""}\n`, code.end);
       depth++;
     } else if (opening === "{:then") builder.add(text.trim() && `const ${text} = $awaited;\n`, at);
@@ -62,7 +72,8 @@ const NEAREST_MAPPINGS = 8;
 export function addAstroTemplate(builder: ScriptBuilder, template: string): void {
   const mappings = [...template.matchAll(MAPPING)];
   for (const { opening, at, code } of expressions(template, ASTRO)) {
-    // A list is rendered by a callback whose end the markup does not show, so the nearest earlier ones are taken to enclose this.
+    // A list is rendered by a callback whose end the markup does not show, so the nearest earlier
+    // ones are taken to enclose this.
     const around = mappings.filter(({ index }) => index < at).slice(-NEAREST_MAPPINGS);
     for (const { 1: list = "", 2: item = "", index } of around)
       builder.loop(item, { start: index, end: index + list.replace(/\?$/, "").length });

@@ -3,7 +3,10 @@ import { countUpTo } from "../../model/lines.ts";
 import type { Language } from "../languages.ts";
 import type { Script } from "../scripts.ts";
 
-/** Joins pieces of a file, and code that stands for its template, into one script that maps back to the file. */
+/**
+ * Joins pieces of a file, and code that stands for its template, into one script that maps back to
+ * the file.
+ */
 export class ScriptBuilder {
   private readonly file: string;
   private readonly pieces: { at: number; from: number; isCopy: boolean }[] = [];
@@ -39,7 +42,9 @@ export class ScriptBuilder {
 
   /** A variable that a form control writes to. */
   input(target: Span): this {
-    return this.add("$template.on(() => {", target.start).copy(target).add(" = userInput;});\n", target.end);
+    return this.add("$template.on(() => {", target.start)
+      .copy(target)
+      .add(" = userInput;});\n", target.end);
   }
 
   loop(item: string, list: Span): this {

@@ -30,7 +30,12 @@ export function readMarkup(text: string, isComponent: boolean): Markup {
     {
       onattribute(name, value) {
         const start = text.indexOf(value, parser.startIndex + name.length + 1);
-        attributes.push({ name, start: parser.startIndex, value: { start, end: start + value.length }, text: value });
+        attributes.push({
+          name,
+          start: parser.startIndex,
+          value: { start, end: start + value.length },
+          text: value,
+        });
       },
       onopentag(name) {
         const content = { start: parser.endIndex + 1, end: text.length };
@@ -44,7 +49,8 @@ export function readMarkup(text: string, isComponent: boolean): Markup {
         element.end = parser.endIndex + 1;
         element.content.end = Math.max(element.content.start, parser.startIndex);
       },
-      oncomment: () => void markup.comments.push({ start: parser.startIndex, end: parser.endIndex + 1 }),
+      oncomment: () =>
+        void markup.comments.push({ start: parser.startIndex, end: parser.endIndex + 1 }),
     },
     { decodeEntities: false, recognizeSelfClosing: isComponent, lowerCaseTags: !isComponent },
   );

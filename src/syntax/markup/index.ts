@@ -7,17 +7,25 @@ import { ScriptBuilder } from "./builder.ts";
 import { attributeOf, type Element, readMarkup } from "./elements.ts";
 import { addVueOptions, addVueTemplate, OPTIONS_EXPORT, OPTIONS_VARIABLE } from "./vue.ts";
 
-const CODE_TYPE = /^(?:module|(?:text|application)\/(?:javascript|ecmascript|babel|jsx|typescript))?$/i;
+const CODE_TYPE =
+  /^(?:module|(?:text|application)\/(?:javascript|ecmascript|babel|jsx|typescript))?$/i;
 const FRONT_MATTER = /^(\s*---[ \t]*\n)([\s\S]*?)^---/m;
 const SERVER_VALUE = /\{\{[^\n]{0,300}?\}\}\}?|<%[=-][^\n]{0,300}?%>|<\?=[^\n]{0,300}?\?>/g;
 const SERVER_STATEMENT = /\{%[^\n]{0,300}?%\}|\{#[\s\S]{0,600}?#\}|<%[^\n]{0,300}?%>/g;
 
 /** Puts a name in the place of each value that a server's template engine fills in. */
 function withoutServerTags(code: string): string {
-  return code.replace(SERVER_VALUE, (tag) => "_".repeat(tag.length)).replace(SERVER_STATEMENT, (tag) => tag.replace(/./g, " "));
+  return code
+    .replace(SERVER_VALUE, (tag) => "_".repeat(tag.length))
+    .replace(SERVER_STATEMENT, (tag) => tag.replace(/./g, " "));
 }
 
-function addScript(builder: ScriptBuilder, extension: string, text: string, element: Element): void {
+function addScript(
+  builder: ScriptBuilder,
+  extension: string,
+  text: string,
+  element: Element,
+): void {
   const { content } = element;
   const code = text.slice(content.start, content.end);
   if (extension === "vue")
@@ -35,8 +43,13 @@ function addScript(builder: ScriptBuilder, extension: string, text: string, elem
     builder.copy({ start, end: content.end });
   }
   // Astro's scripts run in the browser and do not see the front matter.
-  else if (extension === "astro") builder.add("{", content.start).copy(content).add("\n}", content.end);
-  else builder.copy(content, /babel|jsx/.test(attributeOf(element, "type") ?? "") ? code : withoutServerTags(code));
+  else if (extension === "astro")
+    builder.add("{", content.start).copy(content).add("\n}", content.end);
+  else
+    builder.copy(
+      content,
+      /babel|jsx/.test(attributeOf(element, "type") ?? "") ? code : withoutServerTags(code),
+    );
   builder.add("\n;\n", content.end);
 }
 
@@ -46,7 +59,10 @@ function frontMatterOf(text: string): Span | undefined {
   return match?.index === 0 ? { start, end: start + (match[2]?.length ?? 0) } : undefined;
 }
 
-/** The scripts of a page or a component, followed by code that does with values what its template does. */
+/**
+ * The scripts of a page or a component, followed by code that does with values what its template
+ * does.
+ */
 export function scriptOfMarkup(extension: string, text: string): Script {
   const builder = new ScriptBuilder(text);
   const isPage = extension.startsWith("htm");
@@ -54,7 +70,9 @@ export function scriptOfMarkup(extension: string, text: string): Script {
   const body = frontMatter ? blanked(text, [frontMatter]) : text;
   const { elements, comments } = readMarkup(body, !isPage);
   const raw = elements.filter(({ name }) => name === "script" || name === "style");
-  const scripts = raw.filter((element) => element.name === "script" && CODE_TYPE.test(attributeOf(element, "type") ?? ""));
+  const scripts = raw.filter(
+    (element) => element.name === "script" && CODE_TYPE.test(attributeOf(element, "type") ?? ""),
+  );
   if (frontMatter) builder.copy(frontMatter).add("\n;\n", frontMatter.end);
   for (const script of scripts) addScript(builder, extension, text, script);
 
@@ -72,8 +90,11 @@ export function scriptOfMarkup(extension: string, text: string): Script {
     if (options && !isPage) addVueOptions(builder, options, elements);
     addVueTemplate(builder, elements);
   }
-  const handlers = isPage ? elements.flatMap(({ attributes }) => attributes.filter(({ name }) => /^on[a-z]+$/.test(name))) : [];
-  for (const { value, text: code } of handlers) if (!/[{<][{%]|&\w+;/.test(code)) builder.handler(value);
+  const handlers = isPage
+    ? elements.flatMap(({ attributes }) => attributes.filter(({ name }) => /^on[a-z]+$/.test(name)))
+    : [];
+  for (const { value, text: code } of handlers)
+    if (!/[{<][{%]|&\w+;/.test(code)) builder.handler(value);
 
   const langs = scripts.map((script) => attributeOf(script, "lang") ?? "");
   const isTyped = extension === "astro" || langs.includes("ts") || langs.includes("typescript");

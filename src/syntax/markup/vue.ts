@@ -1,10 +1,16 @@
 import type { ScriptBuilder } from "./builder.ts";
 import type { Attribute, Element } from "./elements.ts";
 
-const SINKS: Record<string, string> = { "v-html": "vHtml", ":innerhtml": "vHtml", ":srcdoc": "srcdoc", "x-html": "vHtml" };
+const SINKS: Record<string, string> = {
+  "v-html": "vHtml",
+  ":innerhtml": "vHtml",
+  ":srcdoc": "srcdoc",
+  "x-html": "vHtml",
+};
 const LOOP = /^\s*\(?\s*(\{[^}]*\}|\[[^\]]*\]|[\w$]+)[\s\S]*?\s(?:in|of)\s/;
 
-const sinkOf = ({ name }: Attribute): string | undefined => SINKS[name.replace(/^v-bind:/, ":").replace(/\..*/, "")];
+const sinkOf = ({ name }: Attribute): string | undefined =>
+  SINKS[name.replace(/^v-bind:/, ":").replace(/\..*/, "")];
 
 export function addVueTemplate(builder: ScriptBuilder, elements: Element[]): void {
   const loopEnds: number[] = [];
@@ -16,7 +22,10 @@ export function addVueTemplate(builder: ScriptBuilder, elements: Element[]): voi
     const loop = attributes.find(({ name }) => name === "v-for");
     const head = loop && LOOP.exec(loop.text);
     if (loop && head) {
-      builder.loop(head[1] as string, { start: loop.value.start + head[0].length, end: loop.value.end });
+      builder.loop(head[1] as string, {
+        start: loop.value.start + head[0].length,
+        end: loop.value.end,
+      });
       loopEnds.push(end);
     }
     for (const attribute of attributes.filter(({ text }) => text.trim())) {
@@ -41,6 +50,9 @@ export function addVueOptions(builder: ScriptBuilder, script: string, elements: 
   for (const [, name = ""] of script.matchAll(/(?:^|[{,])\s*([\w$]+)\s*[(:]/gm)) {
     if (/^(?:computed|methods|data|props|watch|setup|mounted|created)$/.test(name)) section = name;
     else if ((section === "computed" || section === "methods") && used.delete(name))
-      builder.add(`const ${name} = $vm_.${section}.${name}${section === "computed" ? "()" : ""};\n`, values[0]?.start ?? 0);
+      builder.add(
+        `const ${name} = $vm_.${section}.${name}${section === "computed" ? "()" : ""};\n`,
+        values[0]?.start ?? 0,
+      );
   }
 }

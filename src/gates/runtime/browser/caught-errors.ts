@@ -86,7 +86,8 @@ const BREAKPOINTS = 6;
 
 export function usesVueOrSvelte(tree: Tree): boolean {
   const isNamed = (path: string): boolean =>
-    /\b(?:vue|svelte)\b/.test(path) || (path.endsWith("package.json") && /"(?:vue|nuxt|svelte)"/.test(tree.text(path) ?? ""));
+    /\b(?:vue|svelte)\b/.test(path) ||
+    (path.endsWith("package.json") && /"(?:vue|nuxt|svelte)"/.test(tree.text(path) ?? ""));
   return tree.paths().some(isNamed);
 }
 
@@ -103,7 +104,10 @@ export async function watchHandlers(pageDebugger: PageDebugger): Promise<void> {
     for (const { index } of HANDLERS.flatMap((pattern) => [...scriptSource.matchAll(pattern)])) {
       const { line, column } = lines.positionAt(index);
       const start = { scriptId, lineNumber: line - 1, columnNumber: column - 1 };
-      const { locations } = await session.send("Debugger.getPossibleBreakpoints", { start, restrictToFunction: true });
+      const { locations } = await session.send("Debugger.getPossibleBreakpoints", {
+        start,
+        restrictToFunction: true,
+      });
       for (const location of locations.slice(0, BREAKPOINTS))
         await session.send("Debugger.setBreakpoint", { location, condition });
     }

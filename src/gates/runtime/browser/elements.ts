@@ -20,7 +20,15 @@ export function locate(
   return testId ? page.getByTestId(testId) : page.locator(css);
 }
 
-export function describeTarget({ role, name, label, text, placeholder, testId, css }: Target): string {
+export function describeTarget({
+  role,
+  name,
+  label,
+  text,
+  placeholder,
+  testId,
+  css,
+}: Target): string {
   const [kind, value] = Object.entries({ label, text, placeholder, "test id": testId, css }).find(
     ([, given]) => given !== undefined,
   ) ?? [role, name];
@@ -59,7 +67,12 @@ async function search(page: Page, target: Target): Promise<Match | "none" | "unk
 }
 
 /** Gives the last result, which is the wanted one unless the time ran out. */
-async function waitUntil(page: Page, target: Target, isWanted: boolean, timeout: number): Promise<Match | "none" | "unknown"> {
+async function waitUntil(
+  page: Page,
+  target: Target,
+  isWanted: boolean,
+  timeout: number,
+): Promise<Match | "none" | "unknown"> {
   const until = Date.now() + timeout;
   for (;;) {
     const found = await search(page, target);
@@ -75,14 +88,22 @@ async function theOne(page: Page, target: Target, timeout: number): Promise<Loca
   const found = await waitUntil(page, target, true, timeout);
   if (typeof found !== "object") {
     const isHidden = (await locate(page, target).count()) >= (target.nth ?? 1);
-    throw unmet(`${what} was not found`, `${what} on the page`, isHidden ? "it is there, but hidden" : "no such element");
+    throw unmet(
+      `${what} was not found`,
+      `${what} on the page`,
+      isHidden ? "it is there, but hidden" : "no such element",
+    );
   }
   const all = locate(found.frame, target).filter({ visible: true });
   if (target.nth) return all.nth(target.nth - 1);
   if (found.count === 1) return all;
   const exact = locate(found.frame, target, true).filter({ visible: true });
   if ((await exact.count()) === 1) return exact;
-  throw unmet(`${what} is ambiguous`, "one element; `nth` chooses among several", `${found.count} elements`);
+  throw unmet(
+    `${what} is ambiguous`,
+    "one element; `nth` chooses among several",
+    `${found.count} elements`,
+  );
 }
 
 /** Playwright's log of an action holds the reason why it never could act. */
@@ -90,9 +111,13 @@ function obstacleOf(error: unknown, target: Target): Failed {
   const lines = stripVTControlCharacters(causeOf(error))
     .split("\n")
     .map((line) => line.replace(/^\s*-\s*/, ""));
-  const cover = lines.findLast((line) => line.includes("intercepts pointer events"))?.replace(/ intercepts pointer events/, "");
+  const cover = lines
+    .findLast((line) => line.includes("intercepts pointer events"))
+    ?.replace(/ intercepts pointer events/, "");
   const reason = lines.findLast((line) =>
-    /is not (?:visible|enabled|stable|editable)|did not find some options|outside of the viewport/.test(line),
+    /is not (?:visible|enabled|stable|editable)|did not find some options|outside of the viewport/.test(
+      line,
+    ),
   );
   return unmet(
     `${describeTarget(target)} ${cover ? "is covered" : "cannot be used"}`,
@@ -122,7 +147,11 @@ export async function see(page: Page, target: Target, timeout: number): Promise<
     .catch(() => "");
   const text = shortened(body.replace(/\s+/g, " ").trim(), 300);
   const what = describeTarget(target);
-  throw unmet(`${what} is not shown`, `${what} on the page`, text ? `the page reads "${text}"` : "the page has no text");
+  throw unmet(
+    `${what} is not shown`,
+    `${what} on the page`,
+    text ? `the page reads "${text}"` : "the page has no text",
+  );
 }
 
 export async function notSee(page: Page, target: Target, timeout: number): Promise<void> {

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { Browser } from "playwright-core";
 import { causeOf } from "../../../model/failure.ts";
-import { scratchFolder } from "../../../system/scratch.ts";
+import { scratchFolder } from "../../../system/storage/scratch.ts";
 import { CannotCheck } from "../fault.ts";
 
 const NAMES = [
@@ -16,10 +16,12 @@ const NAMES = [
 const USUAL_PLACES = [
   "/opt/google/chrome/chrome",
   "/snap/bin/chromium",
-  ...["Google Chrome", "Chromium", "Microsoft Edge"].map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`),
+  ...["Google Chrome", "Chromium", "Microsoft Edge"].map(
+    (name) => `/Applications/${name}.app/Contents/MacOS/${name}`,
+  ),
   ...["PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA"].flatMap((name) =>
-    ["Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe"].flatMap((path) =>
-      process.env[name] ? join(process.env[name], path) : [],
+    ["Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe"].flatMap(
+      (path) => (process.env[name] ? join(process.env[name], path) : []),
     ),
   ),
 ];
@@ -57,7 +59,9 @@ export function findBrowser(): string | undefined {
   const onPath = (named ? [named] : NAMES).flatMap((name) =>
     (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)),
   );
-  return (named ? [named, ...onPath] : [...onPath, ...USUAL_PLACES]).find((path) => existsSync(path));
+  return (named ? [named, ...onPath] : [...onPath, ...USUAL_PLACES]).find((path) =>
+    existsSync(path),
+  );
 }
 
 export async function launchBrowser(allowHosts: string[]): Promise<Browser> {
@@ -70,14 +74,18 @@ export async function launchBrowser(allowHosts: string[]): Promise<Browser> {
         : "no Chrome, Chromium or Edge was found; install one, or name it in NOTYET_BROWSER",
     );
   const { chromium } = await import("playwright-core");
-  const reachable = ["localhost", "*.localhost", "127.0.0.1", "::1", ...allowHosts].map((host) => `EXCLUDE ${host}`);
-  // The bundled Playwright puts its profile here. After SIGKILL the browser ends by itself, since its pipe closes.
+  const reachable = ["localhost", "*.localhost", "127.0.0.1", "::1", ...allowHosts].map(
+    (host) => `EXCLUDE ${host}`,
+  );
+  // The bundled Playwright puts its profile here. After SIGKILL the browser ends by itself, since
+  // its pipe closes.
   Object.assign(globalThis, { notyetBrowserFolder: scratchFolder("browser") });
   try {
     return await chromium.launch({
       executablePath,
       chromiumSandbox: process.getuid?.() !== 0 && process.env.NOTYET_BROWSER_SANDBOX !== "off",
-      // Blocking by name resolution also covers sockets and workers, and costs no round trip for each request.
+      // Blocking by name resolution also covers sockets and workers, and costs no round trip for
+      // each request.
       args: [
         `--host-resolver-rules=${["MAP * ~NOTFOUND", ...reachable].join(", ")}`,
         "--no-proxy-server",
@@ -94,6 +102,8 @@ export async function launchBrowser(allowHosts: string[]): Promise<Browser> {
     const hint = /sandbox/i.test(causeOf(error).replace(/--\S*sandbox\S*/g, ""))
       ? "; where it has no sandbox, set NOTYET_BROWSER_SANDBOX=off"
       : "";
-    throw new CannotCheck(`${executablePath} did not start (${causeOf(error).split("\n")[0]})${hint}`);
+    throw new CannotCheck(
+      `${executablePath} did not start (${causeOf(error).split("\n")[0]})${hint}`,
+    );
   }
 }

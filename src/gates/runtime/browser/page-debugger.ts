@@ -18,7 +18,10 @@ export class PageDebugger {
 
   private constructor(session: CDPSession) {
     this.session = session;
-    session.on("Debugger.scriptParsed", ({ scriptId, url }) => url && this.newScripts.push(scriptId));
+    session.on(
+      "Debugger.scriptParsed",
+      ({ scriptId, url }) => url && this.newScripts.push(scriptId),
+    );
     session.on("Debugger.paused", async ({ reason }) => {
       const isThrown = reason === "exception" || reason === "promiseRejection";
       await (isThrown ? this.onException : this.onStatement)?.().catch(() => {});

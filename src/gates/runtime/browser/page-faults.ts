@@ -13,7 +13,9 @@ const breaksPage = ({ isWarning, isCaught, rule }: Fault): boolean =>
 
 function caughtIn(text: string): Caught | undefined {
   try {
-    return text.startsWith(CAUGHT_MARK) ? Object(JSON.parse(text.slice(CAUGHT_MARK.length))) : undefined;
+    return text.startsWith(CAUGHT_MARK)
+      ? Object(JSON.parse(text.slice(CAUGHT_MARK.length)))
+      : undefined;
   } catch {
     return undefined;
   }
@@ -25,7 +27,9 @@ export class PageFaults {
   readonly broken: Promise<void>;
   private all: Fault[] = [];
   private readonly taken = new Set<Fault>();
-  /** The first line of each error that was thrown, which frameworks log again in their own words. */
+  /**
+   * The first line of each error that was thrown, which frameworks log again in their own words.
+   */
   private readonly thrown = new Set<string>();
   private readonly allow: string[];
   private readonly mask: (text: string) => string;
@@ -77,7 +81,9 @@ export class PageFaults {
     const [gist = ""] = message.split("\n");
     const isSame = ({ trace }: Fault): boolean => gist !== "" && !!trace?.includes(gist);
     // React's development build throws an error at the window before its boundary gets it.
-    const echoes = this.all.filter((fault) => isSame(fault) && (fault.isWarning || (isCaught && !fault.isCaught)));
+    const echoes = this.all.filter(
+      (fault) => isSame(fault) && (fault.isWarning || (isCaught && !fault.isCaught)),
+    );
     if (!isCaught && this.thrown.has(gist)) return;
     this.all = this.all.filter((fault) => !echoes.includes(fault));
     if (gist) this.thrown.add(gist);
@@ -89,7 +95,8 @@ export class PageFaults {
   private noteCaught(caught: Caught): void {
     const [, name, message] = /^(\w*Error): (.*)/.exec(this.lastLogged) ?? [];
     if (caught.message !== undefined) this.noteThrown(caught, true);
-    else if (message && !message.startsWith("NEXT_")) this.noteThrown({ name, message, stack: this.lastLogged }, true);
+    else if (message && !message.startsWith("NEXT_"))
+      this.noteThrown({ name, message, stack: this.lastLogged }, true);
   }
 
   noteConsole(entry: ConsoleMessage): void {
@@ -103,6 +110,11 @@ export class PageFaults {
     if (!isHydration && [...this.thrown].some((gist) => text.includes(gist))) return;
     const { url, lineNumber, columnNumber } = entry.location();
     const trace = `${text} ${url}:${lineNumber + 1}:${columnNumber + 1}`;
-    this.note({ rule: "page-error", message: `console.${type}: ${text}`, isWarning: !isHydration, trace });
+    this.note({
+      rule: "page-error",
+      message: `console.${type}: ${text}`,
+      isWarning: !isHydration,
+      trace,
+    });
   }
 }

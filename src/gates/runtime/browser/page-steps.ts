@@ -15,7 +15,8 @@ export interface Opened {
 export async function openPage({ page }: Tab, url: string, timeout: number): Promise<Opened> {
   let last: Response | undefined;
   const remember = (response: Response): void => {
-    if (response.request().isNavigationRequest() && response.frame() === page.mainFrame()) last = response;
+    if (response.request().isNavigationRequest() && response.frame() === page.mainFrame())
+      last = response;
   };
   const isStream = (): boolean => !!last?.headers()["content-type"]?.includes("event-stream");
   page.on("response", remember);
@@ -25,8 +26,11 @@ export async function openPage({ page }: Tab, url: string, timeout: number): Pro
     return { status: last?.status(), isPage: !isStream() };
   } catch (error) {
     const [cause = ""] = causeOf(error).split("\n");
-    const isEmpty = last?.status() === 204 || (cause.includes("RESPONSE_CODE_FAILURE") && (last?.status() ?? 0) >= 400);
-    if (cause.includes("Download is starting") || isEmpty) return { status: last?.status(), isPage: false };
+    const isEmpty =
+      last?.status() === 204 ||
+      (cause.includes("RESPONSE_CODE_FAILURE") && (last?.status() ?? 0) >= 400);
+    if (cause.includes("Download is starting") || isEmpty)
+      return { status: last?.status(), isPage: false };
     throw unmet(`${url.replace(/^\w+:\/\/[^/]+/, "")} did not load`, "a page", cause);
   } finally {
     page.off("response", remember);
@@ -35,14 +39,23 @@ export async function openPage({ page }: Tab, url: string, timeout: number): Pro
 
 async function waitForAddress(tab: Tab, wanted: string): Promise<void> {
   const matches = ({ pathname, search, hash, href }: URL): boolean =>
-    [pathname, pathname + search, pathname + search + hash, href].some((one) => one === wanted || decodeURI(one) === wanted);
+    [pathname, pathname + search, pathname + search + hash, href].some(
+      (one) => one === wanted || decodeURI(one) === wanted,
+    );
   await tab.page
     .waitForURL(matches, { waitUntil: "commit" })
     .catch(() => Promise.reject(unmet("the address is another", wanted, tab.path)));
 }
 
-/** Any step on the page but `open` and `screenshot`. `hide` hears of what is typed as a password. */
-export async function runPageStep(tab: Tab, step: Step, timeout: number, hide: (value: string) => void): Promise<void> {
+/**
+ * Any step on the page but `open` and `screenshot`. `hide` hears of what is typed as a password.
+ */
+export async function runPageStep(
+  tab: Tab,
+  step: Step,
+  timeout: number,
+  hide: (value: string) => void,
+): Promise<void> {
   const { page } = tab;
   tab.context.setDefaultTimeout(timeout);
   const fill = async (element: Locator, value: string): Promise<void> => {
@@ -50,9 +63,12 @@ export async function runPageStep(tab: Tab, step: Step, timeout: number, hide: (
     if (type === "password") hide(value);
   };
   if ("click" in step) await act(page, step.click, timeout, (element) => element.click());
-  else if ("fill" in step) await act(page, step.fill, timeout, (element) => fill(element, step.fill.with));
-  else if ("select" in step) await act(page, step.select, timeout, (element) => element.selectOption(step.select.option));
-  else if ("check" in step) await act(page, step.check, timeout, (element) => element.setChecked(step.check.checked));
+  else if ("fill" in step)
+    await act(page, step.fill, timeout, (element) => fill(element, step.fill.with));
+  else if ("select" in step)
+    await act(page, step.select, timeout, (element) => element.selectOption(step.select.option));
+  else if ("check" in step)
+    await act(page, step.check, timeout, (element) => element.setChecked(step.check.checked));
   else if ("press" in step) await page.keyboard.press(step.press);
   else if ("see" in step) await see(page, step.see, timeout);
   else if ("notSee" in step) await notSee(page, step.notSee, timeout);

@@ -24,7 +24,9 @@ export interface Surroundings extends Network {
 export const within = <T>(ms: number, work: Promise<T>): Promise<T | undefined> =>
   Promise.race([work, sleep(ms, undefined, { ref: false })]);
 
-/** One user's page in a context of its own, watched for everything that fails with no step asking. */
+/**
+ * One user's page in a context of its own, watched for everything that fails with no step asking.
+ */
 export class Tab {
   readonly context: BrowserContext;
   readonly page: Page;
@@ -79,7 +81,11 @@ export class Tab {
    * load a helper of its own into each document.
    */
   async ask<T>(expression: string): Promise<T | undefined> {
-    const asked = this.session.send("Runtime.evaluate", { expression, returnByValue: true, awaitPromise: true });
+    const asked = this.session.send("Runtime.evaluate", {
+      expression,
+      returnByValue: true,
+      awaitPromise: true,
+    });
     const answer = await within(
       SETTLE_MS,
       asked.catch(() => undefined),
@@ -111,22 +117,32 @@ export class Tab {
   async untilShown(ms: number): Promise<"at once" | "late" | "never"> {
     const until = Date.now() + ms;
     for (let isFirst = true; isFirst || Date.now() < until; isFirst = false) {
-      if (this.faults.isBroken || (await this.ask(SHOWS_SOMETHING))) return isFirst ? "at once" : "late";
+      if (this.faults.isBroken || (await this.ask(SHOWS_SOMETHING)))
+        return isFirst ? "at once" : "late";
       await sleep(POLL_MS);
     }
     return "never";
   }
 
   async checkRendering(ms: number, stillMs: number): Promise<void> {
-    let [shown, overlay] = await Promise.all([this.untilShown(ms), this.ask<string | null>(OVERLAY_TEXT)]);
+    let [shown, overlay] = await Promise.all([
+      this.untilShown(ms),
+      this.ask<string | null>(OVERLAY_TEXT),
+    ]);
     if (shown === "late") await this.settle(stillMs);
     if (shown !== "at once") overlay = await this.ask<string | null>(OVERLAY_TEXT);
     const isExplained = this.faults.isBroken || this.faults.hasCaught;
     if (typeof overlay === "string" && !isExplained) {
       const message = `the framework shows its error overlay: ${overlay}`;
-      this.faults.note({ rule: "page-error", message, trace: ` ${overlay.replaceAll("\n", "\n ")}` });
-    } else if (shown === "never" && !isExplained) this.faults.note({ rule: "blank-page", message: `${this.path} shows nothing` });
-    if (!this.around.canaries.isEmpty) this.traffic.search(await this.page.content().catch(() => ""), `the page ${this.path}`);
+      this.faults.note({
+        rule: "page-error",
+        message,
+        trace: ` ${overlay.replaceAll("\n", "\n ")}`,
+      });
+    } else if (shown === "never" && !isExplained)
+      this.faults.note({ rule: "blank-page", message: `${this.path} shows nothing` });
+    if (!this.around.canaries.isEmpty)
+      this.traffic.search(await this.page.content().catch(() => ""), `the page ${this.path}`);
   }
 
   async outline(mostLines = OUTLINE_LINES): Promise<string[]> {

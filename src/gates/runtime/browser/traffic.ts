@@ -1,8 +1,8 @@
 import type { BrowserContext, Page, Request, Response } from "playwright-core";
 import { shortened } from "../../../report/plain.ts";
-import { isLoopback, isOneOf } from "../addresses.ts";
 import type { Canaries } from "../canaries.ts";
 import type { Fault } from "../fault.ts";
+import { isLoopback, isOneOf } from "../sources/addresses.ts";
 import type { PageFaults } from "./page-faults.ts";
 
 const AWAITED = /^(?:document|script|stylesheet|fetch|xhr)$/;
@@ -59,8 +59,11 @@ export class Traffic {
       socket.on("framereceived", ({ payload }) => this.search(String(payload), where));
     });
     const session = await page.context().newCDPSession(page);
-    const search = (base64 = ""): void => this.search(Buffer.from(base64, "base64").toString(), "an event stream");
-    session.on("Network.eventSourceMessageReceived", ({ data }) => this.search(data, "an event stream"));
+    const search = (base64 = ""): void =>
+      this.search(Buffer.from(base64, "base64").toString(), "an event stream");
+    session.on("Network.eventSourceMessageReceived", ({ data }) =>
+      this.search(data, "an event stream"),
+    );
     session.on("Network.dataReceived", ({ data }) => search(data));
     session.on("Network.responseReceived", ({ requestId, response }) => {
       if (response.mimeType !== "text/event-stream") return;
@@ -82,7 +85,10 @@ export class Traffic {
     const url = request.url();
     const isOwn = isOneOf(this.network.origins, url);
     if (!isOwn || !AWAITED.test(request.resourceType()) || /favicon/.test(url)) return undefined;
-    return this.faults.note({ rule: "request-failed", message: `${request.method()} ${this.pathOf(url)} ${how}` });
+    return this.faults.note({
+      rule: "request-failed",
+      message: `${request.method()} ${this.pathOf(url)} ${how}`,
+    });
   }
 
   private onResponse(response: Response): void {
@@ -94,11 +100,17 @@ export class Traffic {
       const fault = this.fail(request, `answered ${response.status()}`);
       if (fault) this.chore(response.text().then((trace) => Object.assign(fault, { trace })));
     } else if (isCode && response.ok() && type.includes("text/html"))
-      this.fail(request, `answered with a page in place of the ${request.resourceType()}, which is missing`);
+      this.fail(
+        request,
+        `answered with a page in place of the ${request.resourceType()}, which is missing`,
+      );
     if (type.includes("event-stream")) this.inFlight.delete(request);
     if (this.network.canaries.isEmpty || /^(?:image\/(?!svg)|font|video|audio)/.test(type)) return;
     const where = `the answer to ${request.method()} ${this.pathOf(request.url())}`;
-    this.chore(response.allHeaders().then((headers) => this.search(JSON.stringify(headers), where)));
-    if (!type.includes("event-stream")) this.chore(response.text().then((text) => this.search(text, where)));
+    this.chore(
+      response.allHeaders().then((headers) => this.search(JSON.stringify(headers), where)),
+    );
+    if (!type.includes("event-stream"))
+      this.chore(response.text().then((text) => this.search(text, where)));
   }
 }

@@ -26,13 +26,18 @@ export interface Candidate extends Omit<ChangedFunction, "ran"> {
 const NOT_APP_CODE = /(?:^|\/)(?:\.[^/]*|[^/]*\.config\.\w+|scripts\/.*|\.claude\/.*)$/;
 const NOT_APP_PYTHON =
   /(?:^|\/)(?:(?:migrations|alembic|management\/commands)\/.*|settings\/(?!views|forms|models)\w+|(?:\w*settings|manage|setup|noxfile|fabfile))\.py$/;
-const TAKES_HANDLER = /^(?:on|once|addEventListener|get|post|put|patch|delete|use|action|command|createServer)$/;
+const TAKES_HANDLER =
+  /^(?:on|once|addEventListener|get|post|put|patch|delete|use|action|command|createServer)$/;
 
 const isAppCode = (path: string): boolean => !NOT_APP_CODE.test(path) && !NOT_APP_PYTHON.test(path);
 
-/** A callback with no name of its own counts as part of the function round it, unless it handles an event or a request. */
+/**
+ * A callback with no name of its own counts as part of the function round it, unless it handles an
+ * event or a request.
+ */
 function nameOf(program: Program, fn: Node): string | undefined {
-  const attribute = fn.parent?.parent?.kind === "jsx_attribute" ? fn.parent.parent.children[0]?.text : undefined;
+  const attribute =
+    fn.parent?.parent?.kind === "jsx_attribute" ? fn.parent.parent.children[0]?.text : undefined;
   const host = fn.parent?.kind === "arguments" ? program.call(fn.parent.parent) : undefined;
   const method = host && (program.method(host)?.name ?? host.callee.text);
   if (host && method && TAKES_HANDLER.test(method) && !host.callee.text.startsWith("$template"))
@@ -65,7 +70,9 @@ async function functionsOf(file: string, text: string): Promise<(Candidate & { f
         const body = fn.field("body");
         const first =
           body?.kind === "statement_block"
-            ? body.children.find(({ kind }) => !/^(?:function|type_alias|interface)_declaration$/.test(kind))
+            ? body.children.find(
+                ({ kind }) => !/^(?:function|type_alias|interface)_declaration$/.test(kind),
+              )
             : body;
         if (!body || !first) return [];
         let form = normalForm(body);
@@ -87,16 +94,22 @@ async function functionsOf(file: string, text: string): Promise<(Candidate & { f
 }
 
 /** The functions whose own code the change wrote. One that only moved is not among them. */
-export async function changedFunctions(change: Change, isInput: (path: string) => boolean): Promise<Candidate[]> {
-  const files = change.paths.filter((path) => isInput(path) && holdsCode(path) && !isTestFile(path) && isAppCode(path));
-  const olds = new Set<string>();
+export async function changedFunctions(
+  change: Change,
+  isInput: (path: string) => boolean,
+): Promise<Candidate[]> {
+  const files = change.paths.filter(
+    (path) => isInput(path) && holdsCode(path) && !isTestFile(path) && isAppCode(path),
+  );
+  const earlierOnes = new Set<string>();
   for (const tree of change.references.map((reference) => reference(files))) {
-    for (const [file, content] of tree) for (const { form } of await functionsOf(file, textOf(content) ?? "")) olds.add(form);
+    for (const [file, content] of tree)
+      for (const { form } of await functionsOf(file, textOf(content) ?? "")) earlierOnes.add(form);
   }
   const changed: Candidate[] = [];
   for (const file of change.references.length > 0 ? files : []) {
     for (const { form, ...candidate } of await functionsOf(file, textOf(change.read(file)) ?? ""))
-      if (!olds.has(form)) changed.push(candidate);
+      if (!earlierOnes.has(form)) changed.push(candidate);
   }
   return changed;
 }

@@ -4,13 +4,14 @@ import type { Tree } from "../../../graph/tree.ts";
 import { type AppRun, type ChangedFunction, namesOf } from "../../../model/app-run.ts";
 import type { Finding } from "../../../model/finding.ts";
 import { isTestFile } from "../../../syntax/languages.ts";
-import type { Store } from "../../../system/store.ts";
+import type { Store } from "../../../system/storage/store.ts";
 import { findingInConfig } from "../../findings.ts";
 import type { Planned } from "../plan.ts";
 
 const PASSES_EXPORTS_ON = /(?:^|\/)(?:index\.[cm]?[jt]sx?|__init__\.py)$/;
 
-const isSame = (a: ChangedFunction, b: ChangedFunction): boolean => a.file === b.file && a.line === b.line && a.name === b.name;
+const isSame = (a: ChangedFunction, b: ChangedFunction): boolean =>
+  a.file === b.file && a.line === b.line && a.name === b.name;
 
 /** An API's function may run only under the flows of the page that needs it. */
 export function ranAnywhere(own: ChangedFunction, measured: ChangedFunction[]): ChangedFunction {
@@ -23,7 +24,9 @@ export function ranAnywhere(own: ChangedFunction, measured: ChangedFunction[]): 
 async function testedFiles(tree: Tree, store: Store): Promise<Set<string>> {
   const facts = new FactStore(store);
   const graph = new Graph(tree, facts);
-  const tests = tree.paths().filter((path) => isTestFile(path) && isSource(path) && !/\.stories\./.test(path));
+  const tests = tree
+    .paths()
+    .filter((path) => isTestFile(path) && isSource(path) && !/\.stories\./.test(path));
   await graph.load(tests);
   const importers = new Set(tests);
   const tested = new Set<string>();
@@ -39,7 +42,11 @@ async function testedFiles(tree: Tree, store: Store): Promise<Set<string>> {
   return tested;
 }
 
-function flowToWrite({ name, app, logins }: Planned, { pages }: AppRun, first: ChangedFunction): string[] {
+function flowToWrite(
+  { name, app, logins }: Planned,
+  { pages }: AppRun,
+  first: ChangedFunction,
+): string[] {
   const [login] = logins.keys();
   const [page] = pages.toSorted((a, b) => Number(b.visited) - Number(a.visited));
   const onPage = [`open: ${page?.route ?? "/PATH"}`, `click: WHAT_CALLS_IT`, "see: ITS_RESULT"];
@@ -63,16 +70,31 @@ function requestFor({ name }: ChangedFunction): string {
   return `${method.toUpperCase()} ${path}`;
 }
 
-function findingAt({ file, line }: ChangedFunction, rule: string, message: string, code: string): Finding {
+function findingAt(
+  { file, line }: ChangedFunction,
+  rule: string,
+  message: string,
+  code: string,
+): Finding {
   return { ...findingInConfig(line, { rule, message, code }), file };
 }
 
 /** What to say of the changed functions that an app's run did not reach. */
-export async function coverageFindings(planned: Planned, run: AppRun, tree: Tree, store: Store): Promise<Finding[]> {
+export async function coverageFindings(
+  planned: Planned,
+  run: AppRun,
+  tree: Tree,
+  store: Store,
+): Promise<Finding[]> {
   const missed = run.functions.filter(({ ran }) => ran === false);
   const findings = missed.map((one) => {
     const message = `\`${one.name}\` changed, and no flow of ${run.name} ran it`;
-    return findingAt(one, "change-not-exercised", message, `${run.name} change-not-exercised ${message}`);
+    return findingAt(
+      one,
+      "change-not-exercised",
+      message,
+      `${run.name} change-not-exercised ${message}`,
+    );
   });
   const [first] = missed;
   if (!first || missed.length < run.functions.length) return findings;

@@ -1,8 +1,8 @@
 import type { ChangedFunction } from "../../../model/app-run.ts";
 import { languageOf } from "../../../syntax/languages.ts";
-import { scratchFolder } from "../../../system/scratch.ts";
+import { scratchFolder } from "../../../system/storage/scratch.ts";
 import type { Planned } from "../plan.ts";
-import type { Sources } from "../source-maps.ts";
+import type { Sources } from "../sources/source-maps.ts";
 import type { Candidate } from "./changed-functions.ts";
 import { NodeCoverage } from "./node.ts";
 import type { Recording } from "./page.ts";
@@ -30,16 +30,23 @@ export class Coverage {
       this.node = new NodeCoverage(env.NODE_OPTIONS);
       this.recording = { scripts: [], lost: [] };
     }
-    if (candidates.some(isPython)) this.python = new PythonCoverage(scratchFolder("python"), candidates, root, env);
+    if (candidates.some(isPython))
+      this.python = new PythonCoverage(scratchFolder("python"), candidates, root, env);
     this.env = { ...this.node?.env, ...this.python?.env };
   }
 
   private async ofJavascript(sources: Sources): Promise<ChangedFunction[]> {
     if (!this.node || !this.recording) return [];
     const node = await this.node.collect();
-    const lines = this.apps.map(({ app, flows }) => `${app.start} ${JSON.stringify(flows.map(({ steps }) => steps))}`).join();
-    const hasNoNode = node.scripts.length === 0 && /python|flask|uvicorn|gunicorn|manage\.py/.test(lines);
-    const isComplete = !/\b(?:bun|deno)\b/.test(lines) && (node.isComplete || hasNoNode) && this.recording.lost.length === 0;
+    const lines = this.apps
+      .map(({ app, flows }) => `${app.start} ${JSON.stringify(flows.map(({ steps }) => steps))}`)
+      .join();
+    const hasNoNode =
+      node.scripts.length === 0 && /python|flask|uvicorn|gunicorn|manage\.py/.test(lines);
+    const isComplete =
+      !/\b(?:bun|deno)\b/.test(lines) &&
+      (node.isComplete || hasNoNode) &&
+      this.recording.lost.length === 0;
     const scripts = [...this.recording.scripts, ...node.scripts];
     return exercised(
       this.candidates.filter((one) => !isPython(one)),

@@ -1,14 +1,15 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { namesIn } from "../../../system/files.ts";
-import { isAlive } from "../../../system/processes.ts";
-import { scratchFolder } from "../../../system/scratch.ts";
+import { isAlive } from "../../../system/processes/inspect.ts";
+import { namesIn } from "../../../system/storage/files.ts";
+import { scratchFolder } from "../../../system/storage/scratch.ts";
 import type { Script } from "./scripts.ts";
 
 /*
- * Loaded into each Node process of the app. NODE_V8_COVERAGE would write only at a clean exit, which few servers make, and would
- * write every dependency's scripts too. So this reports the project's own scripts, at exit or when it is asked to.
+ * Loaded into each Node process of the app. NODE_V8_COVERAGE would write only at a clean exit,
+ * which few servers make, and would write every dependency's scripts too. So this reports the
+ * project's own scripts, at exit or when it is asked to.
  */
 const PRELOAD = `
 const fs = require("node:fs");
@@ -50,11 +51,18 @@ export class NodeCoverage {
   }
 
   async collect(): Promise<{ scripts: Script[]; isComplete: boolean }> {
-    const named = (ending: string): string[] => namesIn(this.folder).filter((name) => name.endsWith(ending));
+    const named = (ending: string): string[] =>
+      namesIn(this.folder).filter((name) => name.endsWith(ending));
     writeFileSync(join(this.folder, "now"), "");
     const until = Date.now() + WAIT_MS;
-    while (Date.now() < until && named(".waiting").some((name) => isAlive(Number.parseInt(name, 10)))) await sleep(5);
-    const scripts: Script[] = named(".json").flatMap((name) => JSON.parse(readFileSync(join(this.folder, name), "utf8")));
+    while (
+      Date.now() < until &&
+      named(".waiting").some((name) => isAlive(Number.parseInt(name, 10)))
+    )
+      await sleep(5);
+    const scripts: Script[] = named(".json").flatMap((name) =>
+      JSON.parse(readFileSync(join(this.folder, name), "utf8")),
+    );
     return {
       scripts: scripts.map((script) => ({ ...script, url: script.url.replace(/^\//, "file:///") })),
       isComplete: named(".waiting").length === 0 && named(".json").length > 0,

@@ -8,10 +8,12 @@ import type { Candidate } from "./changed-functions.ts";
 const FUNCTION = { kind: "function_definition" };
 const DOES_NOTHING = /^(?:pass|\.\.\.|raise NotImplementedError\b.*)$/s;
 
-const withDecorators = (fn: Node): Node => (fn.parent?.kind === "decorated_definition" ? fn.parent : fn);
+const withDecorators = (fn: Node): Node =>
+  fn.parent?.kind === "decorated_definition" ? fn.parent : fn;
 
 function statementsOf(fn: Node): Node[] {
-  const isDoc = ({ kind, children }: Node): boolean => kind === "expression_statement" && children[0]?.kind === "string";
+  const isDoc = ({ kind, children }: Node): boolean =>
+    kind === "expression_statement" && children[0]?.kind === "string";
   return fn.field("body")?.children.filter((statement) => !isDoc(statement)) ?? [];
 }
 
@@ -33,7 +35,10 @@ function nameOf(fn: Node): string {
 }
 
 /** A lambda counts as part of the function round it. */
-export function pythonFunctionsOf(file: string, { language, text }: Script): Promise<(Candidate & { form: string })[]> {
+export function pythonFunctionsOf(
+  file: string,
+  { language, text }: Script,
+): Promise<(Candidate & { form: string })[]> {
   const lines = new Lines(text);
   const describe = (fn: Node): (Candidate & { form: string })[] => {
     const statements = statementsOf(fn);
@@ -42,7 +47,17 @@ export function pythonFunctionsOf(file: string, { language, text }: Script): Pro
     const name = nameOf(fn);
     const [entry, end] = [lines.positionAt(first.start), lines.positionAt(fn.end)];
     const firstLine = lines.lineAt(withDecorators(fn).start);
-    return [{ name, file, line: lines.lineAt(fn.start), firstLine, entry, end, form: name + formOf(fn, statements) }];
+    return [
+      {
+        name,
+        file,
+        line: lines.lineAt(fn.start),
+        firstLine,
+        entry,
+        end,
+        form: name + formOf(fn, statements),
+      },
+    ];
   };
   return withParsed(
     language,

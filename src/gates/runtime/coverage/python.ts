@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { groupBy } from "../../../model/maps.ts";
-import { namesIn } from "../../../system/files.ts";
+import { namesIn } from "../../../system/storage/files.ts";
 import type { Candidate } from "./changed-functions.ts";
 
 /*
@@ -87,7 +87,12 @@ export class PythonCoverage {
   private readonly folder: string;
   private readonly candidates: Candidate[];
 
-  constructor(folder: string, candidates: Candidate[], projectRoot: string, env: Record<string, string>) {
+  constructor(
+    folder: string,
+    candidates: Candidate[],
+    projectRoot: string,
+    env: Record<string, string>,
+  ) {
     this.folder = folder;
     this.candidates = candidates.filter(isPython);
     if (this.candidates.length === 0) return;
@@ -96,9 +101,14 @@ export class PythonCoverage {
       return [ownName, one.firstLine ?? one.line, one.line, this.candidates.indexOf(one)];
     };
     const byFile = groupBy(this.candidates, ({ file }) => join(projectRoot, file));
-    const wanted = Object.fromEntries([...byFile].map(([path, some]) => [path, some.map(describe)]));
+    const wanted = Object.fromEntries(
+      [...byFile].map(([path, some]) => [path, some.map(describe)]),
+    );
     // This JSON is a Python literal too, which spares each process the import of a parser.
-    writeFileSync(join(folder, "sitecustomize.py"), `_WANTED = ${JSON.stringify(wanted)}${SITECUSTOMIZE}`);
+    writeFileSync(
+      join(folder, "sitecustomize.py"),
+      `_WANTED = ${JSON.stringify(wanted)}${SITECUSTOMIZE}`,
+    );
     const inherited = env.PYTHONPATH ?? process.env.PYTHONPATH;
     this.env.PYTHONPATH = inherited ? folder + delimiter + inherited : folder;
   }

@@ -1,7 +1,11 @@
-import { allGeneratedPositionsFor, LEAST_UPPER_BOUND, type TraceMap } from "@jridgewell/trace-mapping";
+import {
+  allGeneratedPositionsFor,
+  LEAST_UPPER_BOUND,
+  type TraceMap,
+} from "@jridgewell/trace-mapping";
 import type { ChangedFunction } from "../../../model/app-run.ts";
 import { Lines } from "../../../model/lines.ts";
-import type { Sources } from "../source-maps.ts";
+import type { Sources } from "../sources/source-maps.ts";
 import type { Candidate, Position } from "./changed-functions.ts";
 
 /** One script as V8 reports it. */
@@ -11,7 +15,10 @@ export interface Script {
   functions: { ranges: { startOffset: number; endOffset: number; count: number }[] }[];
 }
 
-/** A script with no map that is shorter than this is a loader's stub or a page's data, and hides no function. */
+/**
+ * A script with no map that is shorter than this is a loader's stub or a page's data, and hides no
+ * function.
+ */
 const SMALLEST_BUNDLE = 300;
 
 /** A shorter script may stand in many files. */
@@ -19,7 +26,8 @@ const SHORTEST_TELLING = 40;
 /** A server fills these in, after which their scripts are not as written. */
 const TEMPLATE_SYNTAX = /\{[{%]|<%/;
 
-export const isProjectScript = (url: string): boolean => url !== "" && !/node_modules|\/@(?:vite|react-refresh)/.test(url);
+export const isProjectScript = (url: string): boolean =>
+  url !== "" && !/node_modules|\/@(?:vite|react-refresh)/.test(url);
 
 const unix = (text: string): string => text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
 
@@ -28,7 +36,10 @@ function ranAt({ functions }: Script, offset: number): boolean {
   const around = functions
     .flatMap(({ ranges }) => ranges)
     .filter(({ startOffset, endOffset }) => startOffset < offset && offset < endOffset);
-  return (around.sort((a, b) => a.endOffset - a.startOffset - (b.endOffset - b.startOffset))[0]?.count ?? 0) > 0;
+  return (
+    (around.sort((a, b) => a.endOffset - a.startOffset - (b.endOffset - b.startOffset))[0]?.count ??
+      0) > 0
+  );
 }
 
 /** Where the first of a function's lines that the bundler kept has gone. */
@@ -40,25 +51,41 @@ function generated(map: TraceMap, source: string, { entry, end }: Candidate): Po
       column: line === entry.line ? entry.column - 1 : 0,
       bias: LEAST_UPPER_BOUND,
     });
-    if (found.length > 0) return found.flatMap((one) => (one.line === null ? [] : { line: one.line, column: one.column + 1 }));
+    if (found.length > 0)
+      return found.flatMap((one) =>
+        one.line === null ? [] : { line: one.line, column: one.column + 1 },
+      );
   }
   return [];
 }
 
-/** For a script that is a file of the project, or inline in one: how to find that file's positions in it. */
-function asWritten(script: string, file: string): ((position: Position) => Position | undefined) | undefined {
+/**
+ * For a script that is a file of the project, or inline in one: how to find that file's positions
+ * in it.
+ */
+function asWritten(
+  script: string,
+  file: string,
+): ((position: Position) => Position | undefined) | undefined {
   const at = file.indexOf(unix(script));
   // Node runs TypeScript by blanking its types, which moves nothing.
   const isBlanked =
     unix(script).length >= file.length &&
-    file.split("").every((character, index) => character === script[index] || /[\s;)]/.test(script[index] ?? ""));
+    file
+      .split("")
+      .every(
+        (character, index) => character === script[index] || /[\s;)]/.test(script[index] ?? ""),
+      );
   if (at < 0 && !isBlanked) return undefined;
   const start = new Lines(file).positionAt(Math.max(0, at));
   const last = start.line + new Lines(script).count;
   return ({ line, column }) =>
     line < start.line || line > last
       ? undefined
-      : { line: line - start.line + 1, column: line === start.line ? column - start.column + 1 : column };
+      : {
+          line: line - start.line + 1,
+          column: line === start.line ? column - start.column + 1 : column,
+        };
 }
 
 /** A server may give a file any address, and a template's script that of its page. */
@@ -75,10 +102,15 @@ function writtenIn({ url, source = "" }: Script, changed: Set<string>, sources: 
       .split("/")
       .at(-1) ?? "";
   const served = sources.filesNamed(name).find((file) => sources.textOf(file) === unix(source));
-  return served ? { file: served, translate: (position: Position): Position => position } : undefined;
+  return served
+    ? { file: served, translate: (position: Position): Position => position }
+    : undefined;
 }
 
-/** Which of the changed functions ran. `isComplete` says that every process of the app reported its scripts. */
+/**
+ * Which of the changed functions ran. `isComplete` says that every process of the app reported its
+ * scripts.
+ */
 export async function exercised(
   candidates: Candidate[],
   scripts: Script[],
@@ -95,20 +127,26 @@ export async function exercised(
     const visit = (file: string, positionsOf: (candidate: Candidate) => Position[]): void => {
       seen.add(file);
       for (const candidate of candidates.filter((one) => one.file === file)) {
-        if (positionsOf(candidate).some(({ line, column }) => ranAt(script, lines.startOf(line) + column - 1)))
+        if (
+          positionsOf(candidate).some(({ line, column }) =>
+            ranAt(script, lines.startOf(line) + column - 1),
+          )
+        )
           ran.add(candidate);
       }
     };
     const map = await sources.mapOf(script.url, text);
     const written = map ? undefined : writtenIn(script, files, sources);
     if (written) visit(written.file, ({ entry }) => [written.translate(entry) ?? []].flat());
-    else if (!map) hasBlindSpot ||= text.length > SMALLEST_BUNDLE && /\.[cm]?[jt]sx?(?:\?|$)/.test(script.url);
+    else if (!map)
+      hasBlindSpot ||= text.length > SMALLEST_BUNDLE && /\.[cm]?[jt]sx?(?:\?|$)/.test(script.url);
     for (const [at, source] of map?.resolvedSources.entries() ?? []) {
       const file = sources.fileOf(source);
       const content = map?.sourcesContent?.[at];
       if (!map || !file || !candidates.some((one) => one.file === file)) continue;
       // A map of another version of the file, as after a stale build, tells nothing.
-      if (typeof content === "string" && unix(content) !== sources.textOf(file)) hasBlindSpot = true;
+      if (typeof content === "string" && unix(content) !== sources.textOf(file))
+        hasBlindSpot = true;
       else visit(file, (candidate) => generated(map, source, candidate));
     }
   }

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ANONYMOUS, type Flow, type Step, type StepOf } from "../../../config/flows.ts";
 import type { StepRun } from "../../../model/app-run.ts";
-import { isLoopback } from "../addresses.ts";
 import { openPage, runPageStep } from "../browser/page-steps.ts";
 import { type Tab, within } from "../browser/tab.ts";
 import { fileNameOf } from "../evidence.ts";
 import { Failed, type Fault } from "../fault.ts";
+import { isLoopback } from "../sources/addresses.ts";
 import { runExec } from "./exec-step.ts";
 import { filled } from "./expectations.ts";
 import { withLaterHeaders } from "./logins.ts";
@@ -21,9 +21,11 @@ const STILL_MS = 50;
 const STILL_UNGUIDED_MS = 350;
 const CLOSING_MS = 5000;
 
-export const needsBrowser = (step: Step): boolean => !("request" in step || "exec" in step || "as" in step || "headers" in step);
+export const needsBrowser = (step: Step): boolean =>
+  !("request" in step || "exec" in step || "as" in step || "headers" in step);
 
-const onlyLooks = (step: Step): boolean => "open" in step || "screenshot" in step || "viewport" in step || "as" in step;
+const onlyLooks = (step: Step): boolean =>
+  "open" in step || "screenshot" in step || "viewport" in step || "as" in step;
 
 /** Carries out the steps of one flow, as one user at a time. */
 export class Actor {
@@ -108,7 +110,13 @@ export class Actor {
   /** A guessed address needs the browser only if it answers with a page. Says whether it does. */
   private async isPage(path: string): Promise<boolean> {
     const headers = { accept: "text/html,*/*;q=0.8" };
-    const request = { url: this.urlOf(path), method: "GET", headers, timeout: this.stage.openMs, followsRedirects: true };
+    const request = {
+      url: this.urlOf(path),
+      method: "GET",
+      headers,
+      timeout: this.stage.openMs,
+      followsRedirects: true,
+    };
     const answer = await send(request, this.client);
     const isPage = /html/.test(answer.headers.get("content-type") ?? "");
     const isRedirect = answer.status >= 300 && answer.status < 400;
@@ -116,7 +124,9 @@ export class Actor {
       const failure = serverError(`GET ${path}`, answer);
       if (!this.stage.allow.some((part) => failure.message.includes(part))) throw failure;
     }
-    const end = isRedirect ? (answer.headers.get("location") ?? "") : answer.url.replace(this.stage.server.url, "");
+    const end = isRedirect
+      ? (answer.headers.get("location") ?? "")
+      : answer.url.replace(this.stage.server.url, "");
     this.answer = { status: answer.status, path: end, asksForPassword: false };
     return isPage && (answer.status < 300 || answer.status >= 500);
   }
@@ -134,22 +144,39 @@ export class Actor {
 
   private async tabFor(step: Step): Promise<Tab> {
     if (this.user.tab) return this.user.tab;
-    if (!this.stage.server.url) throw new Failed("step-failed", "there is no page, since the app has no `start`");
+    if (!this.stage.server.url)
+      throw new Failed("step-failed", "there is no page, since the app has no `start`");
     const tab = await this.user.takeOver(await this.stage.newTab());
-    if (!("open" in step || "viewport" in step)) await this.open(tab, this.address, this.stage.openMs);
+    if (!("open" in step || "viewport" in step))
+      await this.open(tab, this.address, this.stage.openMs);
     return tab;
   }
 
-  private async screenshot(tab: Tab, { screenshot }: StepOf<"screenshot">, record: StepRun): Promise<void> {
+  private async screenshot(
+    tab: Tab,
+    { screenshot }: StepOf<"screenshot">,
+    record: StepRun,
+  ): Promise<void> {
     const { repo, approves, keepsEvidence } = this.stage;
     if (!keepsEvidence) return;
     const { look } = await import("../looks/screenshot-step.ts");
-    const { images, fault } = await look(tab.page, screenshot, repo, this.nameOf(screenshot.name), approves);
+    const { images, fault } = await look(
+      tab.page,
+      screenshot,
+      repo,
+      this.nameOf(screenshot.name),
+      approves,
+    );
     record.images = images;
     if (fault) this.faults.push(fault);
   }
 
-  private async onPage(step: Step, record: StepRun, timeout: number, isLast: boolean): Promise<void> {
+  private async onPage(
+    step: Step,
+    record: StepRun,
+    timeout: number,
+    isLast: boolean,
+  ): Promise<void> {
     const { openMs, passwords } = this.stage;
     if ("open" in step && this.flow.isGuess && !(await this.isPage(step.open))) return;
     const tab = await this.tabFor(step);
@@ -161,7 +188,8 @@ export class Actor {
 
     const isGuided = "see" in step || "notSee" in step || "screenshot" in step;
     const stillMs = isLast ? (isGuided ? STILL_MS : STILL_UNGUIDED_MS) : 0;
-    if (isLast || !("see" in step || "fill" in step || "screenshot" in step)) await tab.settle(stillMs);
+    if (isLast || !("see" in step || "fill" in step || "screenshot" in step))
+      await tab.settle(stillMs);
     if (!this.showsPage || !("open" in step || isLast)) return;
     await tab.checkRendering(timeout, stillMs);
   }
@@ -171,7 +199,12 @@ export class Actor {
     const { tab } = this.user;
     if (!tab || !this.showsPage || !this.answer) return this.answer;
     const { hadRefusal } = tab.traffic;
-    return { status: this.answer.status, path: tab.path, asksForPassword: await tab.asksForPassword(), hadRefusal };
+    return {
+      status: this.answer.status,
+      path: tab.path,
+      asksForPassword: await tab.asksForPassword(),
+      hadRefusal,
+    };
   }
 
   /** `isLast` is for the last step that this user's page gets. */

@@ -7,10 +7,12 @@ const SESSION = -1;
 const LONG_AGO = 1;
 const SAME_SITE = { strict: "Strict", lax: "Lax", none: "None" } as const;
 
-const keyOf = ({ name, domain, path }: StoredCookie): string => JSON.stringify([name, domain, path]);
+const keyOf = ({ name, domain, path }: StoredCookie): string =>
+  JSON.stringify([name, domain, path]);
 
 function stored(cookie: Cookie): StoredCookie {
-  const expiry = cookie.expiryTime(cookie.creation instanceof Date ? cookie.creation : undefined) ?? Infinity;
+  const expiry =
+    cookie.expiryTime(cookie.creation instanceof Date ? cookie.creation : undefined) ?? Infinity;
   const host = cookie.domain?.includes(":") ? `[${cookie.domain}]` : cookie.domain;
   return {
     name: cookie.key,
@@ -70,9 +72,15 @@ export class Cookies {
       if (!accepted) continue;
       const cookie = stored(accepted);
       const isLive = cookie.expires === SESSION || cookie.expires * 1000 > Date.now();
-      this.kept = [...this.kept.filter((other) => keyOf(other) !== keyOf(cookie)), ...(isLive ? [cookie] : [])];
-      // The browser refuses what it would refuse from the server, such as SameSite=None without Secure.
-      await this.context?.addCookies([isLive ? cookie : { ...cookie, expires: LONG_AGO }]).catch(() => {});
+      this.kept = [
+        ...this.kept.filter((other) => keyOf(other) !== keyOf(cookie)),
+        ...(isLive ? [cookie] : []),
+      ];
+      // The browser refuses what it would refuse from the server, such as SameSite=None without
+      // Secure.
+      await this.context
+        ?.addCookies([isLive ? cookie : { ...cookie, expires: LONG_AGO }])
+        .catch(() => {});
     }
   }
 }

@@ -23,8 +23,13 @@ function describeStep(step: Step, flow: Flow, mask: Stage["mask"]): string {
   if ("screenshot" in step) value = step.screenshot.name;
   if ("fill" in step && flow.isLogin) value = { ...step.fill, with: MASK };
   if (action === "headers") value = Object.keys(given as object);
-  const hidden = JSON.parse(JSON.stringify(value, (_, item) => (typeof item === "string" ? mask(item) : item)));
-  return shortened(`${action}: ${stringify(hidden, { collectionStyle: "flow", lineWidth: 0 }).trim()}`, 160);
+  const hidden = JSON.parse(
+    JSON.stringify(value, (_, item) => (typeof item === "string" ? mask(item) : item)),
+  );
+  return shortened(
+    `${action}: ${stringify(hidden, { collectionStyle: "flow", lineWidth: 0 }).trim()}`,
+    160,
+  );
 }
 
 /** Whether no later step uses the page that this one is on. */
@@ -41,7 +46,9 @@ class Driver {
   private readonly actor: Actor;
 
   constructor(flow: Flow, stage: Stage) {
-    const steps = flow.steps.map((step): StepRun => ({ text: describeStep(step, flow, stage.mask), status: "skipped" }));
+    const steps = flow.steps.map(
+      (step): StepRun => ({ text: describeStep(step, flow, stage.mask), status: "skipped" }),
+    );
     this.stage = stage;
     this.flow = flow;
     this.actor = new Actor(flow, stage);
@@ -59,25 +66,36 @@ class Driver {
     if (!fault) return;
     fault.detail ??= [];
     if (blockedHosts.size > 0)
-      fault.detail.push(`Blocked, since \`allowHosts\` does not name them: ${[...blockedHosts].join(", ")}`);
+      fault.detail.push(
+        `Blocked, since \`allowHosts\` does not name them: ${[...blockedHosts].join(", ")}`,
+      );
     fault.detail.push(`The page ${tab.path}:`, ...(await tab.outline()));
     if (path) fault.detail.push(`Screenshot: ${path}`);
   }
 
   private failureOf(error: unknown): Fault {
     const [cause = ""] = causeOf(error).split("\n");
-    const fault: Fault = error instanceof Failed ? error.fault : { rule: "step-failed", message: cause };
+    const fault: Fault =
+      error instanceof Failed ? error.fault : { rule: "step-failed", message: cause };
     const errors = this.actor.user.tab?.faults.errors.slice(0, MOST_ERRORS_SHOWN) ?? [];
-    return { ...fault, detail: [...(fault.detail ?? []), ...errors.map((one) => `The page's error: ${one}`)] };
+    return {
+      ...fault,
+      detail: [...(fault.detail ?? []), ...errors.map((one) => `The page's error: ${one}`)],
+    };
   }
 
   /** Gives what the step threw, if anything. */
   private attempt(step: Step, at: number, record: StepRun): Promise<unknown> {
     const timeout = (step.timeout ?? this.stage.planned.app.stepTimeout) * 1000;
-    const work = this.actor.perform(step, record, timeout, isLastOnPage(this.flow, at)).catch((thrown: unknown) => thrown);
+    const work = this.actor
+      .perform(step, record, timeout, isLastOnPage(this.flow, at))
+      .catch((thrown: unknown) => thrown);
     if (!needsBrowser(step)) return work;
     const hung = sleep(HUNG_MS + this.stage.openMs + timeout, undefined, { ref: false });
-    return Promise.race([work, hung.then(() => new Failed("step-failed", "the page stopped answering"))]);
+    return Promise.race([
+      work,
+      hung.then(() => new Failed("step-failed", "the page stopped answering")),
+    ]);
   }
 
   /** Says whether the flow goes on. */
@@ -86,7 +104,7 @@ class Driver {
     const record = run.steps[at] as StepRun;
     const error = await this.attempt(step, at, record);
     if (error instanceof CannotCheck || error instanceof LoginFailed) {
-      if (error instanceof CannotCheck) this.driven.gap = error.message;
+      if (error instanceof CannotCheck) this.driven.whyUnchecked = error.message;
       run.status = "skipped";
       return false;
     }
@@ -100,13 +118,20 @@ class Driver {
     record.status = blocking.length > 0 ? "failed" : "passed";
     if (blocking.length > 0) run.status = "failed";
     const isShown = ends || blocking.some(({ isCaught }) => isCaught);
-    if (tab && needsBrowser(step) && (isShown || (this.stage.shows && !this.flow.isLogin && isLastOnPage(this.flow, at))))
+    if (
+      tab &&
+      needsBrowser(step) &&
+      (isShown || (this.stage.shows && !this.flow.isLogin && isLastOnPage(this.flow, at)))
+    )
       await this.portray(tab, record, isShown ? blocking[0] : undefined);
     faults.push(...[...fresh, ...failure].map((fault) => ({ ...fault, step: at })));
     return !ends;
   }
 
-  /** A page that signs in by script is done when its form has gone, unless a step has said otherwise. */
+  /**
+   * A page that signs in by script is done when its form has gone, unless a step has said
+   * otherwise.
+   */
   private async untilSignedIn(): Promise<void> {
     const { tab } = this.actor.user;
     const last = this.flow.steps.at(-1) as Step;
@@ -122,7 +147,7 @@ class Driver {
     try {
       let goesOn = true;
       for (const [at, step] of flow.steps.entries()) goesOn &&= await this.take(step, at);
-      if (flow.isGuess && !driven.gap) driven.landing = await actor.landing();
+      if (flow.isGuess && !driven.whyUnchecked) driven.landing = await actor.landing();
       if (!goesOn) return undefined;
       if (flow.isLogin) {
         await this.untilSignedIn();
@@ -130,7 +155,8 @@ class Driver {
       }
       // A login form that stood in the way is not the page whose look is wanted.
       const wasTurnedAway =
-        driven.landing?.asksForPassword && flow.steps.every((step) => !("open" in step) || step.open !== driven.landing?.path);
+        driven.landing?.asksForPassword &&
+        flow.steps.every((step) => !("open" in step) || step.open !== driven.landing?.path);
       if (driven.run.status === "passed" && !wasTurnedAway) await actor.leavePage();
       return undefined;
     } finally {
@@ -139,7 +165,10 @@ class Driver {
   }
 }
 
-export async function drive(flow: Flow, stage: Stage): Promise<Driven & { signedIn: SignedIn | undefined }> {
+export async function drive(
+  flow: Flow,
+  stage: Stage,
+): Promise<Driven & { signedIn: SignedIn | undefined }> {
   const driver = new Driver(flow, stage);
   const signedIn = await driver.drive();
   return { ...driver.driven, signedIn };

@@ -2,9 +2,9 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { StepOf } from "../../../config/flows.ts";
-import { readStart } from "../../../system/files.ts";
-import { removeScratch, scratchFolder } from "../../../system/scratch.ts";
-import { finish, supervise } from "../../../system/supervise.ts";
+import { finish, supervise } from "../../../system/processes/supervise.ts";
+import { readStart } from "../../../system/storage/files.ts";
+import { removeScratch, scratchFolder } from "../../../system/storage/scratch.ts";
 import { CannotCheck, unmet } from "../fault.ts";
 import type { Server } from "../servers/server.ts";
 import { fillIn } from "../servers/variables.ts";
@@ -25,9 +25,15 @@ export async function runExec(
     writeFileSync(stderrFile, "");
     // A saved value came from the app, so the shell gets it as a parameter and never as code.
     const args: string[] = [];
-    const fixed = new Map([...placeholders].filter(([name]) => !saved.has(name) || saved.get(name) === placeholders.get(name)));
-    const script = fillIn(step.exec, fixed).replace(/(["']?)(?<!\$)\{([\w:-]+)\}\1/g, (whole, _, name: string) =>
-      saved.has(name) ? `"\${${args.push(String(saved.get(name)))}}"` : whole,
+    const fixed = new Map(
+      [...placeholders].filter(
+        ([name]) => !saved.has(name) || saved.get(name) === placeholders.get(name),
+      ),
+    );
+    const script = fillIn(step.exec, fixed).replace(
+      /(["']?)(?<!\$)\{([\w:-]+)\}\1/g,
+      (whole, _, name: string) =>
+        saved.has(name) ? `"\${${args.push(String(saved.get(name)))}}"` : whole,
     );
     const chunks: Buffer[] = [];
     let length = 0;
@@ -36,19 +42,31 @@ export async function runExec(
       length += chunk.length;
     };
     const deadline = Date.now() + timeout;
-    const code = await finish(supervise({ script, args, cwd, env, stdinFile, stderrFile, onOutput }), () => deadline);
-    const [stdout = "", stderr = ""] = [Buffer.concat(chunks), readStart(stderrFile, LONGEST_OUTPUT)].map((bytes) =>
-      stripVTControlCharacters(bytes.toString()),
+    const code = await finish(
+      supervise({ script, args, cwd, env, stdinFile, stderrFile, onOutput }),
+      () => deadline,
     );
-    const missing = code === 127 ? /([^\s:/]+): (?:command )?not found/.exec(stderr)?.[1] : undefined;
-    if (code instanceof Error || missing) throw new CannotCheck(`\`${missing ?? cwd}\` was not found`);
+    const [stdout = "", stderr = ""] = [
+      Buffer.concat(chunks),
+      readStart(stderrFile, LONGEST_OUTPUT),
+    ].map((bytes) => stripVTControlCharacters(bytes.toString()));
+    const missing =
+      code === 127 ? /([^\s:/]+): (?:command )?not found/.exec(stderr)?.[1] : undefined;
+    if (code instanceof Error || missing)
+      throw new CannotCheck(`\`${missing ?? cwd}\` was not found`);
     if (code !== step.expect.exit) {
       const failure = unmet(
-        code === null ? `the command did not end within ${timeout / 1000} s` : `the exit code is ${code}`,
+        code === null
+          ? `the command did not end within ${timeout / 1000} s`
+          : `the exit code is ${code}`,
         `exit ${step.expect.exit}`,
         code === null ? "still running" : `exit ${code}`,
       );
-      failure.fault.detail?.push(`stdout: ${shown(stdout)}`, "stderr:", ...(stderr.trim() || "(empty)").split("\n").slice(0, 15));
+      failure.fault.detail?.push(
+        `stdout: ${shown(stdout)}`,
+        "stderr:",
+        ...(stderr.trim() || "(empty)").split("\n").slice(0, 15),
+      );
       throw failure;
     }
     expectText(step.expect.stdout, stdout, "stdout");

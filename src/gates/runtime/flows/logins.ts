@@ -13,7 +13,8 @@ export class LoginFailed extends Error {}
 /** The headers of a request that name what it saves are meant for all that comes after it. */
 export function withLaterHeaders(step: Step): { now: Step; later: Record<string, string> } {
   if (!("request" in step)) return { now: step, later: {} };
-  const namesSaved = ([, value]: [string, string]): boolean => Object.keys(step.save).some((name) => value.includes(`{${name}}`));
+  const namesSaved = ([, value]: [string, string]): boolean =>
+    Object.keys(step.save).some((name) => value.includes(`{${name}}`));
   const headers = Object.entries(step.headers);
   return {
     now: { ...step, headers: Object.fromEntries(headers.filter((header) => !namesSaved(header))) },

@@ -4,7 +4,8 @@ import { isSecretName } from "../../../secrets/names.ts";
 /** A shorter one would blot out parts of most words. */
 const SHORTEST = 3;
 
-const isPasswordName = (name: string): boolean => /passw|passphrase|\b(?:pin|otp|cookie)\b/i.test(name) || isSecretName(name);
+const isPasswordName = (name: string): boolean =>
+  /passw|passphrase|\b(?:pin|otp|cookie)\b/i.test(name) || isSecretName(name);
 
 function valuesOfSecretKeys(value: unknown): string[] {
   if (typeof value !== "object" || value === null) return [];
@@ -21,10 +22,14 @@ function passwordsIn(step: Step): string[] {
     return Object.values(target).some((name) => isPasswordName(String(name))) ? [value] : [];
   }
   if (!("request" in step)) return "headers" in step ? valuesOfSecretKeys(step.headers) : [];
-  const forms = [step.body, step.request.split("?")[1]].map((form) => Object.fromEntries(new URLSearchParams(form)));
-  const inJsonText = [...(step.body ?? "").matchAll(/"([^"]+)"\s*:\s*"([^"]*)"/g)].map(([, key = "", value]) => ({
-    [key]: value,
-  }));
+  const forms = [step.body, step.request.split("?")[1]].map((form) =>
+    Object.fromEntries(new URLSearchParams(form)),
+  );
+  const inJsonText = [...(step.body ?? "").matchAll(/"([^"]+)"\s*:\s*"([^"]*)"/g)].map(
+    ([, key = "", value]) => ({
+      [key]: value,
+    }),
+  );
   return valuesOfSecretKeys([step.json, step.headers, forms, inJsonText]);
 }
 
@@ -42,7 +47,9 @@ export class Passwords {
   }
 
   addSaved(name: string, keys: string, value: unknown): void {
-    const isSecret = [name, keys].some((one) => isPasswordName(one) || /jwt|session|access|refresh/i.test(one));
+    const isSecret = [name, keys].some(
+      (one) => isPasswordName(one) || /jwt|session|access|refresh/i.test(one),
+    );
     if (isSecret && typeof value === "string") this.add(value);
   }
 }

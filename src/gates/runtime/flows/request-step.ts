@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { StepOf } from "../../../config/flows.ts";
 import { causeOf } from "../../../model/failure.ts";
-import { isLoopback, isOneOf } from "../addresses.ts";
 import type { Network } from "../browser/traffic.ts";
 import { Failed, type Fault, unmet } from "../fault.ts";
+import { isLoopback, isOneOf } from "../sources/addresses.ts";
 import { expectJson, expectText, jsonOf, shown } from "./expectations.ts";
 import type { User } from "./user.ts";
 
@@ -40,9 +40,16 @@ async function readBody(response: Response, awaited: string | undefined): Promis
   const reader = response.body?.getReader();
   const decoder = new TextDecoder();
   let text = "";
-  const quiet = isStream && awaited === undefined ? [sleep(STREAM_QUIET_MS, undefined, { ref: false })] : [];
-  while (reader && text.length < LONGEST_ANSWER && !(isStream && awaited && text.includes(awaited))) {
-    const piece = await Promise.race([reader.read(), ...quiet]).catch((error) => (isStream ? undefined : Promise.reject(error)));
+  const quiet =
+    isStream && awaited === undefined ? [sleep(STREAM_QUIET_MS, undefined, { ref: false })] : [];
+  while (
+    reader &&
+    text.length < LONGEST_ANSWER &&
+    !(isStream && awaited && text.includes(awaited))
+  ) {
+    const piece = await Promise.race([reader.read(), ...quiet]).catch((error) =>
+      isStream ? undefined : Promise.reject(error),
+    );
     if (!piece || piece.done) break;
     text += decoder.decode(piece.value, { stream: true });
   }
@@ -61,7 +68,9 @@ async function sendOnce(request: Outgoing, client: Client, signal: AbortSignal):
   user.sent.push(sent);
   const response = await fetch(url, { method, headers, body, signal, redirect: "manual" });
   const text = await readBody(response, request.awaited);
-  client.faults.push(...canaries.faultsIn(JSON.stringify([...response.headers]) + text, `the answer to ${sent}`));
+  client.faults.push(
+    ...canaries.faultsIn(JSON.stringify([...response.headers]) + text, `the answer to ${sent}`),
+  );
   await user.cookies.receive(url, response.headers.getSetCookie());
   return { url, status: response.status, headers: response.headers, text };
 }
@@ -75,16 +84,28 @@ export async function send(first: Outgoing, client: Client): Promise<Answer> {
     const answer = await sendOnce(request, client, signal).catch((error) => {
       throw new Failed("request-failed", `${what} got no answer`, [causeOf(error)]);
     });
-    const location = answer.status >= 300 && answer.status < 400 ? answer.headers.get("location") : null;
-    const url = location && URL.canParse(location, request.url) ? new URL(location, request.url).href : "";
+    const location =
+      answer.status >= 300 && answer.status < 400 ? answer.headers.get("location") : null;
+    const url =
+      location && URL.canParse(location, request.url) ? new URL(location, request.url).href : "";
     if (!first.followsRedirects || !isLoopback(url)) return answer;
-    request = answer.status >= 307 ? { ...request, url } : { ...request, url, method: "GET", body: undefined };
+    request =
+      answer.status >= 307
+        ? { ...request, url }
+        : { ...request, url, method: "GET", body: undefined };
   }
-  throw new Failed("request-failed", `${what} redirects without end`, [`The last led to ${request.url}`]);
+  throw new Failed("request-failed", `${what} redirects without end`, [
+    `The last led to ${request.url}`,
+  ]);
 }
 
 export function serverError(what: string, { status, text }: Answer): Failed {
-  return new Failed("request-failed", `${what} answered ${status}`, [`Its body: ${shown(text)}`], text);
+  return new Failed(
+    "request-failed",
+    `${what} answered ${status}`,
+    [`Its body: ${shown(text)}`],
+    text,
+  );
 }
 
 function checkAnswer({ expect }: StepOf<"request">, what: string, answer: Answer): void {
@@ -92,7 +113,11 @@ function checkAnswer({ expect }: StepOf<"request">, what: string, answer: Answer
   if (answer.status >= 500 && answer.status !== status) throw serverError(what, answer);
   if (status === undefined ? answer.status >= 400 : answer.status !== status) {
     const expected = status === undefined ? "a status below 400" : String(status);
-    throw unmet(`the status is ${answer.status}`, expected, `${answer.status}, with the body ${shown(answer.text)}`);
+    throw unmet(
+      `the status is ${answer.status}`,
+      expected,
+      `${answer.status}, with the body ${shown(answer.text)}`,
+    );
   }
   for (const [name, value] of Object.entries(headers))
     expectText(value, answer.headers.get(name) ?? undefined, `the header ${name}`);
@@ -110,7 +135,11 @@ export async function runRequest(
   const [, method = "GET", path = ""] = /^(?:([A-Z]+) +)?(.*)$/s.exec(step.request) ?? [];
   const url = path.startsWith("/") ? base + path : path;
   if (!isLoopback(url))
-    throw unmet("the request has no address", "an app with `start`, or {url:NAME} of one that it needs", path);
+    throw unmet(
+      "the request has no address",
+      "an app with `start`, or {url:NAME} of one that it needs",
+      path,
+    );
   const { status = 0, contains } = step.expect;
   const hasJson = step.json !== undefined;
   const request: Outgoing = {
@@ -126,8 +155,11 @@ export async function runRequest(
   checkAnswer(step, `${method} ${path}`, answer);
   const saved = new Map<string, unknown>();
   for (const [name, keys] of Object.entries(step.save)) {
-    const value = keys.split(".").reduce((part, key) => Object(part)[key], jsonOf(answer.text, "the answer"));
-    if (value === undefined) throw unmet(`the answer has no ${keys} to save`, `JSON with ${keys}`, shown(answer.text));
+    const value = keys
+      .split(".")
+      .reduce((part, key) => Object(part)[key], jsonOf(answer.text, "the answer"));
+    if (value === undefined)
+      throw unmet(`the answer has no ${keys} to save`, `JSON with ${keys}`, shown(answer.text));
     saved.set(name, value);
   }
   return saved;

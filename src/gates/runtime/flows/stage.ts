@@ -1,6 +1,6 @@
 import type { Flow } from "../../../config/flows.ts";
 import type { FlowRun } from "../../../model/app-run.ts";
-import type { Repo } from "../../../system/repo.ts";
+import type { Repo } from "../../../system/git/repo.ts";
 import type { Surroundings, Tab } from "../browser/tab.ts";
 import type { Fault } from "../fault.ts";
 import type { Planned } from "../plan.ts";
@@ -44,6 +44,6 @@ export interface Driven {
   run: FlowRun;
   /** Each with the step at which it was seen. */
   faults: (Fault & { step: number })[];
-  gap?: string;
+  whyUnchecked?: string;
   landing?: Landing | undefined;
 }

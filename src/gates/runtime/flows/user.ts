@@ -1,7 +1,7 @@
 import type { BrowserContext, Disposable } from "playwright-core";
-import { isOneOf } from "../addresses.ts";
 import { fillSessionStorage, READ_SESSION_STORAGE } from "../browser/in-page.ts";
 import type { Surroundings, Tab } from "../browser/tab.ts";
+import { isOneOf } from "../sources/addresses.ts";
 import { Cookies, type StoredCookie } from "./cookies.ts";
 
 type StorageState = Awaited<ReturnType<BrowserContext["storageState"]>>;
@@ -41,10 +41,13 @@ export class User {
   async takeOver(tab: Tab): Promise<Tab> {
     const { origins, sessionStorage } = this.given;
     const cookies = await this.cookies.all();
-    await (origins.length > 0 ? tab.context.setStorageState({ cookies, origins }) : tab.context.addCookies(cookies));
+    await (origins.length > 0
+      ? tab.context.setStorageState({ cookies, origins })
+      : tab.context.addCookies(cookies));
     this.tab = tab;
     this.cookies.handTo(tab.context);
-    if (sessionStorage?.[1].length) this.sessionFiller = await tab.page.addInitScript(fillSessionStorage(...sessionStorage));
+    if (sessionStorage?.[1].length)
+      this.sessionFiller = await tab.page.addInitScript(fillSessionStorage(...sessionStorage));
     await this.addHeaders({});
     return tab;
   }
@@ -62,7 +65,10 @@ export class User {
     this.sendsHeaders = true;
     await this.tab.context.route(
       ({ href }) => isOneOf(this.around.origins, href),
-      (route) => route.continue({ headers: { ...this.headers, ...route.request().headers() } }).catch(() => {}),
+      (route) =>
+        route
+          .continue({ headers: { ...this.headers, ...route.request().headers() } })
+          .catch(() => {}),
     );
   }
 
@@ -76,6 +82,8 @@ export class User {
   /** A logout may end the session on the server, after which the kept credentials are worthless. */
   get hasLoggedOut(): boolean {
     const logout = /\b(?:log|sign)[-_]?(?:out|off)\b|^DELETE \S*\/(?:sessions?|tokens?)\b/i;
-    return [...this.sent, ...(this.tab?.traffic.sent ?? [])].some((request) => logout.test(request));
+    return [...this.sent, ...(this.tab?.traffic.sent ?? [])].some((request) =>
+      logout.test(request),
+    );
   }
 }

@@ -2,8 +2,8 @@ import * as v from "valibot";
 import type { PageLook } from "../../../model/app-run.ts";
 import { count } from "../../../report/plain.ts";
 import { digest } from "../../../system/digest.ts";
-import type { Repo } from "../../../system/repo.ts";
-import type { Store } from "../../../system/store.ts";
+import type { Repo } from "../../../system/git/repo.ts";
+import type { Store } from "../../../system/storage/store.ts";
 import type { Tab } from "../browser/tab.ts";
 import { fileNameOf, keep } from "../evidence.ts";
 import type { Fault } from "../fault.ts";
@@ -36,14 +36,20 @@ function newFaults(path: string, before: Flaws, now: Flaws): Fault[] {
   if (overflows(now) && !overflows(before)) {
     const { pixels, element } = now.overflow;
     const detail = [`By ${pixels} px${element && `, at ${element}`}`];
-    faults.push({ rule: "page-overflows", message: `${path} scrolls sideways at ${PHONE_WIDTH} px`, detail });
+    faults.push({
+      rule: "page-overflows",
+      message: `${path} scrolls sideways at ${PHONE_WIDTH} px`,
+      detail,
+    });
   }
   for (const { id, help, elements } of now.violations) {
-    const olds = before.violations.find((old) => old.id === id)?.elements ?? [];
+    const earlierOnes = before.violations.find((old) => old.id === id)?.elements ?? [];
     // Counted, since an element that was only reworded has other markup.
-    if (elements.length <= olds.length) continue;
-    const fresh = elements.filter((element) => !olds.includes(element)).slice(0, MOST_ELEMENTS);
-    const message = `${path}: ${help} (${id}, ${count(elements.length - olds.length, "new element")})`;
+    if (elements.length <= earlierOnes.length) continue;
+    const fresh = elements
+      .filter((element) => !earlierOnes.includes(element))
+      .slice(0, MOST_ELEMENTS);
+    const message = `${path}: ${help} (${id}, ${count(elements.length - earlierOnes.length, "new element")})`;
     faults.push({ rule: "page-inaccessible", message, detail: fresh });
   }
   return faults;
@@ -78,7 +84,8 @@ export class Looks {
       const { earlier, before } = this.historyOf(record);
       const now = earlier.at(-1);
       const isFirst = now === before && (now?.at ?? 0) > this.turnStart;
-      if (now) this.seen.set(record, { path, record, earlier, before: isFirst ? undefined : before, now });
+      if (now)
+        this.seen.set(record, { path, record, earlier, before: isFirst ? undefined : before, now });
     }
   }
 
@@ -92,7 +99,9 @@ export class Looks {
     if (!now) {
       const measured = await measureLook(tab);
       if (!measured) return;
-      const flaws = JSON.parse(JSON.stringify(measured.flaws), (_, item) => (typeof item === "string" ? mask(item) : item));
+      const flaws = JSON.parse(JSON.stringify(measured.flaws), (_, item) =>
+        typeof item === "string" ? mask(item) : item,
+      );
       now = { at: 0, fingerprint, image: measured.image.toString("base64"), flaws };
     }
     this.seen.set(record, { path, record, earlier, before, now: { ...now, at: Date.now() } });
@@ -110,7 +119,11 @@ export class Looks {
   pictures(repo: Repo): PageLook[] {
     return [...this.seen.values()].map(({ path, before, now }, at) => {
       const write = (moment: string, { image }: Look): string =>
-        keep(repo, `${this.app}/pages/${at + 1}-${fileNameOf(path)}.${moment}.jpg`, Buffer.from(image, "base64"));
+        keep(
+          repo,
+          `${this.app}/pages/${at + 1}-${fileNameOf(path)}.${moment}.jpg`,
+          Buffer.from(image, "base64"),
+        );
       return { path, before: before && write("before", before), after: write("after", now) };
     });
   }

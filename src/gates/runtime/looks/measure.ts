@@ -7,11 +7,14 @@ import { OVERFLOW, runAxe } from "./in-page.ts";
 export const PHONE_WIDTH = 375;
 const MEASURE_MS = 10_000;
 /** The badges of development servers come and go. */
-export const WITHOUT_DEV_TOOLS = "nextjs-portal, astro-dev-toolbar, #nuxt-devtools-container { display: none !important }";
+export const WITHOUT_DEV_TOOLS =
+  "nextjs-portal, astro-dev-toolbar, #nuxt-devtools-container { display: none !important }";
 
 export const Flaws = v.object({
   overflow: v.object({ pixels: v.number(), element: v.string() }),
-  violations: v.array(v.object({ id: v.string(), help: v.string(), elements: v.array(v.string()) })),
+  violations: v.array(
+    v.object({ id: v.string(), help: v.string(), elements: v.array(v.string()) }),
+  ),
 });
 export type Flaws = v.InferOutput<typeof Flaws>;
 
@@ -21,7 +24,12 @@ const axeScript = once(async () => {
 });
 
 async function measure({ page }: Tab): Promise<{ image: Buffer; flaws: Flaws }> {
-  const image = await page.screenshot({ type: "jpeg", quality: 70, animations: "disabled", caret: "initial" });
+  const image = await page.screenshot({
+    type: "jpeg",
+    quality: 70,
+    animations: "disabled",
+    caret: "initial",
+  });
   const violations = await page.evaluate(await axeScript());
   const viewport = page.viewportSize();
   await page.setViewportSize({ width: PHONE_WIDTH, height: 667 });

@@ -5,8 +5,8 @@ import { PNG } from "pngjs";
 import type { StepOf } from "../../../config/flows.ts";
 import { causeOf } from "../../../model/failure.ts";
 import { SCREENSHOTS } from "../../../model/layout.ts";
-import { readBytesIfPresent, writeAtomically } from "../../../system/files.ts";
-import type { Repo } from "../../../system/repo.ts";
+import type { Repo } from "../../../system/git/repo.ts";
+import { readBytesIfPresent, writeAtomically } from "../../../system/storage/files.ts";
 import { locate } from "../browser/elements.ts";
 import { keep } from "../evidence.ts";
 import { CannotCheck, type Fault } from "../fault.ts";
@@ -17,14 +17,25 @@ const COLOR_THRESHOLD = 0.05;
 const MOST_SHOTS = 3;
 
 function compare(approved: PNG, now: PNG): { share: number; picture: PNG } {
-  const [width, height] = [Math.max(approved.width, now.width), Math.max(approved.height, now.height)];
+  const [width, height] = [
+    Math.max(approved.width, now.width),
+    Math.max(approved.height, now.height),
+  ];
   const [before, after, picture] = [approved, now, undefined].map((image) => {
     const canvas = new PNG({ width, height });
     if (image) PNG.bitblt(image, canvas, 0, 0, image.width, image.height, 0, 0);
     return canvas;
   }) as [PNG, PNG, PNG];
-  const differing = pixelmatch(before.data, after.data, picture.data, width, height, { threshold: COLOR_THRESHOLD });
-  return { share: approved.height === now.height && approved.width === now.width ? differing / (width * height) : 1, picture };
+  const differing = pixelmatch(before.data, after.data, picture.data, width, height, {
+    threshold: COLOR_THRESHOLD,
+  });
+  return {
+    share:
+      approved.height === now.height && approved.width === now.width
+        ? differing / (width * height)
+        : 1,
+    picture,
+  };
 }
 
 /** Takes a screenshot, and compares it with the approved one if there is one. */
@@ -48,8 +59,13 @@ export async function look(
     });
   const approved = approves ? undefined : readBytesIfPresent(join(repo.root, approvedPath));
   let shot = await shoot();
-  // The page may still be drawing, so an image that is approved, or that fails, must be the same twice.
-  for (let taken = 1; taken < MOST_SHOTS && (approves || (approved && !approved.equals(shot))); taken++) {
+  // The page may still be drawing, so an image that is approved, or that fails, must be the same
+  // twice.
+  for (
+    let taken = 1;
+    taken < MOST_SHOTS && (approves || (approved && !approved.equals(shot)));
+    taken++
+  ) {
     const previous = shot;
     shot = await shoot();
     if (shot.equals(previous)) break;
@@ -75,6 +91,10 @@ export async function look(
   ];
   return {
     images: { approved: approvedPath, now: images[options.name] as string, difference },
-    fault: { rule: "screenshot-changed", message: `"${options.name}" no longer looks as approved`, detail },
+    fault: {
+      rule: "screenshot-changed",
+      message: `"${options.name}" no longer looks as approved`,
+      detail,
+    },
   };
 }

@@ -32,9 +32,13 @@ export function withBrackets(route: string): Address {
 }
 
 /** The path to open, or why there is none. */
-export function pathOf(pattern: string, params: Record<string, string>): { path: string } | { cause: string } {
+export function pathOf(
+  pattern: string,
+  params: Record<string, string>,
+): { path: string } | { cause: string } {
   if (pattern.includes(UNKNOWN)) return { cause: UNKNOWN_PREFIX };
-  const example = (name: string): string | undefined => (Object.hasOwn(params, name) ? params[name] : undefined);
+  const example = (name: string): string | undefined =>
+    Object.hasOwn(params, name) ? params[name] : undefined;
   const missing = [...pattern.matchAll(SEGMENT)]
     .filter(([, optional, name = ""]) => !optional && example(name) === undefined)
     .map(([, , name]) => name);

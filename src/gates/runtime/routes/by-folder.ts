@@ -14,7 +14,8 @@ const ROUTINGS: Routing[] = [
   {
     dependency: "next",
     page: /^(?:src\/)?app((?:\/[^/_@][^/]*)*)\/page\.(?:[jt]sx?|mdx)$/,
-    wrapper: /^((?:src\/)?app(?:\/.*)?)\/(?:layout|template)\.[jt]sx?$|^(?:src\/)?(?:middleware|proxy)\.[jt]s$/,
+    wrapper:
+      /^((?:src\/)?app(?:\/.*)?)\/(?:layout|template)\.[jt]sx?$|^(?:src\/)?(?:middleware|proxy)\.[jt]s$/,
   },
   {
     dependency: "next",
@@ -26,8 +27,16 @@ const ROUTINGS: Routing[] = [
     page: /^src\/routes(.*)\/\+page(?:@[^.]*)?\.(?:svelte|ts|js|server\.[jt]s)$/,
     wrapper: /^(src\/routes.*)\/\+layout[\w.@]*$|^src\/(?:hooks[\w.]*|app\.html)$/,
   },
-  { dependency: "astro", page: /^src\/pages((?:\/[^/_][^/]*)+)\.(?:astro|mdx?|html)$/, wrapper: /^src\/middleware\.[jt]s$/ },
-  { dependency: "nuxt", page: /^(?:app\/)?pages(\/.*)\.vue$/, wrapper: /^(?:app\/)?(?:app\.vue|layouts\/.*)$/ },
+  {
+    dependency: "astro",
+    page: /^src\/pages((?:\/[^/_][^/]*)+)\.(?:astro|mdx?|html)$/,
+    wrapper: /^src\/middleware\.[jt]s$/,
+  },
+  {
+    dependency: "nuxt",
+    page: /^(?:app\/)?pages(\/.*)\.vue$/,
+    wrapper: /^(?:app\/)?(?:app\.vue|layouts\/.*)$/,
+  },
 ];
 const PLAIN_HTML: Routing = {
   dependency: "",

@@ -20,10 +20,13 @@ const IS_PATTERN = "its address is a regular expression";
 function fromRegex(regex: string): string {
   return regex
     .replace(/^\^|(?:\$|\\Z)$/g, "")
-    .replace(new RegExp(`${GROUP.source}(\\??)`, "g"), (whole, name?: string, optional?: string) => {
-      if (optional) return "";
-      return name ? `<${name}>` : whole;
-    })
+    .replace(
+      new RegExp(`${GROUP.source}(\\??)`, "g"),
+      (whole, name?: string, optional?: string) => {
+        if (optional) return "";
+        return name ? `<${name}>` : whole;
+      },
+    )
     .replace(/\/\?/g, "/")
     .replace(/\\{1,2}([./-])/g, "$1");
 }
@@ -31,16 +34,24 @@ function fromRegex(regex: string): string {
 function methodCalls(code: Code, owner: Term, method: RegExp, files: string[]): Call[] {
   return code
     .callsIn([...new Set(files)])
-    .filter(({ callee }) => callee.is === "member" && method.test(callee.name) && code.resolve(callee.of) === owner);
+    .filter(
+      ({ callee }) =>
+        callee.is === "member" && method.test(callee.name) && code.resolve(callee.of) === owner,
+    );
 }
 
 function patternsOf(code: Code, file: string | undefined): Term[] {
   const list = file && code.sourceOf(file).outline.exports.get("urlpatterns");
   if (!list) return [];
-  return [list, ...methodCalls(code, list, /^(?:append|extend)$/, [file]).flatMap(({ args }) => args)];
+  return [
+    list,
+    ...methodCalls(code, list, /^(?:append|extend)$/, [file]).flatMap(({ args }) => args),
+  ];
 }
 
-/** The lists that an `include()` names: by a module's name, a module, a list, or a pair with one. */
+/**
+ * The lists that an `include()` names: by a module's name, a module, a list, or a pair with one.
+ */
 function includedBy(code: Code, { args: [first], file }: Call): Term[] {
   const isPair = first?.is === "list" && first.parts[1]?.is === "text";
   const target = isPair ? first.parts[0] : first;
@@ -80,7 +91,9 @@ function viewSetRoutes(code: Code, router: Term, site: Site, file: string): Rout
     const [name, viewSet] = call.args;
     const prefix = `${site.prefix}${fromRegex(code.textOf(name) ?? UNKNOWN)}/`.replace(/\/+$/, "/");
     if (!viewSet) return [];
-    return [prefix, `${prefix}<pk>/`].map((one) => routeOf(code, { ...site, prefix: one }, call, viewSet));
+    return [prefix, `${prefix}<pk>/`].map((one) =>
+      routeOf(code, { ...site, prefix: one }, call, viewSet),
+    );
   });
 }
 
@@ -96,17 +109,21 @@ function routesIn(code: Code, lists: Term[], site: Site): Route[] {
   const items = new Set(lists.flatMap((list) => code.itemsOf(list)));
   return [...items].flatMap((item) => {
     if (site.above.includes(item)) return [];
-    if (item.is === "member" && item.name === "urls") return viewSetRoutes(code, code.resolve(item.of), site, item.file);
+    if (item.is === "member" && item.name === "urls")
+      return viewSetRoutes(code, code.resolve(item.of), site, item.file);
     if (item.is !== "call") return [];
     const above = [...site.above, item];
     const name = code.calleeOf(item);
-    if (/^(?:i18n|format_suffix)_patterns$/.test(name)) return routesIn(code, item.args, { ...site, above });
+    if (/^(?:i18n|format_suffix)_patterns$/.test(name))
+      return routesIn(code, item.args, { ...site, above });
     const view = item.args[1] ?? item.named.get("view");
     if (!view || !/^(?:path|re_path|url)$/.test(name)) return [];
     const written = code.textOf(item.args[0] ?? item.named.get("route")) ?? UNKNOWN;
     const inner = { prefix: site.prefix + (name === "path" ? written : fromRegex(written)), above };
-    if (view.is === "call" && code.textOf(view.args[0]) === "django.contrib.auth.urls") return authRoutes(code, inner, item);
-    if (view.is === "call" && code.calleeOf(view) === "include") return routesIn(code, includedBy(code, view), inner);
+    if (view.is === "call" && code.textOf(view.args[0]) === "django.contrib.auth.urls")
+      return authRoutes(code, inner, item);
+    if (view.is === "call" && code.calleeOf(view) === "include")
+      return routesIn(code, includedBy(code, view), inner);
     if (view.is === "member" && view.name === "urls") return routesIn(code, [view], inner);
     return [routeOf(code, inner, item, view)];
   });

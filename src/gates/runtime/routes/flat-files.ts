@@ -27,7 +27,8 @@ function urlSegment(segment: string): string {
 /** A file wraps those whose segments begin with its own. */
 export function flatRoutes(all: FlatFile[], roots: string[]): Route[] {
   const wraps = (outer: FlatFile, inner: FlatFile): boolean =>
-    outer.segments.length < inner.segments.length && outer.segments.every((segment, at) => segment === inner.segments[at]);
+    outer.segments.length < inner.segments.length &&
+    outer.segments.every((segment, at) => segment === inner.segments[at]);
   const isPathless = (last = ""): boolean => last.startsWith("_") && !isIndex(last);
   return all
     .filter(({ segments }) => !isPathless(segments.at(-1)))

@@ -37,7 +37,11 @@ export function projectOf(tree: Tree, folder: string): Project {
   const manifest = tree.text(posix.join(cwd, "package.json")) ?? "";
   const found = new Map<RegExp, string[]>();
   const holding: Project["holding"] = (family, sign) =>
-    cached(found, sign, () => files.filter((file) => languageOf(file)?.family === family && sign.test(tree.text(file) ?? "")));
+    cached(found, sign, () =>
+      files.filter(
+        (file) => languageOf(file)?.family === family && sign.test(tree.text(file) ?? ""),
+      ),
+    );
   const dependsOn = (name: string): boolean => manifest.includes(`"${name}":`);
   return { tree, code: new Code(tree), cwd, files, inApp, dependsOn, holding };
 }
@@ -53,5 +57,8 @@ export async function routesOf(project: Project): Promise<Route[]> {
   if (html.has("none")) return routes;
   const isShell = ({ route }: Route): boolean => html.has("shell") && route === "/";
   const pages = htmlRoutes(project);
-  return [...routes, ...pages.map((one) => (isShell(one) ? { ...one, uses: [], setUpBy: [one.file] } : one))];
+  return [
+    ...routes,
+    ...pages.map((one) => (isShell(one) ? { ...one, uses: [], setUpBy: [one.file] } : one)),
+  ];
 }

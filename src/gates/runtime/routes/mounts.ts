@@ -28,13 +28,23 @@ export class Mounts {
     cached(this.middleware, router, () => []).push(...middleware);
   }
 
-  /** `prefixOfRoot` speaks for a router that nothing mounts, and is undefined for what is no router. */
-  placesOf(router: Term, prefixOfRoot: (root: Term) => string | undefined, below: Term[] = []): Place[] {
+  /**
+   * `prefixOfRoot` speaks for a router that nothing mounts, and is undefined for what is no router.
+   */
+  placesOf(
+    router: Term,
+    prefixOfRoot: (root: Term) => string | undefined,
+    below: Term[] = [],
+  ): Place[] {
     const own = this.middleware.get(router) ?? [];
-    const mounts = this.mounts.get(router)?.filter(({ parent }) => parent !== router && !below.includes(parent));
+    const mounts = this.mounts
+      .get(router)
+      ?.filter(({ parent }) => parent !== router && !below.includes(parent));
     if (!mounts?.length) {
       const prefix = prefixOfRoot(router);
-      return prefix === undefined ? [] : [{ prefixes: [prefix], middleware: own, files: [router.file] }];
+      return prefix === undefined
+        ? []
+        : [{ prefixes: [prefix], middleware: own, files: [router.file] }];
     }
     return mounts.flatMap(({ parent, prefix, middleware, file }) =>
       this.placesOf(parent, prefixOfRoot, [...below, router]).map((outer) => ({

@@ -16,7 +16,8 @@ export async function newsIn(code: Code, file: string, before: string | undefine
   const forms = new Set(old.outline.terms.map(old.formOf));
   const verdicts = new Map<Term, boolean>();
   const has = (term: Term): boolean =>
-    term.file === file && cached(verdicts, term, () => !forms.has(code.sourceOf(file).formOf(term)));
+    term.file === file &&
+    cached(verdicts, term, () => !forms.has(code.sourceOf(file).formOf(term)));
   const methodsOf = (term: Term): string[] => {
     const fields = term.is === "class" ? [...term.fields].filter(([, value]) => has(value)) : [];
     return fields.every(([, value]) => value.is === "function") ? fields.map(([name]) => name) : [];

@@ -8,7 +8,8 @@ import type { Project, Route } from "./route.ts";
 const PACKAGES = ["express", "fastify", "hono"];
 const SIGN =
   /["'](?:express|fastify|hono)["']|\.(?:get|all|route|use)\(\s*["'`]\/|(?:app|[rR]outer|server|fastify)\.(?:get|route|use|register)\(/;
-const CHAINS = /^(?:get|post|put|patch|delete|all|on|use|route|basePath|register|withTypeProvider|onError|notFound)$/;
+const CHAINS =
+  /^(?:get|post|put|patch|delete|all|on|use|route|basePath|register|withTypeProvider|onError|notFound)$/;
 const MAKES_APP = /^(?:express|fastify|\w*Hono)$/i;
 const NAMES_APP = /^(?:app|server|fastify|instance)$/;
 
@@ -22,11 +23,17 @@ interface Receiver {
 function receiverOf(code: Code, term: Term, seen: Term[] = []): Receiver {
   const value = code.valueOf(term);
   const callee = value.is === "call" && !seen.includes(value) ? value.callee : undefined;
-  if (value.is !== "call" || callee?.is !== "member" || !CHAINS.test(callee.name)) return { router: value, base: "" };
+  if (value.is !== "call" || callee?.is !== "member" || !CHAINS.test(callee.name))
+    return { router: value, base: "" };
   const inner = receiverOf(code, callee.of, [...seen, value]);
-  const isOneRoute = callee.name === "route" && value.args.length === 1 && value.args[0]?.is !== "object";
+  const isOneRoute =
+    callee.name === "route" && value.args.length === 1 && value.args[0]?.is !== "object";
   if (!isOneRoute && callee.name !== "basePath") return inner;
-  return { router: inner.router, base: joined(inner.base, code.textOf(value.args[0]) ?? UNKNOWN), isOneRoute };
+  return {
+    router: inner.router,
+    base: joined(inner.base, code.textOf(value.args[0]) ?? UNKNOWN),
+    isOneRoute,
+  };
 }
 
 function isRouter(code: Code, term: Term): boolean {
@@ -45,15 +52,25 @@ function serverOfPlugin(code: Code, plugin: Term | undefined): Term | undefined 
 /** `setUp(app)` hands a router to a function, which may add routes to it. */
 function noteHandOver(code: Code, call: Call, mounts: Mounts): void {
   for (const [at, arg] of call.args.entries()) {
-    const { router, base } = /app|router|server|fastify|api/i.test(wordOf(arg)) ? receiverOf(code, arg) : {};
+    const { router, base } = /app|router|server|fastify|api/i.test(wordOf(arg))
+      ? receiverOf(code, arg)
+      : {};
     if (!router || !(isRouter(code, router) || router.is === "parameter")) continue;
     const fn = code.resolve(call.callee);
     const parameter = fn.is === "function" ? fn.parameters[at] : undefined;
-    if (parameter) mounts.add(parameter, { parent: router, prefix: base ?? "", middleware: [], file: call.file });
+    if (parameter)
+      mounts.add(parameter, {
+        parent: router,
+        prefix: base ?? "",
+        middleware: [],
+        file: call.file,
+      });
   }
 }
 
-/** `use(one.path, one.router)` in a loop stands for each object of the file with those two fields. */
+/**
+ * `use(one.path, one.router)` in a loop stands for each object of the file with those two fields.
+ */
 function unrolled(code: Code, call: Call): Call[] {
   const keys = call.args.map(wordOf);
   if (code.calleeOf(call) !== "use" || keys.length !== 2 || keys.includes("")) return [call];
@@ -81,27 +98,37 @@ function noteMount(code: Code, call: Call, mounts: Mounts): void {
   const prefix = joined(base, code.textOf(first) ?? path ?? fallback);
   const middleware = args.filter((arg) => !isRouter(code, receiverOf(code, arg).router));
   const routers = args.filter((arg) => !middleware.includes(arg));
-  for (const arg of routers) mounts.add(receiverOf(code, arg).router, { parent, prefix, middleware, file });
+  for (const arg of routers)
+    mounts.add(receiverOf(code, arg).router, { parent, prefix, middleware, file });
   if (routers.length === 0 && callee.name !== "route") mounts.addMiddleware(parent, middleware);
 }
 
 /** The paths and handlers that a call gives for GET. */
-function declaredBy(code: Code, { callee, args }: Call, isOneRoute = false): { paths: string[]; uses: Term[] } {
+function declaredBy(
+  code: Code,
+  { callee, args }: Call,
+  isOneRoute = false,
+): { paths: string[]; uses: Term[] } {
   const [first, ...rest] = args;
   const pathsOf = (term: Term | undefined): string[] =>
     [code.textOf(term) ?? code.textsOf(term?.is === "sum" ? undefined : term)].flat();
-  const hasGet = (methods: Term | undefined): boolean => code.textsOf(methods).some((one) => /^get$/i.test(one));
+  const hasGet = (methods: Term | undefined): boolean =>
+    code.textsOf(methods).some((one) => /^get$/i.test(one));
   const method = wordOf(callee);
   if (method === "get" && isOneRoute) return { paths: [""], uses: args };
   if (method === "get" && rest.length > 0) return { paths: pathsOf(first), uses: rest };
   if (method === "on" && hasGet(first)) return { paths: pathsOf(rest[0]), uses: rest.slice(1) };
   if (method === "route" && first && hasGet(code.fieldOf(first, "method")))
-    return { paths: pathsOf(code.fieldOf(first, "url") ?? code.fieldOf(first, "path")), uses: [first] };
+    return {
+      paths: pathsOf(code.fieldOf(first, "url") ?? code.fieldOf(first, "path")),
+      uses: [first],
+    };
   return { paths: [], uses: [] };
 }
 
 function prefixOfRoot({ code, dependsOn, inApp }: Project, root: Term): string | undefined {
-  if (root.is === "call" && isRouter(code, root)) return code.calleeOf(root) === "Router" ? UNKNOWN : "";
+  if (root.is === "call" && isRouter(code, root))
+    return code.calleeOf(root) === "Router" ? UNKNOWN : "";
   if (root.is !== "parameter") return undefined;
   const folder = /(?:^|\/)routes(\/.*)?$/.exec(posix.dirname(inApp(root.file)));
   if (folder && dependsOn("@fastify/autoload")) return (folder[1] ?? "").replaceAll("/_", "/:");

@@ -15,11 +15,13 @@ function option(code: Code, call: Term, key: string): string | undefined {
   return written && (code.textOf(written) ?? UNKNOWN);
 }
 
-const dependenciesOf = (call: Term): Term[] => [(call.is === "call" && call.named.get("dependencies")) || []].flat();
+const dependenciesOf = (call: Term): Term[] =>
+  [(call.is === "call" && call.named.get("dependencies")) || []].flat();
 
 function noteMount(code: Code, call: Call, mounts: Mounts): void {
   const { callee, args, file } = call;
-  if (callee.is !== "member" || !/^(?:register_blueprint|include_router|mount)$/.test(callee.name)) return;
+  if (callee.is !== "member" || !/^(?:register_blueprint|include_router|mount)$/.test(callee.name))
+    return;
   const child = callee.name === "mount" ? args[1] : args[0];
   if (!child) return;
   const router = code.valueOf(child);
@@ -30,7 +32,12 @@ function noteMount(code: Code, call: Call, mounts: Mounts): void {
     mount: code.textOf(args[0]) ?? UNKNOWN,
   };
   const middleware = [...dependenciesOf(call), ...dependenciesOf(router)];
-  mounts.add(router, { parent: code.valueOf(callee.of), prefix: prefixes[callee.name] ?? "", middleware, file });
+  mounts.add(router, {
+    parent: code.valueOf(callee.of),
+    prefix: prefixes[callee.name] ?? "",
+    middleware,
+    file,
+  });
 }
 
 function prefixOfRoot(code: Code, root: Term): string | undefined {
@@ -50,22 +57,30 @@ interface Declared {
 function declaredIn(code: Code, file: string): Declared[] {
   const { terms, calls } = code.sourceOf(file).outline;
   const decorated = terms.flatMap((view) =>
-    view.is === "function" ? view.decorators.filter((one) => one.is === "call").map((call) => ({ call, view })) : [],
+    view.is === "function"
+      ? view.decorators.filter((one) => one.is === "call").map((call) => ({ call, view }))
+      : [],
   );
   const added = calls
     .filter((call) => /^add_(?:url_rule|api_route)$/.test(code.calleeOf(call)))
     .flatMap((call) => {
-      const view = call.named.get("view_func") ?? call.args.slice(1).at(-1) ?? call.named.get("endpoint");
+      const view =
+        call.named.get("view_func") ?? call.args.slice(1).at(-1) ?? call.named.get("endpoint");
       return view && view.is !== "text" ? [{ call, view }] : [];
     });
-  return [...decorated.filter(({ call }) => /^(?:get|route|api_route)$/.test(code.calleeOf(call))), ...added];
+  return [
+    ...decorated.filter(({ call }) => /^(?:get|route|api_route)$/.test(code.calleeOf(call))),
+    ...added,
+  ];
 }
 
 /** FastAPI answers 422 unless a handler's plain parameters are in the query. */
 function queryOf(view: Term, pattern: string): string {
   const parameters = view.is === "function" ? view.parameters : [];
   const pairs = parameters.flatMap((one) =>
-    one.is === "parameter" && one.needsValue && !pattern.includes(`[${one.name}]`) ? `${one.name}=[${one.name}]` : [],
+    one.is === "parameter" && one.needsValue && !pattern.includes(`[${one.name}]`)
+      ? `${one.name}=[${one.name}]`
+      : [],
   );
   return pairs.length > 0 ? `?${pairs.join("&")}` : "";
 }
@@ -90,14 +105,20 @@ export function pythonServerRoutes({ code, holding }: Project): Route[] {
     .flatMap(({ call, view }) => {
       const { callee, named, file } = call;
       const methods = code.textsOf(named.get("methods"));
-      if (callee.is !== "member" || (methods.length > 0 && !methods.some((one) => /^get$/i.test(one)))) return [];
+      if (
+        callee.is !== "member" ||
+        (methods.length > 0 && !methods.some((one) => /^get$/i.test(one)))
+      )
+        return [];
       const router = code.valueOf(callee.of);
       const isFastApi = router.is === "call" && /API/.test(code.calleeOf(router));
       const path = code.textOf(call.args[0] ?? named.get("path") ?? named.get("rule")) ?? UNKNOWN;
       return mounts
         .placesOf(router, (root) => prefixOfRoot(code, root))
         .map((place) => {
-          const written = ["", ...place.prefixes, path].filter((part, at) => part || at === 0).join("/");
+          const written = ["", ...place.prefixes, path]
+            .filter((part, at) => part || at === 0)
+            .join("/");
           const { route, pattern } = withBrackets(written.replace(/\/+/g, "/") || "/");
           return {
             route,

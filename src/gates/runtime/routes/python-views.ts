@@ -6,14 +6,16 @@ const ONLY_WRITES = /^(?:View|MethodView|APIView|(?:Create|Update|Destroy)APIVie
 /** `login_required(Page.as_view())` gives `Page` and the call round it. */
 export function unwrapped(view: Term): { view: Term; decorators: Term[] } {
   if (view.is !== "call") return { view, decorators: [] };
-  if (view.callee.is === "member" && view.callee.name === "as_view") return { view: view.callee.of, decorators: [] };
+  if (view.callee.is === "member" && view.callee.name === "as_view")
+    return { view: view.callee.of, decorators: [] };
   const inner = view.args[0] ? unwrapped(view.args[0]) : { view, decorators: [] };
   return { view: inner.view, decorators: [view.callee, ...inner.decorators] };
 }
 
 function refusesGet(code: Code, decorator: Term): boolean {
   if (decorator.is !== "call") return wordOf(decorator) === "require_POST";
-  if (code.calleeOf(decorator) === "method_decorator") return decorator.args.some((one) => refusesGet(code, one));
+  if (code.calleeOf(decorator) === "method_decorator")
+    return decorator.args.some((one) => refusesGet(code, one));
   // Any decorator that lists methods, so that a project's own counts too.
   const methods = decorator.args.flatMap((arg) => code.textsOf(arg));
   return methods.some((one) => /^(?:POST|PUT|PATCH|DELETE)$/.test(one)) && !methods.includes("GET");

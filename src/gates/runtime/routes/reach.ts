@@ -1,5 +1,5 @@
 import { type Change, textOf } from "../../../model/change.ts";
-import type { Store } from "../../../system/store.ts";
+import type { Store } from "../../../system/storage/store.ts";
 import { CodeUses, type Used } from "./code-uses.ts";
 import { FileUses } from "./file-uses.ts";
 import { type News, newsIn } from "./news.ts";
@@ -40,9 +40,19 @@ function ranked(routes: Route[], distanceOf: (route: Route) => number): [Route, 
   return measured.filter(([, distance]) => distance < Infinity).sort(byNearness);
 }
 
-async function loadFileUses(project: Project, routes: Route[], templates: Templates, store: Store): Promise<FileUses> {
+async function loadFileUses(
+  project: Project,
+  routes: Route[],
+  templates: Templates,
+  store: Store,
+): Promise<FileUses> {
   const uses = new FileUses(project, templates, store);
-  const own = routes.flatMap((route) => [route.file, ...(route.setUpBy ?? []), ...route.uses, ...route.wrappers]);
+  const own = routes.flatMap((route) => [
+    route.file,
+    ...(route.setUpBy ?? []),
+    ...route.uses,
+    ...route.wrappers,
+  ]);
   const rendered = routes.some(({ isHandler }) => isHandler) ? templates.all : [];
   await uses.load([...own.map(fileOf), ...rendered]);
   return uses;
@@ -57,16 +67,23 @@ async function usesOfRoutes(
   templates: Templates,
 ): Promise<Map<Route, Distances>> {
   const touched = [...files.above(changed).keys()].filter(isTemplate);
-  const renderers = files.files.filter((file) => !isTemplate(file) && touched.some((one) => templates.mayBeNamedIn(file, one)));
+  const renderers = files.files.filter(
+    (file) => !isTemplate(file) && touched.some((one) => templates.mayBeNamedIn(file, one)),
+  );
   const leads = files.above([...changed, ...renderers]);
-  const ofHandlers = new CodeUses(code, (file) => leads.has(file) && /\.(?:py|[cm]?[jt]sx?)$/.test(file), templates);
+  const ofHandlers = new CodeUses(
+    code,
+    (file) => leads.has(file) && /\.(?:py|[cm]?[jt]sx?)$/.test(file),
+    templates,
+  );
   const ofPages = new CodeUses(code, () => false);
   const all = new Map<Route, Distances>();
   for (const route of routes) {
     const uses = route.isHandler ? ofHandlers : ofPages;
     const used = await uses.below(route.uses);
     if (route.declaration) used.set(route.declaration, 0);
-    for (const [one, steps] of await uses.below(route.wrappers)) if (!used.has(one)) used.set(one, SHARED + steps);
+    for (const [one, steps] of await uses.below(route.wrappers))
+      if (!used.has(one)) used.set(one, SHARED + steps);
     all.set(route, used);
   }
   return all;
@@ -90,7 +107,8 @@ function narrowed(
       if (typeof one === "string") return above.has(one);
       if (!news.has(one)) return false;
       const methods = steps === 0 ? [] : news.methodsOf(one);
-      const isNamed = (name: string): boolean => used.some(([other]) => textOfUse(other).includes(`.${name}`));
+      const isNamed = (name: string): boolean =>
+        used.some(([other]) => textOfUse(other).includes(`.${name}`));
       return methods.length === 0 || methods.some(isNamed);
     });
   };
@@ -98,7 +116,12 @@ function narrowed(
   return near.length > 0 ? near : sure;
 }
 
-function reachOfFile(project: Project, usesOf: Map<Route, Distances>, above: Map<string, number>, news: News): Reach {
+function reachOfFile(
+  project: Project,
+  usesOf: Map<Route, Distances>,
+  above: Map<string, number>,
+  news: News,
+): Reach {
   const routes = [...usesOf.keys()];
   const usedBy = (route: Route): Distances => usesOf.get(route) ?? new Map();
   const toFile = (one: Used): number | undefined => above.get(fileOf(one));
@@ -130,12 +153,14 @@ export async function reachOf(
   const templates = new Templates(project);
   const files = await loadFileUses(project, routes, templates, store);
   const usesOf = await usesOfRoutes(project, routes, changed, files, templates);
-  const terms = [...usesOf.values()].flatMap((used) => [...used.keys()].filter((one) => typeof one !== "string"));
+  const terms = [...usesOf.values()].flatMap((used) =>
+    [...used.keys()].filter((one) => typeof one !== "string"),
+  );
   const parsed = new Set(terms.map(fileOf));
-  const olds = change?.references[0]?.(changed.filter((file) => parsed.has(file)));
+  const earlierOnes = change?.references[0]?.(changed.filter((file) => parsed.has(file)));
   const reaches: Reach[] = [];
   for (const file of changed) {
-    const news = await newsIn(project.code, file, textOf(olds?.get(file)));
+    const news = await newsIn(project.code, file, textOf(earlierOnes?.get(file)));
     reaches.push(reachOfFile(project, usesOf, files.above([file]), news));
   }
   return reaches.sort((a, b) => a.distance - b.distance);

@@ -47,7 +47,9 @@ interface Entry {
 
 function entryOf({ code }: Project, item: Term): Entry {
   if (item.is !== "call") {
-    const [path, file, children] = ["path", "file", "children"].map((key) => code.fieldOf(item, key));
+    const [path, file, children] = ["path", "file", "children"].map((key) =>
+      code.fieldOf(item, key),
+    );
     return { path, file, children };
   }
   const [first, second] = item.args;
@@ -64,10 +66,18 @@ function entryOf({ code }: Project, item: Term): Entry {
 function configuredRoutes(project: Project, config: string, roots: string[]): Route[] {
   const { code } = project;
   const folder = posix.dirname(config);
-  const read = (list: Term | undefined, prefix: string, wrappers: string[], above: Term[]): Route[] =>
+  const read = (
+    list: Term | undefined,
+    prefix: string,
+    wrappers: string[],
+    above: Term[],
+  ): Route[] =>
     code.itemsOf(list).flatMap((item) => {
       if (above.includes(item)) return [];
-      if (item.is === "call" && /^(?:flatRoutes|autoRoutes|remixRoutesOptionAdapter)$/.test(code.calleeOf(item))) {
+      if (
+        item.is === "call" &&
+        /^(?:flatRoutes|autoRoutes|remixRoutesOptionAdapter)$/.test(code.calleeOf(item))
+      ) {
         const named = code.textOf(code.fieldOf(item.args[0], "rootDirectory"));
         const found = fileRoutes(project, posix.join(folder, named ?? "routes"), wrappers);
         return found.map((one) => ({ ...one, ...withColons(joined(prefix, one.route)) }));
@@ -79,7 +89,10 @@ function configuredRoutes(project: Project, config: string, roots: string[]): Ro
       const inner = read(entry.children, route, [...wrappers, ...uses], [...above, item]);
       const [file] = uses;
       if (!file || (!entry.path && entry.children)) return inner;
-      return [{ ...withColons(route), file, declaration: item, uses, wrappers, setUpBy: [config] }, ...inner];
+      return [
+        { ...withColons(route), file, declaration: item, uses, wrappers, setUpBy: [config] },
+        ...inner,
+      ];
     });
   return read(code.sourceOf(config).outline.exports.get("default"), "/", roots, []);
 }
@@ -91,13 +104,19 @@ export function remixRoutes(project: Project): Route[] {
   const root = files.find((file) => /^(?:src\/)?[^/]+\/root\.[jt]sx?$/.test(inApp(file)));
   if (!root) return [];
   const folder = posix.dirname(root);
-  const beside = (name: RegExp): string[] => files.filter((file) => posix.dirname(file) === folder && name.test(file));
+  const beside = (name: RegExp): string[] =>
+    files.filter((file) => posix.dirname(file) === folder && name.test(file));
   const roots = [root, ...beside(/\/entry\.(?:client|server)\.[jt]sx?$/)];
   const [config] = beside(/\/routes\.[jt]s$/);
   const takesOnlyActions = (file: string): boolean => {
     const { exports } = code.sourceOf(file).outline;
     return exports.has("action") && !exports.has("default") && !exports.has("loader");
   };
-  const routes = config ? configuredRoutes(project, config, roots) : fileRoutes(project, posix.join(folder, "routes"), roots);
-  return routes.map((one) => ({ ...one, obstacle: () => (takesOnlyActions(one.file) ? NO_GET : undefined) }));
+  const routes = config
+    ? configuredRoutes(project, config, roots)
+    : fileRoutes(project, posix.join(folder, "routes"), roots);
+  return routes.map((one) => ({
+    ...one,
+    obstacle: () => (takesOnlyActions(one.file) ? NO_GET : undefined),
+  }));
 }

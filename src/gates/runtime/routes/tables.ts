@@ -4,7 +4,8 @@ import { type Call, partsOf, type Term, wordOf } from "./code/term.ts";
 import type { Project, Route } from "./route.ts";
 
 const PACKAGES = ["react-router", "react-router-dom", "vue-router"];
-const SIGN = /\b(?:create(?:Browser|Hash)?Router|useRoutes|new (?:Vue)?Router)\b|<(?:Routes|Switch|HashRouter|BrowserRouter)\b/;
+const SIGN =
+  /\b(?:create(?:Browser|Hash)?Router|useRoutes|new (?:Vue)?Router)\b|<(?:Routes|Switch|HashRouter|BrowserRouter)\b/;
 const TAKES_LIST = /^(?:create(?:Browser|Hash)Router|useRoutes)$/;
 const HOLDS_ROUTES = /^(?:createRoutesFromElements|Fragment|)$/;
 const VIEW_KEYS = ["element", "Component", "component", "components", "render", "lazy"];
@@ -30,14 +31,23 @@ function baseOf(code: Code, calls: Call[]): string {
   return bases.find(Boolean) ?? "";
 }
 
-const isOutlet = (term: Term): boolean => /^(?:Outlet|RouterView)$/.test(wordOf(term.is === "call" ? term.callee : term));
+const isOutlet = (term: Term): boolean =>
+  /^(?:Outlet|RouterView)$/.test(wordOf(term.is === "call" ? term.callee : term));
 
-function routesIn(code: Code, lists: Term[], prefix: string, wrappers: Term[], above: Term[] = []): Route[] {
+function routesIn(
+  code: Code,
+  lists: Term[],
+  prefix: string,
+  wrappers: Term[],
+  above: Term[] = [],
+): Route[] {
   const items = lists.flatMap((list) => code.itemsOf(list)).filter((item) => !above.includes(item));
   return items.flatMap((item) => {
     const isElement = item.is === "call";
-    if (isElement && HOLDS_ROUTES.test(code.calleeOf(item))) return routesIn(code, item.args, prefix, wrappers, [...above, item]);
-    const field = (key: string): Term[] => [(isElement ? item.named.get(key) : code.fieldOf(item, key)) ?? []].flat();
+    if (isElement && HOLDS_ROUTES.test(code.calleeOf(item)))
+      return routesIn(code, item.args, prefix, wrappers, [...above, item]);
+    const field = (key: string): Term[] =>
+      [(isElement ? item.named.get(key) : code.fieldOf(item, key)) ?? []].flat();
     const [written] = field("path");
     const path = written ? (code.textOf(written) ?? UNKNOWN) : "";
     const route = path.startsWith("/") ? joined(path) : joined(prefix, path);
@@ -51,7 +61,10 @@ function routesIn(code: Code, lists: Term[], prefix: string, wrappers: Term[], a
     const draws = inner.length === 0 ? uses.length > 0 : !views.every(isOutlet);
     if (!hasAddress || !draws) return inner;
     const { file } = item;
-    return [{ ...withColons(route), file, declaration: item, uses, wrappers, setUpBy: [file] }, ...inner];
+    return [
+      { ...withColons(route), file, declaration: item, uses, wrappers, setUpBy: [file] },
+      ...inner,
+    ];
   });
 }
 
@@ -72,15 +85,22 @@ export function tableRoutes({ code, dependsOn, holding }: Project): Route[] {
   if (!PACKAGES.some(dependsOn)) return [];
   const calls = code.callsIn(holding("js", SIGN));
   const tables = calls.filter((call) => listsOf(code, call).length > 0);
-  const own = new Map(tables.map((table) => [table, routesIn(code, listsOf(code, table), "/", [])]));
+  const own = new Map(
+    tables.map((table) => [table, routesIn(code, listsOf(code, table), "/", [])]),
+  );
 
   // A table in the component of `admin/*` goes on from `/admin`.
   const placeOf = (table: Call, below: Call[]): { prefix: string; wrappers: Route["wrappers"] } => {
     for (const outer of tables.filter((one) => one !== table && !below.includes(one))) {
-      const host = own.get(outer)?.find((one) => one.route.endsWith("*") && shows(code, one, table));
+      const host = own
+        .get(outer)
+        ?.find((one) => one.route.endsWith("*") && shows(code, one, table));
       if (!host) continue;
       const { prefix, wrappers } = placeOf(outer, [...below, table]);
-      return { prefix: joined(prefix, host.route.slice(0, -1)), wrappers: [...wrappers, ...host.wrappers] };
+      return {
+        prefix: joined(prefix, host.route.slice(0, -1)),
+        wrappers: [...wrappers, ...host.wrappers],
+      };
     }
     return { prefix: baseOf(code, calls), wrappers: [] };
   };

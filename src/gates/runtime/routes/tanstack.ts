@@ -15,12 +15,16 @@ function fileRoutes({ files }: Project): Route[] {
   const root = files.find((file) => /(?:^|\/)__root\.[jt]sx?$/.test(file));
   if (!root) return [];
   const folder = posix.dirname(root);
-  const modules = files.filter((file) => isInside(file, folder) && MODULE.test(file) && file !== root);
+  const modules = files.filter(
+    (file) => isInside(file, folder) && MODULE.test(file) && file !== root,
+  );
   const named = modules.flatMap((file) => {
     const name = posix.relative(folder, file).replace(MODULE, "");
     if (/(?:^|\/)-/.test(name)) return [];
     // A group in round brackets adds nothing to the path, like a layout with an underscore.
-    const segments = segmentsOf(name.replace(/[./]route$/, "")).map((one) => one.replace(/^\(/, "_("));
+    const segments = segmentsOf(name.replace(/[./]route$/, "")).map((one) =>
+      one.replace(/^\(/, "_("),
+    );
     return { file, segments };
   });
   return flatRoutes(named, [root]);
@@ -37,10 +41,13 @@ function lineageOf(code: Code, call: Call, below: Call[] = []): Call[] {
 
 function codeRoutes({ code, holding }: Project): Route[] {
   const calls = code.callsIn(holding("js", SIGN).filter((file) => !/\.gen\./.test(file)));
-  const viewsOf = ({ args }: Call): Term[] => VIEW_KEYS.flatMap((key) => code.fieldOf(args[0], key) ?? []);
+  const viewsOf = ({ args }: Call): Term[] =>
+    VIEW_KEYS.flatMap((key) => code.fieldOf(args[0], key) ?? []);
   const lazyPartsOf = (call: Call): Term[] =>
     calls
-      .filter(({ callee }) => callee.is === "member" && callee.name === "lazy" && callee.of === call)
+      .filter(
+        ({ callee }) => callee.is === "member" && callee.name === "lazy" && callee.of === call,
+      )
       .flatMap(({ args }) => args);
   const segmentOf = ({ args }: Call): string => {
     const path = code.fieldOf(args[0], "path");

@@ -4,7 +4,8 @@ import { extensionOf } from "../../../syntax/languages.ts";
 import { type Term, wordOf } from "./code/term.ts";
 import type { Project } from "./route.ts";
 
-const ENGINE = /\.(?:ejs|eta|pug|jade|hbs|handlebars|mustache|njk|nunjucks|liquid|twig|edge|jinja2?|j2|html?)$/;
+const ENGINE =
+  /\.(?:ejs|eta|pug|jade|hbs|handlebars|mustache|njk|nunjucks|liquid|twig|edge|jinja2?|j2|html?)$/;
 const IN_FOLDER = /(?:^|\/)(?:templates|views|jinja2)\/.*\.(?:txt|xml|svg)$/;
 const ASSET = /(?:^|\/)(?:static|public|assets)\//;
 
@@ -51,7 +52,8 @@ export class Templates {
 
   /** The templates that this very term names. */
   namedBy(term: Term): string[] {
-    if (term.is === "text") return isTemplate(`views/${term.text}`) ? this.find(term.text, term.file) : [];
+    if (term.is === "text")
+      return isTemplate(`views/${term.text}`) ? this.find(term.text, term.file) : [];
     if (term.is === "class") return this.ofGenericView(term.bases, term.fields);
     if (term.is !== "call" || !/^(?:render|view|viewAsync)$/.test(wordOf(term.callee))) return [];
     const name = this.project.code.textOf(term.args[0]);
@@ -69,7 +71,12 @@ export class Templates {
     const libraries = [...text.matchAll(LOADED_TAGS)]
       .flatMap(([, names = ""]) => names.split(/\s+/))
       .flatMap((name) => this.endingIn(`templatetags/${name}.py`));
-    return [...this.mentionedIn(template), ...this.defaultLayoutsOf(template), ...assets, ...libraries];
+    return [
+      ...this.mentionedIn(template),
+      ...this.defaultLayoutsOf(template),
+      ...assets,
+      ...libraries,
+    ];
   }
 
   private mentionedIn(template: string): string[] {
@@ -83,8 +90,11 @@ export class Templates {
   /** Handlebars and EJS wrap a page in a layout that the page does not name. */
   private defaultLayoutsOf(template: string): string[] {
     const extension = extensionOf(template);
-    if (!/^(?:hbs|handlebars|ejs)$/.test(extension) || /\/(?:partials|layouts)\//.test(template)) return [];
-    return ["layout", "layouts/main", "layouts/layout"].flatMap((name) => this.endingIn(`${name}.${extension}`));
+    if (!/^(?:hbs|handlebars|ejs)$/.test(extension) || /\/(?:partials|layouts)\//.test(template))
+      return [];
+    return ["layout", "layouts/main", "layouts/layout"].flatMap((name) =>
+      this.endingIn(`${name}.${extension}`),
+    );
   }
 
   private ofGenericView(bases: Term[], fields: Map<string, Term>): string[] {
@@ -103,9 +113,14 @@ export class Templates {
     const tail = posix.normalize(name).replace(/^(?:\.{0,2}\/)+/, "");
     const forms = (file: string): string[] => [file, file.replace(/\.\w+$/, "")];
     const alike = (this.byStem.get(stemOf(name)) ?? []).filter(isTemplate);
-    const ending = (end: string): string[] => alike.filter((file) => forms(`/${file}`).some((form) => form.endsWith(end)));
-    const beside = alike.filter((file) => forms(file).includes(posix.join(posix.dirname(from), name)));
-    const rooted = ["templates", "views", "partials"].flatMap((folder) => ending(`/${folder}/${tail}`));
+    const ending = (end: string): string[] =>
+      alike.filter((file) => forms(`/${file}`).some((form) => form.endsWith(end)));
+    const beside = alike.filter((file) =>
+      forms(file).includes(posix.join(posix.dirname(from), name)),
+    );
+    const rooted = ["templates", "views", "partials"].flatMap((folder) =>
+      ending(`/${folder}/${tail}`),
+    );
     const looksBeside = name.startsWith(".") || /\.(?:pug|jade|ejs)$/.test(from);
     const choices = [looksBeside ? beside : [], rooted, beside, ending(`/${tail}`)];
     return choices.find((files) => files.length > 0) ?? [];

@@ -10,10 +10,14 @@ function bypassProxy(): void {
 }
 
 /**
- * Starts the apps in order, lends them to `use`, and ends them all whatever happens. The last is the
- * one that was asked for.
+ * Starts the apps in order, lends them to `use`, and ends them all whatever happens. The last is
+ * the one that was asked for.
  */
-export async function withServers<T>(apps: Planned[], setting: Setting, use: (servers: Server[]) => Promise<T>): Promise<T> {
+export async function withServers<T>(
+  apps: Planned[],
+  setting: Setting,
+  use: (servers: Server[]) => Promise<T>,
+): Promise<T> {
   bypassProxy();
   const servers: Server[] = [];
   try {

@@ -5,12 +5,12 @@ import { causeOf } from "../../../model/failure.ts";
 import { Failures } from "../../../report/failures.ts";
 import { Log } from "../../../report/log.ts";
 import { maskerFor } from "../../../report/masker.ts";
-import { freePort, isStrangers, listeningHost, portsOf } from "../../../system/ports.ts";
-import { removeScratch, scratchFolder } from "../../../system/scratch.ts";
-import { type Supervised, supervise } from "../../../system/supervise.ts";
+import { freePort, isStrangers, listeningHost, portsOf } from "../../../system/processes/ports.ts";
+import { type Supervised, supervise } from "../../../system/processes/supervise.ts";
+import { removeScratch, scratchFolder } from "../../../system/storage/scratch.ts";
+import type { RunContext } from "../../run-context.ts";
 import { missingProgram, runScript } from "../../run-script.ts";
 import { TimeLimit } from "../../time-limit.ts";
-import type { Workplace } from "../../workplace.ts";
 import { CannotCheck, Failed, OUT_OF_TIME } from "../fault.ts";
 import type { Planned } from "../plan.ts";
 import { failIfLocked } from "./own-server.ts";
@@ -24,7 +24,7 @@ const SERVICE_QUIET_MS = 150;
 const LONGEST_SERVICE_CHATTER_MS = 2000;
 const RECENT_LINES = 300;
 
-export interface Setting extends Pick<Workplace, "store" | "deadline" | "progress"> {
+export interface Setting extends Pick<RunContext, "store" | "deadline" | "progress"> {
   /** The repository's root, or that of a copy. */
   root: string;
   /** For every shell line, and for the running app alone. */
@@ -69,7 +69,10 @@ export class Server {
 
   get logEnd(): string[] {
     if (!this.log) return [];
-    return [`The end of its log, ${this.log.path}:`, ...(this.output.excerpt || "(empty)").split("\n")];
+    return [
+      `The end of its log, ${this.log.path}:`,
+      ...(this.output.excerpt || "(empty)").split("\n"),
+    ];
   }
 
   /** What it has logged since this was last asked. */
@@ -85,7 +88,8 @@ export class Server {
   private async during<T>(what: string, work: Promise<T>): Promise<[T, number]> {
     const started = Date.now();
     const seconds = (): number => Math.round((Date.now() - started) / 100) / 10;
-    const tell = (): void => this.setting.progress?.(`${this.name}: ${what} after ${Math.round(seconds())} s`);
+    const tell = (): void =>
+      this.setting.progress?.(`${this.name}: ${what} after ${Math.round(seconds())} s`);
     const timer = setInterval(tell, PROGRESS_MS);
     try {
       return [await work, seconds()];
@@ -114,22 +118,39 @@ export class Server {
     if (ran.is === "unchecked") throw new CannotCheck(ran.cause);
     if (ran.is === "passed") return;
     failIfLocked(ran.detail);
-    throw new Failed(rule, `the ${what} of ${this.name} (${line}) ${ran.how}`, ran.detail.split("\n"));
+    throw new Failed(
+      rule,
+      `the ${what} of ${this.name} (${line}) ${ran.how}`,
+      ran.detail.split("\n"),
+    );
   }
 
   async launch(): Promise<void> {
     const { app } = this.planned;
     const port = app.start ? await freePort() : undefined;
     if (port) this.placeholders.set("port", String(port));
-    const own = Object.entries(app.env).map(([name, value]) => [name, fillIn(value, this.placeholders)]);
-    this.env = { ...variablesOf(this.placeholders), ...Object.fromEntries(own), ...this.setting.env };
+    const own = Object.entries(app.env).map(([name, value]) => [
+      name,
+      fillIn(value, this.placeholders),
+    ]);
+    this.env = {
+      ...variablesOf(this.placeholders),
+      ...Object.fromEntries(own),
+      ...this.setting.env,
+    };
     await this.prepare("build", "build-failed", "building");
     await this.prepare("setup", "app-setup-failed", "setting up");
     this.env = { NO_COLOR: "1", ...this.env, ...(!isService(app) && this.setting.runEnv) };
     if (!app.start || !port) return;
 
     // Vite ends when its standard input does, unless CI is "true".
-    this.env = { CI: "true", BROWSER: "none", PYTHONUNBUFFERED: "1", ...this.env, PORT: String(port) };
+    this.env = {
+      CI: "true",
+      BROWSER: "none",
+      PYTHONUNBUFFERED: "1",
+      ...this.env,
+      PORT: String(port),
+    };
     const script = fillIn(app.start, this.placeholders);
     const limit = new TimeLimit(app.timeout, this.setting.isPatient);
     this.setting.progress?.(`${this.name}: starting ${script}`);
@@ -141,12 +162,17 @@ export class Server {
   private start(script: string, limit: TimeLimit): void {
     const { ready } = this.planned.app;
     const readyLine = typeof ready === "string" ? undefined : ready.log;
-    const log = new Log(this.logPath("run"), maskerFor(this.env, this.cwd, this.setting.hidden), (line) => {
-      this.output.read(line);
-      if (this.recent.push(line) > RECENT_LINES * 2) this.recent = this.recent.slice(-RECENT_LINES);
-      this.hasLoggedReady ||= readyLine !== undefined && line.includes(readyLine);
-      this.setting.onLine?.(line);
-    });
+    const log = new Log(
+      this.logPath("run"),
+      maskerFor(this.env, this.cwd, this.setting.hidden),
+      (line) => {
+        this.output.read(line);
+        if (this.recent.push(line) > RECENT_LINES * 2)
+          this.recent = this.recent.slice(-RECENT_LINES);
+        this.hasLoggedReady ||= readyLine !== undefined && line.includes(readyLine);
+        this.setting.onLine?.(line);
+      },
+    );
     const onOutput = (chunk: Buffer): void => {
       this.lastOutputAt = Date.now();
       limit.noteOutput();
@@ -156,14 +182,16 @@ export class Server {
     this.process = supervise({ script, cwd: this.cwd, env: this.env, onOutput });
     this.process.exited.then((code) => {
       log.close();
-      this.missing = code instanceof Error ? `${this.cwd} or sh` : missingProgram(code, this.output);
+      this.missing =
+        code instanceof Error ? `${this.cwd} or sh` : missingProgram(code, this.output);
       if (code !== null) this.ending = `exited with ${code}`;
     });
   }
 
   private async untilQuiet(): Promise<void> {
     const opened = Date.now();
-    const isQuiet = (): boolean => Date.now() - Math.max(opened, this.lastOutputAt) > SERVICE_QUIET_MS;
+    const isQuiet = (): boolean =>
+      Date.now() - Math.max(opened, this.lastOutputAt) > SERVICE_QUIET_MS;
     while (!isQuiet() && Date.now() - opened < LONGEST_SERVICE_CHATTER_MS) await sleep(POLL_MS);
   }
 
@@ -171,7 +199,8 @@ export class Server {
   private async probe(port: number, until: number): Promise<string | undefined> {
     const { app } = this.planned;
     const { ready } = app;
-    if (typeof ready !== "string" && ready.log && !this.hasLoggedReady) return `its log never said "${ready.log}"`;
+    if (typeof ready !== "string" && ready.log && !this.hasLoggedReady)
+      return `its log never said "${ready.log}"`;
     const host = await listeningHost(port);
     if (!host) return `nothing listened on port ${port} of 127.0.0.1 or ::1`;
     if (isStrangers(port, this.process?.processIds() ?? []))
@@ -200,18 +229,21 @@ export class Server {
     if (this.missing) throw new CannotCheck(`\`${this.missing}\` was not found; install it`);
     failIfLocked(this.output.excerpt);
     if (this.ending)
-      throw new Failed("start-failed", `${this.name} ${this.ending} before it was ready`, [`Tried: ${script}`, ...this.logEnd]);
+      throw new Failed("start-failed", `${this.name} ${this.ending} before it was ready`, [
+        `Tried: ${script}`,
+        ...this.logEnd,
+      ]);
     if (until() < limit.end) throw new CannotCheck(OUT_OF_TIME);
     const others = portsOf(this.process?.processIds() ?? []).filter((other) => other !== port);
     const hint =
       others.length > 0 && !obstacle.startsWith("GET")
         ? `It listens on port ${others.join(", ")}. Make it use $PORT, or put {port} into \`start\`.`
         : "If it is only slow, raise the app's `timeout`.";
-    throw new Failed("start-failed", `${this.name} was not ready after ${this.planned.app.timeout} s`, [
-      `Tried: ${script}, but ${obstacle}.`,
-      hint,
-      ...this.logEnd,
-    ]);
+    throw new Failed(
+      "start-failed",
+      `${this.name} was not ready after ${this.planned.app.timeout} s`,
+      [`Tried: ${script}, but ${obstacle}.`, hint, ...this.logEnd],
+    );
   }
 
   /** Under a watcher such as nodemon, a crash leaves the process alive and only closes the port. */

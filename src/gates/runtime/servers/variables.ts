@@ -19,11 +19,16 @@ export function placeholdersOf(apps: Reach[]): Placeholders {
 
 /** The shell's own `${dir}` is left alone. */
 export function fillIn(text: string, placeholders: Placeholders): string {
-  return text.replace(/(?<!\$)\{([\w:-]+)\}/g, (whole, name: string) => placeholders.get(name) ?? whole);
+  return text.replace(
+    /(?<!\$)\{([\w:-]+)\}/g,
+    (whole, name: string) => placeholders.get(name) ?? whole,
+  );
 }
 
 /** `{port:my-db}` is also $NOTYET_PORT_MY_DB, and `{port}` is $PORT. */
 export function variablesOf(placeholders: Placeholders): Record<string, string> {
   const named = [...placeholders].filter(([name]) => name !== "port");
-  return Object.fromEntries(named.map(([name, value]) => [`NOTYET_${name.toUpperCase().replace(/[:-]/g, "_")}`, value]));
+  return Object.fromEntries(
+    named.map(([name, value]) => [`NOTYET_${name.toUpperCase().replace(/[:-]/g, "_")}`, value]),
+  );
 }

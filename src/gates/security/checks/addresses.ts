@@ -6,10 +6,15 @@ export const onServer: Condition = (_, program) => !isBrowserCode(program);
 export const requestAddress: Pick = ({ call }, program) => {
   const [first] = argumentsOf(call);
   if (!first || !isRecord(program, first)) return first ? [first] : [];
-  return ["url", "baseURL", "host", "hostname"].flatMap((key) => program.partOf(first, [key]) ?? []);
+  return ["url", "baseURL", "host", "hostname"].flatMap(
+    (key) => program.partOf(first, [key]) ?? [],
+  );
 };
 
-/** Some frameworks take the status first. An object there is a route's description, which stays on the site. */
+/**
+ * Some frameworks take the status first. An object there is a route's description, which stays on
+ * the site.
+ */
 export const redirectTarget: Pick = ({ call }, program) =>
   argumentsOf(call)
     .filter(
@@ -20,7 +25,8 @@ export const redirectTarget: Pick = ({ call }, program) =>
     .slice(0, 1)
     .filter((value) => !isRecord(program, value));
 
-export const setsLocation: Condition = ({ call }, program) => /^location$/i.test(String(program.literal(argumentsOf(call)[0])));
+export const setsLocation: Condition = ({ call }, program) =>
+  /^location$/i.test(String(program.literal(argumentsOf(call)[0])));
 
 export const locationHeader: Condition = ({ node }, program) => {
   const holder = node.parent?.parent;

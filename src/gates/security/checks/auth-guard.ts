@@ -6,29 +6,47 @@ import type { Detector, Hit } from "../rule.ts";
 import { type Endpoint, endpointsOf } from "./routes.ts";
 import { argumentsOf } from "./values.ts";
 
-const ADDS_MIDDLEWARE = /^(?:use|all|addHook|register|before_request|add_middleware|middleware|include_router|route)$/;
+const ADDS_MIDDLEWARE =
+  /^(?:use|all|addHook|register|before_request|add_middleware|middleware|include_router|route)$/;
 
-/** Whether code names a guard, itself or through the functions and variables of this file that it names. */
+/**
+ * Whether code names a guard, itself or through the functions and variables of this file that it
+ * names.
+ */
 export function reachesGuard(program: Program, code: Node[], guards: string[]): boolean {
   const { kinds } = program.dialect;
   const reached = new Set(code);
   for (const node of reached) {
     for (const name of node.findAll(anyKind([...kinds.name, ...kinds.member]))) {
       const spellings = [name.text, program.nameOf(name).replace("#", "")];
-      if (guards.some((guard) => spellings.some((spelling) => spelling === guard || spelling.endsWith(`.${guard}`)))) return true;
-      for (const { from } of program.bindingOf(name)?.writes ?? []) if (from.is === "value") reached.add(from.node);
+      if (
+        guards.some((guard) =>
+          spellings.some((spelling) => spelling === guard || spelling.endsWith(`.${guard}`)),
+        )
+      )
+        return true;
+      for (const { from } of program.bindingOf(name)?.writes ?? [])
+        if (from.is === "value") reached.add(from.node);
     }
   }
   return false;
 }
 
-/** The middleware that this file puts in front of an endpoint: on its router, or where that router is mounted. */
+/**
+ * The middleware that this file puts in front of an endpoint: on its router, or where that router
+ * is mounted.
+ */
 function middlewareOf(program: Program, { owner, node, path = "" }: Endpoint): Node[] {
-  const reads = (owner && program.bindingOf(owner)?.reads) ?? (owner ? program.bindings.occurrencesOf(owner.text) : []);
+  const reads =
+    (owner && program.bindingOf(owner)?.reads) ??
+    (owner ? program.bindings.occurrencesOf(owner.text) : []);
   return reads.flatMap((read): Node[] => {
     const site = read.parent?.parent;
     const decorated = [site, site?.parent].find((one) => one?.kind === "decorator")?.parent;
-    if (decorated) return /^(?:before_request|middleware)$/.test(lastKey(read.parent?.text ?? "")) ? [decorated] : [];
+    if (decorated)
+      return /^(?:before_request|middleware)$/.test(lastKey(read.parent?.text ?? ""))
+        ? [decorated]
+        : [];
     const call = program.call(site);
     const method = call && program.method(call);
     if (!site || !call || !method || !ADDS_MIDDLEWARE.test(method.name)) return [];
@@ -45,14 +63,24 @@ function middlewareOf(program: Program, { owner, node, path = "" }: Endpoint): N
         }),
       ];
     const prefix = program.literal(argumentsOf(call)[0]);
-    const covers = typeof prefix !== "string" || !prefix.startsWith("/") || path.startsWith(prefix.replace(/\/?\*.*$/, ""));
-    const runsFirst = site.end <= node.start || method.name === "addHook" || program.dialect.family === "py";
-    return covers && runsFirst && method.name !== "route" && method.name !== "include_router" ? given : [];
+    const covers =
+      typeof prefix !== "string" ||
+      !prefix.startsWith("/") ||
+      path.startsWith(prefix.replace(/\/?\*.*$/, ""));
+    const runsFirst =
+      site.end <= node.start || method.name === "addHook" || program.dialect.family === "py";
+    return covers && runsFirst && method.name !== "route" && method.name !== "include_router"
+      ? given
+      : [];
   });
 }
 
 export function codeBefore(program: Program, endpoint: Endpoint): Node[] {
-  return [...endpoint.code, ...(endpoint.owner ? [endpoint.owner] : []), ...middlewareOf(program, endpoint)];
+  return [
+    ...endpoint.code,
+    ...(endpoint.owner ? [endpoint.owner] : []),
+    ...middlewareOf(program, endpoint),
+  ];
 }
 
 export const unguardedEndpoints: Detector = {
@@ -61,7 +89,10 @@ export const unguardedEndpoints: Detector = {
     if (globMatcher(auth.public)(program.path)) return [];
     const isPublic = globMatcher(auth.public.filter((glob) => glob !== "/"));
     return endpointsOf(program)
-      .filter(({ path }) => !path || !(path === "/" ? auth.public.includes(path) : isPublic(path.slice(1))))
+      .filter(
+        ({ path }) =>
+          !path || !(path === "/" ? auth.public.includes(path) : isPublic(path.slice(1))),
+      )
       .filter((endpoint) => !reachesGuard(program, codeBefore(program, endpoint), auth.guards))
       .map(
         ({ node, label }): Hit => ({

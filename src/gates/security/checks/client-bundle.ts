@@ -5,7 +5,12 @@ import { isServerSecretName } from "../../../secrets/names.ts";
 import { anyKind, type Node } from "../../../syntax/node.ts";
 import type { Check, Detector, Hit } from "../rule.ts";
 import { isEnvironment, variableReadBy } from "./environment.ts";
-import { isPublicName, isPublicSecretName, PUBLIC_PREFIX, publicSecretMessage } from "./public-names.ts";
+import {
+  isPublicName,
+  isPublicSecretName,
+  PUBLIC_PREFIX,
+  publicSecretMessage,
+} from "./public-names.ts";
 
 const SERVER_SECRET: Lens = {
   danger: "data",
@@ -26,12 +31,19 @@ const NAME_KINDS = [
 /** The value that is being given to the variable with this name, if any. */
 function valueGivenTo(program: Program, name: Node): Node | undefined {
   const { dialect } = program;
-  const holders = [name.parent, name.parent?.parent, name.parent?.parent?.parent].filter((node) => node !== undefined);
-  const given = holders.map((holder) => dialect.entry(holder)?.value ?? dialect.assignment(holder)?.value);
+  const holders = [name.parent, name.parent?.parent, name.parent?.parent?.parent].filter(
+    (node) => node !== undefined,
+  );
+  const given = holders.map(
+    (holder) => dialect.entry(holder)?.value ?? dialect.assignment(holder)?.value,
+  );
   return given.find((value) => value && value.start >= name.end);
 }
 
-/** `PUBLIC_` also begins ordinary constants, so it counts only as the name of an environment variable. */
+/**
+ * `PUBLIC_` also begins ordinary constants, so it counts only as the name of an environment
+ * variable.
+ */
 function namesVariable(program: Program, name: Node): boolean {
   const holders = [name, name.parent, name.parent?.parent, name.parent?.parent?.parent];
   return (
@@ -49,33 +61,56 @@ export const publicSecrets: Detector = {
       regex: `^${PUBLIC_PREFIX}[A-Za-z0-9_]+$`,
     });
     return names.flatMap((name): Hit[] => {
-      const isLaterUse = program.dialect.kinds.name.has(name.kind) && program.bindings.of(name)?.reads.includes(name);
-      if (isLaterUse || (name.text.startsWith("PUBLIC_") && !namesVariable(program, name))) return [];
+      const isLaterUse =
+        program.dialect.kinds.name.has(name.kind) &&
+        program.bindings.of(name)?.reads.includes(name);
+      if (isLaterUse || (name.text.startsWith("PUBLIC_") && !namesVariable(program, name)))
+        return [];
       const value = valueGivenTo(program, name);
-      const isSecret = isPublicSecretName(name.text) || (value && tracerFor(program, SERVER_SECRET).originOf(value));
+      const isSecret =
+        isPublicSecretName(name.text) ||
+        (value && tracerFor(program, SERVER_SECRET).originOf(value));
       const statement =
-        value && [name.parent, name.parent?.parent, name.parent?.parent?.parent].find((node) => node && node.end >= value.end);
+        value &&
+        [name.parent, name.parent?.parent, name.parent?.parent?.parent].find(
+          (node) => node && node.end >= value.end,
+        );
       // `NAME: process.env.NAME` is one fault, not two.
       const isRepeat = names.some(
-        (other) => other.end <= name.start && other.text === name.text && valueGivenTo(program, other)?.end === name.parent?.end,
+        (other) =>
+          other.end <= name.start &&
+          other.text === name.text &&
+          valueGivenTo(program, other)?.end === name.parent?.end,
       );
-      return isSecret && !isRepeat ? [{ node: statement ?? name, message: publicSecretMessage(name.text), code: name.text }] : [];
+      return isSecret && !isRepeat
+        ? [{ node: statement ?? name, message: publicSecretMessage(name.text), code: name.text }]
+        : [];
     });
   },
 };
 
 function isWholeEnvironment(program: Program, node: Node): boolean {
   const call = program.call(program.resolve(node));
-  const inner = call && program.nameOf(call.callee) === "JSON.stringify" ? call.args[0]?.value : node;
+  const inner =
+    call && program.nameOf(call.callee) === "JSON.stringify" ? call.args[0]?.value : node;
   if (!inner || !isEnvironment(program, inner)) return false;
   // Vite's loadEnv gives only the public variables, unless its prefix is empty.
   const loading = program.call(program.resolve(inner));
-  return loading ? program.literal(loading.args[2]?.value) === "" : program.nameOf(inner) === "process.env";
+  return loading
+    ? program.literal(loading.args[2]?.value) === ""
+    : program.nameOf(inner) === "process.env";
 }
 
 function definedSecrets(program: Program, values: Node | undefined, place: string): Hit[] {
   const expr = values && program.expr(program.resolve(values));
-  const entries = expr?.is === "record" ? expr.entries : expr?.is === "list" ? expr.items : values ? [{ value: values }] : [];
+  const entries =
+    expr?.is === "record"
+      ? expr.entries
+      : expr?.is === "list"
+        ? expr.items
+        : values
+          ? [{ value: values }]
+          : [];
   return entries.flatMap(({ value }) => {
     const listed = expr?.is === "list" ? String(program.literal(value)) : "";
     const secret = isWholeEnvironment(program, value)
@@ -84,7 +119,13 @@ function definedSecrets(program: Program, values: Node | undefined, place: strin
         ? `\`${listed}\``
         : tracerFor(program, SERVER_SECRET).originOf(value)?.label;
     return secret
-      ? [{ node: value, message: `${secret} is put into ${place}, which copies it into the browser's code`, code: secret }]
+      ? [
+          {
+            node: value,
+            message: `${secret} is put into ${place}, which copies it into the browser's code`,
+            code: secret,
+          },
+        ]
       : [];
   });
 }
@@ -94,12 +135,16 @@ const buildsForServer = (program: Program): boolean =>
 
 export const secretInDefine: Check = (site, program) => {
   if (buildsForServer(program)) return [];
-  if (site.call) return definedSecrets(program, site.call.args[0]?.value, "the bundler's definitions");
+  if (site.call)
+    return definedSecrets(program, site.call.args[0]?.value, "the bundler's definitions");
   const isNext = /(?:^|\/)next\.config\.\w+$/.test(program.path);
   if (site.name === "env" || site.name === "publicRuntimeConfig")
     return isNext ? definedSecrets(program, site.value, `Next's \`${site.name}\``) : [];
   if (site.name === "public")
-    return /(?:^|\/)nuxt\.config\.\w+$/.test(program.path) ? definedSecrets(program, site.value, "Nuxt's public config") : [];
-  const isBuildScript = /\.config\.\w+$/.test(program.path) || program.mentions(/vite|esbuild|tsup|Bun\.build/);
+    return /(?:^|\/)nuxt\.config\.\w+$/.test(program.path)
+      ? definedSecrets(program, site.value, "Nuxt's public config")
+      : [];
+  const isBuildScript =
+    /\.config\.\w+$/.test(program.path) || program.mentions(/vite|esbuild|tsup|Bun\.build/);
   return isBuildScript ? definedSecrets(program, site.value, "`define`") : [];
 };

@@ -2,7 +2,10 @@ import { tracerFor } from "../../../flow/tracer.ts";
 import type { Condition, Pick } from "../rule.ts";
 import { argumentsOf, isBuiltText } from "./values.ts";
 
-/** A timer's first argument is nearly always a function. It counts when it is plainly a string, or comes from outside. */
+/**
+ * A timer's first argument is nearly always a function. It counts when it is plainly a string, or
+ * comes from outside.
+ */
 export const isGivenString: Condition = ({ call }, program) => {
   const first = call?.args[0]?.value;
   if (!first) return false;
@@ -10,7 +13,9 @@ export const isGivenString: Condition = ({ call }, program) => {
     program.resolve(first),
     ...program.definitions(first).flatMap(({ from }) => (from.is === "value" ? [from.node] : [])),
   ];
-  const isTypedString = program.definitions(first).some(({ type }) => /^:\s*string$/.test(type?.text ?? ""));
+  const isTypedString = program
+    .definitions(first)
+    .some(({ type }) => /^:\s*string$/.test(type?.text ?? ""));
   if (isTypedString || values.some((value) => program.expr(value).is === "text")) return true;
   return tracerFor(program, "code").originOf(first)?.kind === "untrusted";
 };
@@ -21,12 +26,20 @@ export const pythonCode: Pick = ({ call }, program) =>
     .slice(0, 1)
     .flatMap((code) => {
       const compiling = program.call(program.resolve(code));
-      return compiling && program.nameOf(compiling.callee) === "compile" ? argumentsOf(compiling).slice(0, 1) : [code];
+      return compiling && program.nameOf(compiling.callee) === "compile"
+        ? argumentsOf(compiling).slice(0, 1)
+        : [code];
     });
 
-/** Jinja's own classes are how programs load their template files, so there the text must be built or come from outside. */
+/**
+ * Jinja's own classes are how programs load their template files, so there the text must be built
+ * or come from outside.
+ */
 export const templateIsCode: Condition = ({ call, name }, program) => {
   const source = call && program.argument(call, 0, "source");
   if (!source || name.endsWith("render_template_string")) return true;
-  return isBuiltText(program, source) || (tracerFor(program, "code").originOf(source)?.kind ?? "dynamic") !== "dynamic";
+  return (
+    isBuiltText(program, source) ||
+    (tracerFor(program, "code").originOf(source)?.kind ?? "dynamic") !== "dynamic"
+  );
 };

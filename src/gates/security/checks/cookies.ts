@@ -17,21 +17,37 @@ function isAuthName(name: string): boolean {
 }
 
 const hit = (node: Node, name: string): Hit[] => [
-  { node, message: `scripts can read the cookie \`${name}\`, which lacks \`HttpOnly\``, code: name },
+  {
+    node,
+    message: `scripts can read the cookie \`${name}\`, which lacks \`HttpOnly\``,
+    code: name,
+  },
 ];
 
 /** Whether all of the options are in sight, so that a missing one is known to be missing. */
 function showsAllOptions(program: Program, call: Call, options: Node | undefined): boolean {
   const isWhole = (value: Node, depth: number): boolean => {
     const expr = program.expr(program.resolve(value));
-    return expr.is === "record" && depth < 4 && expr.entries.every((entry) => !entry.spread || isWhole(entry.value, depth + 1));
+    return (
+      expr.is === "record" &&
+      depth < 4 &&
+      expr.entries.every((entry) => !entry.spread || isWhole(entry.value, depth + 1))
+    );
   };
-  return !call.args.some(({ spread }) => spread) && (program.dialect.family === "py" || !options || isWhole(options, 0));
+  return (
+    !call.args.some(({ spread }) => spread) &&
+    (program.dialect.family === "py" || !options || isWhole(options, 0))
+  );
 }
 
 function defaultsToHttpOnly({ name }: Site, program: Program): boolean {
-  const isSvelteKit = /(?:^|\/)(?:\+[\w.]+|hooks\.server\.\w+)$/.test(program.path) || program.mentions(/@sveltejs\/kit|\$types/);
-  return isSvelteKit || (/^(?:\$context|\?\.ctx)\.cookies\.set$/.test(name) && !program.mentions(/astro/));
+  const isSvelteKit =
+    /(?:^|\/)(?:\+[\w.]+|hooks\.server\.\w+)$/.test(program.path) ||
+    program.mentions(/@sveltejs\/kit|\$types/);
+  return (
+    isSvelteKit ||
+    (/^(?:\$context|\?\.ctx)\.cookies\.set$/.test(name) && !program.mentions(/astro/))
+  );
 }
 
 export const readableCookie: Check = (site, program) => {
@@ -39,20 +55,30 @@ export const readableCookie: Check = (site, program) => {
   if (!call) return [];
   const given = argumentsOf(call);
   // Hono and h3 take their context first.
-  const [first, second, ...rest] = /^(?:hono\/cookie\.|h3\.|nookies\.)?set(?:Signed)?Cookie$/.test(site.name)
+  const [first, second, ...rest] = /^(?:hono\/cookie\.|h3\.|nookies\.)?set(?:Signed)?Cookie$/.test(
+    site.name,
+  )
     ? given.slice(1)
     : given;
   const inObject = isRecord(program, first);
-  const name = inObject ? program.option(call, "name") : (first ?? program.argument(call, "key", "name"));
+  const name = inObject
+    ? program.option(call, "name")
+    : (first ?? program.argument(call, "key", "name"));
   const value = inObject || !second ? program.option(call, "value") : second;
   if (!name || !value) return [];
   const label = String(program.literal(name) ?? name.text);
-  const lifetime = program.option(call, "maxAge") ?? program.option(call, "max_age") ?? program.option(call, "expires");
-  const clears = /^(?:0|-\d+|new Date\(0\))$/.test(lifetime?.text ?? "") || program.literal(value) !== undefined;
+  const lifetime =
+    program.option(call, "maxAge") ??
+    program.option(call, "max_age") ??
+    program.option(call, "expires");
+  const clears =
+    /^(?:0|-\d+|new Date\(0\))$/.test(lifetime?.text ?? "") || program.literal(value) !== undefined;
   if (!isAuthName(label) || clears) return [];
 
   const setting = program.option(call, "httpOnly") ?? program.option(call, "httponly");
-  const isOffByDefault = !defaultsToHttpOnly(site, program) && showsAllOptions(program, call, inObject ? first : rest.at(-1));
+  const isOffByDefault =
+    !defaultsToHttpOnly(site, program) &&
+    showsAllOptions(program, call, inObject ? first : rest.at(-1));
   return (setting ? program.literal(setting) === false : isOffByDefault) ? hit(node, label) : [];
 };
 
@@ -63,7 +89,9 @@ export const readableCookieText: Check = ({ call, value, node }, program) => {
   return itemsOf(program, value ?? content).flatMap((item) => {
     const text = program.knownText(item);
     const [, name = "", attributes = ""] = /^([\w.-]+)=\0[^;]*(.*)$/s.exec(text) ?? [];
-    const mayBeSafe = /httponly|max-age=(?:0|-)|1970/i.test(attributes) || attributes.replace(/=\0/g, "").includes(HOLE);
+    const mayBeSafe =
+      /httponly|max-age=(?:0|-)|1970/i.test(attributes) ||
+      attributes.replace(/=\0/g, "").includes(HOLE);
     return isAuthName(name) && !mayBeSafe ? hit(node, name) : [];
   });
 };
@@ -79,5 +107,8 @@ export const inSessionOptions: Condition = ({ node }, program) => {
           .map(({ text }) => text),
       ]
     : [];
-  return names.some((name) => /session(?:storage|options)?$/i.test(name)) && !/cookie$|\.set$/i.test(names[0] ?? "");
+  return (
+    names.some((name) => /session(?:storage|options)?$/i.test(name)) &&
+    !/cookie$|\.set$/i.test(names[0] ?? "")
+  );
 };

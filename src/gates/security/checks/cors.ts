@@ -7,19 +7,27 @@ import { argumentsOf, callWithEntry, itemsOf, siblingOf } from "./values.ts";
 
 const MATCHES_ALL = /^(?:\*|\^?(?:https\??:\\?\/\\?\/)?\.[*+]\$?)$/;
 
-/** A callback that approves every origin: it has no test, and answers with true or with the origin itself. */
+/**
+ * A callback that approves every origin: it has no test, and answers with true or with the origin
+ * itself.
+ */
 function approvesAll(program: Program, fn: Node): boolean {
-  const tests = fn.findAll(anyKind(program.dialect.kinds.branch)).filter(({ kind }) => kind !== "binary_expression");
+  const tests = fn
+    .findAll(anyKind(program.dialect.kinds.branch))
+    .filter(({ kind }) => kind !== "binary_expression");
   const isYes = (value: Node | undefined): boolean => {
     const expr = value && program.expr(value);
     const first = expr?.is === "operation" && expr.operator === "or" ? expr.operands[0] : value;
     return (
       !!first &&
       (program.literal(first) === true ||
-        (program.bindingOf(first)?.scope === fn && program.definitions(first)[0]?.from.is === "parameter"))
+        (program.bindingOf(first)?.scope === fn &&
+          program.definitions(first)[0]?.from.is === "parameter"))
     );
   };
-  const callbacks = fn.findAll({ kind: "call_expression" }).flatMap((node) => program.call(node) ?? []);
+  const callbacks = fn
+    .findAll({ kind: "call_expression" })
+    .flatMap((node) => program.call(node) ?? []);
   const answers = [
     ...program.resultsOf(fn),
     ...callbacks.filter(({ callee }) => isYes(callee)).map((call) => argumentsOf(call)[1]),
@@ -32,21 +40,28 @@ function isAnyOrigin(program: Program, value: Node): boolean {
     const expr = program.expr(program.resolve(item));
     if (expr.is === "function") return approvesAll(program, program.resolve(item));
     if (expr.is === "literal") return expr.value === true || MATCHES_ALL.test(String(expr.value));
-    return expr.is === "regex" ? MATCHES_ALL.test(expr.source) : tracerFor(program, "host").originOf(item)?.kind === "untrusted";
+    return expr.is === "regex"
+      ? MATCHES_ALL.test(expr.source)
+      : tracerFor(program, "host").originOf(item)?.kind === "untrusted";
   });
 }
 
 const ORIGIN_KEYS = ["origin", "origins", "allow_origins", "allow_origin_regex"];
 
 export const allowsAnyOrigin: Condition = ({ form, node, name }, program) => {
-  if (form === "assign") return program.mentions(/^CORS_(?:ALLOW_ALL_ORIGINS|ORIGIN_ALLOW_ALL)\s*=\s*True/m);
+  if (form === "assign")
+    return program.mentions(/^CORS_(?:ALLOW_ALL_ORIGINS|ORIGIN_ALLOW_ALL)\s*=\s*True/m);
   const perResource = siblingOf(program, node, "resources")?.findAll({ kind: "pair" }) ?? [];
-  const nested = perResource.flatMap((pair) => (program.dialect.entry(pair)?.key === "origins" ? pair.children.slice(1) : []));
+  const nested = perResource.flatMap((pair) =>
+    program.dialect.entry(pair)?.key === "origins" ? pair.children.slice(1) : [],
+  );
   const origins = [...ORIGIN_KEYS.flatMap((key) => siblingOf(program, node, key) ?? []), ...nested];
   if (origins.length > 0) return origins.some((origin) => isAnyOrigin(program, origin));
   // With no list, Flask-CORS and the cors package allow every origin.
   const host = callWithEntry(program, node);
-  const isComplete = !node.parent?.children.some(({ kind }) => /splat|spread/.test(kind)) && !program.mentions(/CORS_ORIGINS/);
+  const isComplete =
+    !node.parent?.children.some(({ kind }) => /splat|spread/.test(kind)) &&
+    !program.mentions(/CORS_ORIGINS/);
   return (
     isComplete &&
     name !== "allow_credentials" &&
@@ -55,14 +70,19 @@ export const allowsAnyOrigin: Condition = ({ form, node, name }, program) => {
   );
 };
 
-/** The value that goes with a header's name: in a call, an object, an assignment, or a `{ key, value }` pair. */
+/**
+ * The value that goes with a header's name: in a call, an object, an assignment, or a `{ key, value
+ * }` pair.
+ */
 function headerValue(program: Program, name: Node): Node | undefined {
   const { dialect } = program;
   const holder = name.parent as Node;
   const entry = dialect.entry(holder);
   if (entry) return entry.value === name ? siblingOf(program, holder, "value") : entry.value;
   const assigned = holder.parent && dialect.assignment(holder.parent);
-  return assigned?.target === holder ? assigned.value : argumentsOf(callTaking(program, name)?.call)[1];
+  return assigned?.target === holder
+    ? assigned.value
+    : argumentsOf(callTaking(program, name)?.call)[1];
 }
 
 export const corsHeaders: Detector = {
@@ -70,15 +90,29 @@ export const corsHeaders: Detector = {
   find(program) {
     const { kinds } = program.dialect;
     const headers = (word: string): { name: Node; value: Node }[] =>
-      program.root.findAll({ ...anyKind(kinds.string), regex: `(?i)^.access-control-allow-${word}.$` }).flatMap((name) => {
-        const value = headerValue(program, name);
-        return value ? [{ name, value }] : [];
-      });
-    const allowing = headers("credentials").filter(({ value }) => String(program.literal(value)) === "true");
+      program.root
+        .findAll({ ...anyKind(kinds.string), regex: `(?i)^.access-control-allow-${word}.$` })
+        .flatMap((name) => {
+          const value = headerValue(program, name);
+          return value ? [{ name, value }] : [];
+        });
+    const allowing = headers("credentials").filter(
+      ({ value }) => String(program.literal(value)) === "true",
+    );
     const scopes = new Set(allowing.map(({ name }) => name.closest(kinds.function)));
     return headers("origin")
-      .filter(({ name }) => !/allow/i.test(name.closest(kinds.branch)?.field("condition")?.text ?? ""))
-      .filter(({ name, value }) => scopes.has(name.closest(kinds.function)) && isAnyOrigin(program, value))
-      .map(({ name }): Hit => ({ node: name, message: "any origin is allowed together with credentials" }));
+      .filter(
+        ({ name }) => !/allow/i.test(name.closest(kinds.branch)?.field("condition")?.text ?? ""),
+      )
+      .filter(
+        ({ name, value }) =>
+          scopes.has(name.closest(kinds.function)) && isAnyOrigin(program, value),
+      )
+      .map(
+        ({ name }): Hit => ({
+          node: name,
+          message: "any origin is allowed together with credentials",
+        }),
+      );
   },
 };

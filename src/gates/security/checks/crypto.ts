@@ -7,7 +7,8 @@ import type { Node } from "../../../syntax/node.ts";
 import type { Check, Site } from "../rule.ts";
 import { argumentsOf, surroundingCode } from "./values.ts";
 
-const PASSWORD_NAME = /(?:^| )(?:password|passwd|pwd|pass|pw|passphrase)(?: (?:bytes|text|plain|input|\d))?$/;
+const PASSWORD_NAME =
+  /(?:^| )(?:password|passwd|pwd|pass|pw|passphrase)(?: (?:bytes|text|plain|input|\d))?$/;
 const ALREADY_HASHED = /\b(?:hash|hashed|encoded|encrypted|first|second|render)\b/;
 /** A slow hash follows, or a protocol fixes the algorithm. */
 const HAS_A_REASON = /bcrypt|scrypt|argon|pbkdf2|pwned|hibp|breach|\brealm\b|scramble/i;
@@ -15,28 +16,46 @@ const HAS_A_REASON = /bcrypt|scrypt|argon|pbkdf2|pwned|hibp|breach|\brealm\b|scr
 function namesOf(program: Program, node: Node): string[] {
   const expr = program.expr(node);
   if (expr.is === "member") return [expr.key];
-  if (expr.is === "call") return program.method(expr)?.name === "get" ? [String(program.literal(argumentsOf(expr)[0]))] : [];
+  if (expr.is === "call")
+    return program.method(expr)?.name === "get"
+      ? [String(program.literal(argumentsOf(expr)[0]))]
+      : [];
   const from = expr.is === "name" ? program.definitions(node)[0]?.from : undefined;
-  return expr.is === "name" ? [expr.name, ...(from && from.is !== "unknown" ? from.path.slice(-1) : [])] : [];
+  return expr.is === "name"
+    ? [expr.name, ...(from && from.is !== "unknown" ? from.path.slice(-1) : [])]
+    : [];
 }
 
 const PASSWORD: Lens = {
   danger: "data",
   seek: (program, node) =>
-    namesOf(program, node).find((name) => PASSWORD_NAME.test(wordsOf(name)) && !ALREADY_HASHED.test(wordsOf(name))),
+    namesOf(program, node).find(
+      (name) => PASSWORD_NAME.test(wordsOf(name)) && !ALREADY_HASHED.test(wordsOf(name)),
+    ),
 };
 
 export const hashedPassword: Check = ({ call, node }, program) => {
-  if (HAS_A_REASON.test(surroundingCode(program, node)) || program.mentions(/pwnedpasswords|\bqop\b/)) return [];
+  if (
+    HAS_A_REASON.test(surroundingCode(program, node)) ||
+    program.mentions(/pwnedpasswords|\bqop\b/)
+  )
+    return [];
   const password = argumentsOf(call)
     .map((value) => tracerFor(program, PASSWORD).originOf(value))
     .find(Boolean);
   return password
-    ? [{ node, message: `\`${password.label}\` goes through a fast hash, which is no password hash`, code: "fast hash" }]
+    ? [
+        {
+          node,
+          message: `\`${password.label}\` goes through a fast hash, which is no password hash`,
+          code: "fast hash",
+        },
+      ]
     : [];
 };
 
-const BROKEN = /(?:^|[-._])(?:ecb|des3?|des-ede3?|3des|tripledes|a?rc4|a?rc2|bf|blowfish)(?:$|[-._])/i;
+const BROKEN =
+  /(?:^|[-._])(?:ecb|des3?|des-ede3?|3des|tripledes|a?rc4|a?rc2|bf|blowfish)(?:$|[-._])/i;
 const MAKES_BYTES =
   /^(?:Buffer\.(?:from|alloc)|Uint8Array|bytes|bytearray|bytes\.fromhex|base64\.b64decode|TextEncoder\(\)\.encode)$|\.enc\.\w+\.parse$/;
 
@@ -46,7 +65,8 @@ function isFixed(program: Program, value: Node, depth = 0): boolean {
     ?.reads.some((read) => /random/i.test(callTaking(program, read)?.call.callee.text ?? ""));
   if (isFilled || depth > 4) return false;
   const expr = program.expr(program.resolve(value));
-  const fixed = (nodes: Node[]): boolean => nodes.length > 0 && nodes.every((node) => isFixed(program, node, depth + 1));
+  const fixed = (nodes: Node[]): boolean =>
+    nodes.length > 0 && nodes.every((node) => isFixed(program, node, depth + 1));
   if (expr.is === "literal") return expr.value !== null;
   if (expr.is === "choice") return fixed(expr.options);
   if (expr.is === "list") return fixed(expr.items.map((item) => item.value));
@@ -73,6 +93,12 @@ export const weakCipher: Check = (site, program) => {
   if (label) return [{ node, message: `${label} is broken as a way to encrypt`, code: label }];
   const iv = ivOf(site, program);
   return iv && isFixed(program, iv)
-    ? [{ node, message: "the IV is a constant, so equal messages encrypt alike", code: "constant IV" }]
+    ? [
+        {
+          node,
+          message: "the IV is a constant, so equal messages encrypt alike",
+          code: "constant IV",
+        },
+      ]
     : [];
 };

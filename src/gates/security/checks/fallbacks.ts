@@ -26,7 +26,9 @@ type Fallback = [variable: string | undefined, fallback: Node | undefined];
 function ofPattern(program: Program, node: Node): Fallback[] {
   const source = node.parent?.parent?.field("value");
   const defaulted = node.kind === "pair_pattern" ? node.field("value") : node;
-  return source && isEnvironment(program, source) ? [[node.children[0]?.text, defaulted?.field("right")]] : [];
+  return source && isEnvironment(program, source)
+    ? [[node.children[0]?.text, defaulted?.field("right")]]
+    : [];
 }
 
 /** A field of a pydantic settings class, which is read from the environment under its own name. */
@@ -41,8 +43,15 @@ function ofSettingsField(program: Program, node: Node): Fallback[] {
 /** `NAME: z.string().default("default")` in a schema of the environment. */
 function ofSchemaEntry(program: Program, node: Node): Fallback[] {
   const { key = "", value } = program.dialect.entry(node) ?? {};
-  for (let call = program.call(value); call && /^[A-Z\d_]+$/.test(key); call = program.call(program.method(call)?.receiver)) {
-    const given = program.method(call)?.name === "default" ? argumentsOf(call)[0] : program.option(call, "default");
+  for (
+    let call = program.call(value);
+    call && /^[A-Z\d_]+$/.test(key);
+    call = program.call(program.method(call)?.receiver)
+  ) {
+    const given =
+      program.method(call)?.name === "default"
+        ? argumentsOf(call)[0]
+        : program.option(call, "default");
     if (given) return [[key, given]];
   }
   return [];
@@ -58,12 +67,23 @@ function fallbacksAt(program: Program, node: Node): Fallback[] {
     const asked = /^(?:get|read|load|optional)?_?env(?:_?(?:var|str|or))?$/i.test(expr.callee.text)
       ? program.literal(argumentsOf(expr)[0])
       : undefined;
-    return [[typeof asked === "string" ? asked : variableReadBy(program, node), program.argument(expr, 1, "default")]];
+    return [
+      [
+        typeof asked === "string" ? asked : variableReadBy(program, node),
+        program.argument(expr, 1, "default"),
+      ],
+    ];
   }
-  const sides = expr.is === "choice" ? expr.options : expr.is === "operation" && expr.operator === "or" ? expr.operands : [];
+  const sides =
+    expr.is === "choice"
+      ? expr.options
+      : expr.is === "operation" && expr.operator === "or"
+        ? expr.operands
+        : [];
   const variableIn = (side: Node): string | undefined => {
     const inner = program.expr(side);
-    if (inner.is === "operation" && inner.operator === "or") return inner.operands.map(variableIn).find(Boolean);
+    if (inner.is === "operation" && inner.operator === "or")
+      return inner.operands.map(variableIn).find(Boolean);
     return variableReadBy(program, side) ?? variableReadBy(program, program.resolve(side));
   };
   const [first, second] = sides;
@@ -83,8 +103,12 @@ export const secretFallbacks: Detector = {
       .findAll({ ...anyKind(HOLDERS[program.dialect.family]), regex: `(?i)${SECRET_WORD}` })
       .flatMap((node) => fallbacksAt(program, node))
       .flatMap(([variable, fallback]): Hit[] => {
-        const value = variable && isSecretName(variable) && !isPublicName(variable) ? program.literal(fallback) : undefined;
-        if (!fallback || typeof value !== "string" || /^\s*$|^(?:true|false|0|1)$/i.test(value)) return [];
+        const value =
+          variable && isSecretName(variable) && !isPublicName(variable)
+            ? program.literal(fallback)
+            : undefined;
+        if (!fallback || typeof value !== "string" || /^\s*$|^(?:true|false|0|1)$/i.test(value))
+          return [];
         return [
           {
             node: program.resolve(fallback),

@@ -10,21 +10,29 @@ const OTHER_TYPE =
 
 function isRendered(program: Program, value: Node): boolean {
   const call = program.call(program.resolve(value));
-  return call !== undefined && /^(?:marked|markdown|snarkdown|mistune)/.test(program.nameOf(call.callee));
+  return (
+    call !== undefined && /^(?:marked|markdown|snarkdown|mistune)/.test(program.nameOf(call.callee))
+  );
 }
 
 export function looksLikeHtml(program: Program, value: Node | undefined): boolean {
   return holdsText(program, value, MARKUP) || (value !== undefined && isRendered(program, value));
 }
 
-/** Express sends any string as HTML unless told otherwise. Other servers need the content type, or markup for a browser to sniff. */
+/**
+ * Express sends any string as HTML unless told otherwise. Other servers need the content type, or
+ * markup for a browser to sniff.
+ */
 export const sendsHtml: Condition = ({ node, call, value, name }, program) => {
   const body = value ?? (call && program.argument(call, 0, "content"));
   const around = surroundingCode(program, node);
   const saysHtml = /text\/html|\.type\(\s*["']html["']/.test(around);
   if (OTHER_TYPE.test(program.codeOf(node)) || (OTHER_TYPE.test(around) && !saysHtml)) return false;
   if (looksLikeHtml(program, body)) return true;
-  return isBuiltText(program, body) && (saysHtml || (name.endsWith(".send") && !program.mentions(/fastify/)));
+  return (
+    isBuiltText(program, body) &&
+    (saysHtml || (name.endsWith(".send") && !program.mentions(/fastify/)))
+  );
 };
 
 export const declaresHtml: Condition = ({ call }, program) =>
@@ -33,7 +41,9 @@ export const declaresHtml: Condition = ({ call }, program) =>
 function holdsContentType(program: Program, options: Node | undefined): boolean {
   if (!options) return false;
   const headers = program.partOf(options, ["headers"]);
-  const spread = (headers ?? options).findAll(anyKind(program.dialect.kinds.name)).map((name) => program.resolve(name));
+  const spread = (headers ?? options)
+    .findAll(anyKind(program.dialect.kinds.name))
+    .map((name) => program.resolve(name));
   return [options, headers, ...spread].some((node) => node && /text\/html/.test(node.text));
 }
 
@@ -52,7 +62,11 @@ export const insertsMarkupWithJquery: Condition = (site, program) =>
 
 function isString(program: Program, value: Node | undefined): boolean {
   const expr = value && program.expr(program.resolve(value));
-  return expr?.is === "text" || expr?.is === "name" || (expr?.is === "call" && !JQUERY.test(`${program.nameOf(expr.callee)}(`));
+  return (
+    expr?.is === "text" ||
+    expr?.is === "name" ||
+    (expr?.is === "call" && !JQUERY.test(`${program.nameOf(expr.callee)}(`))
+  );
 }
 
 export const isJsxAttribute: Condition = ({ node }) => node.kind === "jsx_attribute";
@@ -60,17 +74,24 @@ export const isJsxAttribute: Condition = ({ node }) => node.kind === "jsx_attrib
 /** As a key of `Object.assign(element, …)` or of the props of `createElement` and `h`. */
 export const isElementProperty: Condition = ({ node }, program) => {
   const host = program.call(node.parent?.parent?.parent);
-  return node.kind === "jsx_attribute" || /(?:^|\.)(?:assign|h|createElement|_?jsxs?)$/.test(host?.callee.text ?? "");
+  return (
+    node.kind === "jsx_attribute" ||
+    /(?:^|\.)(?:assign|h|createElement|_?jsxs?)$/.test(host?.callee.text ?? "")
+  );
 };
 
-export const setsSrcdoc: Condition = ({ call }, program) => program.literal(call?.args[0]?.value) === "srcdoc";
+export const setsSrcdoc: Condition = ({ call }, program) =>
+  program.literal(call?.args[0]?.value) === "srcdoc";
 
-/** Markup in a detached textarea is only ever text, which makes it the usual way to decode entities. */
+/**
+ * Markup in a detached textarea is only ever text, which makes it the usual way to decode entities.
+ */
 export const isLiveElement: Condition = ({ head }, program) => {
   const target = program.expr(head);
   const made = target.is === "member" ? program.call(program.resolve(target.object)) : undefined;
   return !(
-    made?.callee.text.endsWith("createElement") && /^(?:textarea|style)$/.test(String(program.literal(made.args[0]?.value)))
+    made?.callee.text.endsWith("createElement") &&
+    /^(?:textarea|style)$/.test(String(program.literal(made.args[0]?.value)))
   );
 };
 
@@ -78,30 +99,47 @@ export const isLiveElement: Condition = ({ head }, program) => {
 export const defaultsToHtml: Condition = ({ node, call }, program) => {
   const body = call && program.argument(call, 0, "content", "response");
   const type = call && program.argument(call, "content_type", "mimetype");
-  if (type ? !/html/.test(program.knownText(type)) : OTHER_TYPE.test(surroundingCode(program, node))) return false;
-  return looksLikeHtml(program, body) || isBuiltText(program, body) || isTextOfRequest(program, body);
+  if (
+    type ? !/html/.test(program.knownText(type)) : OTHER_TYPE.test(surroundingCode(program, node))
+  )
+    return false;
+  return (
+    looksLikeHtml(program, body) || isBuiltText(program, body) || isTextOfRequest(program, body)
+  );
 };
 
 function isTextOfRequest(program: Program, value: Node | undefined): boolean {
-  return value !== undefined && /^(?:\$|flask\.)request\.(?:args|form|values|GET|POST)\.[^.]+$/.test(program.nameOf(value));
+  return (
+    value !== undefined &&
+    /^(?:\$|flask\.)request\.(?:args|form|values|GET|POST)\.[^.]+$/.test(program.nameOf(value))
+  );
 }
 
 /** What a Flask route returns as a string, or a FastAPI route whose response class is HTML. */
 export const returnedPages: Pick = ({ node }, program) => {
-  const fn = node.parent?.kind === "decorator" ? node.parent.parent?.field("definition") : undefined;
+  const fn =
+    node.parent?.kind === "decorator" ? node.parent.parent?.field("definition") : undefined;
   if (!fn || routeOf(program, fn)?.decorator !== node) return [];
   const isHtml = node.text.includes("HTMLResponse");
   if (!isHtml && !program.mentions(/\b(?:flask|quart|bottle)\b/)) return [];
   return program
     .resultsOf(fn)
     .filter((result) => !OTHER_TYPE.test(program.codeOf(result)))
-    .map((result) => (/^(?:expression_list|tuple)$/.test(result.kind) ? (result.children[0] ?? result) : result))
+    .map((result) =>
+      /^(?:expression_list|tuple)$/.test(result.kind) ? (result.children[0] ?? result) : result,
+    )
     .filter((body) => program.expr(program.resolve(body)).is !== "list")
-    .filter((body) => looksLikeHtml(program, body) || isBuiltText(program, body) || isTextOfRequest(program, body));
+    .filter(
+      (body) =>
+        looksLikeHtml(program, body) ||
+        isBuiltText(program, body) ||
+        isTextOfRequest(program, body),
+    );
 };
 
 /** `Markup` is also the name of a type, and of other libraries' classes. */
-export const marksNewText: Condition = ({ name }) => /^(?:markupsafe|flask|jinja2|quart|django)\b/.test(name);
+export const marksNewText: Condition = ({ name }) =>
+  /^(?:markupsafe|flask|jinja2|quart|django)\b/.test(name);
 
 export const allowsHtml: Condition = ({ call }, program) =>
   !!call && program.literal(program.option(call, "unsafe_allow_html")) === true;
@@ -109,5 +147,7 @@ export const allowsHtml: Condition = ({ call }, program) =>
 /** Fastify sends what a handler returns, under the type that the handler has set. */
 export const returnedHtml: Pick = ({ node }, program) => {
   const fn = node.closest(program.dialect.kinds.function);
-  return fn && node.text.includes("text/html") ? program.resultsOf(fn).filter((body) => looksLikeHtml(program, body)) : [];
+  return fn && node.text.includes("text/html")
+    ? program.resultsOf(fn).filter((body) => looksLikeHtml(program, body))
+    : [];
 };

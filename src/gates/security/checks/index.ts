@@ -73,4 +73,10 @@ export const CHECKS: Record<string, Check> = {
   "readable-cookie-text": cookies.readableCookieText,
 };
 
-export const DETECTORS: Detector[] = [publicSecrets, secretFallbacks, predictableSecrets, corsHeaders, unguardedEndpoints];
+export const DETECTORS: Detector[] = [
+  publicSecrets,
+  secretFallbacks,
+  predictableSecrets,
+  corsHeaders,
+  unguardedEndpoints,
+];

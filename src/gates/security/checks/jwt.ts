@@ -4,13 +4,20 @@ import type { Node } from "../../../syntax/node.ts";
 import type { Condition, Pick } from "../rule.ts";
 import { argumentsOf, isBrowserCode, itemsOf, surroundingCode } from "./values.ts";
 
-const VERIFIES = /\b(?:\w*[vV]erify(?!_signature|_exp)\w*|validate_?[tT]oken|compare_digest|timingSafeEqual)\(/;
+const VERIFIES =
+  /\b(?:\w*[vV]erify(?!_signature|_exp)\w*|validate_?[tT]oken|compare_digest|timingSafeEqual)\(/;
 const AUTH_MIDDLEWARE = /auth|verify|jwt|guard|protect|require(?:User|Login|Session)/i;
 
 /** In Python, `decode` with a key and algorithms is the call that verifies. */
 function verifiesByDecoding(scope: Node): boolean {
-  const decodes = scope.findAll({ kind: "call", has: { field: "function", regex: "(^|\\.)decode$" } });
-  return decodes.some(({ text }) => /algorithms/.test(text) && !/verify(?:_signature)?["']?\s*[:=]\s*False/.test(text));
+  const decodes = scope.findAll({
+    kind: "call",
+    has: { field: "function", regex: "(^|\\.)decode$" },
+  });
+  return decodes.some(
+    ({ text }) =>
+      /algorithms/.test(text) && !/verify(?:_signature)?["']?\s*[:=]\s*False/.test(text),
+  );
 }
 
 function isVerifiedNear(program: Program, node: Node): boolean {
@@ -22,11 +29,15 @@ function isVerifiedNear(program: Program, node: Node): boolean {
   return usesOfFunction(program, fn).some((use) => {
     if (use.as === "callee") return verifies(use.site.closest(kinds.function) ?? use.site);
     const earlier = use.as === "argument" ? argumentsOf(use.call).slice(1, use.index) : [];
-    return earlier.some((middleware) => AUTH_MIDDLEWARE.test(middleware.text) || verifies(program.resolve(middleware)));
+    return earlier.some(
+      (middleware) =>
+        AUTH_MIDDLEWARE.test(middleware.text) || verifies(program.resolve(middleware)),
+    );
   });
 }
 
-export const neverVerified: Condition = ({ node }, program) => !isBrowserCode(program) && !isVerifiedNear(program, node);
+export const neverVerified: Condition = ({ node }, program) =>
+  !isBrowserCode(program) && !isVerifiedNear(program, node);
 
 /** For `JSON.parse(atob(token.split(".")[1]))` and its relatives: the token. */
 export const tokenSplitByHand: Pick = (site, program) => {
@@ -34,9 +45,12 @@ export const tokenSplitByHand: Pick = (site, program) => {
   if (!token || program.literal(argumentsOf(site.call)[0]) !== ".") return [];
   const around = surroundingCode(program, site.node);
   const decodesClaims =
-    /atob|base64|b64decode/.test(around) && /JSON\.parse|json\.loads/.test(around) && /token|jwt|bearer/i.test(around);
+    /atob|base64|b64decode/.test(around) &&
+    /JSON\.parse|json\.loads/.test(around) &&
+    /token|jwt|bearer/i.test(around);
   return decodesClaims && neverVerified(site, program) ? [token] : [];
 };
 
 export const namesNone: Condition = ({ value }, program) =>
-  program.mentions(/jwt|jose|jsonwebtoken/i) && itemsOf(program, value).some((item) => /^none$/i.test(program.knownText(item)));
+  program.mentions(/jwt|jose|jsonwebtoken/i) &&
+  itemsOf(program, value).some((item) => /^none$/i.test(program.knownText(item)));

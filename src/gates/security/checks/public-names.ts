@@ -2,8 +2,12 @@ import type { Finding } from "../../../model/finding.ts";
 import { isServerSecretName } from "../../../secrets/names.ts";
 import { findingOf, type SourceFile } from "../../findings.ts";
 
-/** Bundlers copy every environment variable with one of these prefixes into the code that browsers download. */
-export const PUBLIC_PREFIX = "(?:NEXT_PUBLIC|VITE|REACT_APP|EXPO_PUBLIC|NUXT_PUBLIC|GATSBY|VUE_APP|PUBLIC)_";
+/**
+ * Bundlers copy every environment variable with one of these prefixes into the code that browsers
+ * download.
+ */
+export const PUBLIC_PREFIX =
+  "(?:NEXT_PUBLIC|VITE|REACT_APP|EXPO_PUBLIC|NUXT_PUBLIC|GATSBY|VUE_APP|PUBLIC)_";
 const PUBLIC_NAME = new RegExp(`^${PUBLIC_PREFIX}(\\w+)$`);
 
 export const isPublicName = (name: string): boolean => PUBLIC_NAME.test(name);
@@ -28,6 +32,13 @@ export function scanEnvFile(file: SourceFile): Finding[] {
     );
     if (!isPublicSecretName(name) && !(isPublicName(name) && copiesSecret)) return [];
     const span = { start: match.index + indent.length, end: match.index + line.length };
-    return [findingOf(file, { rule: "secret-in-client-bundle", span, message: publicSecretMessage(name), code: name })];
+    return [
+      findingOf(file, {
+        rule: "secret-in-client-bundle",
+        span,
+        message: publicSecretMessage(name),
+        code: name,
+      }),
+    ];
   });
 }

@@ -5,5 +5,7 @@ export const lacksSafeLoader: Condition = ({ call }, program) => {
   if (!loader) return true;
   const bases = program.resolve(loader).field("superclasses")?.children ?? [];
   // A loader that this file does not show is given the benefit of the doubt.
-  return [loader, ...bases].some((one) => /^yaml\.(?:\w+\.)?C?(?:Unsafe|Full)?Loader$/.test(program.nameOf(one)));
+  return [loader, ...bases].some((one) =>
+    /^yaml\.(?:\w+\.)?C?(?:Unsafe|Full)?Loader$/.test(program.nameOf(one)),
+  );
 };

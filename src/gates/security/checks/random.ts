@@ -9,14 +9,21 @@ import { argumentsOf, surroundingCode } from "./values.ts";
 
 const PREDICTABLE: Lens = {
   danger: "data",
-  survives: /(?:^|\.)(?:floor|ceil|round|trunc|parseInt|Number|int|hex|chr|fromCharCode|charAt|update|md5|sha\d+|UUID)$/,
+  survives:
+    /(?:^|\.)(?:floor|ceil|round|trunc|parseInt|Number|int|hex|chr|fromCharCode|charAt|update|md5|sha\d+|UUID)$/,
   seek(program, node) {
     const call = program.call(node);
     const name = call ? program.nameOf(call.callee) : "";
     const [from] = argumentsOf(call);
     // Choosing among things that exist makes no secret; choosing characters does.
-    const spells = /^random\.(?:Random\(\)\.)?(?:choices?|sample)$/.test(name) && !!from && isAlphabet(program, from);
-    return spells || /^Math\.random$|^random\.(?:Random\(\)\.)?(?:random|randint|randrange|getrandbits|randbytes)$/.test(name)
+    const spells =
+      /^random\.(?:Random\(\)\.)?(?:choices?|sample)$/.test(name) &&
+      !!from &&
+      isAlphabet(program, from);
+    return spells ||
+      /^Math\.random$|^random\.(?:Random\(\)\.)?(?:random|randint|randrange|getrandbits|randbytes)$/.test(
+        name,
+      )
       ? name
       : undefined;
   },
@@ -35,33 +42,50 @@ function isSecretHere(program: Program, name: string, node: Node): boolean {
   const words = wordsOf(name);
   if (NO_SECRET.test(words)) return false;
   return (
-    SECRET.test(words) || (MAYBE_SECRET.test(words) && ABOUT_SIGNING_IN.test(`${surroundingCode(program, node)} ${program.path}`))
+    SECRET.test(words) ||
+    (MAYBE_SECRET.test(words) &&
+      ABOUT_SIGNING_IN.test(`${surroundingCode(program, node)} ${program.path}`))
   );
 }
 
-/** Each name that may be a secret's, with the values that it is given or that the function so named returns. */
+/**
+ * Each name that may be a secret's, with the values that it is given or that the function so named
+ * returns.
+ */
 function namedValues(program: Program): [string, Node][] {
   const { dialect } = program;
   const holders = [...dialect.kinds.assignment, ...dialect.kinds.entry, ...dialect.kinds.function];
-  return program.root.findAll({ ...anyKind(holders), regex: CANDIDATE }).flatMap((node): [string, Node][] => {
-    const given = dialect.assignment(node) ?? dialect.entry(node);
-    const name = given && ("target" in given ? given.target.text : (given.key ?? ""));
-    if (given)
-      return (program.expr(given.value).is === "function" ? program.resultsOf(given.value) : [given.value]).map((value) => [
-        name ?? "",
-        value,
-      ]);
-    return program.resultsOf(node).map((result) => [dialect.functionName(node)?.text ?? "", result]);
-  });
+  return program.root
+    .findAll({ ...anyKind(holders), regex: CANDIDATE })
+    .flatMap((node): [string, Node][] => {
+      const given = dialect.assignment(node) ?? dialect.entry(node);
+      const name = given && ("target" in given ? given.target.text : (given.key ?? ""));
+      if (given)
+        return (
+          program.expr(given.value).is === "function"
+            ? program.resultsOf(given.value)
+            : [given.value]
+        ).map((value) => [name ?? "", value]);
+      return program
+        .resultsOf(node)
+        .map((result) => [dialect.functionName(node)?.text ?? "", result]);
+    });
 }
 
 export const predictableSecrets: Detector = {
   rule: "insecure-random",
   find: (program) =>
     namedValues(program).flatMap(([name, value]): Hit[] => {
-      const origin = isSecretHere(program, name, value) ? tracerFor(program, PREDICTABLE).originOf(value) : undefined;
+      const origin = isSecretHere(program, name, value)
+        ? tracerFor(program, PREDICTABLE).originOf(value)
+        : undefined;
       return origin
-        ? [{ node: origin.node, message: `\`${name}\` is made with \`${origin.label}\`, whose output can be predicted` }]
+        ? [
+            {
+              node: origin.node,
+              message: `\`${name}\` is made with \`${origin.label}\`, whose output can be predicted`,
+            },
+          ]
         : [];
     }),
 };

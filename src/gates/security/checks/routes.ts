@@ -29,9 +29,14 @@ function registered(program: Program): Endpoint[] {
     const call = program.call(site);
     const method = call && program.method(call);
     if (!call || !method) return [];
-    // In `router.route("/path").all(guard).get(handler)`, the path and the guard are further up the chain.
+    // In `router.route("/path").all(guard).get(handler)`, the path and the guard are further up the
+    // chain.
     const chain = [call];
-    for (let up = program.call(method.receiver); up && program.method(up); up = program.call(program.method(up)?.receiver))
+    for (
+      let up = program.call(method.receiver);
+      up && program.method(up);
+      up = program.call(program.method(up)?.receiver)
+    )
       chain.push(up);
     const named = chain.find((link) =>
       link === call
@@ -48,7 +53,9 @@ function registered(program: Program): Endpoint[] {
     )
       return [];
     if (method.name === "all" && named !== call) return [];
-    const shared = chain.filter((link) => link === call || /^(?:all|use)$/.test(program.method(link)?.name ?? ""));
+    const shared = chain.filter(
+      (link) => link === call || /^(?:all|use)$/.test(program.method(link)?.name ?? ""),
+    );
     const path = program.knownText(given);
     return [
       {
@@ -98,7 +105,11 @@ function serverActions(program: Program): Endpoint[] {
     .filter((fn) => isServerAction(program, fn))
     .map((fn) => {
       const name = program.dialect.functionName(fn);
-      return { node: name ?? fn, label: `the server action ${name?.text ?? ""}`.trim(), code: [fn] };
+      return {
+        node: name ?? fn,
+        label: `the server action ${name?.text ?? ""}`.trim(),
+        code: [fn],
+      };
     });
 }
 
@@ -109,7 +120,8 @@ function controllerMethods(program: Program): Endpoint[] {
     .flatMap((decorator): Endpoint[] => {
       const members = decorator.parent?.children ?? [];
       const at = members.indexOf(decorator);
-      const start = members.findLastIndex(({ kind }, index) => index < at && kind !== "decorator") + 1;
+      const start =
+        members.findLastIndex(({ kind }, index) => index < at && kind !== "decorator") + 1;
       const end = members.findIndex(({ kind }, index) => index > at && kind !== "decorator");
       const owner = decorator.closest(program.dialect.kinds.class);
       const onClass = [owner, owner?.parent].flatMap(
@@ -131,17 +143,33 @@ function pythonEndpoints(program: Program): Endpoint[] {
     if (!route && !isDjangoView(program, fn)) return [];
     const node = fn.field("name") as Node;
     const owner = fn.closest(program.dialect.kinds.class);
-    const settings = owner?.field("body")?.children.filter(({ kind }) => kind === "expression_statement") ?? [];
-    const inherited = owner ? [...(owner.field("superclasses")?.children ?? []), ...decoratorsOf(owner), ...settings] : [];
+    const settings =
+      owner?.field("body")?.children.filter(({ kind }) => kind === "expression_statement") ?? [];
+    const inherited = owner
+      ? [...(owner.field("superclasses")?.children ?? []), ...decoratorsOf(owner), ...settings]
+      : [];
     // A decorator above the route's own wraps a function that is already registered.
-    const decorators = decoratorsOf(fn).filter(({ start }) => start >= (route?.decorator.start ?? definitionOf(fn).start));
+    const decorators = decoratorsOf(fn).filter(
+      ({ start }) => start >= (route?.decorator.start ?? definitionOf(fn).start),
+    );
     return [
-      { node, label: route?.path || node.text, path: route?.path, code: [fn, ...decorators, ...inherited], owner: route?.owner },
+      {
+        node,
+        label: route?.path || node.text,
+        path: route?.path,
+        code: [fn, ...decorators, ...inherited],
+        owner: route?.owner,
+      },
     ];
   });
 }
 
 export function endpointsOf(program: Program): Endpoint[] {
   if (program.dialect.family === "py") return pythonEndpoints(program);
-  return [...registered(program), ...exported(program), ...serverActions(program), ...controllerMethods(program)];
+  return [
+    ...registered(program),
+    ...exported(program),
+    ...serverActions(program),
+    ...controllerMethods(program),
+  ];
 }

@@ -4,14 +4,18 @@ import { argumentsOf, isRecord, itemsOf } from "./values.ts";
 const SHELL = /(?:^|[/\\])(?:(?:ba|z|da|k)?sh|cmd|powershell|pwsh)(?:\.exe)?$/i;
 const COMMAND_FLAG = /^(?:-[a-z]*c|\/c|-command)$/i;
 
-/** The arguments of a spawned program that a shell reads: all of them under the `shell` option, or the one after `sh -c`. */
+/**
+ * The arguments of a spawned program that a shell reads: all of them under the `shell` option, or
+ * the one after `sh -c`.
+ */
 export const shellText: Pick = ({ call }, program) => {
   if (!call) return [];
   const named = ["cmd", "args"].flatMap((key) => program.option(call, key) ?? []);
   const given = [...argumentsOf(call).filter((value) => !isRecord(program, value)), ...named];
   const words = given.flatMap((value) => itemsOf(program, value));
   if (program.literal(program.option(call, "shell"))) {
-    // Python hands a list's later items to the shell as its own arguments, not as part of the command.
+    // Python hands a list's later items to the shell as its own arguments, not as part of the
+    // command.
     if (program.dialect.family === "py") return words.slice(0, 1);
     return given.slice(0, 2).filter((value) => !program.functionAt(value));
   }

@@ -15,20 +15,30 @@ const OTHER_STORE =
 function queriesOf({ call }: Site, program: Program, keys: string[]): Node[] {
   const first = call && call.form !== "tag" ? program.argument(call, 0, ...keys) : undefined;
   if (!first) return [];
-  return isRecord(program, first) ? keys.flatMap((key) => program.partOf(first, [key]) ?? []) : [first];
+  return isRecord(program, first)
+    ? keys.flatMap((key) => program.partOf(first, [key]) ?? [])
+    : [first];
 }
 
-/** Any function that is named like a way to run a query, when it is given text that reads as SQL. */
+/**
+ * Any function that is named like a way to run a query, when it is given text that reads as SQL.
+ */
 export const sqlText: Pick = (site, program) =>
-  queriesOf(site, program, ["text", "sql", "query"]).filter((value) => holdsText(program, value, STATEMENT));
+  queriesOf(site, program, ["text", "sql", "query"]).filter((value) =>
+    holdsText(program, value, STATEMENT),
+  );
 
 /** The query, whatever it reads like, when the receiver is known or named as an SQL database. */
 export const queryToDatabase: Pick = (site, program) => {
   const owner = wordsOf(`${site.name} ${site.head.text}`);
-  const isDatabase = DATABASE.test(owner) && !OTHER_STORE.test(owner) && !/^(?:express|hono|String)\b/.test(site.name);
+  const isDatabase =
+    DATABASE.test(owner) &&
+    !OTHER_STORE.test(owner) &&
+    !/^(?:express|hono|String)\b/.test(site.name);
   return isDatabase ? queriesOf(site, program, ["text", "sql"]) : [];
 };
 
 export const inSqlTemplate: Condition = ({ node }) => node.parent?.kind === "template_substitution";
 
-export const givenBuiltText: Condition = ({ call }, program) => isBuiltText(program, argumentsOf(call)[0]);
+export const givenBuiltText: Condition = ({ call }, program) =>
+  isBuiltText(program, argumentsOf(call)[0]);

@@ -3,7 +3,8 @@ import type { Condition, Site } from "../rule.ts";
 import { callWithEntry } from "./values.ts";
 
 const HTTP_LIBRARY = /^(?:requests|httpx|niquests|urllib3|boto3|botocore|hvac|curl_cffi)\b/;
-const NAMED_AS_CLIENT = /\b(?:_?session|_?client|http)\.(?:get|post|put|patch|delete|head|request|send|verify)$/i;
+const NAMED_AS_CLIENT =
+  /\b(?:_?session|_?client|http)\.(?:get|post|put|patch|delete|head|request|send|verify)$/i;
 
 function ownerName({ form, node, name }: Site, program: Program): string {
   const call = form === "key" ? callWithEntry(program, node) : undefined;
@@ -21,4 +22,7 @@ export const onAiohttp: Condition = (site, program) => {
 };
 
 export const givenNoVerification: Condition = ({ value }, program) =>
-  !!value && /CERT_NONE$|_create_unverified_context$|^none$/.test(String(program.literal(value) ?? program.nameOf(value)));
+  !!value &&
+  /CERT_NONE$|_create_unverified_context$|^none$/.test(
+    String(program.literal(value) ?? program.nameOf(value)),
+  );

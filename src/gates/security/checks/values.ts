@@ -8,12 +8,16 @@ export function surroundingCode(program: Program, node: Node): string {
   return program.codeOf(node.closest(program.dialect.kinds.function) ?? node);
 }
 
-/** Whether any string that makes up a value, here or in the variables and functions that it names, matches. */
+/**
+ * Whether any string that makes up a value, here or in the variables and functions that it names,
+ * matches.
+ */
 export function holdsText(program: Program, value: Node | undefined, pattern: RegExp): boolean {
   const reached = new Set(value ? [value] : []);
   for (const node of reached) {
     const expr = program.expr(node);
-    if ((expr.is === "literal" || expr.is === "text") && pattern.test(program.knownText(node))) return true;
+    if ((expr.is === "literal" || expr.is === "text") && pattern.test(program.knownText(node)))
+      return true;
     if (reached.size > MOST_PIECES) return false;
     for (const piece of piecesOf(program, node)) reached.add(piece);
   }
@@ -32,7 +36,10 @@ function piecesOf(program: Program, node: Node): Node[] {
         ? call.args.map((arg) => arg.value)
         : [];
     });
-    return [...binding.writes.flatMap(({ from }) => (from.is === "value" ? [from.node] : [])), ...added];
+    return [
+      ...binding.writes.flatMap(({ from }) => (from.is === "value" ? [from.node] : [])),
+      ...added,
+    ];
   }
   if (expr.is === "member") return [program.resolve(node)];
   if (expr.is === "text") return expr.parts.filter((part) => typeof part !== "string");
@@ -44,11 +51,16 @@ function piecesOf(program: Program, node: Node): Node[] {
   const fn = program.functionAt(expr.callee);
   if (fn) return [fn];
   const method = program.method(expr);
-  const buildsText = program.knowledge.passes.has(program.nameOf(expr.callee)) || BUILDS_TEXT.test(method?.name ?? "");
-  return buildsText ? [...(method ? [method.receiver] : []), ...expr.args.map((arg) => arg.value)] : [];
+  const buildsText =
+    program.knowledge.passes.has(program.nameOf(expr.callee)) ||
+    BUILDS_TEXT.test(method?.name ?? "");
+  return buildsText
+    ? [...(method ? [method.receiver] : []), ...expr.args.map((arg) => arg.value)]
+    : [];
 }
 
-const BUILDS_TEXT = /^(?:join|map|concat|format|replace|replaceAll|trim|strip|filter|substitute|toString)$/;
+const BUILDS_TEXT =
+  /^(?:join|map|concat|format|replace|replaceAll|trim|strip|filter|substitute|toString)$/;
 
 export function isBuiltText(program: Program, value: Node | undefined): boolean {
   return value !== undefined && program.expr(program.resolve(value)).is === "text";
@@ -71,7 +83,8 @@ export function isRecord(program: Program, value: Node | undefined): boolean {
 /** The call to which an option is given, as a keyword or in an object, however deeply. */
 export function callWithEntry(program: Program, entry: Node): Call | undefined {
   let holder = entry.parent;
-  while (holder?.parent && program.dialect.kinds.entry.has(holder.parent.kind)) holder = holder.parent.parent;
+  while (holder?.parent && program.dialect.kinds.entry.has(holder.parent.kind))
+    holder = holder.parent.parent;
   if (holder?.kind === "argument_list") return program.call(holder.parent);
   const variable = holder?.parent && program.dialect.assignment(holder.parent)?.target;
   const uses = variable ? (program.bindingOf(variable)?.reads ?? []) : holder ? [holder] : [];
@@ -80,7 +93,9 @@ export function callWithEntry(program: Program, entry: Node): Call | undefined {
 
 /** The value of another key in the same object or call. */
 export function siblingOf(program: Program, entry: Node, key: string): Node | undefined {
-  return entry.parent?.children.map((other) => program.dialect.entry(other)).find((other) => other?.key === key)?.value;
+  return entry.parent?.children
+    .map((other) => program.dialect.entry(other))
+    .find((other) => other?.key === key)?.value;
 }
 
 const BROWSER_FILE = /\.(?:html?|vue|svelte)$|\.client\.\w+$/;
@@ -89,8 +104,9 @@ const BROWSER_CODE =
 
 export function isBrowserCode(program: Program): boolean {
   if (program.dialect.family !== "js" || program.path.endsWith(".astro")) return false;
-  const servesRequests = /\b(?:req|request|ctx)\.(?:query|body|params|headers|cookies|nextUrl|json\()|["']use server["']/.test(
-    program.text,
-  );
+  const servesRequests =
+    /\b(?:req|request|ctx)\.(?:query|body|params|headers|cookies|nextUrl|json\()|["']use server["']/.test(
+      program.text,
+    );
   return BROWSER_FILE.test(program.path) || (program.mentions(BROWSER_CODE) && !servesRequests);
 }

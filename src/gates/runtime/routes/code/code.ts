@@ -13,7 +13,9 @@ export type Enters = (file: string) => boolean;
 const ALWAYS: Enters = () => true;
 const isPython = (file: string): boolean => file.endsWith(".py");
 
-/** What the project's names stand for, across files. A file is parsed when it is first asked for. */
+/**
+ * What the project's names stand for, across files. A file is parsed when it is first asked for.
+ */
 export class Code {
   private readonly tree: Tree;
   private readonly javascript: JavascriptResolver;
@@ -54,7 +56,9 @@ export class Code {
   /** Undefined for a package. */
   fileOf({ file, specifier }: Pick<Module, "file" | "specifier">): string | undefined {
     return cached(this.targets, `${file}\0${specifier}`, () => {
-      const [target] = isPython(file) ? this.python.resolve(file, specifier, []) : [this.javascript.resolve(file, specifier)];
+      const [target] = isPython(file)
+        ? this.python.resolve(file, specifier, [])
+        : [this.javascript.resolve(file, specifier)];
       return target?.is === "file" ? target.path : undefined;
     });
   }
@@ -127,7 +131,8 @@ export class Code {
     if (term.is === "member") return this.guarded(term, () => this.member(term, enters)) ?? term;
     if (term.is !== "name") return term;
     const bound = lookUp(term.scope, term.name);
-    const find = (): Term | undefined => (bound ? this.follow(bound, enters) : this.starred(term.file, term.name, enters));
+    const find = (): Term | undefined =>
+      bound ? this.follow(bound, enters) : this.starred(term.file, term.name, enters);
     return this.guarded(term, find) ?? term;
   }
 
@@ -157,7 +162,9 @@ export class Code {
   private starred(file: string, name: string, enters: Enters): Term | undefined {
     const { stars } = this.sourceOf(file).outline;
     const found = stars.map((star) =>
-      this.guarded(star, () => (star.is === "module" ? this.exported(star, name, enters) : undefined)),
+      this.guarded(star, () =>
+        star.is === "module" ? this.exported(star, name, enters) : undefined,
+      ),
     );
     return found.find((term) => term && !stars.includes(term));
   }

@@ -140,7 +140,13 @@ class Reader {
     const returns = node.field("body")?.kind === "statement_block" ? this.returns : body;
     this.scope = around.scope;
     this.returns = around.returns;
-    const fn = this.outline.add(node, { is: "function", parameters, body, returns, decorators: [] });
+    const fn = this.outline.add(node, {
+      is: "function",
+      parameters,
+      body,
+      returns,
+      decorators: [],
+    });
     return this.declared(node, fn);
   }
 
@@ -198,7 +204,8 @@ class Reader {
     };
     for (const clause of clauses) {
       if (clause.kind === "identifier") take(clause, "default");
-      if (clause.kind === "namespace_import") bind(this.scope, clause.children[0]?.text ?? "", module);
+      if (clause.kind === "namespace_import")
+        bind(this.scope, clause.children[0]?.text ?? "", module);
       for (const one of clause.kind === "named_imports" ? clause.children : [])
         take(one.field("alias") ?? one.field("name"), unquoted(one.field("name")));
     }

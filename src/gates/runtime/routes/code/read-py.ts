@@ -112,7 +112,8 @@ class Reader {
     const scope = scopeIn(this.closure);
     const parameters = written.map((one) => {
       const name = (one.children[0] ?? one).text;
-      const needsValue = one.kind === "typed_parameter" && SCALAR.test(one.field("type")?.text ?? "");
+      const needsValue =
+        one.kind === "typed_parameter" && SCALAR.test(one.field("type")?.text ?? "");
       const parameter = this.outline.add(one, { is: "parameter", name, needsValue });
       bind(scope, name, parameter);
       return parameter;
@@ -130,7 +131,12 @@ class Reader {
     const bases = this.all(node.field("superclasses")?.children);
     const scope = scopeIn(this.scope);
     this.within(scope, this.closure, () => this.field(node, "body"));
-    const made = this.outline.add(node, { is: "class", fields: scope.names, bases, decorators: [] });
+    const made = this.outline.add(node, {
+      is: "class",
+      fields: scope.names,
+      bases,
+      decorators: [],
+    });
     bind(this.scope, node.field("name")?.text ?? "", made);
     return made;
   }
@@ -150,7 +156,8 @@ class Reader {
 
   private import(node: Node): Term {
     const source = node.field("module_name");
-    const moduleOf = (specifier: string): Term => this.outline.add(node, { is: "module", specifier });
+    const moduleOf = (specifier: string): Term =>
+      this.outline.add(node, { is: "module", specifier });
     for (const one of node.children.filter((child) => child !== source)) {
       const name = (one.field("name") ?? one).text;
       const alias = one.field("alias")?.text;

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { Failure } from "../model/failure.ts";
-import { gitBytes, INHERITED_INDEX, nulSeparated, tryGit } from "./git-process.ts";
+import { Failure } from "../../model/failure.ts";
+import { gitBytes, INHERITED_INDEX, nulSeparated, tryGit } from "./process.ts";
 import type { Repo } from "./repo.ts";
 
 export interface Status {
@@ -17,11 +17,20 @@ export interface Status {
 const FIELDS_BEFORE_PATH: Record<string, number> = { "1": 8, u: 10, "?": 1 };
 
 export function status(root: string): Status {
-  const flags = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all"];
+  const flags = [
+    "--porcelain=v2",
+    "-z",
+    "--branch",
+    "--no-ahead-behind",
+    "--no-renames",
+    "--untracked-files=all",
+  ];
   const dirty = new Set<string>();
   const staged: Status["staged"] = [];
   let head: string | null = null;
-  for (const record of nulSeparated(gitBytes(root, ["status", ...flags, "--ignore-submodules=none"]))) {
+  for (const record of nulSeparated(
+    gitBytes(root, ["status", ...flags, "--ignore-submodules=none"]),
+  )) {
     head = /^# branch\.oid ([0-9a-f]+)$/.exec(record)?.[1] ?? head;
     const skipped = FIELDS_BEFORE_PATH[record.charAt(0)];
     if (!skipped) continue;
@@ -35,7 +44,9 @@ export function status(root: string): Status {
 }
 
 export function allFiles(repo: Repo): string[] {
-  const listed = nulSeparated(gitBytes(repo.root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]));
+  const listed = nulSeparated(
+    gitBytes(repo.root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]),
+  );
   return [...new Set(listed.map((path) => path.replace(/\/$/, "")))];
 }
 
@@ -63,7 +74,9 @@ export function cloneWithoutFiles(repo: Repo, folder: string): void {
 export function ignoredAmong(repo: Repo, paths: string[]): string[] {
   if (paths.length === 0) return [];
   const input = paths.map((path) => `./${path}\0`).join("");
-  return nulSeparated(tryGit(repo.root, ["check-ignore", "-z", "--stdin"], { input }).stdout).map((path) => path.slice(2));
+  return nulSeparated(tryGit(repo.root, ["check-ignore", "-z", "--stdin"], { input }).stdout).map(
+    (path) => path.slice(2),
+  );
 }
 
 export function isIgnored(repo: Repo, path: string): boolean {
@@ -71,7 +84,13 @@ export function isIgnored(repo: Repo, path: string): boolean {
 }
 
 export function resolveCommit(repo: Repo, name: string): string | null {
-  const run = tryGit(repo.root, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`]);
+  const run = tryGit(repo.root, [
+    "rev-parse",
+    "--verify",
+    "--quiet",
+    "--end-of-options",
+    `${name}^{commit}`,
+  ]);
   return run.status === 0 ? run.stdout.toString().trim() : null;
 }
 
@@ -92,14 +111,20 @@ export function mergeHeads(repo: Repo): string[] {
 
 /** The commits in the stash. */
 export function stashes(repo: Repo): string[] {
-  const hasAny = ["logs/refs/stash", "reftable"].some((name) => existsSync(join(repo.commonDir, name)));
-  const listing = hasAny ? tryGit(repo.root, ["rev-list", "--walk-reflogs", "refs/stash", "--"]).stdout.toString() : "";
+  const hasAny = ["logs/refs/stash", "reftable"].some((name) =>
+    existsSync(join(repo.commonDir, name)),
+  );
+  const listing = hasAny
+    ? tryGit(repo.root, ["rev-list", "--walk-reflogs", "refs/stash", "--"]).stdout.toString()
+    : "";
   return listing.split("\n").filter(Boolean);
 }
 
 /** The branch's tip from before an unfinished rebase. */
 export function rebasedHead(repo: Repo): string | undefined {
-  const file = ["rebase-merge", "rebase-apply"].map((folder) => join(repo.gitDir, folder, "orig-head")).find(existsSync);
+  const file = ["rebase-merge", "rebase-apply"]
+    .map((folder) => join(repo.gitDir, folder, "orig-head"))
+    .find(existsSync);
   return file && readFileSync(file, "utf8").trim();
 }
 
@@ -112,7 +137,9 @@ const PLAIN_DIFF = ["-z", "--no-renames", "--no-ext-diff", "--no-textconv"];
 export function pathsBetween(repo: Repo, from: string | null, to: string | null): string[] {
   if (from === to) return [];
   const trees = [treeOrEmpty(repo, from), treeOrEmpty(repo, to)];
-  return nulSeparated(gitBytes(repo.root, ["diff-tree", "-r", "--name-only", ...PLAIN_DIFF, ...trees, "--"]));
+  return nulSeparated(
+    gitBytes(repo.root, ["diff-tree", "-r", "--name-only", ...PLAIN_DIFF, ...trees, "--"]),
+  );
 }
 
 const isFileMode = (mode: string | undefined): boolean => mode?.startsWith("100") ?? false;
@@ -121,7 +148,9 @@ const isFileMode = (mode: string | undefined): boolean => mode?.startsWith("100"
 export function stagedBlobs(repo: Repo, head: string | null): Map<string, string | null> {
   const index = INHERITED_INDEX;
   const args = ["diff-index", "--cached", "--raw", ...PLAIN_DIFF, treeOrEmpty(repo, head), "--"];
-  const fields = nulSeparated(gitBytes(repo.root, args, { env: index ? { GIT_INDEX_FILE: resolve(repo.root, index) } : {} }));
+  const fields = nulSeparated(
+    gitBytes(repo.root, args, { env: index ? { GIT_INDEX_FILE: resolve(repo.root, index) } : {} }),
+  );
   const blobs = new Map<string, string | null>();
   for (let at = 0; at + 1 < fields.length; at += 2) {
     const [, mode, , blob] = (fields[at] as string).split(" ");
@@ -138,7 +167,9 @@ export function blobsAt(repo: Repo, commit: string, paths: string[]): Map<string
   const blobs = new Map<string, string>();
   if (paths.length === 0) return blobs;
   const named = paths.length > MOST_PATH_ARGUMENTS ? [] : paths;
-  const listing = gitBytes(repo.root, ["ls-tree", "-r", "-z", commit, "--", ...named], { env: { GIT_LITERAL_PATHSPECS: "1" } });
+  const listing = gitBytes(repo.root, ["ls-tree", "-r", "-z", commit, "--", ...named], {
+    env: { GIT_LITERAL_PATHSPECS: "1" },
+  });
   for (const record of nulSeparated(listing)) {
     const tab = record.indexOf("\t");
     const [mode, , blob] = record.slice(0, tab).split(" ");
@@ -155,18 +186,36 @@ export function readBlobs(repo: Repo, blobs: string[]): Map<string, Buffer> {
   for (const blob of blobs) {
     const start = output.indexOf("\n", at) + 1;
     const size = Number(output.toString("latin1", at, start - 1).split(" ")[2]);
-    if (Number.isNaN(size)) throw new Failure("git-failed", `the object ${blob} is missing from the repository`);
+    if (Number.isNaN(size))
+      throw new Failure("git-failed", `the object ${blob} is missing from the repository`);
     bytes.set(blob, output.subarray(start, start + size));
     at = start + size + 1;
   }
   return bytes;
 }
 
-/** The files of a commit that hold one of these lines. They go by standard input, since one may hold a secret. */
+/**
+ * The files of a commit that hold one of these lines. They go by standard input, since one may hold
+ * a secret.
+ */
 export function filesHolding(repo: Repo, commit: string, lines: string[]): string[] {
   if (lines.length === 0) return [];
-  const args = ["grep", "-l", "-z", "-I", "-F", "--no-color", "--no-textconv", "-f", "-", commit, "--"];
-  return nulSeparated(tryGit(repo.root, args, { input: lines.join("\n") }).stdout).map((hit) => hit.slice(commit.length + 1));
+  const args = [
+    "grep",
+    "-l",
+    "-z",
+    "-I",
+    "-F",
+    "--no-color",
+    "--no-textconv",
+    "-f",
+    "-",
+    commit,
+    "--",
+  ];
+  return nulSeparated(tryGit(repo.root, args, { input: lines.join("\n") }).stdout).map((hit) =>
+    hit.slice(commit.length + 1),
+  );
 }
 
 export interface ReflogEntry {
@@ -179,16 +228,30 @@ export interface ReflogEntry {
 /** Where HEAD has been in this worktree, newest first. */
 export function reflog(repo: Repo, most?: number): ReflogEntry[] {
   const format = ["-z", "--no-show-signature", "--date=unix", "--format=%H%n%P%n%gd%n%gs"];
-  const run = tryGit(repo.root, ["log", "--walk-reflogs", ...format, `--max-count=${most ?? -1}`, "HEAD", "--"]);
+  const run = tryGit(repo.root, [
+    "log",
+    "--walk-reflogs",
+    ...format,
+    `--max-count=${most ?? -1}`,
+    "HEAD",
+    "--",
+  ]);
   return nulSeparated(run.stdout).map((record) => {
     const [commit = "", parents = "", selector = "", action = ""] = record.split("\n");
-    return { commit, parents: parents.split(" ").filter(Boolean), seconds: Number(/\{(\d+)/.exec(selector)?.[1]), action };
+    return {
+      commit,
+      parents: parents.split(" ").filter(Boolean),
+      seconds: Number(/\{(\d+)/.exec(selector)?.[1]),
+      action,
+    };
   });
 }
 
 /** False when HEAD has surely stood still since a time. It costs no process. */
 export function hasMovedSince(repo: Repo, time: number): boolean {
-  const log = ["logs/HEAD", "reftable/tables.list"].map((name) => statSync(join(repo.gitDir, name), { throwIfNoEntry: false }));
+  const log = ["logs/HEAD", "reftable/tables.list"].map((name) =>
+    statSync(join(repo.gitDir, name), { throwIfNoEntry: false }),
+  );
   return log.some((stats) => stats && stats.mtimeMs >= time - FILE_CLOCK_LAG_MS);
 }
 
@@ -214,10 +277,17 @@ export function unmergedBranches(repo: Repo, head: string): Map<string, string> 
 
 const MOST_HIDDEN_FILES = 500;
 
-/** Files on disk whose edits `git status` was told to overlook, by skip-worktree or assume-unchanged. */
+/**
+ * Files on disk whose edits `git status` was told to overlook, by skip-worktree or
+ * assume-unchanged.
+ */
 export function overlookedFiles(repo: Repo): string[] {
-  const flagged = nulSeparated(gitBytes(repo.root, ["ls-files", "-v", "-z"])).filter((record) => /^[Sa-z]/.test(record));
-  const present = flagged.map((record) => record.slice(2)).filter((path) => existsSync(join(repo.root, path)));
+  const flagged = nulSeparated(gitBytes(repo.root, ["ls-files", "-v", "-z"])).filter((record) =>
+    /^[Sa-z]/.test(record),
+  );
+  const present = flagged
+    .map((record) => record.slice(2))
+    .filter((path) => existsSync(join(repo.root, path)));
   return present.slice(0, MOST_HIDDEN_FILES);
 }
 
@@ -229,24 +299,39 @@ const MOST_COMMITS_OF_FILE = 20;
 
 /** The latest commits, on any branch or in the stash, that changed a file. */
 export function commitsTouching(repo: Repo, path: string): string[] {
-  const args = ["rev-list", "--all", "--since=30.days", `--max-count=${MOST_COMMITS_OF_FILE}`, "--", path];
+  const args = [
+    "rev-list",
+    "--all",
+    "--since=30.days",
+    `--max-count=${MOST_COMMITS_OF_FILE}`,
+    "--",
+    path,
+  ];
   return tryGit(repo.root, args, { env: { GIT_LITERAL_PATHSPECS: "1" } })
     .stdout.toString()
     .split("\n")
     .filter(Boolean);
 }
 
-/** Follows the id of a file that may be run, since a script that loses that right no longer passes. */
+/**
+ * Follows the id of a file that may be run, since a script that loses that right no longer passes.
+ */
 export const EXECUTABLE = "x";
 
-/** The blob of each path in the index, and the paths whose edits `git status` was told to overlook. */
+/**
+ * The blob of each path in the index, and the paths whose edits `git status` was told to overlook.
+ */
 export function indexedFiles(repo: Repo): { blobs: Map<string, string>; overlooked: string[] } {
   const blobs = new Map<string, string>();
   const overlooked: string[] = [];
   for (const record of nulSeparated(gitBytes(repo.root, ["ls-files", "--stage", "-v", "-z"]))) {
     const tab = record.indexOf("\t");
     const path = record.slice(tab + 1);
-    blobs.set(path, record.slice("H 100644 ".length, tab - " 0".length) + (record.startsWith("100755", 2) ? EXECUTABLE : ""));
+    blobs.set(
+      path,
+      record.slice("H 100644 ".length, tab - " 0".length) +
+        (record.startsWith("100755", 2) ? EXECUTABLE : ""),
+    );
     if (record[0] !== "H" && record[0] !== "M") overlooked.push(path);
   }
   return { blobs, overlooked };

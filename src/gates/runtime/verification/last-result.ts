@@ -1,7 +1,7 @@
 import * as v from "valibot";
-import { BUILD_ID } from "../../../generated/build-id.ts";
-import { digest } from "../../system/digest.ts";
-import type { Store } from "../../system/store.ts";
+import { BUILD_ID } from "../../../../generated/build-id.ts";
+import { digest } from "../../../system/digest.ts";
+import type { Store } from "../../../system/storage/store.ts";
 import type { Verified } from "./verify-app.ts";
 
 const Stored = v.object({
@@ -30,7 +30,11 @@ export class LastResult {
   /** Any other run leaves nothing to recall. */
   replace(result: Verified): void {
     const hasPassed =
-      result.unchecked.length === 0 && result.findings.every(({ severity, isKnown }) => severity === "warn" && !isKnown);
-    this.store.writeIfAble(this.record, { key: hasPassed ? this.key : "", result: hasPassed ? result : {} });
+      result.unchecked.length === 0 &&
+      result.findings.every(({ severity, isKnown }) => severity === "warn" && !isKnown);
+    this.store.writeIfAble(this.record, {
+      key: hasPassed ? this.key : "",
+      result: hasPassed ? result : {},
+    });
   }
 }

@@ -1,6 +1,6 @@
 import { join, posix } from "node:path";
-import { readTextIfPresent } from "./files.ts";
-import { gitBytes, nulSeparated, tryGit } from "./git-process.ts";
+import { readTextIfPresent } from "../storage/files.ts";
+import { gitBytes, nulSeparated, tryGit } from "./process.ts";
 import type { Repo } from "./repo.ts";
 
 /** Few repositories have filters, and reading these files spares the others a process. */
@@ -15,17 +15,28 @@ function mayHaveFilters(repo: Repo, paths: string[]): boolean {
 }
 
 /**
- * The files among these that git stores through a filter, as a checkout of the commit would write them. Undefined stands for one
- * whose filter fails, or is that of LFS, which may use the network.
+ * The files among these that git stores through a filter, as a checkout of the commit would write
+ * them. Undefined stands for one whose filter fails, or is that of LFS, which may use the network.
  */
-export function filteredFiles(repo: Repo, commit: string, paths: string[]): Map<string, Buffer | undefined> {
+export function filteredFiles(
+  repo: Repo,
+  commit: string,
+  paths: string[],
+): Map<string, Buffer | undefined> {
   const files = new Map<string, Buffer | undefined>();
   if (paths.length === 0 || !mayHaveFilters(repo, paths)) return files;
-  const fields = nulSeparated(gitBytes(repo.root, ["check-attr", "-z", "--stdin", "filter"], { input: `${paths.join("\0")}\0` }));
+  const fields = nulSeparated(
+    gitBytes(repo.root, ["check-attr", "-z", "--stdin", "filter"], {
+      input: `${paths.join("\0")}\0`,
+    }),
+  );
   for (let at = 0; at + 2 < fields.length; at += 3) {
     const [path = "", , filter = ""] = fields.slice(at, at + 3);
     if (/^(?:unspecified|unset|set)$/.test(filter)) continue;
-    const run = filter === "lfs" ? undefined : tryGit(repo.root, ["cat-file", "--filters", `${commit}:${path}`]);
+    const run =
+      filter === "lfs"
+        ? undefined
+        : tryGit(repo.root, ["cat-file", "--filters", `${commit}:${path}`]);
     files.set(path, run?.status === 0 ? run.stdout : undefined);
   }
   return files;

@@ -1,10 +1,13 @@
 import { existsSync } from "node:fs";
-import { Failure } from "../model/failure.ts";
-import { spawnAndWait } from "./runtime.ts";
+import { Failure } from "../../model/failure.ts";
+import { spawnAndWait } from "../runtime.ts";
 
 const DEADLINE_SECONDS = 60;
 
-/** Inherited from a git hook or an alias, these would point git at another repository or change what a path means. */
+/**
+ * Inherited from a git hook or an alias, these would point git at another repository or change what
+ * a path means.
+ */
 const REDIRECTING =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|NAMESPACE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|\w+_PATHSPECS)$/;
 
@@ -32,21 +35,30 @@ export function tryGit(cwd: string, args: string[], options: GitOptions = {}): G
   const run = spawnAndWait("git", args, {
     cwd,
     input: options.input ?? "",
-    env: { ...environmentWithoutGit(), GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1", LC_ALL: "C", ...options.env },
+    env: {
+      ...environmentWithoutGit(),
+      GIT_OPTIONAL_LOCKS: "0",
+      GIT_NO_LAZY_FETCH: "1",
+      LC_ALL: "C",
+      ...options.env,
+    },
     timeout: DEADLINE_SECONDS * 1000,
   });
   const code = run.error?.code;
   if (code && !existsSync(cwd)) throw new Failure("not-a-repo", `the folder ${cwd} does not exist`);
   if (code === "ENOENT") throw new Failure("no-git", "git was not found");
-  if (code === "ETIMEDOUT") throw new Failure("git-failed", `git ${args[0]} took more than ${DEADLINE_SECONDS} s`);
+  if (code === "ETIMEDOUT")
+    throw new Failure("git-failed", `git ${args[0]} took more than ${DEADLINE_SECONDS} s`);
   // Git may exit before it reads its input; its own message then says more than the broken pipe.
-  if (run.error && code !== "EPIPE") throw new Failure("git-failed", `git ${args[0]} could not run: ${run.error.message}`);
+  if (run.error && code !== "EPIPE")
+    throw new Failure("git-failed", `git ${args[0]} could not run: ${run.error.message}`);
   return { status: run.status, stdout: run.stdout, stderr: run.stderr.toString().trim() };
 }
 
 export function gitBytes(cwd: string, args: string[], options?: GitOptions): Buffer {
   const run = tryGit(cwd, args, options);
-  if (run.status !== 0) throw new Failure("git-failed", `git ${args[0]} failed: ${run.stderr || `exit ${run.status}`}`);
+  if (run.status !== 0)
+    throw new Failure("git-failed", `git ${args[0]} failed: ${run.stderr || `exit ${run.status}`}`);
   return run.stdout;
 }
 

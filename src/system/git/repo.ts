@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { Failure } from "../model/failure.ts";
-import { tryGit } from "./git-process.ts";
+import { Failure } from "../../model/failure.ts";
+import { tryGit } from "./process.ts";
 
 export interface Repo {
   root: string;
@@ -11,14 +11,20 @@ export interface Repo {
   commonDir: string;
 }
 
-/** The usual case, a folder whose `.git` is its git directory, is plain enough to see without starting git. */
+/**
+ * The usual case, a folder whose `.git` is its git directory, is plain enough to see without
+ * starting git.
+ */
 function plainRepoAt(root: string): Repo | undefined {
   const gitDir = join(root, ".git");
   try {
     const isPlain =
-      !/worktree\s*=|bare\s*=\s*true|include/i.test(readFileSync(join(gitDir, "config"), "latin1")) &&
-      existsSync(join(gitDir, "HEAD"));
-    return isPlain && realpathSync(gitDir) === gitDir ? { root, gitDir, commonDir: gitDir } : undefined;
+      !/worktree\s*=|bare\s*=\s*true|include/i.test(
+        readFileSync(join(gitDir, "config"), "latin1"),
+      ) && existsSync(join(gitDir, "HEAD"));
+    return isPlain && realpathSync(gitDir) === gitDir
+      ? { root, gitDir, commonDir: gitDir }
+      : undefined;
   } catch {
     return undefined;
   }
@@ -30,13 +36,21 @@ export function findRepoQuickly(cwd: string): Repo {
 }
 
 export function findRepo(cwd: string): Repo {
-  const run = tryGit(cwd, ["rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir"]);
+  const run = tryGit(cwd, [
+    "rev-parse",
+    "--path-format=absolute",
+    "--show-toplevel",
+    "--git-dir",
+    "--git-common-dir",
+  ]);
   const [root, gitDir, commonDir] = run.stdout.toString().split("\n");
-  if (run.status === 0 && root?.startsWith("--")) throw new Failure("no-git", "git 2.31 or later is needed");
+  if (run.status === 0 && root?.startsWith("--"))
+    throw new Failure("no-git", "git 2.31 or later is needed");
   if (run.status === 0 && root && gitDir && commonDir) {
     return { root: resolve(root), gitDir: resolve(gitDir), commonDir: resolve(commonDir) };
   }
-  if (/not a git repository|work tree/.test(run.stderr)) throw new Failure("not-a-repo", `${cwd} is not in a git repository`);
+  if (/not a git repository|work tree/.test(run.stderr))
+    throw new Failure("not-a-repo", `${cwd} is not in a git repository`);
   throw new Failure("git-failed", `git cannot open the repository at ${cwd}: ${run.stderr}`);
 }
 
@@ -49,7 +63,9 @@ export function enclosingRepo(repo: Repo): Repo | undefined {
 
 function realPathOfMaybeMissing(path: string): string {
   if (existsSync(path)) return realpathSync(path);
-  return dirname(path) === path ? path : join(realPathOfMaybeMissing(dirname(path)), basename(path));
+  return dirname(path) === path
+    ? path
+    : join(realPathOfMaybeMissing(dirname(path)), basename(path));
 }
 
 /** The path as git names it, with links resolved; undefined when it lies outside the work tree. */

@@ -5,9 +5,12 @@ export interface Frame {
   column?: number;
 }
 
-const SCRIPT_FRAME = /((?:https?|file|webpack-internal):\/\/\S+?|(?<=[( ])\/[^:()\n]+?|(?<=[( ])[\w.@][^\s:]*\.\w+):(\d+):(\d+)/g;
+const SCRIPT_FRAME =
+  /((?:https?|file|webpack-internal):\/\/\S+?|(?<=[( ])\/[^:()\n]+?|(?<=[( ])[\w.@][^\s:]*\.\w+):(\d+):(\d+)/g;
 const PYTHON_FRAME = /File "([^"\n]+)", line (\d+)/g;
-/** As Pug, EJS, Nunjucks and Django's error page name a template. Their stacks show only the caller. */
+/**
+ * As Pug, EJS, Nunjucks and Django's error page name a template. Their stacks show only the caller.
+ */
 const TEMPLATE_FRAMES = [
   /(\/[^\s:()]+\.(?:pug|jade|ejs|hbs|handlebars|njk|html)):(\d+)(?![:\d])/g,
   /\((\/[^()\n]+)\) \[Line (\d+)/g,

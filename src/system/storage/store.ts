@@ -1,8 +1,8 @@
 import { existsSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import { causeOf, Failure } from "../model/failure.ts";
-import { digest } from "./digest.ts";
+import { causeOf, Failure } from "../../model/failure.ts";
+import { digest } from "../digest.ts";
 import { namesIn, readBytesIfPresent, writeAtomically } from "./files.ts";
 
 const FORMAT_VERSION = 1;
@@ -31,7 +31,10 @@ export class Store {
     return existsSync(join(this.folder, name));
   }
 
-  read<S extends v.GenericSchema>(name: string, schema: S): v.InferOutput<S> | typeof DAMAGED | undefined {
+  read<S extends v.GenericSchema>(
+    name: string,
+    schema: S,
+  ): v.InferOutput<S> | typeof DAMAGED | undefined {
     let envelope: v.InferOutput<typeof Envelope>;
     try {
       const bytes = readBytesIfPresent(join(this.folder, name));
@@ -47,14 +50,20 @@ export class Store {
     return data.success ? data.output : DAMAGED;
   }
 
-  /** For records whose loss can only make the gate stricter or quieter, never let a fault through. */
+  /**
+   * For records whose loss can only make the gate stricter or quieter, never let a fault through.
+   */
   readIfSound<S extends v.GenericSchema>(name: string, schema: S): v.InferOutput<S> | undefined {
     const data = this.read(name, schema);
     return data === DAMAGED ? undefined : data;
   }
 
   write(name: string, data: unknown): void {
-    writeAtomically(join(this.folder, name), JSON.stringify({ version: FORMAT_VERSION, data }), OWNER_ONLY);
+    writeAtomically(
+      join(this.folder, name),
+      JSON.stringify({ version: FORMAT_VERSION, data }),
+      OWNER_ONLY,
+    );
   }
 
   /** An empty file, for which even a full disk has room. */
@@ -79,13 +88,17 @@ export class Store {
   list(folder: string): { name: string; writtenAt: number }[] {
     return namesIn(join(this.folder, folder))
       .map((file) => `${folder}/${file}`)
-      .map((name) => ({ name, writtenAt: statSync(join(this.folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
+      .map((name) => ({
+        name,
+        writtenAt: statSync(join(this.folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0,
+      }))
       .sort((a, b) => b.writtenAt - a.writtenAt);
   }
 
   saveCopy(id: string, bytes: Uint8Array): void {
     const path = join(this.folder, "copies", id);
-    // A fresh time keeps a concurrent prune from taking a copy that its new baseline does not name yet.
+    // A fresh time keeps a concurrent prune from taking a copy that its new baseline does not name
+    // yet.
     if (this.readCopy(id)) utimesSync(path, new Date(), new Date());
     else writeAtomically(path, bytes, OWNER_ONLY);
   }

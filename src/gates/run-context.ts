@@ -1,14 +1,14 @@
-import type { Carried } from "../model/change.ts";
-import type { Repo } from "../system/repo.ts";
-import type { Store } from "../system/store.ts";
+import type { OpenFinding } from "../model/change.ts";
+import type { Repo } from "../system/git/repo.ts";
+import type { Store } from "../system/storage/store.ts";
 
 /** What the gates that run the project's own code need to know. */
-export interface Workplace {
+export interface RunContext {
   repo: Repo;
   store: Store;
   /** The changed files, deleted ones included. */
   changed: string[];
-  carried: Carried[];
+  leftOpen: OpenFinding[];
   /** When the turn began. A failure that was recorded before then only warns. */
   turnStart?: number | undefined;
   deadline?: number | undefined;

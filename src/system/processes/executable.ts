@@ -1,11 +1,17 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { writeAtomically } from "./files.ts";
-import { runProgram } from "./process.ts";
+import { writeAtomically } from "../storage/files.ts";
+import { runProgram } from "./run-program.ts";
 
-/** The shell is asked, because Deno's own answer goes by the file's mode and overlooks a noexec mount. */
+/**
+ * The shell is asked, because Deno's own answer goes by the file's mode and overlooks a noexec
+ * mount.
+ */
 export function isExecutable(path: string): boolean {
-  return process.platform === "win32" || runProgram("/bin/sh", ["-c", 'test -x "$0"', path], "/").status === 0;
+  return (
+    process.platform === "win32" ||
+    runProgram("/bin/sh", ["-c", 'test -x "$0"', path], "/").status === 0
+  );
 }
 
 /** False on a noexec mount. */

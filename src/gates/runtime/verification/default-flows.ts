@@ -1,6 +1,6 @@
-import type { Flow, Step } from "../../config/flows.ts";
-import { CONFIG } from "../../model/layout.ts";
-import type { Planned } from "./plan.ts";
+import type { Flow, Step } from "../../../config/flows.ts";
+import { CONFIG } from "../../../model/layout.ts";
+import type { Planned } from "../plan.ts";
 
 /** The ready path is opened as a page, or requested if it is none. */
 async function firstStep(path: string, url: string, timeout: number): Promise<Step> {
@@ -15,7 +15,11 @@ async function firstStep(path: string, url: string, timeout: number): Promise<St
 }
 
 /** For an app with no flow written: its first page, and its first login. */
-export async function defaultFlows({ app, line, logins }: Planned, url: string, timeout: number): Promise<Flow[]> {
+export async function defaultFlows(
+  { app, line, logins }: Planned,
+  url: string,
+  timeout: number,
+): Promise<Flow[]> {
   const path = typeof app.ready === "string" ? app.ready : "/";
   const [login] = logins.keys();
   const steps = [await firstStep(path, url, timeout), ...(login ? [{ as: login }] : [])];

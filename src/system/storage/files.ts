@@ -1,8 +1,8 @@
 import * as fs from "node:fs";
 import { dirname } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import type { Content } from "../model/change.ts";
-import { causeOf, Failure } from "../model/failure.ts";
+import type { Content } from "../../model/change.ts";
+import { causeOf, Failure } from "../../model/failure.ts";
 
 /** Git's own test for a binary file looks this far for a NUL. */
 export const BINARY_SNIFF_LENGTH = 8000;
@@ -53,8 +53,15 @@ export function namesIn(folder: string): string[] {
   return fs.existsSync(folder) ? fs.readdirSync(folder).sort() : [];
 }
 
-/** Writes beside the target, so that `commit` is a rename: readers see the old file or the new one, never a part. */
-export function stageFile(path: string, data: string | Uint8Array, mode: number): { commit(): void; discard(): void } {
+/**
+ * Writes beside the target, so that `commit` is a rename: readers see the old file or the new one,
+ * never a part.
+ */
+export function stageFile(
+  path: string,
+  data: string | Uint8Array,
+  mode: number,
+): { commit(): void; discard(): void } {
   const temporary = `${path}.${process.pid}.tmp`;
   const discard = (): void => {
     if (fs.existsSync(temporary)) fs.rmSync(temporary);

@@ -8,5 +8,7 @@ export function isLoopback(address: string): boolean {
 
 /** Whether an address leads to one of these apps, by whichever name of the loopback. */
 export function isOneOf(origins: string[], address: string): boolean {
-  return isLoopback(address) && origins.some((origin) => new URL(origin).port === new URL(address).port);
+  return (
+    isLoopback(address) && origins.some((origin) => new URL(origin).port === new URL(address).port)
+  );
 }

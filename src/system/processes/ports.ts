@@ -1,7 +1,7 @@
 import { readlinkSync } from "node:fs";
 import { type AddressInfo, connect, createServer } from "node:net";
-import { namesIn } from "./files.ts";
-import { allProcessIds, inProc, kinOf, orElse } from "./processes.ts";
+import { namesIn } from "../storage/files.ts";
+import { allProcessIds, inProc, kinOf, orElse } from "./inspect.ts";
 
 const LOOPBACKS = ["127.0.0.1", "::1"];
 
@@ -24,7 +24,9 @@ export async function listeningHost(port: number): Promise<string | undefined> {
 
 export async function freePort(): Promise<number> {
   const server = createServer();
-  await new Promise<void>((resolve, reject) => server.on("error", reject).listen(0, LOOPBACKS[0], resolve));
+  await new Promise<void>((resolve, reject) =>
+    server.on("error", reject).listen(0, LOOPBACKS[0], resolve),
+  );
   const { port } = server.address() as AddressInfo;
   await new Promise((resolve) => server.close(resolve));
   return (await listeningHost(port)) ? freePort() : port;
@@ -33,19 +35,34 @@ export async function freePort(): Promise<number> {
 /** The ports on which these processes listen. Empty outside Linux. */
 export function portsOf(processIds: number[]): number[] {
   const links = processIds.flatMap((id) =>
-    orElse(() => namesIn(`/proc/${id}/fd`), []).map((name) => orElse(() => readlinkSync(`/proc/${id}/fd/${name}`), "")),
+    orElse(() => namesIn(`/proc/${id}/fd`), []).map((name) =>
+      orElse(() => readlinkSync(`/proc/${id}/fd/${name}`), ""),
+    ),
   );
-  const sockets = (inProc("net/tcp") + inProc("net/tcp6")).split("\n").map((line) => line.trim().split(/\s+/));
-  const listening = sockets.filter((fields) => fields[3] === "0A" && links.includes(`socket:[${fields[9]}]`));
-  return [...new Set(listening.map((fields) => Number.parseInt(fields[1]?.split(":")[1] ?? "", 16)))];
+  const sockets = (inProc("net/tcp") + inProc("net/tcp6"))
+    .split("\n")
+    .map((line) => line.trim().split(/\s+/));
+  const listening = sockets.filter(
+    (fields) => fields[3] === "0A" && links.includes(`socket:[${fields[9]}]`),
+  );
+  return [
+    ...new Set(listening.map((fields) => Number.parseInt(fields[1]?.split(":")[1] ?? "", 16))),
+  ];
 }
 
-/** True when the port is known to be held by a process that notyet did not start. A container's relay holds it for the app. */
+/**
+ * True when the port is known to be held by a process that notyet did not start. A container's
+ * relay holds it for the app.
+ */
 export function isStrangers(port: number, ownIds: number[]): boolean {
   if (portsOf(ownIds).includes(port)) return false;
-  const descends = (id: number): boolean => id === process.pid || (id > 1 && descends(kinOf(id).parent));
+  const descends = (id: number): boolean =>
+    id === process.pid || (id > 1 && descends(kinOf(id).parent));
   const others = allProcessIds().filter(
-    (id) => !ownIds.includes(id) && !descends(id) && !/docker|rootless|pasta|slirp|conmon/.test(inProc(`${id}/comm`)),
+    (id) =>
+      !ownIds.includes(id) &&
+      !descends(id) &&
+      !/docker|rootless|pasta|slirp|conmon/.test(inProc(`${id}/comm`)),
   );
   return portsOf(others).includes(port);
 }

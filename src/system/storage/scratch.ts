@@ -2,10 +2,10 @@ import { spawn } from "node:child_process";
 import { chmodSync, lstatSync, mkdtempSync, readlinkSync, realpathSync, rmSync } from "node:fs";
 import { hostname, tmpdir } from "node:os";
 import { join } from "node:path";
-import { once } from "../model/maps.ts";
-import { digest } from "./digest.ts";
+import { once } from "../../model/maps.ts";
+import { digest } from "../digest.ts";
+import { isAlive, orElse } from "../processes/inspect.ts";
 import { namesIn } from "./files.ts";
-import { isAlive, orElse } from "./processes.ts";
 
 /*
  * Waits on a pipe from notyet, so that it acts however notyet ends. The pause lets the processes

@@ -1,17 +1,35 @@
 import * as v from "valibot";
-import { Failure } from "../model/failure.ts";
-import { runProgram } from "./process.ts";
+import { Failure } from "../../model/failure.ts";
+import { runProgram } from "../processes/run-program.ts";
 import type { Repo } from "./repo.ts";
 
 const PER_PAGE = 100;
-const PullRequest = v.object({ number: v.number(), url: v.string(), headRefOid: v.string(), baseRefName: v.string() });
+const PullRequest = v.object({
+  number: v.number(),
+  url: v.string(),
+  headRefOid: v.string(),
+  baseRefName: v.string(),
+});
 
 /** All of notyet's use of a network goes through the user's own `gh`, which holds the login. */
-function gh<S extends v.GenericSchema>(repo: Repo, args: string[], schema: S, input?: string): v.InferOutput<S> {
+function gh<S extends v.GenericSchema>(
+  repo: Repo,
+  args: string[],
+  schema: S,
+  input?: string,
+): v.InferOutput<S> {
   const { status, stdout, stderr } = runProgram("gh", args, repo.root, input);
-  if (status !== 0) throw new Failure("github", `gh ${args.slice(0, 2).join(" ")} failed: ${stderr.trim() || stdout}`);
+  if (status !== 0)
+    throw new Failure(
+      "github",
+      `gh ${args.slice(0, 2).join(" ")} failed: ${stderr.trim() || stdout}`,
+    );
   const answer = v.safeParse(v.pipe(v.string(), v.parseJson(), schema), stdout);
-  if (!answer.success) throw new Failure("github", `gh ${args.slice(0, 2).join(" ")} gave an answer that notyet cannot read`);
+  if (!answer.success)
+    throw new Failure(
+      "github",
+      `gh ${args.slice(0, 2).join(" ")} gave an answer that notyet cannot read`,
+    );
   return answer.output;
 }
 
@@ -28,7 +46,11 @@ export function pullRequestOf(repo: Repo) {
   const path = `repos/${pathname.split("/").slice(1, 3).join("/")}/pulls/${number}`;
   const api = (route: string): string[] => ["api", route, "--hostname", hostname];
   const all = <S extends v.GenericSchema>(route: string, item: S, page = 1): v.InferOutput<S>[] => {
-    const items = gh(repo, api(`${path}/${route}?per_page=${PER_PAGE}&page=${page}`), v.array(item));
+    const items = gh(
+      repo,
+      api(`${path}/${route}?per_page=${PER_PAGE}&page=${page}`),
+      v.array(item),
+    );
     return items.length < PER_PAGE ? items : [...items, ...all(route, item, page + 1)];
   };
   return {
@@ -39,7 +61,12 @@ export function pullRequestOf(repo: Repo) {
     files: () => all("files", v.object({ filename: v.string(), patch: v.optional(v.string()) })),
     comments: () => all("comments", v.object({ body: v.string() })).map(({ body }) => body),
     postReview: (review: object) =>
-      gh(repo, [...api(`${path}/reviews`), "--method", "POST", "--input", "-"], v.object({}), JSON.stringify(review)),
+      gh(
+        repo,
+        [...api(`${path}/reviews`), "--method", "POST", "--input", "-"],
+        v.object({}),
+        JSON.stringify(review),
+      ),
   };
 }
 

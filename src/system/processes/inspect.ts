@@ -1,6 +1,6 @@
 import { readFileSync, readlinkSync } from "node:fs";
-import { namesIn } from "./files.ts";
-import { runProgram } from "./process.ts";
+import { namesIn } from "../storage/files.ts";
+import { runProgram } from "./run-program.ts";
 
 export function orElse<T>(read: () => T, fallback: T): T {
   try {
@@ -11,7 +11,8 @@ export function orElse<T>(read: () => T, fallback: T): T {
   }
 }
 
-export const inProc = (path: string): string => orElse(() => readFileSync(`/proc/${path}`, "latin1"), "");
+export const inProc = (path: string): string =>
+  orElse(() => readFileSync(`/proc/${path}`, "latin1"), "");
 
 /** Empty outside Linux. */
 export const allProcessIds = (): number[] =>
@@ -43,7 +44,9 @@ function foldersByProc(command: RegExp): string[] {
 
 function foldersByLsof(command: RegExp): string[] {
   const listing = runProgram("ps", ["-axo", "pid=,command="], "/").stdout;
-  const ids = [...listing.matchAll(/^ *(\d+) (.*)$/gm)].filter(([, , line = ""]) => command.test(line)).map(([, id]) => id);
+  const ids = [...listing.matchAll(/^ *(\d+) (.*)$/gm)]
+    .filter(([, , line = ""]) => command.test(line))
+    .map(([, id]) => id);
   if (ids.length === 0) return [];
   const { stdout } = runProgram("lsof", ["-a", "-p", ids.join(","), "-d", "cwd", "-Fn"], "/");
   return stdout.split("\n").flatMap((line) => (line.startsWith("n") ? line.slice(1) : []));

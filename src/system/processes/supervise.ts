@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { environmentWithoutGit } from "./git-process.ts";
-import { allProcessIds, inProc, kinOf } from "./processes.ts";
+import { environmentWithoutGit } from "../git/process.ts";
+import { allProcessIds, inProc, kinOf } from "./inspect.ts";
 
 export interface Launch {
   /** A shell line, which gets `args` as its positional parameters. */
@@ -26,9 +26,10 @@ export interface Supervised {
 }
 
 /*
- * The watchdog waits on a pipe from notyet, so it ends the tree however notyet dies. As a member of the process group, it also keeps
- * that id from being reused. Processes that leave the group are found by a variable in their environment.
- * The output goes through `cat` because Node's own pipes are sockets, on which `> /dev/stderr` fails.
+ * The watchdog waits on a pipe from notyet, so it ends the tree however notyet dies. As a member of
+ * the process group, it also keeps that id from being reused. Processes that leave the group are
+ * found by a variable in their environment. The output goes through `cat` because Node's own pipes
+ * are sockets, on which `> /dev/stderr` fails.
  */
 const wrapper = (tag: string): string => `
 script=$1 input=$2 errors=$3; shift 3
@@ -48,7 +49,8 @@ const DRAIN_MS = 200;
  * their environment, so the tag alone would miss them.
  */
 function processesOf(tag: string, group: number | undefined): number[] {
-  const isWrapper = (id: number): boolean => inProc(`${id}/cmdline`).includes(tag) || inProc(`${id}/comm`) === "cat\n";
+  const isWrapper = (id: number): boolean =>
+    inProc(`${id}/cmdline`).includes(tag) || inProc(`${id}/comm`) === "cat\n";
   const isMember = (id: number): boolean => {
     const kin = kinOf(id);
     return kin.group === group && !kin.hasEnded && !isWrapper(id);
@@ -57,7 +59,8 @@ function processesOf(tag: string, group: number | undefined): number[] {
 }
 
 /** npm passes a signal on to its child, and ends when that does. */
-const forwardsSignals = (id: number): boolean => /^npm (?:exec|run|start|test)/.test(inProc(`${id}/comm`));
+const forwardsSignals = (id: number): boolean =>
+  /^npm (?:exec|run|start|test)/.test(inProc(`${id}/comm`));
 
 function signal(ids: number[], name: NodeJS.Signals): void {
   for (const id of ids) {
@@ -72,7 +75,8 @@ function signal(ids: number[], name: NodeJS.Signals): void {
 /** The client's messaging variables would let a project's command speak to the conversation. */
 function environment(extra: Record<string, string>): NodeJS.ProcessEnv {
   const own = environmentWithoutGit();
-  for (const name of Object.keys(own)) if (name.startsWith("CLAUDE_CODE_MESSAGING_")) delete own[name];
+  for (const name of Object.keys(own))
+    if (name.startsWith("CLAUDE_CODE_MESSAGING_")) delete own[name];
   return { ...own, ...extra };
 }
 
@@ -109,10 +113,15 @@ export function supervise({
   let ending: Promise<void> | undefined;
   const endTree = async (): Promise<void> => {
     const group = child.pid ? [-child.pid] : [];
-    // Each process is asked once. Many take a second signal as an order to quit at once, and leave their lock files behind.
-    signal(process.platform === "linux" ? processIds().filter((id) => !forwardsSignals(id)) : group, "SIGTERM");
+    // Each process is asked once. Many take a second signal as an order to quit at once, and leave
+    // their lock files behind.
+    signal(
+      process.platform === "linux" ? processIds().filter((id) => !forwardsSignals(id)) : group,
+      "SIGTERM",
+    );
     const until = Date.now() + GRACE_MS;
-    const isBusy = (): boolean => (process.platform === "linux" ? processIds().length > 0 : !hasExited);
+    const isBusy = (): boolean =>
+      process.platform === "linux" ? processIds().length > 0 : !hasExited;
     while (Date.now() < until && isBusy()) await sleep(10);
     signal([...processIds(), ...group], "SIGKILL");
     for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
@@ -130,7 +139,10 @@ export function supervise({
 }
 
 /** Waits for a process, and ends it at the deadline, which may move meanwhile. */
-export async function finish(running: Supervised, deadline: () => number): Promise<number | Error | null> {
+export async function finish(
+  running: Supervised,
+  deadline: () => number,
+): Promise<number | Error | null> {
   let timer: ReturnType<typeof setTimeout> | undefined;
   const watch = (): void => {
     const left = deadline() - Date.now();

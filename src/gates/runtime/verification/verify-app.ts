@@ -1,15 +1,15 @@
-import { CannotCopy, withProjectCopy } from "../../change/project-copy.ts";
-import type { AppRun } from "../../model/app-run.ts";
-import type { Change } from "../../model/change.ts";
-import type { Finding } from "../../model/finding.ts";
-import { CONFIG } from "../../model/layout.ts";
-import { type FileResult, findingInConfig } from "../findings.ts";
+import { CannotCopy, withProjectCopy } from "../../../change/project-copy.ts";
+import type { AppRun } from "../../../model/app-run.ts";
+import type { Change } from "../../../model/change.ts";
+import type { Finding } from "../../../model/finding.ts";
+import { CONFIG } from "../../../model/layout.ts";
+import { type FileResult, findingInConfig } from "../../findings.ts";
+import { dropEvidence } from "../evidence.ts";
+import type { LookedAt, Looks } from "../looks/history.ts";
+import type { Planned } from "../plan.ts";
+import { FolderInUse, hasOwnServer } from "../servers/own-server.ts";
 import { oldAmong } from "./baseline.ts";
-import { dropEvidence } from "./evidence.ts";
-import type { LookedAt, Looks } from "./looks/history.ts";
-import type { Planned } from "./plan.ts";
 import { type Job, type Met, type Outcome, runApp } from "./run.ts";
-import { FolderInUse, hasOwnServer } from "./servers/own-server.ts";
 
 export interface Verified extends FileResult {
   run: AppRun;
@@ -22,7 +22,9 @@ export interface Before {
   turnStart: number | undefined;
 }
 
-/** A build would keep the canaries' values, and would share its cache with the user's own server. */
+/**
+ * A build would keep the canaries' values, and would share its cache with the user's own server.
+ */
 function needsCopy({ apps, repo }: Job): boolean {
   const built = apps.filter(({ app }) => app.build || app.start);
   return built.some(({ app }) => app.secrets.length > 0 || hasOwnServer(repo, app.cwd));
@@ -36,25 +38,36 @@ async function runInCopy(job: Job): Promise<Outcome> {
   } catch (error) {
     if (!(error instanceof CannotCopy)) throw error;
     const run = { name, flows: [], pages: [], functions: [], canaries: [], blockedHosts: [] };
-    return { run, faults: [], gaps: [error.message] };
+    return { run, faults: [], uncheckedCauses: [error.message] };
   }
 }
 
 function runSomewhere(job: Job): Promise<Outcome> {
   if (needsCopy(job)) return runInCopy(job);
-  return runApp(job, job.repo.root).catch((error) => (error instanceof FolderInUse ? runInCopy(job) : Promise.reject(error)));
+  return runApp(job, job.repo.root).catch((error) =>
+    error instanceof FolderInUse ? runInCopy(job) : Promise.reject(error),
+  );
 }
 
-/** A step or a page's request that failed beside a new error of the page is that error over again. */
-function folded(faults: Met[], olds: Set<Met>): Met[] {
-  const isCause = (fault: Met): boolean => fault.rule === "page-error" && !fault.isWarning && !olds.has(fault);
+/**
+ * A step or a page's request that failed beside a new error of the page is that error over again.
+ */
+function folded(faults: Met[], earlierOnes: Set<Met>): Met[] {
+  const isCause = (fault: Met): boolean =>
+    fault.rule === "page-error" && !fault.isWarning && !earlierOnes.has(fault);
   return faults.filter((fault) => {
     const cause = faults.find((other) => other.flow && other.flow === fault.flow && isCause(other));
-    const isEcho = fault.rule === "step-failed" || (fault.rule === "request-failed" && / answered 5/.test(fault.message));
+    const isEcho =
+      fault.rule === "step-failed" ||
+      (fault.rule === "request-failed" && / answered 5/.test(fault.message));
     if (!cause || !isEcho || (fault.rule === "request-failed" && !cause.isCaught)) return true;
     const own = (cause.detail ?? []).filter((line) => !fault.detail?.includes(line));
     const lines = (fault.detail ?? []).filter((line) => !line.startsWith("The page's error"));
-    cause.detail = [...own, `Then ${fault.context?.replace(/^.*?", step/, "step")}${fault.message}`, ...lines];
+    cause.detail = [
+      ...own,
+      `Then ${fault.context?.replace(/^.*?", step/, "step")}${fault.message}`,
+      ...lines,
+    ];
     return false;
   });
 }
@@ -65,12 +78,15 @@ export function excused(finding: Finding): Finding {
   return { ...finding, severity: "warn", isKnown: true, message: finding.message + AS_BEFORE };
 }
 
-/** For a fault that an earlier turn paused on, which is in the baseline and is the agent's all the same. */
+/**
+ * For a fault that an earlier turn paused on, which is in the baseline and is the agent's all the
+ * same.
+ */
 export function unexcused({ isKnown, ...finding }: Finding): Finding {
   return { ...finding, severity: "block", message: finding.message.slice(0, -AS_BEFORE.length) };
 }
 
-function findingsOf(app: string, faults: Met[], olds: Set<Met>): Finding[] {
+function findingsOf(app: string, faults: Met[], earlierOnes: Set<Met>): Finding[] {
   const findings: Finding[] = [];
   for (const fault of faults) {
     const { rule, message, context = "", place, detail = [], isWarning } = fault;
@@ -81,7 +97,7 @@ function findingsOf(app: string, faults: Met[], olds: Set<Met>): Finding[] {
       detail: detail.join("\n") || undefined,
     };
     if (isWarning) finding = { ...finding, severity: "warn", isAdvice: true };
-    if (olds.has(fault)) finding = excused(finding);
+    if (earlierOnes.has(fault)) finding = excused(finding);
     // One broken component is one finding, however many flows meet it.
     const isRepeat = (other: Finding): boolean =>
       other.identity.code === finding.identity.code &&
@@ -100,15 +116,25 @@ function lookFaults(looks: Looks, { pages, apps }: Job, before: Before | undefin
   };
   return looks.faults(isNewPage).map((fault) => {
     const page = pageAt(fault.path);
-    const place = page ? { file: page.file, line: page.line ?? 1 } : { file: CONFIG, line: (apps.at(-1) as Planned).line };
+    const place = page
+      ? { file: page.file, line: page.line ?? 1 }
+      : { file: CONFIG, line: (apps.at(-1) as Planned).line };
     return { ...fault, place };
   });
 }
 
-/** A run's result as a later stop tells it, which compares the looks with the start of its own turn. */
-export function retold(earlier: Verified, job: Job & { looks: Looks }, before: Before | undefined): Verified {
+/**
+ * A run's result as a later stop tells it, which compares the looks with the start of its own turn.
+ */
+export function retold(
+  earlier: Verified,
+  job: Job & { looks: Looks },
+  before: Before | undefined,
+): Verified {
   job.looks.recall(earlier.lookedAt ?? []);
-  const others = earlier.findings.filter(({ rule }) => rule !== "page-overflows" && rule !== "page-inaccessible");
+  const others = earlier.findings.filter(
+    ({ rule }) => rule !== "page-overflows" && rule !== "page-inaccessible",
+  );
   const looks = findingsOf(earlier.run.name, lookFaults(job.looks, job, before), new Set());
   return { ...earlier, findings: [...others, ...looks] };
 }
@@ -118,18 +144,26 @@ export async function verifyApp(job: Job, before?: Before): Promise<Verified> {
   const { name } = job.apps.at(-1) as Planned;
   const { looks, repo } = job;
   dropEvidence(repo, name);
-  const { run, faults, gaps } = await runSomewhere(job);
-  const olds = before ? await oldAmong(faults, job, before.change, before.turnStart) : new Set<Met>();
-  const findings = findingsOf(name, [...folded(faults, olds), ...(looks ? lookFaults(looks, job, before) : [])], olds);
+  const { run, faults, uncheckedCauses } = await runSomewhere(job);
+  const earlierOnes = before
+    ? await oldAmong(faults, job, before.change, before.turnStart)
+    : new Set<Met>();
+  const findings = findingsOf(
+    name,
+    [...folded(faults, earlierOnes), ...(looks ? lookFaults(looks, job, before) : [])],
+    earlierOnes,
+  );
   run.looks = looks?.pictures(repo);
   // What a failed run did not reach says nothing about the flows.
-  const isSound = gaps.length === 0 && faults.every((fault) => fault.isWarning || olds.has(fault));
+  const isSound =
+    uncheckedCauses.length === 0 &&
+    faults.every((fault) => fault.isWarning || earlierOnes.has(fault));
   if (isSound) looks?.remember();
   else run.functions = [];
   return {
     run,
     findings,
     lookedAt: looks?.pages,
-    unchecked: gaps.map((cause) => ({ gate: "runtime", check: `app ${name}`, cause })),
+    unchecked: uncheckedCauses.map((cause) => ({ gate: "runtime", check: `app ${name}`, cause })),
   };
 }

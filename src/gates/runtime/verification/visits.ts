@@ -1,6 +1,6 @@
-import { ANONYMOUS, type Flow } from "../../config/flows.ts";
-import type { Driven, Landing } from "./flows/stage.ts";
-import type { Page } from "./pages.ts";
+import { ANONYMOUS, type Flow } from "../../../config/flows.ts";
+import type { Driven, Landing } from "../flows/stage.ts";
+import type { Page } from "../pages.ts";
 
 const REFUSALS = [401, 403];
 const ABOUT_PASSWORDS = /log-?_?in|sign-?_?(?:in|up)|regist|passw|\bjoin\b/i;
@@ -14,21 +14,29 @@ export interface Visitor {
   textOf(file: string): string;
 }
 
-const bare = (path: string): string => path.replace(/\?[^#]*/, "").replace(/\/(?:index\.html)?$/, "");
+const bare = (path: string): string =>
+  path.replace(/\?[^#]*/, "").replace(/\/(?:index\.html)?$/, "");
 
 /** A language before the path, or a first child after it, is still that page. */
 function isAt(landed: string, wanted: string): boolean {
   const [here, there] = [bare(landed), bare(wanted)];
   const withoutLanguage = here.replace(/^\/[a-z]{2}(?:-[A-Za-z]{2})?(?=\/|$)/, "");
-  return [here, withoutLanguage].some((one) => one === there || (there !== "" && one.startsWith(`${there}/`)));
+  return [here, withoutLanguage].some(
+    (one) => one === there || (there !== "" && one.startsWith(`${there}/`)),
+  );
 }
 
 /** Why a visit did not show the page, if it did not. */
-function obstacleOf({ status = 200, path, asksForPassword }: Landing, page: Page, mayAsk: boolean): string | undefined {
+function obstacleOf(
+  { status = 200, path, asksForPassword }: Landing,
+  page: Page,
+  mayAsk: boolean,
+): string | undefined {
   if (status >= 400 && status < 500) return `it answered ${status}`;
   const isThere = isAt(path, page.path ?? "");
   const isLoginPage = isThere && bare(path) !== bare(page.path ?? "") && ABOUT_PASSWORDS.test(path);
-  if (asksForPassword && (!isThere || isLoginPage || !mayAsk)) return "the browser landed on a login form";
+  if (asksForPassword && (!isThere || isLoginPage || !mayAsk))
+    return "the browser landed on a login form";
   return isThere ? undefined : `it led to ${path.replace(/\?.*/, "")}`;
 }
 
@@ -58,14 +66,18 @@ export async function visit(page: Page, visitor: Visitor): Promise<string | unde
     if (!driven?.landing) {
       if (driven) await visitor.keep(driven);
       if (wasReached || driven?.run.status === "failed") return undefined;
-      return driven && !driven.gap ? `the login ${user} failed` : "it could not be opened";
+      return driven && !driven.whyUnchecked ? `the login ${user} failed` : "it could not be opened";
     }
     const { landing } = driven;
     // A form at the page's own address is the page's own if a user who signed in gets it too.
-    const mayAsk = isAboutPasswords || user !== ANONYMOUS || (isLast && /password/i.test(visitor.textOf(page.file)));
+    const mayAsk =
+      isAboutPasswords ||
+      user !== ANONYMOUS ||
+      (isLast && /password/i.test(visitor.textOf(page.file)));
     const obstacle = obstacleOf(landing, page, mayAsk);
     const isRefused = REFUSALS.includes(landing.status ?? 0) || landing.asksForPassword;
-    const wantsLogin = user === ANONYMOUS ? !!obstacle || landing.hadRefusal : !!obstacle && isRefused;
+    const wantsLogin =
+      user === ANONYMOUS ? !!obstacle || landing.hadRefusal : !!obstacle && isRefused;
     const goesOn = wantsLogin && !isLast;
     // What a page throws while it turns a stranger away says nothing of the page that was wanted.
     if (!obstacle || !goesOn || (landing.status ?? 0) >= 500) await visitor.keep(driven);

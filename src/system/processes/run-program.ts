@@ -1,5 +1,5 @@
-import { environmentWithoutGit } from "./git-process.ts";
-import { spawnAndWait } from "./runtime.ts";
+import { environmentWithoutGit } from "../git/process.ts";
+import { spawnAndWait } from "../runtime.ts";
 
 const DEADLINE_MS = 60_000;
 
@@ -17,5 +17,9 @@ export function runProgram(program: string, args: string[], cwd: string, input =
     env: environmentWithoutGit(),
     timeout: DEADLINE_MS,
   });
-  return { status, stdout: String(stdout ?? ""), stderr: String(stderr ?? "") || (error?.message ?? "") };
+  return {
+    status,
+    stdout: String(stdout ?? ""),
+    stderr: String(stderr ?? "") || (error?.message ?? ""),
+  };
 }

@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
-import { environmentWithoutGit } from "./git-process.ts";
-import { ownCommand } from "./self.ts";
+import { environmentWithoutGit } from "../git/process.ts";
+import { ownCommand } from "../self.ts";
 
 /** Starts notyet again, apart from this process, with its output in a file. */
 export function startSelf(

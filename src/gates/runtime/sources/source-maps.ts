@@ -2,11 +2,11 @@ import { readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import { AnyMap, originalPositionFor, type TraceMap } from "@jridgewell/trace-mapping";
-import type { Tree } from "../../graph/tree.ts";
-import { textOf } from "../../model/change.ts";
-import { cached, groupBy, once } from "../../model/maps.ts";
+import type { Tree } from "../../../graph/tree.ts";
+import { textOf } from "../../../model/change.ts";
+import { cached, groupBy, once } from "../../../model/maps.ts";
+import type { Place } from "../fault.ts";
 import { isLoopback } from "./addresses.ts";
-import type { Place } from "./fault.ts";
 import { type Frame, framesIn } from "./stack-frames.ts";
 
 const MAP_COMMENT = /\/\/[#@] sourceMappingURL=(\S+)(?![\s\S]*sourceMappingURL=)/;
@@ -34,9 +34,13 @@ export class Sources {
   mapOf(url: string, script?: string): Promise<TraceMap | undefined> {
     const find = async (): Promise<TraceMap | undefined> => {
       const text = script ?? (await load(url));
-      const named = MAP_COMMENT.exec(text.slice(Math.max(0, text.lastIndexOf("sourceMappingURL=") - 4)))?.[1];
+      const named = MAP_COMMENT.exec(
+        text.slice(Math.max(0, text.lastIndexOf("sourceMappingURL=") - 4)),
+      )?.[1];
       const address = named && (named.startsWith("data:") ? named : new URL(named, url).href);
-      return address ? new AnyMap(await load(address), address.startsWith("data:") ? url : address) : undefined;
+      return address
+        ? new AnyMap(await load(address), address.startsWith("data:") ? url : address)
+        : undefined;
     };
     return cached(this.maps, `${url} ${script?.length}`, () => find().catch(() => undefined));
   }
@@ -49,9 +53,14 @@ export class Sources {
     return this.byName().get(name) ?? [];
   }
 
-  /** Bundlers put all kinds of prefixes before a source's path, so its longest end that is a file of the app is taken. */
+  /**
+   * Bundlers put all kinds of prefixes before a source's path, so its longest end that is a file of
+   * the app is taken.
+   */
   fileOf(source: string): string | undefined {
-    const path = decodeURI(source.replace(/%(?![\da-f]{2})/gi, "%25").replace(/[?#].*/, "")).replace(/\/$/, "/index.html");
+    const path = decodeURI(
+      source.replace(/%(?![\da-f]{2})/gi, "%25").replace(/[?#].*/, ""),
+    ).replace(/\/$/, "/index.html");
     if (path.includes("node_modules")) return undefined;
     const segments = path.split("/");
     const ends = segments.map((_, at) => segments.slice(at).join("/"));
@@ -63,7 +72,9 @@ export class Sources {
   private async placeOfFrame({ address, line, column }: Frame): Promise<Place | undefined> {
     const url = address.startsWith("/") ? `file://${address}` : address;
     const map = column === undefined ? undefined : await this.mapOf(url);
-    const original = map ? originalPositionFor(map, { line, column: Math.max(0, (column ?? 1) - 1) }) : { source: url, line };
+    const original = map
+      ? originalPositionFor(map, { line, column: Math.max(0, (column ?? 1) - 1) })
+      : { source: url, line };
     const file = original.source && this.fileOf(original.source);
     return file && original.line ? { file, line: original.line } : undefined;
   }

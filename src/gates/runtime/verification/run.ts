@@ -1,37 +1,37 @@
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Browser } from "playwright-core";
-import { type Flow, isService } from "../../config/flows.ts";
-import type { Tree } from "../../graph/tree.ts";
-import type { AppRun } from "../../model/app-run.ts";
-import { CONFIG } from "../../model/layout.ts";
-import { maskerFor } from "../../report/masker.ts";
-import type { Workplace } from "../workplace.ts";
-import { usesVueOrSvelte } from "./browser/caught-errors.ts";
-import { launchBrowser } from "./browser/launch.ts";
-import type { Tab } from "./browser/tab.ts";
-import { Tabs } from "./browser/tabs.ts";
-import { Canaries } from "./canaries.ts";
-import type { Candidate } from "./coverage/changed-functions.ts";
-import { Coverage } from "./coverage/index.ts";
+import { type Flow, isService } from "../../../config/flows.ts";
+import type { Tree } from "../../../graph/tree.ts";
+import type { AppRun } from "../../../model/app-run.ts";
+import { CONFIG } from "../../../model/layout.ts";
+import { maskerFor } from "../../../report/masker.ts";
+import type { RunContext } from "../../run-context.ts";
+import { usesVueOrSvelte } from "../browser/caught-errors.ts";
+import { launchBrowser } from "../browser/launch.ts";
+import type { Tab } from "../browser/tab.ts";
+import { Tabs } from "../browser/tabs.ts";
+import { Canaries } from "../canaries.ts";
+import type { Candidate } from "../coverage/changed-functions.ts";
+import { Coverage } from "../coverage/index.ts";
+import { CannotCheck, Failed, type Fault, OUT_OF_TIME, type Place } from "../fault.ts";
+import { needsBrowser } from "../flows/actor.ts";
+import { drive } from "../flows/driver.ts";
+import { Logins } from "../flows/logins.ts";
+import { Passwords } from "../flows/passwords.ts";
+import type { Driven, Stage } from "../flows/stage.ts";
+import type { Looks } from "../looks/history.ts";
+import type { Page } from "../pages.ts";
+import type { Planned } from "../plan.ts";
+import { withServers } from "../servers/index.ts";
+import { FolderInUse } from "../servers/own-server.ts";
+import type { Server } from "../servers/server.ts";
+import { placeholdersOf } from "../servers/variables.ts";
+import { Sources } from "../sources/source-maps.ts";
 import { defaultFlows } from "./default-flows.ts";
-import { CannotCheck, Failed, type Fault, OUT_OF_TIME, type Place } from "./fault.ts";
-import { needsBrowser } from "./flows/actor.ts";
-import { drive } from "./flows/driver.ts";
-import { Logins } from "./flows/logins.ts";
-import { Passwords } from "./flows/passwords.ts";
-import type { Driven, Stage } from "./flows/stage.ts";
-import type { Looks } from "./looks/history.ts";
-import type { Page } from "./pages.ts";
-import type { Planned } from "./plan.ts";
-import { withServers } from "./servers/index.ts";
-import { FolderInUse } from "./servers/own-server.ts";
-import type { Server } from "./servers/server.ts";
-import { placeholdersOf } from "./servers/variables.ts";
-import { Sources } from "./source-maps.ts";
 import { visit } from "./visits.ts";
 
-export interface Job extends Pick<Workplace, "repo" | "store" | "deadline" | "progress"> {
+export interface Job extends Pick<RunContext, "repo" | "store" | "deadline" | "progress"> {
   /** The app, after those that it needs. */
   apps: Planned[];
   tree: Tree;
@@ -62,7 +62,7 @@ export interface Outcome {
   run: AppRun;
   faults: Met[];
   /** Why some of it could not be checked. */
-  gaps: string[];
+  uncheckedCauses: string[];
 }
 
 /** How long a server that has just failed a request gets to log why, or to die of it. */
@@ -106,7 +106,11 @@ class Run {
     const env = Object.assign({}, ...apps.map((one) => one.app.env), this.canaries.env);
     this.mask = maskerFor(env, resolve(repo.root, app.cwd), this.passwords.values);
     const canaries = Object.keys(this.canaries.env);
-    this.outcome = { run: { name, flows: [], pages: [], functions: [], canaries, blockedHosts: [] }, faults: [], gaps: [] };
+    this.outcome = {
+      run: { name, flows: [], pages: [], functions: [], canaries, blockedHosts: [] },
+      faults: [],
+      uncheckedCauses: [],
+    };
   }
 
   private browser(): Promise<Browser> {
@@ -129,36 +133,50 @@ class Run {
     const source = own ?? (await sources.placeOf(log));
     const place = source ?? fallback ?? { file: CONFIG, line: this.planned.line };
     const logged = log.match(/\b\w*(?:Error|Exception)\b:.*/g)?.at(-1);
-    this.outcome.faults.push({ ...fault, place, isPlaced: !!source, logged, clues: `${fault.trace} ${log}` });
+    this.outcome.faults.push({
+      ...fault,
+      place,
+      isPlaced: !!source,
+      logged,
+      clues: `${fault.trace} ${log}`,
+    });
   }
 
-  private async driveFlow(flow: Flow, stage: Stage): Promise<Awaited<ReturnType<typeof drive>> | undefined> {
+  private async driveFlow(
+    flow: Flow,
+    stage: Stage,
+  ): Promise<Awaited<ReturnType<typeof drive>> | undefined> {
     const isLate = Date.now() > (this.job.deadline ?? Infinity);
-    if (isLate) this.outcome.gaps.push(OUT_OF_TIME);
+    if (isLate) this.outcome.uncheckedCauses.push(OUT_OF_TIME);
     if (isLate || this.hasDied) return undefined;
     this.job.progress?.(`${this.planned.name}: ${flow.name}`);
     for (const server of this.servers) server.takeRecentLines();
     return drive(flow, stage);
   }
 
-  private async keep({ flow, run, faults, gap }: Driven): Promise<void> {
+  private async keep({ flow, run, faults, whyUnchecked }: Driven): Promise<void> {
     const mayBeServers = ({ rule, isCaught, isWarning }: Fault): boolean =>
       rule === "request-failed" || !!isCaught || (rule === "page-error" && !isWarning);
     if (faults.some(mayBeServers)) await sleep(DYING_MS);
     const log = this.servers.flatMap((server) => server.takeRecentLines()).join("\n");
     for (const fault of faults.filter(({ rule }) => !(this.hasDied && rule === "request-failed"))) {
       const isServerError = fault.rule === "request-failed" && /answered 5/.test(fault.message);
-      const logEnd = isServerError ? this.servers.filter(({ url }) => url).flatMap((server) => server.logEnd) : [];
+      const logEnd = isServerError
+        ? this.servers.filter(({ url }) => url).flatMap((server) => server.logEnd)
+        : [];
       const context = `${this.planned.name}, flow "${flow.name}", step ${fault.step + 1} (${run.steps[fault.step]?.text}): `;
       const ownLines =
-        fault.rule === "page-error" ? "" : (fault.detail ?? []).filter((line) => !line.startsWith("The page's")).join("\n");
+        fault.rule === "page-error"
+          ? ""
+          : (fault.detail ?? []).filter((line) => !line.startsWith("The page's")).join("\n");
       const met = { ...fault, flow, context, detail: [...logEnd, ...(fault.detail ?? [])] };
       const clues = mayBeServers(fault) ? `${log}\n${ownLines}` : ownLines;
       await this.report(met, clues, { file: flow.file, line: flow.lineOf(fault.step) });
     }
-    const broken = flow.steps[faults.find(({ rule }) => /blank-page|request-failed/.test(rule))?.step ?? -1];
+    const broken =
+      flow.steps[faults.find(({ rule }) => /blank-page|request-failed/.test(rule))?.step ?? -1];
     if (broken && "open" in broken) this.reached.add(broken.open);
-    if (gap) this.outcome.gaps.push(gap);
+    if (whyUnchecked) this.outcome.uncheckedCauses.push(whyUnchecked);
     this.outcome.run.flows.push(run);
   }
 
@@ -192,7 +210,8 @@ class Run {
       blockedHosts: new Set(),
       recording: this.coverage.recording,
       usesVueOrSvelte: usesVueOrSvelte(tree),
-      openMs: 1000 * (isPatient ? PATIENT_OPEN_SECONDS : Math.max(OPEN_SECONDS, planned.app.timeout)),
+      openMs:
+        1000 * (isPatient ? PATIENT_OPEN_SECONDS : Math.max(OPEN_SECONDS, planned.app.timeout)),
       logins: new Logins(planned.logins, signIn),
       newTab: () => tabs.take(),
       onPageLeft: (tab, user) => this.onPageLeft(tab, user),
@@ -210,17 +229,22 @@ class Run {
     };
     const reachedByFlows = new Set(this.reached);
     for (const page of this.job.pages) {
-      const cause = !page.path || reachedByFlows.has(page.path) ? page.cause : await visit(page, visitor);
+      const cause =
+        !page.path || reachedByFlows.has(page.path) ? page.cause : await visit(page, visitor);
       this.outcome.run.pages.push({ route: page.route, visited: !cause, cause });
     }
   }
 
   private async reportCrashes(lastAnswer: number): Promise<void> {
     const served = this.servers.filter(({ port }) => port);
-    if (served.length > 0 && !this.hasDied) await sleep(Math.max(0, lastAnswer + AFTERLIFE_MS - Date.now()));
+    if (served.length > 0 && !this.hasDied)
+      await sleep(Math.max(0, lastAnswer + AFTERLIFE_MS - Date.now()));
     for (const server of served) await server.checkAlive(RESTART_MS);
     for (const { name, ending, logEnd } of this.servers.filter((one) => one.ending))
-      await this.report({ rule: "app-crashed", message: `${name} ${ending} during the run`, detail: logEnd }, logEnd.join("\n"));
+      await this.report(
+        { rule: "app-crashed", message: `${name} ${ending} during the run`, detail: logEnd },
+        logEnd.join("\n"),
+      );
   }
 
   private async driveAll(servers: Server[]): Promise<void> {
@@ -228,9 +252,12 @@ class Run {
     const server = servers.at(-1) as Server;
     this.servers = servers;
     const stage = this.stageOf(server);
-    const flows = planned.flows.length > 0 || !server.url ? planned.flows : await defaultFlows(planned, server.url, stage.openMs);
+    const flows =
+      planned.flows.length > 0 || !server.url
+        ? planned.flows
+        : await defaultFlows(planned, server.url, stage.openMs);
     if (flows.length === 0 && !(isService(planned.app) && server.port))
-      outcome.gaps.push("it has neither `start` nor a flow, so nothing was run");
+      outcome.uncheckedCauses.push("it has neither `start` nor a flow, so nothing was run");
     for (const flow of flows) {
       const driven = await this.driveFlow(flow, stage);
       if (driven) await this.keep(driven);
@@ -250,8 +277,9 @@ class Run {
   }
 
   /** A password may become known only after text that holds it was kept. */
-  private masked({ run, faults, gaps }: Outcome): Outcome {
-    const mask = (text: string): string => this.mask(text).replaceAll(this.root, this.job.repo.root);
+  private masked({ run, faults, uncheckedCauses }: Outcome): Outcome {
+    const mask = (text: string): string =>
+      this.mask(text).replaceAll(this.root, this.job.repo.root);
     for (const flow of run.flows) {
       for (const step of flow.steps) step.text = mask(step.text);
       flow.outline &&= mask(flow.outline);
@@ -261,22 +289,29 @@ class Run {
       fault.context &&= mask(fault.context);
       fault.detail = mask((fault.detail ?? []).join("\n")).split("\n");
     }
-    return { run, faults, gaps: [...new Set(gaps)] };
+    return { run, faults, uncheckedCauses: [...new Set(uncheckedCauses)] };
   }
 
   async start(): Promise<Outcome> {
     const { apps, store, deadline, progress, isPatient } = this.job;
     // The browser starts while the app does.
     if (this.planned.app.start && this.flowsOnPages > 0) this.browser().catch(() => {});
-    const variables = { env: this.canaries.env, runEnv: this.coverage.env, hidden: this.passwords.values };
+    const variables = {
+      env: this.canaries.env,
+      runEnv: this.coverage.env,
+      hidden: this.passwords.values,
+    };
     try {
-      await withServers(apps, { root: this.root, store, deadline, progress, isPatient, ...variables }, (servers) =>
-        this.driveAll(servers),
+      await withServers(
+        apps,
+        { root: this.root, store, deadline, progress, isPatient, ...variables },
+        (servers) => this.driveAll(servers),
       );
     } catch (error) {
       if (error instanceof FolderInUse && this.root === this.job.repo.root) throw error;
-      if (error instanceof CannotCheck) this.outcome.gaps.push(error.message);
-      else if (error instanceof Failed) await this.report(error.fault, error.fault.detail?.join("\n"));
+      if (error instanceof CannotCheck) this.outcome.uncheckedCauses.push(error.message);
+      else if (error instanceof Failed)
+        await this.report(error.fault, error.fault.detail?.join("\n"));
       else throw error;
     } finally {
       await this.closeBrowser();
@@ -285,5 +320,7 @@ class Run {
   }
 }
 
-/** `root` is the repository's, or a copy's. In the repository, a locked folder throws FolderInUse. */
+/**
+ * `root` is the repository's, or a copy's. In the repository, a locked folder throws FolderInUse.
+ */
 export const runApp = (job: Job, root: string): Promise<Outcome> => new Run(job, root).start();
