@@ -17,7 +17,6 @@ architecture:
         - src/install/**
         - src/hook/**
         - src/pipeline/**
-        - src/review/**
         - src/gates/**
         - [src/graph/**, src/flow/**]
         - [src/config/**, src/change/**, src/syntax/**, src/report/**]

@@ -106,7 +106,7 @@ export function generate(): void {
   writeModule(
     "review-rules",
     "reviewRules",
-    'import("../src/review/rule.ts").ReviewRule[]',
+    'import("../src/gates/review/rule.ts").ReviewRule[]',
     review,
   );
   writeModule(

@@ -1,13 +1,13 @@
 import type { Policy } from "../config/policy.ts";
 import type { FileResult } from "../gates/findings.ts";
+import { reviewAcrossFiles } from "../gates/review/across-files.ts";
+import { reviewFile, type Selection } from "../gates/review/review-file.ts";
+import { surroundingsIn } from "../gates/review/surroundings.ts";
 import { Tree } from "../graph/tree.ts";
 import type { Change, Content } from "../model/change.ts";
 import { causeOf } from "../model/failure.ts";
 import { Lines } from "../model/lines.ts";
 import { once } from "../model/maps.ts";
-import { reviewAcrossFiles } from "../review/across-files.ts";
-import { reviewFile, type Selection } from "../review/review-file.ts";
-import { surroundingsIn } from "../review/surroundings.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { Store } from "../system/storage/store.ts";
 import { type Judged, judgeFiles } from "./novelty.ts";

@@ -1,6 +1,7 @@
 import type { Architecture } from "../config/architecture.ts";
 import type { Policy } from "../config/policy.ts";
 import { checkIntegrity } from "../gates/integrity/index.ts";
+import type { Selection } from "../gates/review/review-file.ts";
 import type { Change } from "../model/change.ts";
 import {
   type Finding,
@@ -14,7 +15,6 @@ import {
 } from "../model/finding.ts";
 import { isInside, PORTABLE, SCREENSHOTS } from "../model/layout.ts";
 import { statusOf, type Verdict } from "../model/verdict.ts";
-import type { Selection } from "../review/review-file.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { takesShortcuts } from "../system/self.ts";
 import { Store } from "../system/storage/store.ts";

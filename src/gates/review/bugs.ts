@@ -1,9 +1,9 @@
-import type { Program } from "../flow/program.ts";
-import { decoratorsOf } from "../flow/py/occurrences.ts";
-import { mutationsOf } from "../flow/uses.ts";
-import { isTestFile } from "../syntax/languages.ts";
-import { anyKind, type Node } from "../syntax/node.ts";
-import { normalForm } from "../syntax/normal-form.ts";
+import type { Program } from "../../flow/program.ts";
+import { decoratorsOf } from "../../flow/py/occurrences.ts";
+import { mutationsOf } from "../../flow/uses.ts";
+import { isTestFile } from "../../syntax/languages.ts";
+import { anyKind, type Node } from "../../syntax/node.ts";
+import { normalForm } from "../../syntax/normal-form.ts";
 import { type Remark, type Reviewer, removal } from "./rule.ts";
 
 const isAsync = (fn: Node | undefined): boolean =>

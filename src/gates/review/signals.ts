@@ -1,14 +1,14 @@
-import type { Program } from "../flow/program.ts";
-import { tracerFor } from "../flow/tracer.ts";
-import { codeBefore, reachesGuard } from "../gates/security/checks/auth-guard.ts";
-import { endpointsOf } from "../gates/security/checks/routes.ts";
-import { argumentsOf } from "../gates/security/checks/values.ts";
-import { patternsIn } from "../gates/security/prefilter.ts";
-import { FROM_OUTSIDE, faultAtSite } from "../gates/security/sinks.ts";
-import { findSites } from "../gates/security/sites.ts";
-import { Lines } from "../model/lines.ts";
-import { isSecretName } from "../secrets/names.ts";
-import { anyKind, type Node } from "../syntax/node.ts";
+import type { Program } from "../../flow/program.ts";
+import { tracerFor } from "../../flow/tracer.ts";
+import { Lines } from "../../model/lines.ts";
+import { isSecretName } from "../../secrets/names.ts";
+import { anyKind, type Node } from "../../syntax/node.ts";
+import { codeBefore, reachesGuard } from "../security/checks/auth-guard.ts";
+import { endpointsOf } from "../security/checks/routes.ts";
+import { argumentsOf } from "../security/checks/values.ts";
+import { patternsIn } from "../security/prefilter.ts";
+import { FROM_OUTSIDE, faultAtSite } from "../security/sinks.ts";
+import { findSites } from "../security/sites.ts";
 import type { Remark, Reviewer } from "./rule.ts";
 
 /**

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
-import type { Tree } from "../graph/tree.ts";
-import { type Change, textOf } from "../model/change.ts";
-import { once } from "../model/maps.ts";
-import { isTestFile } from "../syntax/languages.ts";
+import type { Tree } from "../../graph/tree.ts";
+import { type Change, textOf } from "../../model/change.ts";
+import { once } from "../../model/maps.ts";
+import { isTestFile } from "../../syntax/languages.ts";
 import type { Surroundings } from "./rule.ts";
 
 const ROUTE_FILE = /(?:^|\/)(?:route|\+server)\.\w+$/;

@@ -1,5 +1,5 @@
-import type { Span } from "../model/finding.ts";
-import { cached } from "../model/maps.ts";
+import type { Span } from "../../model/finding.ts";
+import { cached } from "../../model/maps.ts";
 
 const WINDOW = 10;
 const FEWEST_CALLS = 5;

@@ -1,9 +1,9 @@
-import type { Program } from "../flow/program.ts";
-import { tracerFor } from "../flow/tracer.ts";
-import { holderOf } from "../flow/uses.ts";
-import type { TextEdit } from "../model/finding.ts";
-import { anyKind, type Node } from "../syntax/node.ts";
-import { withoutLayout } from "../syntax/normal-form.ts";
+import type { Program } from "../../flow/program.ts";
+import { tracerFor } from "../../flow/tracer.ts";
+import { holderOf } from "../../flow/uses.ts";
+import type { TextEdit } from "../../model/finding.ts";
+import { anyKind, type Node } from "../../syntax/node.ts";
+import { withoutLayout } from "../../syntax/normal-form.ts";
 import { statementsOf } from "./bugs.ts";
 import type { Remark, Reviewer } from "./rule.ts";
 

@@ -1,7 +1,7 @@
-import type { Program } from "../flow/program.ts";
-import type { TextEdit } from "../model/finding.ts";
-import type { Node } from "../syntax/node.ts";
-import { isMarkup } from "../syntax/scripts.ts";
+import type { Program } from "../../flow/program.ts";
+import type { TextEdit } from "../../model/finding.ts";
+import type { Node } from "../../syntax/node.ts";
+import { isMarkup } from "../../syntax/scripts.ts";
 import { type Remark, type Reviewer, removal } from "./rule.ts";
 
 /**
