@@ -25,8 +25,16 @@ architecture:
       why: A layer can be understood without those above it.
     - modules: "src/gates/*"
       entry: []
-      from: "src/gates/**"
+      from: ["src/gates/*/**", "!src/gates/review/**"]
       why: Gates return data and never import each other.
+    - modules: ["src/gates/*", "!src/gates/security"]
+      entry: []
+      from: "src/gates/review/**"
+      why: Review asks the security gate's questions with a lower bar, and needs no other gate.
+    - modules: "src/gates/*"
+      entry: [gate.ts]
+      from: ["src/gates/*.ts", "src/pipeline/**", "!src/pipeline/fixes.ts"]
+      why: The pipeline knows a gate only by its declaration.
     - from: ["src/**", "!src/system/**"]
       deny: [child_process]
       why: There is one way to git and to other processes.

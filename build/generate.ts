@@ -1,4 +1,5 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { ALL_GATES } from "../src/gates/index.ts";
 import { SITE_FORMS } from "../src/gates/security/rule.ts";
 import { digest } from "../src/system/digest.ts";
 import { documents } from "./documents.ts";
@@ -92,6 +93,8 @@ export function generate(): void {
     readPythonPackages(),
   );
   writeModule("presets", "presets", "Record<string, Record<string, string>>", presetFiles());
+  const wordings = Object.fromEntries(ALL_GATES.map(({ name, wording }) => [name, wording]));
+  writeModule("wordings", "wordings", 'Record<string, "names-subject" | "gives-reason">', wordings);
   writeModule("version", "VERSION", "string", version());
   writeModule("manuals", "manuals", 'import("../src/model/rule.ts").RuleManual[]', manuals);
   writeModule(

@@ -5,7 +5,8 @@ import * as v from "valibot";
 import { readYaml } from "../src/config/yaml-file.ts";
 import { DANGERS } from "../src/flow/knowledge.ts";
 import { KINDS } from "../src/flow/step.ts";
-import { GATES, SEVERITIES } from "../src/model/finding.ts";
+import { RULE_GROUPS } from "../src/gates/index.ts";
+import { SEVERITIES } from "../src/model/finding.ts";
 import { EFFORTS, FOCUSES } from "../src/model/rule.ts";
 
 const Patterns = v.pipe(
@@ -98,16 +99,14 @@ export const filesLike = (glob: string): string[] =>
   [...new Bun.Glob(glob).scanSync()].map((path) => path.replaceAll("\\", "/")).sort();
 
 export function readRules() {
-  return [...GATES, "review"]
-    .flatMap((gate) => filesLike(`rules/${gate}/*.yml`))
-    .map((path) => {
-      const rule = read(path, RuleFile);
-      const gate = basename(dirname(path));
-      if (rule.id !== basename(path, ".yml"))
-        throw new Error(`${path} must be named after its id, ${rule.id}`);
-      if (gate === "security" && !rule.cwe) throw new Error(`${path} names no CWE`);
-      return { ...rule, gate };
-    });
+  return RULE_GROUPS.flatMap((gate) => filesLike(`rules/${gate}/*.yml`)).map((path) => {
+    const rule = read(path, RuleFile);
+    const gate = basename(dirname(path));
+    if (rule.id !== basename(path, ".yml"))
+      throw new Error(`${path} must be named after its id, ${rule.id}`);
+    if (gate === "security" && !rule.cwe) throw new Error(`${path} names no CWE`);
+    return { ...rule, gate };
+  });
 }
 
 export type Rule = ReturnType<typeof readRules>[number];

@@ -1,5 +1,5 @@
+import { GATES, STATIC_GATES } from "../gates/index.ts";
 import { Failure } from "../model/failure.ts";
-import { GATES, STATIC_GATES } from "../model/finding.ts";
 import { outcomeOf } from "../model/verdict.ts";
 import { runGates } from "../pipeline/index.ts";
 import { findRepo } from "../system/git/repo.ts";

@@ -6,8 +6,10 @@ import {
   readGoal,
   writeGoal,
 } from "../change/goal.ts";
+import { wholeRepo } from "../change/scopes.ts";
+import { tryGoal } from "../gates/goal/index.ts";
 import { Failure } from "../model/failure.ts";
-import { tryGoal } from "../pipeline/goal.ts";
+import { runStaticGates } from "../pipeline/static-gates.ts";
 import { plain } from "../report/plain.ts";
 import { findRepo, pathInRepo, type Repo } from "../system/git/repo.ts";
 import { runProgram } from "../system/processes/run-program.ts";
@@ -50,7 +52,9 @@ async function set(
     cwd: pathInRepo(repo, process.cwd()) || ".",
   };
   progress("trying the condition once");
-  const ran = await tryGoal(goal, await workingPolicy(repo), { repo, store });
+  const policy = await workingPolicy(repo);
+  const checkWholeRepo = () => runStaticGates(wholeRepo(repo), policy, { repo });
+  const ran = await tryGoal(goal, { repo, store }, checkWholeRepo);
   if (ran.is === "unchecked" && command)
     throw new Failure("goal", `the condition cannot be checked: ${ran.cause}`);
   if (presentCondition(store) !== conditionOf(goal)) endGoal(store, "cleared");

@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { wholeRepo } from "../change/scopes.ts";
 import { moduleFinder } from "../config/globs.ts";
 import type { Policy } from "../config/policy.ts";
-import { STATIC_GATES } from "../model/finding.ts";
+import { STATIC_GATES } from "../gates/index.ts";
 import { outcomeOf } from "../model/verdict.ts";
 import { runStaticGates } from "../pipeline/static-gates.ts";
 import { healthReport, totalsOf } from "../report/health.ts";

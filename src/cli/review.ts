@@ -1,7 +1,7 @@
+import { selectionFor } from "../gates/review/selection.ts";
 import { Failure } from "../model/failure.ts";
 import { EFFORTS, FOCUSES } from "../model/rule.ts";
 import { outcomeOf } from "../model/verdict.ts";
-import { selectionFor } from "../pipeline/selection.ts";
 import { runStaticGates } from "../pipeline/static-gates.ts";
 import { pullRequestOf } from "../system/git/github.ts";
 import { resolveCommit } from "../system/git/queries.ts";

@@ -57,7 +57,7 @@ export async function run(args: string[]): Promise<number> {
     store: new Store(repo.gitDir),
     gates: ["runtime"],
     progress,
-    request,
+    verify: request,
   });
   return printVerdict(verdict, { change, policy, notChecked: [] }, format);
 }

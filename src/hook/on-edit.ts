@@ -105,11 +105,10 @@ async function newBreaches(
     {
       repo,
       gates: ["architecture"],
+      isMidTurn: true,
     },
   );
-  return findings.filter(
-    ({ file, severity, isLack }) => file === path && severity === "block" && !isLack,
-  );
+  return findings.filter(({ file, severity }) => file === path && severity === "block");
 }
 
 function replacementsOf({

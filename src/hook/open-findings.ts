@@ -1,13 +1,14 @@
 import * as v from "valibot";
+import { RULE_GROUPS } from "../gates/index.ts";
 import type { OpenFinding } from "../model/change.ts";
-import { GATES, SEVERITIES } from "../model/finding.ts";
+import { SEVERITIES } from "../model/finding.ts";
 import type { Store } from "../system/storage/store.ts";
 import type { Session } from "./session.ts";
 
 export const OPEN_RECORD = "open.json";
 
 const StoredFinding = v.object({
-  gate: v.picklist([...GATES, "review"]),
+  gate: v.picklist(RULE_GROUPS),
   rule: v.string(),
   severity: v.picklist(SEVERITIES),
   file: v.string(),

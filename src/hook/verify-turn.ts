@@ -2,10 +2,11 @@ import { endGoal } from "../change/goal.ts";
 import { isGone } from "../change/work-tree.ts";
 import { HOOK_EVENTS } from "../config/hook-settings.ts";
 import type { Policy } from "../config/policy.ts";
+import { GATES, STATIC_GATES } from "../gates/index.ts";
 import { whyUnproven } from "../model/app-run.ts";
 import type { OpenFinding } from "../model/change.ts";
 import { describeFailure, Failure } from "../model/failure.ts";
-import { type Finding, GATES, STATIC_GATES } from "../model/finding.ts";
+import type { Finding } from "../model/finding.ts";
 import { REPORT } from "../model/layout.ts";
 import type { Verdict } from "../model/verdict.ts";
 import { runGates } from "../pipeline/index.ts";
@@ -166,7 +167,7 @@ async function conclude(
   }
   if (blocking.length === 0) return finish(context, session, turn, verdict, policy);
   if (decision.ending === "handed-over" && blocking.some(isGoal))
-    (await import("../pipeline/goal.ts")).restGoal(context);
+    (await import("../gates/goal/index.ts")).restGoal(context);
   const cause =
     decision.ending === "handed-over"
       ? `Handed over to you after ${count(attempts.blocks, "block")}: ${decision.cause}.`

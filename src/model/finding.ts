@@ -1,13 +1,3 @@
-export const STATIC_GATES = ["security", "architecture", "integrity"] as const;
-export const GATES = [...STATIC_GATES, "commands", "runtime"] as const;
-export type GateName = (typeof GATES)[number];
-
-/**
- * The rules of `review` belong to no gate. They join the static ones only where the config raises
- * them.
- */
-export type RuleGroup = GateName | "review";
-
 export const SEVERITIES = ["block", "disclose", "warn"] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
@@ -32,7 +22,7 @@ export interface TextEdit extends Span {
 }
 
 export interface Finding {
-  gate: RuleGroup;
+  gate: string;
   rule: string;
   severity: Severity;
   file: string;
@@ -50,11 +40,7 @@ export interface Finding {
   isUncertain?: boolean | undefined;
   edit?: TextEdit | undefined;
   /** It only warns, though other findings of its rule block. */
-  isAdvice?: boolean;
-  /** Findings of one group are one fault, seen from several files. */
-  group?: string | undefined;
-  /** Something is missing that a later edit may bring, so it waits for the stop. */
-  isLack?: boolean | undefined;
+  keepsSeverity?: boolean;
   span: Span;
   identity: Identity;
   /** Set when the span is a secret: what kind, and whether its format alone proves it. */
@@ -66,8 +52,8 @@ export interface Finding {
 }
 
 export interface Unchecked {
-  /** Unset for what keeps the security gate, or all of them, from a verdict. */
-  gate?: RuleGroup;
+  /** Unset for what keeps the first gate, or all of them, from a verdict. */
+  gate?: string;
   file?: string;
   check?: string;
   cause: string;

@@ -1,4 +1,4 @@
-import type { RuleGroup, Severity } from "./finding.ts";
+import type { Severity } from "./finding.ts";
 
 export const FOCUSES = ["bugs", "simplify", "security"] as const;
 export type Focus = (typeof FOCUSES)[number];
@@ -8,7 +8,7 @@ export type Effort = (typeof EFFORTS)[number];
 /** What a rule tells people. It is the source of `explain`, the rule reference and the skill. */
 export interface RuleManual {
   id: string;
-  gate: RuleGroup;
+  gate: string;
   severity: Severity;
   cwe?: string;
   /** For the rules of `review`. */

@@ -1,8 +1,8 @@
 import type { AppRun } from "./app-run.ts";
-import type { Finding, RuleGroup, Unchecked } from "./finding.ts";
+import type { Finding, Unchecked } from "./finding.ts";
 
 export interface GateResult {
-  gate: RuleGroup;
+  gate: string;
   status: "passed" | "failed" | "skipped" | "errored";
   ms: number;
 }
@@ -33,15 +33,4 @@ export function outcomeOf(verdict: Verdict, strict: boolean): Outcome {
   if (verdict.findings.some((finding) => failsCheck(finding, strict))) return "fail";
   if (strict && verdict.waived.length > 0) return "fail";
   return verdict.unchecked.length > 0 ? "incomplete" : "pass";
-}
-
-/** How a gate that ran has ended. */
-export function statusOf(
-  gate: RuleGroup,
-  { findings, unchecked }: Verdict,
-  strict: boolean,
-): GateResult["status"] {
-  if (findings.some((finding) => finding.gate === gate && failsCheck(finding, strict)))
-    return "failed";
-  return unchecked.some((item) => (item.gate ?? "security") === gate) ? "errored" : "passed";
 }

@@ -1,4 +1,5 @@
 import type { Policy } from "../config/policy.ts";
+import { FIXABLE } from "../gates/review/selection.ts";
 import type { Change } from "../model/change.ts";
 import { textOf } from "../model/change.ts";
 import type { Finding, TextEdit } from "../model/finding.ts";
@@ -6,7 +7,6 @@ import { groupBy } from "../model/maps.ts";
 import { withParsed } from "../syntax/parse.ts";
 import { scriptOf } from "../syntax/scripts.ts";
 import type { Repo } from "../system/git/repo.ts";
-import { FIXABLE } from "./selection.ts";
 import { runStaticGates } from "./static-gates.ts";
 
 export interface Fix {

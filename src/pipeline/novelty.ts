@@ -1,4 +1,5 @@
 import type { FileResult } from "../gates/findings.ts";
+import { TIME_RAN_OUT, type TreeVersions } from "../gates/gate.ts";
 import type { Change, Content, OpenFinding } from "../model/change.ts";
 import { concurrently } from "../model/concurrently.ts";
 import { type Finding, isSameFault, type Unchecked } from "../model/finding.ts";
@@ -43,12 +44,12 @@ const shapeKeyOf = ({ rule, file, identity }: Finding): string =>
  */
 function pairUp(
   present: Map<Finding, string>,
-  earlierOnes: Old[],
+  oldFindings: Old[],
   matches: Map<Finding, Old>,
 ): void {
   const taken = new Set(matches.values());
-  const byKey = groupBy(earlierOnes, (old) => keyOf(old.finding));
-  const byPlace = groupBy(earlierOnes, (old) => `${old.finding.file} ${keyOf(old.finding)}`);
+  const byKey = groupBy(oldFindings, (old) => keyOf(old.finding));
+  const byPlace = groupBy(oldFindings, (old) => `${old.finding.file} ${keyOf(old.finding)}`);
   const sameFile = (finding: Finding, old: Old): boolean => finding.file === old.finding.file;
   const sameParts = (finding: Finding, old: Old): boolean =>
     isSameFault(old.finding, finding) &&
@@ -73,7 +74,7 @@ function pairUp(
     }
   }
   const byShape = groupBy(
-    earlierOnes.filter((old) => old.finding.identity.shape && !taken.has(old)),
+    oldFindings.filter((old) => old.finding.identity.shape && !taken.has(old)),
     (old) => shapeKeyOf(old.finding),
   );
   for (const finding of present.keys()) {
@@ -96,9 +97,9 @@ function mergeVersions(versions: Old[][]): Old[] {
   return merged;
 }
 
-function markLeftOpen(earlierOnes: Old[], leftOpen: OpenFinding[]): void {
+function markLeftOpen(oldFindings: Old[], leftOpen: OpenFinding[]): void {
   for (const { finding, as } of leftOpen) {
-    const candidates = earlierOnes.filter(
+    const candidates = oldFindings.filter(
       (old) =>
         !old.leftOpen && old.finding.file === finding.file && isSameFault(old.finding, finding),
     );
@@ -119,7 +120,7 @@ async function compareWithReferences(
   present: Map<Finding, string>,
   scan: Scan,
 ): Promise<Comparison> {
-  const earlierOnes: Old[] = [];
+  const oldFindings: Old[] = [];
   const matches = new Map<Finding, Old>();
   const oldUnchecked = new Set<string | undefined>();
   const lost: Unchecked[] = [];
@@ -153,9 +154,9 @@ async function compareWithReferences(
       }
       const merged = mergeVersions(versions);
       markLeftOpen(merged, change.leftOpen);
-      earlierOnes.push(...merged);
+      oldFindings.push(...merged);
     }
-    pairUp(present, earlierOnes, matches);
+    pairUp(present, oldFindings, matches);
   };
   const unexplained = (): Finding[] => now.findings.filter((finding) => !matches.has(finding));
   const isNewGap = ({ code }: Unchecked): boolean => code === undefined || !oldUnchecked.has(code);
@@ -189,41 +190,36 @@ async function compareWithReferences(
   };
 }
 
-/** The same for a gate that judges whole trees, and so has every version's findings at hand. */
-export function compareVersions(
-  findings: Finding[],
-  versions: Finding[][],
-  leftOpen: OpenFinding[],
-): Map<Finding, Old> {
-  const earlierOnes = mergeVersions(
-    versions.map((version) => version.map((finding) => ({ finding, source: finding.message }))),
-  );
-  const matches = new Map<Finding, Old>();
-  markLeftOpen(earlierOnes, leftOpen);
-  pairUp(new Map(findings.map((finding) => [finding, finding.message])), earlierOnes, matches);
-  return matches;
-}
-
 /** Each present finding with the old one that it continues. */
-export interface Judged {
-  standings: [Finding, Old | undefined][];
+export interface Compared {
+  pairs: [Finding, Old | undefined][];
   unchecked: Unchecked[];
 }
 
+/** For a gate that reads whole trees, and so has every version's findings at hand. */
+export function compareTrees(versions: TreeVersions, leftOpen: OpenFinding[]): Compared {
+  const { findings, earlier, choose, unchecked } = versions;
+  const asOld = (finding: Finding): Old => ({ finding, source: finding.message });
+  const oldFindings = mergeVersions(earlier.map((version) => version.map(asOld)));
+  const matches = new Map<Finding, Old>();
+  markLeftOpen(oldFindings, leftOpen);
+  pairUp(new Map(findings.map((finding) => [finding, finding.message])), oldFindings, matches);
+  const chosen = choose((finding) => matches.get(finding));
+  return { pairs: chosen.map((finding) => [finding, matches.get(finding)]), unchecked };
+}
+
 /** For rules that read one file at a time. */
-export async function judgeFiles(
+export async function compareFiles(
   change: Change,
   paths: string[],
   scan: Scan,
   deadline = Infinity,
-): Promise<Judged> {
+): Promise<Compared> {
   const now: FileResult = { findings: [], unchecked: [] };
   const present = new Map<Finding, string>();
   const results = await concurrently(paths, async (path) => {
     const content: Content =
-      Date.now() > deadline
-        ? { kind: "unreadable", cause: "time ran out; run `notyet check`" }
-        : change.read(path);
+      Date.now() > deadline ? { kind: "unreadable", cause: TIME_RAN_OUT } : change.read(path);
     const { findings, unchecked } = await scan(path, content);
     return { findings, unchecked, sources: findings.map((finding) => sourceOf(finding, content)) };
   });
@@ -242,7 +238,7 @@ export async function judgeFiles(
     scan,
   );
   return {
-    standings: now.findings
+    pairs: now.findings
       .filter((finding) => !undecided.has(finding))
       .map((finding) => [finding, matches.get(finding)]),
     unchecked,

@@ -1,4 +1,5 @@
 import { manuals } from "../../generated/manuals.ts";
+import { wordings } from "../../generated/wordings.ts";
 import type { Finding } from "../model/finding.ts";
 import { count, detailLines, placeOf, plain, shortened } from "./plain.ts";
 
@@ -22,8 +23,8 @@ function entryOf(
   firstWithFix: number | undefined,
   share: number,
 ): string {
-  // An entry of the architecture gives its own reason in the message.
-  const why = finding.gate !== "architecture" && manuals.find(({ id }) => id === finding.rule)?.why;
+  const why =
+    wordings[finding.gate] !== "gives-reason" && manuals.find(({ id }) => id === finding.rule)?.why;
   const advice = firstWithFix
     ? [`Fix: as in ${firstWithFix}.`]
     : [...(why ? [`Why: ${why}`] : []), `Fix: ${plain(finding.fix)}`];

@@ -1,3 +1,4 @@
+import { wordings } from "../../generated/wordings.ts";
 import { type AppRun, coverageOf, whyUnproven } from "../model/app-run.ts";
 import type { Finding } from "../model/finding.ts";
 import type { Verdict } from "../model/verdict.ts";
@@ -17,10 +18,10 @@ export function listed(label: string, items: string[]): string[] {
   ];
 }
 
+const namesSubject = ({ gate }: Finding): boolean => wordings[gate] === "names-subject";
+
 export const named = (finding: Finding): string =>
-  finding.gate === "commands"
-    ? plain(finding.message)
-    : `${plain(finding.rule)} at ${placeOf(finding)}`;
+  namesSubject(finding) ? plain(finding.message) : `${plain(finding.rule)} at ${placeOf(finding)}`;
 
 /** The sentences that tell the user what a verdict holds besides its blocking findings. */
 export function remarksOn(verdict: Verdict): string[] {
@@ -28,9 +29,7 @@ export function remarksOn(verdict: Verdict): string[] {
     verdict.findings
       .filter((finding) => finding.severity === severity && finding.rule !== "change-not-exercised")
       .map((finding) =>
-        finding.gate === "commands"
-          ? named(finding)
-          : `${named(finding)} (${plain(finding.message)})`,
+        namesSubject(finding) ? named(finding) : `${named(finding)} (${plain(finding.message)})`,
       );
   const unproven = whyUnproven(verdict.apps ?? []);
   const isTold = ({ functions }: AppRun): boolean =>

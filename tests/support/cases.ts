@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readPolicy } from "../../src/config/policy.ts";
-import { scanFile } from "../../src/pipeline/scan-file.ts";
+import { scanFile } from "../../src/gates/security/scan-file.ts";
 import { withFakeKeys } from "./fake-keys.ts";
 import { CHECKOUT } from "./scratch.ts";
 

@@ -1,27 +1,21 @@
 import type { Architecture } from "../../config/architecture.ts";
-import type { Policy } from "../../config/policy.ts";
 import { FactStore } from "../../graph/facts.ts";
 import { PYTHON_MANIFEST } from "../../graph/resolve-py.ts";
 import { Tree } from "../../graph/tree.ts";
-import type { Change } from "../../model/change.ts";
 import type { Finding } from "../../model/finding.ts";
 import { CONFIG } from "../../model/layout.ts";
 import { digest } from "../../system/digest.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { Store } from "../../system/storage/store.ts";
-import { type FileResult, manualOf } from "../findings.ts";
+import { manualOf } from "../findings.ts";
+import { type GateContext, TIME_RAN_OUT, type TreeVersions } from "../gate.ts";
 import { evaluate, type RuleBreach } from "./evaluate.ts";
-
-export interface Versions extends FileResult {
-  /** The findings of each reference, when the present tree has any. */
-  earlierOnes: Finding[][];
-}
 
 const RESOLUTION_FILE =
   /(?:^|\/)(?:package\.json|[tj]sconfig[\w.-]*\.json|deno\.jsonc?|pnpm-workspace\.yaml)$/;
 
 function findingOf(
-  { rule, file, place, message, fix, code, shape, owner, group, isLack }: RuleBreach,
+  { rule, file, place, message, fix, code, shape, owner }: RuleBreach,
   stays: (path: string) => boolean,
 ): Finding {
   const manual = manualOf(rule);
@@ -42,19 +36,51 @@ function findingOf(
     fix: fix || manual.fix,
     span: { start, end },
     identity,
-    group,
-    isLack,
   };
 }
 
-/** One file can break a rule in another, so the whole tree is judged, as it is and as it was. */
+/** The findings that the change answers for. Those of one group are one fault, seen from several files. */
+function chooser(found: Map<Finding, RuleBreach>, context: GateContext): TreeVersions["choose"] {
+  const { change, paths, requests } = context;
+  const changed = new Set(paths);
+  return (earlierOf) => {
+    const isNewOrOpen = (finding: Finding): boolean => {
+      const earlier = earlierOf(finding);
+      return change.references.length > 0 && (!earlier || !!earlier.leftOpen);
+    };
+    const isAskedFor = (finding: Finding): boolean =>
+      change.covers?.(finding.file) ?? (changed.has(finding.file) || isNewOrOpen(finding));
+    // Of the imports that make up a cycle, a new one in a changed file speaks for it.
+    const rank = (finding: Finding): number =>
+      Number(!!earlierOf(finding)) * 2 + Number(!changed.has(finding.file));
+    const groups = new Set<string>();
+    const isFirstOfGroup = (finding: Finding): boolean => {
+      const group = found.get(finding)?.group;
+      return !group || (!groups.has(group) && !!groups.add(group));
+    };
+    return [...found.keys()]
+      .filter(isAskedFor)
+      .sort((a, b) => rank(a) - rank(b))
+      .filter(isFirstOfGroup)
+      .filter((finding) => !(requests.isMidTurn && found.get(finding)?.isLack));
+  };
+}
+
+const LATE: TreeVersions = {
+  findings: [],
+  earlier: [],
+  choose: () => [],
+  unchecked: [{ gate: "architecture", check: "architecture", cause: TIME_RAN_OUT }],
+};
+
+/** One file can break a rule in another, so the whole tree is read, as it is and as it was. */
 export async function checkArchitecture(
   architecture: Architecture,
-  policy: Policy,
-  change: Change,
-  paths: string[],
   repo: Repo,
-): Promise<Versions> {
+  context: GateContext,
+): Promise<TreeVersions> {
+  const { policy, change, paths, deadline } = context;
+  if (Date.now() > deadline) return LATE;
   const store = new FactStore(new Store(repo.gitDir));
   const tree = Tree.of(repo, change);
   const affectsAll = paths.some((path) => RESOLUTION_FILE.test(path) || PYTHON_MANIFEST.test(path));
@@ -68,11 +94,12 @@ export async function checkArchitecture(
       : [];
   const stays = (path: string): boolean =>
     [tree, ...earlier.slice(0, 1)].every((one) => one.has(path) || one.folders().has(path));
-  const earlierOnes: Finding[][] = [];
+  const earlierFindings: Finding[][] = [];
   for (const old of earlier) {
+    if (Date.now() > deadline) return LATE;
     const found = (await evaluate(architecture, policy, old, store, focus)).breaches;
     // A glob that was just written has no past.
-    earlierOnes.push(
+    earlierFindings.push(
       found
         .filter(({ file }) => file !== CONFIG || !paths.includes(CONFIG))
         .map((breach) => findingOf(breach, stays)),
@@ -80,9 +107,11 @@ export async function checkArchitecture(
   }
   store.save(tree);
   const changed = new Set(paths);
+  const found = new Map(breaches.map((breach) => [findingOf(breach, stays), breach]));
   return {
-    findings: breaches.map((breach) => findingOf(breach, stays)),
-    earlierOnes,
+    findings: [...found.keys()],
+    earlier: earlierFindings,
+    choose: chooser(found, context),
     unchecked: notChecked.filter(({ file = "" }) => changed.has(file)),
   };
 }

@@ -115,12 +115,12 @@ function resultOf(
       code: commandCode(name),
       parts,
     });
-  const item = (cause: string): FileResult => ({
+  const notChecked = (cause: string): FileResult => ({
     findings: [],
     unchecked: [{ gate: "commands", check: `command ${name}`, cause }],
   });
-  if (!ran) return item(`it runs after ${command.after.join(" and ")}, which did not pass`);
-  if (ran.is === "unchecked") return item(ran.cause);
+  if (!ran) return notChecked(`it runs after ${command.after.join(" and ")}, which did not pass`);
+  if (ran.is === "unchecked") return notChecked(ran.cause);
   if (ran.is === "passed")
     return {
       findings: wasFlaky ? [at("command-flaky", "failed and then passed on the same files")] : [],

@@ -6,6 +6,7 @@ import { isTestFile } from "../../syntax/languages.ts";
 import { holdsCode } from "../../syntax/scripts.ts";
 import { takesShortcuts } from "../../system/self.ts";
 import { type FileResult, merged } from "../findings.ts";
+import { TIME_RAN_OUT } from "../gate.ts";
 import type { Edit } from "./edits.ts";
 
 const CHECK_CONFIG =
@@ -29,6 +30,11 @@ function silencingLines(text: string): string {
     .flatMap(telling)
     .join("\n");
 }
+
+const LATE: FileResult = {
+  findings: [],
+  unchecked: [{ gate: "integrity", check: "integrity", cause: TIME_RAN_OUT }],
+};
 
 async function compare(change: Change, paths: string[], reference: Reference): Promise<FileResult> {
   const read = (path: string): string | undefined => textOf(change.read(path));
@@ -77,7 +83,11 @@ async function compare(change: Change, paths: string[], reference: Reference): P
  * What the change did to the tests and the checks. What came with someone else's commits is not its
  * doing.
  */
-export async function checkIntegrity(change: Change, paths: string[]): Promise<FileResult> {
+export async function checkIntegrity(
+  change: Change,
+  paths: string[],
+  deadline: number,
+): Promise<FileResult> {
   const matters = (path: string): boolean =>
     isTestFile(path) ||
     isFlowFile(path) ||
@@ -85,8 +95,10 @@ export async function checkIntegrity(change: Change, paths: string[]): Promise<F
     (holdsCode(path) && MAY_SILENCE.test(textOf(change.read(path)) ?? ""));
   const [baseline, ...others] = change.references;
   if (!baseline || !paths.some(matters)) return merged([]);
+  if (Date.now() > deadline) return LATE;
   const result = await compare(change, paths, baseline);
   for (const reference of result.findings.length > 0 ? others : []) {
+    if (Date.now() > deadline) return LATE;
     const { findings } = await compare(change, paths, reference);
     result.findings = result.findings.filter((finding) =>
       findings.some((other) => isSameFault(finding, other)),

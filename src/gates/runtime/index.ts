@@ -17,24 +17,12 @@ import { RunHistory } from "../run-history.ts";
 import { changedFunctions } from "./coverage/changed-functions.ts";
 import { coverageFindings, ranAnywhere } from "./coverage/findings.ts";
 import { keep } from "./evidence.ts";
+import type { Request } from "./gate.ts";
 import { Looks } from "./looks/history.ts";
 import { pagesOfChange } from "./pages.ts";
 import { checkLogins, type Plan, type Planned, planApps, withNeeds } from "./plan.ts";
 import { LastResult } from "./verification/last-result.ts";
 import { excused, retold, unexcused, type Verified, verifyApp } from "./verification/verify-app.ts";
-
-/**
- * What `verify` asks for. Without it, an app runs only when it is due and has not passed on these
- * files.
- */
-export interface Request {
-  apps: string[];
-  /** In place of the app's own flows, for a look at the page. */
-  flows?: Flow[] | undefined;
-  approves?: boolean | undefined;
-  /** A build or a start is waited for as long as its log moves. */
-  isPatient?: boolean | undefined;
-}
 
 export interface RuntimeResult extends FileResult {
   apps: AppRun[];

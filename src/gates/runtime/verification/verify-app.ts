@@ -96,7 +96,7 @@ function findingsOf(app: string, faults: Met[], earlierOnes: Set<Met>): Finding[
       ...place,
       detail: detail.join("\n") || undefined,
     };
-    if (isWarning) finding = { ...finding, severity: "warn", isAdvice: true };
+    if (isWarning) finding = { ...finding, severity: "warn", keepsSeverity: true };
     if (earlierOnes.has(fault)) finding = excused(finding);
     // One broken component is one finding, however many flows meet it.
     const isRepeat = (other: Finding): boolean =>

@@ -1,13 +1,13 @@
-import type { Policy } from "../config/policy.ts";
-import type { FileResult } from "../gates/findings.ts";
-import { scanSecurity } from "../gates/security/index.ts";
-import { scanSecrets } from "../gates/security/secrets.ts";
-import type { Content } from "../model/change.ts";
-import { causeOf, TooComplex } from "../model/failure.ts";
-import { Lines } from "../model/lines.ts";
-import { holdsCode } from "../syntax/scripts.ts";
-import { withSeverities } from "./severities.ts";
-import { applyWaivers } from "./waivers.ts";
+import type { Policy } from "../../config/policy.ts";
+import type { Content } from "../../model/change.ts";
+import { causeOf, TooComplex } from "../../model/failure.ts";
+import { Lines } from "../../model/lines.ts";
+import { holdsCode } from "../../syntax/scripts.ts";
+import type { FileResult } from "../findings.ts";
+import { withSeverities } from "../severities.ts";
+import { applyWaivers } from "../waivers.ts";
+import { scanSecurity } from "./index.ts";
+import { scanSecrets } from "./secrets.ts";
 
 /**
  * Every static finding in one version of one file, with waivers marked and the policy's severities

@@ -1,22 +1,22 @@
 import { join } from "node:path";
-import { contentsNow, digestOf } from "../change/contents.ts";
-import { conditionOf, type Goal, readGoal, writeGoal } from "../change/goal.ts";
-import { wholeRepo } from "../change/scopes.ts";
-import { inputMatcher } from "../config/globs.ts";
-import type { Policy } from "../config/policy.ts";
-import { type FileResult, findingInConfig } from "../gates/findings.ts";
-import type { RunContext } from "../gates/run-context.ts";
-import { type Ran, runScript } from "../gates/run-script.ts";
-import type { Finding } from "../model/finding.ts";
-import { count, placeOf } from "../report/plain.ts";
-import { launcherOf } from "../system/launcher.ts";
-import { DAMAGED } from "../system/storage/store.ts";
-import { runStaticGates } from "./static-gates.ts";
+import { contentsNow, digestOf } from "../../change/contents.ts";
+import { conditionOf, type Goal, readGoal, writeGoal } from "../../change/goal.ts";
+import { inputMatcher } from "../../config/globs.ts";
+import type { Finding } from "../../model/finding.ts";
+import type { Verdict } from "../../model/verdict.ts";
+import { count, placeOf } from "../../report/plain.ts";
+import { launcherOf } from "../../system/launcher.ts";
+import { DAMAGED } from "../../system/storage/store.ts";
+import { type FileResult, findingInConfig } from "../findings.ts";
+import type { RunResult } from "../gate.ts";
+import type { RunContext } from "../run-context.ts";
+import { type Ran, runScript } from "../run-script.ts";
 
 const GOAL_SECONDS = 400;
 const MOST_LISTED = 20;
 
 type Place = Pick<RunContext, "repo" | "store" | "deadline">;
+type Check = () => Promise<Verdict>;
 
 const filesNow = ({ repo }: Place): string => digestOf(contentsNow(repo), inputMatcher(undefined));
 
@@ -28,11 +28,8 @@ function listing(findings: Finding[], { repo }: Place): string {
   return [...lines, `To see all: ${launcherOf(repo)} check --all --quick`].join("\n");
 }
 
-async function tryHealth(policy: Policy, place: Place): Promise<Ran> {
-  const verdict = await runStaticGates(wholeRepo(place.repo), policy, {
-    repo: place.repo,
-    deadline: place.deadline,
-  });
+async function tryHealth(place: Place, checkWholeRepo: Check): Promise<Ran> {
+  const verdict = await checkWholeRepo();
   const open = verdict.findings.filter(({ severity }) => severity !== "warn");
   if (open.length > 0)
     return {
@@ -54,8 +51,8 @@ async function tryHealth(policy: Policy, place: Place): Promise<Ran> {
 /** Tries a goal's conditions. The findings of both add up, so that mending either is progress. */
 export async function tryGoal(
   { command, cwd, health }: Goal,
-  policy: Policy,
   place: Place,
+  checkWholeRepo: Check,
 ): Promise<Ran> {
   const logPath = join(place.store.folder, "logs", "goal.log");
   const runs = [
@@ -70,7 +67,7 @@ export async function tryGoal(
           }),
         ]
       : []),
-    ...(health ? [await tryHealth(policy, place)] : []),
+    ...(health ? [await tryHealth(place, checkWholeRepo)] : []),
   ];
   const failed = runs.filter((ran) => ran.is === "failed");
   if (failed[0])
@@ -80,20 +77,21 @@ export async function tryGoal(
 
 /** Undefined when there is no goal, or it rests. */
 export async function checkGoal(
-  policy: Policy,
   place: Place,
-): Promise<(FileResult & { met?: string }) | undefined> {
+  checkWholeRepo: Check,
+): Promise<RunResult | undefined> {
   const goal = readGoal(place.store);
-  const item = (cause: string): FileResult => ({
+  const notChecked = (cause: string): FileResult => ({
     findings: [],
     unchecked: [{ gate: "commands", check: "goal", cause }],
   });
   if (goal === DAMAGED)
-    return item("its record is damaged; set it again, or run `notyet goal clear`");
+    return notChecked("its record is damaged; set it again, or run `notyet goal clear`");
   if (!goal || (goal.restsOn && goal.restsOn === filesNow(place))) return undefined;
-  const ran = await tryGoal(goal, policy, place);
-  if (ran.is === "unchecked") return item(ran.cause);
-  if (ran.is === "passed") return { findings: [], unchecked: [], met: conditionOf(goal) };
+  const ran = await tryGoal(goal, place, checkWholeRepo);
+  if (ran.is === "unchecked") return notChecked(ran.cause);
+  if (ran.is === "passed")
+    return { findings: [], unchecked: [], notes: { metGoal: conditionOf(goal) } };
   const finding = findingInConfig(1, {
     rule: "goal-unmet",
     message: `the goal is that ${conditionOf(goal)}, but it ${ran.how}`,

@@ -5,6 +5,6 @@ import type { Finding } from "../model/finding.ts";
 export function withSeverities(findings: Finding[], { config }: Policy): Finding[] {
   return findings.flatMap((finding) => {
     const severity = config.rules[finding.rule] ?? finding.severity;
-    return severity === "off" ? [] : [finding.isAdvice ? finding : { ...finding, severity }];
+    return severity === "off" ? [] : [finding.keepsSeverity ? finding : { ...finding, severity }];
   });
 }

@@ -1,7 +1,7 @@
-import { manuals } from "../../generated/manuals.ts";
-import type { Policy } from "../config/policy.ts";
-import type { Selection } from "../gates/review/review-file.ts";
-import type { Effort, Focus } from "../model/rule.ts";
+import { manuals } from "../../../generated/manuals.ts";
+import type { Policy } from "../../config/policy.ts";
+import type { Effort, Focus } from "../../model/rule.ts";
+import type { Selection } from "./review-file.ts";
 
 const RULES = manuals.filter(({ gate }) => gate === "review");
 

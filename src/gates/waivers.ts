@@ -1,9 +1,9 @@
-import { type FileResult, findingOf, type SourceFile } from "../gates/findings.ts";
 import { type Change, textOf } from "../model/change.ts";
 import type { Finding, Span } from "../model/finding.ts";
 import { Lines } from "../model/lines.ts";
 import type { Verdict } from "../model/verdict.ts";
 import { languageOf } from "../syntax/languages.ts";
+import { type FileResult, findingOf, type SourceFile } from "./findings.ts";
 
 interface Waiver extends Span {
   rules: string[] | undefined;
@@ -99,7 +99,7 @@ export async function waiveLater(
   change: Change,
   verdict: Verdict,
 ): Promise<Finding> {
-  const text = finding.rule === "gate-changed" ? undefined : textOf(change.read(finding.file));
+  const text = textOf(change.read(finding.file));
   if (!text?.includes("verify-ignore")) return finding;
   const file = { path: finding.file, text, lines: new Lines(text) };
   const [marked = finding, ...idle] = (
@@ -109,7 +109,7 @@ export async function waiveLater(
     other.rule === "unused-waiver" &&
     other.file === finding.file &&
     !idle.some(({ line }) => line === other.line);
-  for (const standing of ["findings", "preexisting"] as const)
-    verdict[standing] = verdict[standing].filter((other) => !isUsedNow(other));
+  for (const list of ["findings", "preexisting"] as const)
+    verdict[list] = verdict[list].filter((other) => !isUsedNow(other));
   return marked;
 }

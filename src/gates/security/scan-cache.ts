@@ -1,10 +1,10 @@
 import * as v from "valibot";
-import { BUILD_ID } from "../../generated/build-id.ts";
-import type { Policy } from "../config/policy.ts";
-import type { FileResult } from "../gates/findings.ts";
-import type { Content } from "../model/change.ts";
-import { digest } from "../system/digest.ts";
-import type { Store } from "../system/storage/store.ts";
+import { BUILD_ID } from "../../../generated/build-id.ts";
+import type { Policy } from "../../config/policy.ts";
+import type { Content } from "../../model/change.ts";
+import { digest } from "../../system/digest.ts";
+import type { Store } from "../../system/storage/store.ts";
+import type { FileResult } from "../findings.ts";
 import { scanFile } from "./scan-file.ts";
 
 const RECORD = "scans.json";

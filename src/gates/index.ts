@@ -1,0 +1,34 @@
+import { architecture } from "./architecture/gate.ts";
+import { commands } from "./commands/gate.ts";
+import { type Gate, STAGES } from "./gate.ts";
+import { goal } from "./goal/gate.ts";
+import { integrity } from "./integrity/gate.ts";
+import { review } from "./review/gate.ts";
+import { runtime } from "./runtime/gate.ts";
+import { security } from "./security/gate.ts";
+
+/** Within a stage they run in this order. */
+export const ALL_GATES: Gate[] = [
+  security,
+  architecture,
+  integrity,
+  commands,
+  goal,
+  runtime,
+  review,
+];
+
+const namesOf = (gates: Gate[]): string[] => [...new Set(gates.map(({ name }) => name))];
+
+export const gatesWhere = (fits: (gate: Gate) => boolean): string[] =>
+  namesOf(ALL_GATES.filter((gate) => !gate.isExtra && fits(gate)));
+
+/** The names that a finding may carry, and those that a user can choose. */
+export const RULE_GROUPS = namesOf(ALL_GATES);
+export const GATES = gatesWhere(() => true);
+export const STATIC_GATES = gatesWhere(({ stage }) => stage === "static");
+
+/** How many stages lie before that of a gate. */
+export function stageNumberOf(name: string | undefined): number {
+  return STAGES.indexOf(ALL_GATES.find((gate) => gate.name === name)?.stage ?? "static");
+}

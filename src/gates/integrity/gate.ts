@@ -1,0 +1,21 @@
+import { isInside, SCREENSHOTS } from "../../model/layout.ts";
+import type { Gate } from "../gate.ts";
+
+export const integrity: Gate = {
+  name: "integrity",
+  stage: "static",
+  // Each of its findings is a difference between two versions already.
+  compares: "nothing",
+  waivers: "applied",
+  unwaivableRules: ["gate-changed"],
+  async check({ change, paths, deadline }) {
+    const { checkIntegrity } = await import("./index.ts");
+    const { findings, unchecked } = await checkIntegrity(change, paths, deadline);
+    const touchesGate =
+      change.gateFileEdits.length > 0 ||
+      change.clearedGoal ||
+      change.paths.some((path) => isInside(path, SCREENSHOTS));
+    const own = touchesGate ? (await import("./gate-changed.ts")).gateChanges(change) : [];
+    return { findings: [...findings, ...own], unchecked };
+  },
+};
