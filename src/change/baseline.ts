@@ -16,6 +16,7 @@ import {
 import type { Repo } from "../system/git/repo.ts";
 import { contentOfBytes } from "../system/storage/files.ts";
 import type { Store } from "../system/storage/store.ts";
+import { extensibleObject } from "../system/storage/unknown-fields.ts";
 import { isOfFile, readEntry, settledStamp } from "./work-tree.ts";
 
 const DirtyFile = v.object({
@@ -27,7 +28,7 @@ const DirtyFile = v.object({
 type DirtyFile = v.InferOutput<typeof DirtyFile>;
 
 /** The tree as the agent found it: a commit, plus copies of the files that were dirty. */
-export const Baseline = v.object({
+export const Baseline = extensibleObject({
   commit: v.nullable(v.string()),
   takenAt: v.number(),
   /** The newest reflog entry at the time. */

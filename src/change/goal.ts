@@ -1,10 +1,11 @@
 import * as v from "valibot";
 import { DAMAGED, type Store } from "../system/storage/store.ts";
+import { extensibleObject } from "../system/storage/unknown-fields.ts";
 
 const GOAL = "goal.json";
 const ENDED = "goal-ended.json";
 
-const Goal = v.object({
+const Goal = extensibleObject({
   command: v.optional(v.string()),
   /** The command's folder, from the repository's root. */
   cwd: v.string(),

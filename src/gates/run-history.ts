@@ -20,12 +20,17 @@ const KEPT_RUNS = 150;
 export class RunHistory {
   private readonly store: Store;
   private readonly record: string;
-  private readonly runs: Run[];
+  /** With those that only another build understands, which are kept. */
+  private readonly entries: unknown[];
 
   constructor(store: Store, definition: unknown) {
     this.store = store;
     this.record = `runs/${digest(JSON.stringify(definition))}.json`;
-    this.runs = store.readIfSound(this.record, v.array(Run)) ?? [];
+    this.entries = store.readIfSound(this.record, v.array(v.unknown())) ?? [];
+  }
+
+  private get runs(): Run[] {
+    return this.entries.filter((entry) => v.is(Run, entry));
   }
 
   lastOn(inputs: string): "passed" | "failed" | undefined {
@@ -43,7 +48,7 @@ export class RunHistory {
   }
 
   add(inputs: string, failed?: string[]): void {
-    this.runs.push({ at: Date.now(), inputs, failed });
-    this.store.writeIfAble(this.record, this.runs.slice(-KEPT_RUNS));
+    this.entries.push({ at: Date.now(), inputs, failed } satisfies Run);
+    this.store.writeIfAble(this.record, this.entries.slice(-KEPT_RUNS));
   }
 }

@@ -4,6 +4,7 @@ import { CONFIG } from "../model/layout.ts";
 import { plain } from "../report/plain.ts";
 import { launcherOf } from "../system/launcher.ts";
 import { DAMAGED } from "../system/storage/store.ts";
+import { unknownFields } from "../system/storage/unknown-fields.ts";
 import { NO_ATTEMPTS } from "./attempts.ts";
 import type { Context } from "./context.ts";
 import { snapshotPolicy } from "./policy-snapshot.ts";
@@ -101,7 +102,7 @@ export async function onPrompt(context: Context): Promise<Reply> {
             attempts: NO_ATTEMPTS,
           }
         : newSession(id, await startNow(context, previous), true);
-    saveSession(store, { ...session, isPrompted: true });
+    saveSession(store, { ...unknownFields(Session, known), ...session, isPrompted: true });
     return notice(troubles(session, stored === DAMAGED));
   } catch (error) {
     keepTurnOpen(store, id);

@@ -8,7 +8,7 @@ import type { Verdict } from "../model/verdict.ts";
 import { openFindingsReport } from "../report/markdown.ts";
 import { writeAtomically } from "../system/storage/files.ts";
 import type { Context } from "./context.ts";
-import { isKnownTo, OPEN_RECORD, Open } from "./open-findings.ts";
+import { isKnownTo, OPEN_RECORD, OpenEntry, readOpenRecord, storedEntry } from "./open-findings.ts";
 import type { Session } from "./session.ts";
 
 /**
@@ -21,30 +21,33 @@ export function recordOpen(
   verdict: Verdict,
   left: OpenFinding[],
 ): void {
-  const before = store.readIfSound(OPEN_RECORD, Open) ?? [];
-  const conversation = session.id;
-  const isLeft = (finding: Finding): boolean =>
-    left.some(
-      (other) => other.finding.file === finding.file && isSameFault(other.finding, finding),
-    );
-  const standing = verdict.handedOver.map((finding) => {
-    const entry = before.find((old) => isSameFault(finding, old.finding));
-    return { conversation, as: "handed-over" as const, at: Date.now(), ...entry, finding };
+  const { entries: before, foreign } = readOpenRecord(store);
+  const fresh = { conversation: session.id, at: Date.now() };
+  const isSame = (now: Finding, old: Finding): boolean =>
+    now.file === old.file && isSameFault(now, old);
+  const leftNow = left.map((entry) => {
+    const old = before.find(({ finding }) => isSame(entry.finding, finding));
+    return storedEntry({ ...entry, ...fresh }, old);
   });
-  const others = before.filter((entry) => !isKnownTo(session, entry) && !isLeft(entry.finding));
-  const open = [
-    ...left.map((entry) => ({ ...entry, conversation, at: Date.now() })),
-    ...standing,
-    ...others,
+  const stillOpen = verdict.handedOver.map((finding) => {
+    const old = before.find((entry) => isSameFault(finding, entry.finding));
+    return storedEntry({ ...fresh, as: "handed-over", ...old, finding }, old);
+  });
+  const others = before.filter(
+    (old) => !isKnownTo(session, old) && !left.some(({ finding }) => isSame(finding, old.finding)),
+  );
+  const all = [...leftNow, ...stillOpen, ...others, ...foreign];
+  if (all.length === 0 && !store.has(OPEN_RECORD)) return;
+  if (all.length > 0) store.write(OPEN_RECORD, all);
+  else store.remove(OPEN_RECORD);
+
+  // The stored form lacks details that the report's advice draws on.
+  const reported: OpenFinding[] = [
+    ...left,
+    ...stillOpen.map(({ as }, at) => ({ as, finding: verdict.handedOver[at] as Finding })),
+    ...[...others, ...foreign].filter((entry) => v.is(OpenEntry, entry)),
   ];
-  if (open.length > 0) {
-    store.write(
-      OPEN_RECORD,
-      open.map((entry) => v.parse(Open.item, entry)),
-    );
-    writeAtomically(join(repo.root, REPORT), openFindingsReport(open), 0o644);
-  } else if (store.has(OPEN_RECORD)) {
-    store.remove(OPEN_RECORD);
-    rmSync(join(repo.root, REPORT), { force: true });
-  }
+  const report = join(repo.root, REPORT);
+  if (reported.length > 0) writeAtomically(report, openFindingsReport(reported), 0o644);
+  else rmSync(report, { force: true });
 }

@@ -5,6 +5,7 @@ import type { Config } from "../config/schema.ts";
 import { digest } from "../system/digest.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { DAMAGED, Store } from "../system/storage/store.ts";
+import { extensibleObject } from "../system/storage/unknown-fields.ts";
 import { Attempts, NO_ATTEMPTS } from "./attempts.ts";
 
 const Files = v.record(v.string(), v.string());
@@ -31,7 +32,7 @@ export const Start = v.object({
 });
 export type Start = v.InferOutput<typeof Start>;
 
-export const Session = v.object({
+export const Session = extensibleObject({
   ...Start.entries,
   id: v.string(),
   /** Open from a prompt until a stop lets the agent go. */
