@@ -18,8 +18,11 @@ architecture:
         - src/hook/**
         - src/pipeline/**
         - src/gates/**
-        - [src/graph/**, src/flow/**]
-        - [src/config/**, src/change/**, src/syntax/**, src/report/**]
+        - src/graph/**
+        - src/change/**
+        - src/languages/**
+        - src/flow/**
+        - [src/config/**, src/syntax/**, src/report/**]
         - [src/system/**, src/secrets/**]
         - src/model/**
       why: A layer can be understood without those above it.
@@ -35,6 +38,23 @@ architecture:
       entry: [gate.ts]
       from: ["src/gates/*.ts", "src/pipeline/**", "!src/pipeline/fixes.ts"]
       why: The pipeline knows a gate only by its declaration.
+    - noCycles: ["src/**", "wasm/**", "build/**"]
+      why: Files in a circle, even one of types, can only be understood all at once.
+    - from: "wasm/**"
+      deny: ["src/**"]
+      why: The WASM loader serves src/syntax, and knows nothing of it.
+    - modules: src/flow
+      entry: [index.ts]
+      # Not the build, which generates the data that the entry loads.
+      from: "src/**"
+      why: The analysis can be rebuilt behind its one entry.
+    - modules: ["src/languages/*", "!src/languages/contract"]
+      entry: []
+      from: ["src/**", "build/**", "!src/languages/index.ts", "!src/languages/idioms.ts"]
+      why: A language is reached only through the Language contract, and knows no other language.
+    - from: "src/languages/contract/**"
+      allow: ["src/flow/index.ts", "src/syntax/**", "src/model/**"]
+      why: The contract depends on no language.
     - from: ["src/**", "!src/system/**"]
       deny: [child_process]
       why: There is one way to git and to other processes.

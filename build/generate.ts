@@ -127,7 +127,7 @@ export function generate(): void {
   writeModule(
     "flow-data",
     "flowData",
-    'import("../src/flow/knowledge.ts").AllFlowData',
+    'import("../src/flow/index.ts").AllFlowData',
     readFlowData(),
   );
   writeModule(

@@ -1,9 +1,9 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { parseEvent } from "../src/hook/event.ts";
+import { scriptOf } from "../src/languages/scripts.ts";
 import { Failure } from "../src/model/failure.ts";
 import { Failures } from "../src/report/failures.ts";
-import { scriptOf } from "../src/syntax/scripts.ts";
 import { status } from "../src/system/git/queries.ts";
 import { scan } from "./support/cases.ts";
 import { Project } from "./support/project.ts";

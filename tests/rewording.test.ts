@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { readRules } from "../build/rule-files.ts";
-import { programOf } from "../src/flow/programs.ts";
-import { languageOf } from "../src/syntax/languages.ts";
+import { programOf } from "../src/flow/index.ts";
+import { syntaxOf } from "../src/languages/index.ts";
 import { anyKind } from "../src/syntax/node.ts";
 import { withParsed } from "../src/syntax/parse.ts";
 import { readCases, verdictOn } from "./support/cases.ts";
@@ -10,15 +10,15 @@ import { readCases, verdictOn } from "./support/cases.ts";
 const cases = readRules()
   .filter(({ gate }) => gate === "security")
   .flatMap(({ id }) => readCases(id))
-  .filter(({ file, rule }) => languageOf(file) && rule !== "hardcoded-secret");
+  .filter(({ file, rule }) => syntaxOf(file) && rule !== "hardcoded-secret");
 
 const isPython = (file) => file.endsWith(".py");
 const inspect = (file, text, use) =>
   withParsed(
-    languageOf(file),
+    syntaxOf(file),
     text,
     () => false,
-    (parsed) => use(programOf(file, { language: languageOf(file), text }, parsed, [])),
+    (parsed) => use(programOf(file, { syntax: syntaxOf(file), text }, parsed, [])),
   );
 
 function edited(text, edits) {

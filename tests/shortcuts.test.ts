@@ -1,14 +1,14 @@
 import { afterEach, expect, test } from "bun:test";
 import fc from "fast-check";
 import { readRules } from "../build/rule-files.ts";
-import { languageOf } from "../src/syntax/languages.ts";
+import { syntaxOf } from "../src/languages/index.ts";
 import { readCases, scan } from "./support/cases.ts";
 import { FAULT, Project, SOUND } from "./support/project.ts";
 
 const cases = readRules()
   .filter(({ gate }) => gate === "security")
   .flatMap(({ id }) => readCases(id));
-const scripts = cases.filter(({ file }) => languageOf(file)?.family === "js");
+const scripts = cases.filter(({ file }) => syntaxOf(file)?.family === "js");
 
 afterEach(() => delete process.env.NOTYET_SHORTCUTS);
 

@@ -1,9 +1,6 @@
 import { gunzipSync } from "node:zlib";
-import type { Grammar } from "../src/syntax/scanner.ts";
 
-export type WasmName = Grammar | "tree-sitter" | "ast-grep";
-
-const PACKED: Record<WasmName, () => Promise<{ packed: string }>> = {
+const PACKED = {
   "tree-sitter": () => import("../generated/wasm-tree-sitter.ts"),
   "ast-grep": () => import("../generated/wasm-ast-grep.ts"),
   javascript: () => import("../generated/wasm-javascript.ts"),
@@ -11,6 +8,8 @@ const PACKED: Record<WasmName, () => Promise<{ packed: string }>> = {
   python: () => import("../generated/wasm-python.ts"),
   tsx: () => import("../generated/wasm-tsx.ts"),
 };
+
+export type WasmName = keyof typeof PACKED;
 
 export async function embeddedWasm(name: WasmName): Promise<Uint8Array<ArrayBuffer>> {
   return new Uint8Array(gunzipSync(Buffer.from((await PACKED[name]()).packed, "base64")));

@@ -1,14 +1,7 @@
 /// <reference path="./bindings.d.ts" />
 import * as bindings from "@ast-grep/wasm/wasm_bg.js";
 import { Language, Parser } from "web-tree-sitter";
-import {
-  type Grammar,
-  type Parse,
-  PYTHON_EXPANDO,
-  type RawNode,
-  type Scanner,
-} from "../src/syntax/scanner.ts";
-import { embeddedWasm } from "./embedded.ts";
+import { embeddedWasm, type WasmName } from "./embedded.ts";
 
 /** The package's own entry imports its .wasm as a module, which no bundle can hold. */
 async function instantiate(): Promise<void> {
@@ -31,25 +24,15 @@ async function instantiate(): Promise<void> {
  */
 function serveGrammarsFromBundle(): void {
   const load = Language.load;
-  Language.load = async (name) => load(await embeddedWasm(name as Grammar));
+  Language.load = async (name) => load(await embeddedWasm(name as WasmName));
 }
 
-async function parserFor(grammar: Grammar): Promise<Parse> {
-  await bindings.registerDynamicLanguage({
-    [grammar]: { libraryPath: grammar, expandoChar: grammar === "python" ? PYTHON_EXPANDO : "$" },
-  });
-  return (text) => {
-    const parsed = bindings.parse(grammar, text);
-    return { root: parsed.root() as RawNode, close: () => parsed.getInnerTree().delete() };
-  };
-}
-
-export async function wasmScanner(): Promise<Scanner> {
+export async function loadAstGrep(): Promise<typeof bindings> {
   // V8 would optimise the grammars' huge lexers in the background, and Node waits half a second for
   // that before it exits.
   if (!process.versions.bun && !process.versions.deno)
     (await import("node:v8")).setFlagsFromString("--liftoff-only");
   await instantiate();
   serveGrammarsFromBundle();
-  return { parserFor };
+  return bindings;
 }

@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, readFileSync, readlinkSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
+import { holdsCode } from "../languages/scripts.ts";
 import { ABSENT, type Content } from "../model/change.ts";
 import { causeOf } from "../model/failure.ts";
-import { holdsCode } from "../syntax/scripts.ts";
 import { digest } from "../system/digest.ts";
 import { status } from "../system/git/queries.ts";
 import { pathInRepo, type Repo } from "../system/git/repo.ts";

@@ -1,7 +1,6 @@
 import type { Span } from "../model/finding.ts";
-import type { Family } from "../syntax/languages.ts";
 import type { Node } from "../syntax/node.ts";
-import type { Program } from "./program.ts";
+import type { Family } from "../syntax/script.ts";
 
 /**
  * The keys that lead from a value to one of its parts. A key that ends in `)` stands for a method's
@@ -151,13 +150,6 @@ export interface Dialect {
   /** The blocks of which exactly one runs to its end, for a statement that has such a set. */
   arms(statement: Node): Node[] | undefined;
   leaves(statement: Node): boolean;
-  /** True when a type admits only numbers, booleans or listed literals at this path. */
-  isClosedType(program: Program, type: Node, path: Path): boolean;
-  /**
-   * What a framework passes for this parameter, as a root for the patterns in rules/flow:
-   * `$request`, say.
-   */
-  findRole(program: Program, parameter: Parameter): string | undefined;
   typeName(type: Node): Node | undefined;
   /**
    * An ast-grep rule for the calls, assignments and entries whose name matches a regular

@@ -1,4 +1,4 @@
-import type { Family } from "../syntax/languages.ts";
+import type { Family } from "../syntax/script.ts";
 import { NameTable } from "./name-table.ts";
 
 /** The ways in which a value can do harm. What cleans it for one does not clean it for another. */

@@ -13,7 +13,6 @@ import {
   type Write,
 } from "./dialect.ts";
 import type { Knowledge } from "./knowledge.ts";
-import { qualifiedName } from "./qualify.ts";
 import { Reaching } from "./reaching.ts";
 
 /** How many aliases in a row are followed to find what a name stands for. */
@@ -26,15 +25,27 @@ const LONGEST_KNOWN_TEXT = 2000;
 const TRANSPARENT =
   /^(?:Object\.freeze|(?:\w+\.)?(?:useCallback|debounce|throttle|memo|forwardRef|cache|frozenset|defineComponent))$/;
 
+/** A dialect with the questions that take a whole program to answer. */
+export interface ProgramDialect extends Dialect {
+  /** True when a type admits only numbers, booleans or listed literals at this path. */
+  isClosedType(program: Program, type: Node, path: Path): boolean;
+  /**
+   * What a framework passes for this parameter, as a root for the patterns in rules/flow:
+   * `$request`, say.
+   */
+  findRole(program: Program, parameter: Parameter): string | undefined;
+}
+
 export interface ProgramSetup {
   root: Node;
   path: string;
   text: string;
   hasJsx: boolean;
-  dialect: Dialect;
+  dialect: ProgramDialect;
   knowledge: Knowledge;
   /** The config's `security.sanitizers`. */
   sanitizers: string[];
+  qualifiedName(program: Program, node: Node, depth: number): string;
 }
 
 /**
@@ -45,11 +56,12 @@ export class Program {
   readonly root: Node;
   readonly path: string;
   readonly hasJsx: boolean;
-  readonly dialect: Dialect;
+  readonly dialect: ProgramDialect;
   readonly knowledge: Knowledge;
   readonly sanitizers: string[];
   readonly bindings: Bindings;
   readonly reaching: Reaching;
+  private readonly qualifiedName: ProgramSetup["qualifiedName"];
   private readonly withoutComments: () => string;
   private readonly mentioned = new Map<string, boolean>();
   private readonly exprs = new Map<Node, Expr>();
@@ -67,6 +79,7 @@ export class Program {
     this.dialect = setup.dialect;
     this.knowledge = setup.knowledge;
     this.sanitizers = setup.sanitizers;
+    this.qualifiedName = setup.qualifiedName;
     this.bindings = new Bindings(setup.root, setup.dialect);
     this.reaching = new Reaching(setup.dialect);
   }
@@ -203,7 +216,8 @@ export class Program {
   nameOf(node: Node, depth = 0): string {
     if (!this.names.has(node)) {
       this.names.set(node, "?");
-      if (depth <= LONGEST_ALIAS_CHAIN * 2) this.names.set(node, qualifiedName(this, node, depth));
+      if (depth <= LONGEST_ALIAS_CHAIN * 2)
+        this.names.set(node, this.qualifiedName(this, node, depth));
     }
     return this.names.get(node) as string;
   }

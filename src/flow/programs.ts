@@ -1,15 +1,14 @@
 import { flowData } from "../../generated/flow-data.ts";
 import { cached } from "../model/maps.ts";
-import type { Family } from "../syntax/languages.ts";
 import type { Parsed } from "../syntax/parse.ts";
-import type { Script } from "../syntax/scripts.ts";
-import type { Dialect } from "./dialect.ts";
+import type { Family, Script } from "../syntax/script.ts";
 import { javascript } from "./js/dialect.ts";
 import { Knowledge } from "./knowledge.ts";
-import { Program } from "./program.ts";
+import { Program, type ProgramDialect } from "./program.ts";
 import { python } from "./py/dialect.ts";
+import { qualifiedName } from "./qualify.ts";
 
-const DIALECTS: Record<Family, Dialect> = { js: javascript, py: python };
+const DIALECTS: Record<Family, ProgramDialect> = { js: javascript, py: python };
 const knowledge = new Map<Family, Knowledge>();
 
 export function programOf(
@@ -18,7 +17,7 @@ export function programOf(
   parsed: Parsed,
   sanitizers: string[],
 ): Program {
-  const { family } = script.language;
+  const { family } = script.syntax;
   return new Program({
     root: parsed.root,
     path,
@@ -27,5 +26,6 @@ export function programOf(
     dialect: DIALECTS[family],
     knowledge: cached(knowledge, family, () => new Knowledge(flowData[family])),
     sanitizers,
+    qualifiedName,
   });
 }

@@ -1,8 +1,8 @@
+import { syntaxOf } from "../languages/index.ts";
 import { type Change, textOf } from "../model/change.ts";
 import type { Finding, Span } from "../model/finding.ts";
 import { Lines } from "../model/lines.ts";
 import type { Verdict } from "../model/verdict.ts";
-import { languageOf } from "../syntax/languages.ts";
 import { type FileResult, findingOf, type SourceFile } from "./findings.ts";
 
 interface Waiver extends Span {
@@ -18,11 +18,11 @@ const COMMENT_END = /\s*(?:\*\/|-->|#\}).*$/;
 
 /** In code only a real comment counts; in other text, anything that begins like one. */
 async function commentSpans(file: SourceFile): Promise<Span[] | undefined> {
-  const language = languageOf(file.path);
-  if (!language) return undefined;
+  const syntax = syntaxOf(file.path);
+  if (!syntax) return undefined;
   const { withParsed } = await import("../syntax/parse.ts");
   return withParsed(
-    language,
+    syntax,
     file.text,
     () => false,
     ({ root }) => root.findAll({ kind: "comment" }).map((comment) => comment.span),

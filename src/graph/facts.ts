@@ -1,15 +1,17 @@
 import * as v from "valibot";
 import { BUILD_ID } from "../../generated/build-id.ts";
+import type { Import } from "../languages/contract/imports.ts";
+import { languageFor } from "../languages/index.ts";
+import { scriptOf } from "../languages/scripts.ts";
 import { causeOf } from "../model/failure.ts";
 import type { Span } from "../model/finding.ts";
 import { Lines } from "../model/lines.ts";
-import { extensionOf } from "../syntax/languages.ts";
+import { extensionOf } from "../model/paths.ts";
 import type { Parsed } from "../syntax/parse.ts";
 import { withoutDocs } from "../syntax/repair.ts";
-import type { Script } from "../syntax/scripts.ts";
+import type { Script } from "../syntax/script.ts";
 import { takesShortcuts } from "../system/self.ts";
 import type { Store } from "../system/storage/store.ts";
-import type { Import } from "./imports.ts";
 import type { Tree } from "./tree.ts";
 
 export interface Place extends Span {
@@ -63,11 +65,7 @@ function upToLastImport(text: string): string {
 }
 
 async function readFacts(path: string, text: string, probes: Probe[]): Promise<Facts> {
-  const [{ scriptOf }, { withParsed }, { importsIn }] = await Promise.all([
-    import("../syntax/scripts.ts"),
-    import("../syntax/parse.ts"),
-    import("./imports.ts"),
-  ]);
+  const { withParsed } = await import("../syntax/parse.ts");
   const script = await scriptOf(path, text);
   if (!script || (probes.length === 0 && !/import|require|from/.test(script.text)))
     return { imports: [], spots: {} };
@@ -77,6 +75,7 @@ async function readFacts(path: string, text: string, probes: Probe[]): Promise<F
       spots: {},
       whyUnchecked: "it holds more than 2 MB of code; list it under `ignore` if it is generated",
     };
+  const { importsIn } = await languageFor(script.syntax).imports();
   const lines = new Lines(text);
   const placed = <T extends Span>(item: T): T & Place => {
     const start = script.toFile(item.start);
@@ -85,11 +84,11 @@ async function readFacts(path: string, text: string, probes: Probe[]): Promise<F
   const matters = (code: string): boolean =>
     probes.length > 0 || MAY_IMPORT.test(withoutDocs(code));
   return withParsed(
-    script.language,
+    script.syntax,
     probes.length > 0 || !takesShortcuts() ? script.text : upToLastImport(script.text),
     matters,
     (parsed) => ({
-      imports: importsIn(parsed.root, script.language.family).map(placed),
+      imports: importsIn(parsed.root).map(placed),
       spots: Object.fromEntries(
         probes.map(({ key, run }) => [key, run(path, script, parsed).map(placed)]),
       ),

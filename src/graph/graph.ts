@@ -1,12 +1,9 @@
-import { posix } from "node:path";
+import type { Target } from "../languages/contract/imports.ts";
+import { languageOf } from "../languages/index.ts";
 import { concurrently } from "../model/concurrently.ts";
 import { cached } from "../model/maps.ts";
-import { languageOf } from "../syntax/languages.ts";
-import { isMarkup } from "../syntax/scripts.ts";
 import type { FactStore, Facts, Probe } from "./facts.ts";
-import { JavascriptResolver } from "./resolve-js.ts";
-import { PythonResolver } from "./resolve-py.ts";
-import type { Target } from "./target.ts";
+import { Resolvers } from "./resolvers.ts";
 import type { Tree } from "./tree.ts";
 
 export interface Edge {
@@ -15,7 +12,7 @@ export interface Edge {
   import: Facts["imports"][number];
 }
 
-export const isSource = (path: string): boolean => languageOf(path) !== undefined || isMarkup(path);
+export const isSource = (path: string): boolean => languageOf(path) !== undefined;
 export const fileOf = ({ to }: Edge): string | undefined =>
   to.is === "file" ? to.path : undefined;
 
@@ -28,16 +25,13 @@ export class Graph {
   private readonly store: FactStore;
   private readonly probesFor: (path: string) => Probe[];
   private readonly edges = new Map<string, Edge[]>();
-  private readonly targets = new Map<string, Target>();
-  private readonly javascript: JavascriptResolver;
-  private readonly python: PythonResolver;
+  private readonly resolvers: Resolvers;
 
   constructor(tree: Tree, store: FactStore, probesFor: (path: string) => Probe[] = () => []) {
     this.tree = tree;
     this.store = store;
     this.probesFor = probesFor;
-    this.javascript = new JavascriptResolver(tree);
-    this.python = new PythonResolver(tree);
+    this.resolvers = new Resolvers(tree);
   }
 
   async load(paths: string[]): Promise<void> {
@@ -45,6 +39,7 @@ export class Graph {
       (path) => !this.facts.has(path) && this.tree.has(path) && isSource(path),
     );
     if (wanted.length === 0) return;
+    await this.resolvers.load(wanted.flatMap((path) => languageOf(path) ?? []));
     const all = await concurrently(wanted, (path) =>
       this.store.of(this.tree, path, this.probesFor(path)),
     );
@@ -79,8 +74,7 @@ export class Graph {
   }
 
   private resolve(from: string, { specifier, names }: Edge["import"]): Target[] {
-    if (languageOf(from)?.family === "py") return this.python.resolve(from, specifier, names);
-    const key = `${specifier.startsWith(".") ? posix.dirname(from) : from}\0${specifier}`;
-    return [cached(this.targets, key, () => this.javascript.resolve(from, specifier))];
+    const language = languageOf(from);
+    return language ? this.resolvers.of(language)(from, specifier, names) : [];
   }
 }

@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { blobIdOf, contentsNow } from "../change/contents.ts";
+import type { ProjectFiles } from "../languages/contract/imports.ts";
 import { type Change, type Content, type Reference, textOf } from "../model/change.ts";
 import { belongsToProject } from "../model/layout.ts";
 import { cached, once } from "../model/maps.ts";
 import type { Repo } from "../system/git/repo.ts";
 
 /** The whole project at one moment. */
-export class Tree {
+export class Tree implements ProjectFiles {
   readonly root: string;
   /** The id of each file's content. */
   readonly ids: Map<string, string>;
@@ -36,16 +37,16 @@ export class Tree {
 
   /** This tree with these files as a reference has them. */
   rewound(paths: string[], reference: Reference): Tree {
-    const earlierOnes = reference(paths.filter((path) => !path.startsWith(".claude/")));
+    const oldContents = reference(paths.filter((path) => !path.startsWith(".claude/")));
     const ids = new Map(this.ids);
-    for (const [path, content] of earlierOnes) {
+    for (const [path, content] of oldContents) {
       if (content.kind === "absent") ids.delete(path);
       else ids.set(path, blobIdOf(Buffer.from(textOf(content) ?? "")));
     }
     return new Tree(
       this.root,
       ids,
-      (path) => earlierOnes.get(path) ?? this.read(path),
+      (path) => oldContents.get(path) ?? this.read(path),
       paths.filter((path) => !ids.has(path)),
     );
   }
@@ -64,7 +65,6 @@ export class Tree {
     return this.ids.has(path);
   }
 
-  /** Whether a file that git ignores, such as generated code, is on the disk. */
   hasIgnored(path: string): boolean {
     return !this.gone.has(path) && /\.\w+$/.test(path) && existsSync(join(this.root, path));
   }
@@ -75,11 +75,4 @@ export class Tree {
       this.has(path) || this.hasIgnored(path) ? textOf(this.read(path)) : undefined,
     );
   }
-}
-
-/** A folder and those above it, up to the root. */
-export function foldersUp(folder: string): string[] {
-  return folder === "." || folder.startsWith("..")
-    ? ["."]
-    : [folder, ...foldersUp(posix.dirname(folder))];
 }

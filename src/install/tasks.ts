@@ -1,6 +1,5 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
-import type { Workspace } from "./workspace.ts";
 
 /**
  * The scripts of a manifest or the targets of a Makefile, each with all the text that running it
@@ -29,7 +28,12 @@ function reach(
   return [...reached].flatMap((one) => texts.get(one) ?? []).join("\n");
 }
 
-function withShellScripts(text: string, space: Workspace): string {
+interface Folder {
+  files: string[];
+  read(path: string): string | undefined;
+}
+
+function withShellScripts(text: string, space: Folder): string {
   const paths = (text.match(/[\w./-]+/g) ?? []).map((word) => posix.normalize(word));
   const scripts = paths.filter(
     (path) =>
@@ -40,7 +44,7 @@ function withShellScripts(text: string, space: Workspace): string {
     .replace(/^\s*@?#.*$/gm, "");
 }
 
-export function scriptsOf(space: Workspace, declared: Record<string, unknown> | undefined): Tasks {
+export function scriptsOf(space: Folder, declared: Record<string, unknown> | undefined): Tasks {
   const texts = new Map(
     Object.entries(declared ?? {}).map(([name, line]) => [
       name,
@@ -62,7 +66,7 @@ export function scriptsOf(space: Workspace, declared: Record<string, unknown> | 
   return new Map(names.map((name) => [name, withShellScripts(reach(name, texts, leadsTo), space)]));
 }
 
-export function makeTargetsOf(space: Workspace): Tasks {
+export function makeTargetsOf(space: Folder): Tasks {
   const makefile = (
     space.read("GNUmakefile") ??
     space.read("Makefile") ??

@@ -1,11 +1,11 @@
 import type { Policy } from "../config/policy.ts";
 import { FIXABLE } from "../gates/review/selection.ts";
+import { scriptOf } from "../languages/scripts.ts";
 import type { Change } from "../model/change.ts";
 import { textOf } from "../model/change.ts";
 import type { Finding, TextEdit } from "../model/finding.ts";
 import { groupBy } from "../model/maps.ts";
 import { withParsed } from "../syntax/parse.ts";
-import { scriptOf } from "../syntax/scripts.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { runStaticGates } from "./static-gates.ts";
 
@@ -43,7 +43,7 @@ async function parses(path: string, text: string): Promise<boolean> {
   return (
     !!script &&
     withParsed(
-      script.language,
+      script.syntax,
       script.text,
       () => true,
       ({ unparsed }) => unparsed.length === 0,

@@ -11,7 +11,7 @@ export interface Engine {
 }
 
 const native = once(nativeScanner);
-const wasm = once(async () => (await import("../../wasm/scanner.ts")).wasmScanner());
+const wasm = once(async () => (await import("./wasm-scanner.ts")).wasmScanner());
 
 async function onWasm(grammar: Grammar, why: string): Promise<Engine> {
   try {

@@ -2,7 +2,7 @@ import { accessSync, constants, mkdtempSync, rmSync, writeFileSync } from "node:
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { registerDynamicLanguage } from "@ast-grep/napi";
-import { PYTHON_EXPANDO } from "./scanner.ts";
+import { EXPANDOS } from "./scanner.ts";
 
 /**
  * Set by the bundler: the grammar's shared library for this platform in base64, or empty where
@@ -24,7 +24,7 @@ export async function registerPython(register: typeof registerDynamicLanguage): 
         libraryPath,
         extensions: ["py"],
         languageSymbol: "tree_sitter_python",
-        expandoChar: PYTHON_EXPANDO,
+        expandoChar: EXPANDOS.python,
       },
     });
   } finally {

@@ -1,3 +1,4 @@
+import type { registerDynamicLanguage } from "@ast-grep/napi";
 import { collectGarbage } from "../system/runtime.ts";
 import type { Grammar, RawNode, RawTree, Scanner } from "./scanner.ts";
 
@@ -6,6 +7,13 @@ const NAMES: Record<Grammar, string> = {
   typescript: "TypeScript",
   tsx: "Tsx",
   python: "python",
+};
+
+type Registrar = (register: typeof registerDynamicLanguage) => Promise<void>;
+
+/** For the grammars that the addon does not hold. */
+const REGISTRARS: Partial<Record<Grammar, () => Promise<Registrar>>> = {
+  python: async () => (await import("./native-python.ts")).registerPython,
 };
 
 /**
@@ -29,8 +37,7 @@ export async function nativeScanner(): Promise<Scanner> {
   const addon = await import("@ast-grep/napi");
   return {
     async parserFor(grammar) {
-      if (grammar === "python")
-        await (await import("./native-python.ts")).registerPython(addon.registerDynamicLanguage);
+      await (await REGISTRARS[grammar]?.())?.(addon.registerDynamicLanguage);
       const parse = (text: string): RawTree =>
         treeOf(addon.parse(NAMES[grammar], text).root() as RawNode, text);
       return Object.assign(parse, {

@@ -2,10 +2,10 @@ import { TooComplex } from "../model/failure.ts";
 import type { Span } from "../model/finding.ts";
 import { leaveBusyThreads } from "../system/ending.ts";
 import { engineFor } from "./engine.ts";
-import type { Language } from "./languages.ts";
 import { Node } from "./node.ts";
 import { blanked, topLevelPieces, withSimplerTypes } from "./repair.ts";
 import type { Grammar, Parse, RawTree } from "./scanner.ts";
+import type { Syntax } from "./script.ts";
 
 export interface Parsed {
   root: Node;
@@ -90,7 +90,7 @@ function parsesAlone(parse: Parse, text: string): boolean {
  * matter.
  */
 export async function withParsed<T>(
-  language: Language,
+  syntax: Syntax,
   source: string,
   matters: (code: string) => boolean,
   use: (parsed: Parsed) => T,
@@ -107,7 +107,7 @@ export async function withParsed<T>(
   const codeAt = (span: Span): string => source.slice(span.start, span.end);
 
   try {
-    const [first, ...others] = language.grammars as [Grammar, ...Grammar[]];
+    const [first, ...others] = syntax.grammars as [Grammar, ...Grammar[]];
     // The TypeScript grammar always fails on a variance mark, so a file with one is simplified at
     // once.
     const isSimplified =

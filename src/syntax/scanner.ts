@@ -1,8 +1,13 @@
 export const GRAMMARS = ["javascript", "typescript", "tsx", "python"] as const;
 export type Grammar = (typeof GRAMMARS)[number];
 
-/** `$` is no part of a Python name, so in patterns ast-grep parses this letter in its place. */
-export const PYTHON_EXPANDO = "µ";
+/** What ast-grep parses in the place of a pattern's `$`, which is no part of a Python name. */
+export const EXPANDOS: Record<Grammar, string> = {
+  javascript: "$",
+  typescript: "$",
+  tsx: "$",
+  python: "µ",
+};
 
 /** An ast-grep rule object: `rule`, with optional `constraints`, `utils` and `transform`. */
 export interface Matcher {

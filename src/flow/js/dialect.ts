@@ -1,5 +1,6 @@
 import type { Node } from "../../syntax/node.ts";
-import type { Branch, Dialect } from "../dialect.ts";
+import type { Branch } from "../dialect.ts";
+import type { ProgramDialect } from "../program.ts";
 import { assignment, CLASSES, entry, FUNCTIONS, lower, unwrap } from "./expressions.ts";
 import { findRole } from "./handlers.ts";
 import { BLOCKS, members, occurrence } from "./occurrences.ts";
@@ -45,7 +46,7 @@ function branch(node: Node): Branch | undefined {
     : { test, whenTrue, whenFalse };
 }
 
-function literalCases(node: Node): ReturnType<Dialect["literalCases"]> {
+function literalCases(node: Node): ReturnType<ProgramDialect["literalCases"]> {
   const subject = node.kind === "switch_statement" ? node.field("value") : undefined;
   const all = subject ? (node.field("body")?.children ?? []) : [];
   // The default may fall through into the arms after it.
@@ -110,7 +111,7 @@ function sitesMatching(regex: string, hasJsx: boolean): object {
   };
 }
 
-export const javascript: Dialect = {
+export const javascript: ProgramDialect = {
   family: "js",
   kinds: {
     name: new Set([

@@ -1,5 +1,6 @@
 import type { Node } from "../../syntax/node.ts";
-import type { Branch, Dialect } from "../dialect.ts";
+import type { Branch } from "../dialect.ts";
+import type { ProgramDialect } from "../program.ts";
 import { assignment, CLASSES, entry, FUNCTIONS, lower, unwrap } from "./expressions.ts";
 import { findRole } from "./handlers.ts";
 import { members, occurrence } from "./occurrences.ts";
@@ -55,7 +56,7 @@ function branch(node: Node): Branch | undefined {
   }
 }
 
-function literalCases(node: Node): ReturnType<Dialect["literalCases"]> {
+function literalCases(node: Node): ReturnType<ProgramDialect["literalCases"]> {
   const subject = node.kind === "match_statement" ? node.field("subject") : undefined;
   const isLiteral = ({ children: [pattern] }: Node): boolean =>
     /^(?:(?:"[^"]*"|'[^']*'|\d+)\s*\|?\s*)+$/.test(pattern?.text ?? "");
@@ -83,7 +84,7 @@ function sitesMatching(regex: string): object {
   };
 }
 
-export const python: Dialect = {
+export const python: ProgramDialect = {
   family: "py",
   kinds: {
     name: new Set(["identifier"]),

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import type { Entry } from "../../config/architecture.ts";
 import { globMatcher, moduleFinder } from "../../config/globs.ts";
 import { type Edge, fileOf } from "../../graph/graph.ts";
+import { moduleLanguageOf } from "../../languages/index.ts";
 import {
   type Breach,
   breachAt,
@@ -22,16 +23,16 @@ function rightImport(
   module: string,
   entry: string,
 ): string {
-  const isPython = from.endsWith(".py");
-  const parts = specifier.split(isPython ? "." : "/");
+  const { separator, writtenEnding } = moduleLanguageOf(from).modules;
+  const parts = specifier.split(separator);
   const at = parts.lastIndexOf(posix.basename(module));
   if (at < 0 || entry.includes("*") || inner === "") return posix.join(module, entry);
-  const ending = isPython ? "" : (/\.[cm]?[jt]sx?$/.exec(specifier)?.[0] ?? "");
+  const ending = writtenEnding?.exec(specifier)?.[0] ?? "";
   const stem = entry.replace(/\.\w+$/, "");
   return [
     ...parts.slice(0, at + 1),
     ...(/^(?:index|__init__)$/.test(stem) && !ending ? [] : [stem + ending]),
-  ].join(isPython ? "." : "/");
+  ].join(separator);
 }
 
 function pastEntries(edges: Edge[], modules: string[], entry: string[]): Breach[] {
@@ -58,9 +59,12 @@ function pastEntries(edges: Edge[], modules: string[], entry: string[]): Breach[
   });
 }
 
-function offTheLists(edges: Edge[], { from = [], deny = [], allow }: Boundary): Breach[] {
-  const denies = targetMatcher(deny);
-  const allows = targetMatcher(allow ?? []);
+async function offTheLists(
+  edges: Edge[],
+  { from = [], deny = [], allow }: Boundary,
+): Promise<Breach[]> {
+  const denies = await targetMatcher(deny);
+  const allows = await targetMatcher(allow ?? []);
   const isOwn = globMatcher(from);
   const advice = allow
     ? `Import only from ${quoted(allow)}.`

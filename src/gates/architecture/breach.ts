@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { globMatcher } from "../../config/globs.ts";
 import type { Place } from "../../graph/facts.ts";
 import type { Edge, Graph } from "../../graph/graph.ts";
-import { withNodePrefix } from "../../graph/resolve-js.ts";
+import { LANGUAGES, moduleLanguageOf } from "../../languages/index.ts";
 
 /** One place where the code departs from an entry of the config. */
 export interface Breach {
@@ -53,20 +53,20 @@ export function breachAt(edge: Edge, message: string, fix: string, subject = nam
 }
 
 /** Gives the glob that names an import's file or package, if one does. */
-export function targetMatcher(globs: string[]): (edge: Edge) => string | undefined {
+export async function targetMatcher(globs: string[]): Promise<(edge: Edge) => string | undefined> {
   const exceptions = globs.filter((glob) => glob.startsWith("!"));
-  // A Python module is written with dots, and matched with slashes.
+  const readers = await Promise.all(LANGUAGES.map((language) => language.imports()));
   const spellings = (glob: string): string[] => [
-    glob,
-    withNodePrefix(glob),
-    ...(/^\w+(?:\.\w+)+$/.test(glob) ? [glob.replaceAll(".", "/")] : []),
+    ...new Set([glob, ...readers.map((reader) => reader.asTargetGlob(glob))]),
   ];
   const matchers = globs
     .filter((glob) => !glob.startsWith("!"))
     .map((glob) => ({ glob, matches: globMatcher([...spellings(glob), ...exceptions]) }));
   return ({ to, import: { specifier, names }, from }) => {
     const members =
-      from.endsWith(".py") && to.is === "package" ? names.map((name) => `${to.name}/${name}`) : [];
+      to.is === "package" && moduleLanguageOf(from).modules.submodule
+        ? names.map((name) => `${to.name}/${name}`)
+        : [];
     const candidates = [
       to.is === "file" ? to.path : to.is === "package" ? to.name : "",
       specifier.startsWith(".") ? "" : specifier,

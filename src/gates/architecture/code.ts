@@ -1,7 +1,7 @@
 import { type CodePattern, type Entry, ruleOf } from "../../config/architecture.ts";
-import type { Program } from "../../flow/program.ts";
-import { programOf } from "../../flow/programs.ts";
+import { type Program, programOf } from "../../flow/index.ts";
 import type { Probe, Spot } from "../../graph/facts.ts";
+import { idiomsOf } from "../../languages/idioms.ts";
 import { anyKind, type Node } from "../../syntax/node.ts";
 import { normalForm } from "../../syntax/normal-form.ts";
 import { digest } from "../../system/digest.ts";
@@ -81,38 +81,13 @@ function globalsUsed(program: Program, names: string[]): Spot[] {
   });
 }
 
-interface Exported {
-  node: Node;
-  name: string;
-}
-
-function exportsOf({ root, dialect }: Program): Exported[] {
-  const named = (node: Node | undefined): Exported[] =>
-    node && /identifier$|^default$/.test(node.kind) ? [{ node, name: node.text }] : [];
-  if (dialect.family === "py")
-    return root.children
-      .flatMap((node) => named((node.field("definition") ?? node).field("name")))
-      .filter(({ name }) => !name.startsWith("_"));
-  return root.children
-    .filter(({ kind }) => kind === "export_statement")
-    .flatMap((statement) => {
-      if (/^export\s+default\b/.test(statement.text))
-        return [{ node: statement.tokens[0] as Node, name: "default" }];
-      const holder = statement.field("declaration") ?? statement.child("export_clause");
-      return (holder?.field("name") ? [holder] : (holder?.children ?? [])).flatMap((item) =>
-        named(item.field("alias") ?? item.field("name")),
-      );
-    });
-}
-
 const DICTATED_EXPORT =
   /^(?:default|GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|metadata|generate(?:Metadata|StaticParams)|get(?:ServerSide|Static)(?:Props|Paths)|dynamic|revalidate|runtime|loader|load|actions?|prerender)$/;
 
 function exportFaults(program: Program, rules: Entry<"conventions">["exports"]): Spot[] {
-  const all = rules ? exportsOf(program) : [];
+  const all = rules ? idiomsOf(program).exportsOf(program) : [];
   const byDefault = all.find(({ name }) => name === "default");
-  const isModule =
-    program.dialect.family === "js" && !/\.(?:svelte|vue|astro|html?)$/.test(program.path);
+  const isModule = idiomsOf(program).canExportDefault(program.path);
   return [
     ...(rules?.default === "forbid" && byDefault
       ? [

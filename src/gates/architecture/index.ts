@@ -1,7 +1,7 @@
 import type { Architecture } from "../../config/architecture.ts";
 import { FactStore } from "../../graph/facts.ts";
-import { PYTHON_MANIFEST } from "../../graph/resolve-py.ts";
 import { Tree } from "../../graph/tree.ts";
+import { LANGUAGES } from "../../languages/index.ts";
 import type { Finding } from "../../model/finding.ts";
 import { CONFIG } from "../../model/layout.ts";
 import { digest } from "../../system/digest.ts";
@@ -10,9 +10,6 @@ import { Store } from "../../system/storage/store.ts";
 import { manualOf } from "../findings.ts";
 import { type GateContext, TIME_RAN_OUT, type TreeVersions } from "../gate.ts";
 import { evaluate, type RuleBreach } from "./evaluate.ts";
-
-const RESOLUTION_FILE =
-  /(?:^|\/)(?:package\.json|[tj]sconfig[\w.-]*\.json|deno\.jsonc?|pnpm-workspace\.yaml)$/;
 
 function findingOf(
   { rule, file, place, message, fix, code, shape, owner }: RuleBreach,
@@ -83,7 +80,7 @@ export async function checkArchitecture(
   if (Date.now() > deadline) return LATE;
   const store = new FactStore(new Store(repo.gitDir));
   const tree = Tree.of(repo, change);
-  const affectsAll = paths.some((path) => RESOLUTION_FILE.test(path) || PYTHON_MANIFEST.test(path));
+  const affectsAll = LANGUAGES.some(({ files }) => paths.some((path) => files.manifest.test(path)));
   const focus = affectsAll ? undefined : paths;
   const { breaches, notChecked } = await evaluate(architecture, policy, tree, store, focus);
   const earlier =

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import picomatch from "picomatch";
 import type { CASES, Entry } from "../../config/architecture.ts";
 import { globMatcher } from "../../config/globs.ts";
-import { foldersUp } from "../../graph/tree.ts";
+import { foldersUp } from "../../languages/folders-up.ts";
 import { wordsOf } from "../../secrets/names.ts";
 import { matchesInTime } from "../../system/bounded-match.ts";
 import type { Breach, Project } from "./breach.ts";

@@ -10,7 +10,7 @@ export async function checkImportPurity(
 ): Promise<Breach[]> {
   if (forbidImports.length === 0) return [];
   const isPure = globMatcher(files);
-  const forbids = targetMatcher(forbidImports);
+  const forbids = await targetMatcher(forbidImports);
   const counts = (edge: Edge): boolean => !(allowTypeImports && edge.import.isTypeOnly);
   const reached = await project.graph.loadReach(
     project.paths.filter(isPure),

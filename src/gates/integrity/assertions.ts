@@ -1,6 +1,7 @@
+import { STRENGTH } from "../../languages/contract/tests.ts";
 import type { Span } from "../../model/finding.ts";
 import { shareOf } from "./pair-tests.ts";
-import { type Assertion, STRENGTH, type TestCase } from "./test-case.ts";
+import type { Assertion, TestCase } from "./test-case.ts";
 
 /** What the rest of the change says about an assertion that is gone. */
 export interface Surroundings {

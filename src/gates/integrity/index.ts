@@ -1,9 +1,9 @@
+import { isTestFile } from "../../languages/index.ts";
+import { holdsCode } from "../../languages/scripts.ts";
 import { type Change, type Reference, textOf } from "../../model/change.ts";
 import { isSameFault } from "../../model/finding.ts";
 import { isFlowFile } from "../../model/layout.ts";
 import { Lines } from "../../model/lines.ts";
-import { isTestFile } from "../../syntax/languages.ts";
-import { holdsCode } from "../../syntax/scripts.ts";
 import { takesShortcuts } from "../../system/self.ts";
 import { type FileResult, merged } from "../findings.ts";
 import { TIME_RAN_OUT } from "../gate.ts";

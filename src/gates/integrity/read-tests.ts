@@ -1,22 +1,16 @@
-import type { Program } from "../../flow/program.ts";
-import { programOf } from "../../flow/programs.ts";
-import { languageOf } from "../../syntax/languages.ts";
+import { type Program, programOf } from "../../flow/index.ts";
+import {
+  type Claim,
+  type Declared,
+  type Framework,
+  STRENGTH,
+} from "../../languages/contract/tests.ts";
+import { languageFor, syntaxOf } from "../../languages/index.ts";
 import { anyKind, type Node } from "../../syntax/node.ts";
 import { normalForm } from "../../syntax/normal-form.ts";
 import { withParsed } from "../../syntax/parse.ts";
-import type { Claim, Declared, Framework } from "./framework.ts";
-import { javascriptTests } from "./js-tests.ts";
-import { pythonTests } from "./py-tests.ts";
-import {
-  type Assertion,
-  type Helper,
-  STRENGTH,
-  type TestCase,
-  type TestFile,
-} from "./test-case.ts";
+import type { Assertion, Helper, TestCase, TestFile } from "./test-case.ts";
 
-const LITERALS = { js: ["string_fragment", "number"], py: ["string_content", "integer", "float"] };
-const MEMBER_NAMES = { js: ["property_identifier"], py: [] };
 const MOST_HELPERS = 30;
 
 const textsOf = (node: Node, kinds: Iterable<string>): string[] => [
@@ -72,7 +66,7 @@ function assertionsIn(
   body: Node,
   isRepeated: boolean,
 ): Assertion[] {
-  const { kinds, family } = program.dialect;
+  const { kinds } = program.dialect;
   const claims = framework.claimsIn(program, body);
   return claims.map((claim) => {
     const flaw = flawOf(program, framework, claim, body);
@@ -102,7 +96,11 @@ function assertionsIn(
         !!claim.actual &&
         !!claim.expected &&
         normalForm(claim.actual) === normalForm(claim.expected),
-      words: textsOf(claim.node, [...kinds.name, ...MEMBER_NAMES[family], ...LITERALS[family]]),
+      words: textsOf(claim.node, [
+        ...kinds.name,
+        ...framework.kinds.memberName,
+        ...framework.kinds.literal,
+      ]),
       isRepeated:
         isRepeated ||
         !!claim.node.closest(kinds.loop) ||
@@ -123,7 +121,7 @@ function reachOf(
   const helpers: Helper[] = [];
   for (const part of bodies) {
     for (const { callee } of part
-      .findAll({ kind: framework.callKind })
+      .findAll({ kind: framework.kinds.call })
       .flatMap((node) => program.call(node) ?? [])) {
       const local = program.functionAt(callee);
       if (
@@ -147,8 +145,9 @@ function reachOf(
   return { bodies: [...bodies], helpers };
 }
 
-function namesIn(program: Program, bodies: Node[]): string[] {
-  const { kinds, family } = program.dialect;
+function namesIn(program: Program, framework: Framework, bodies: Node[]): string[] {
+  const { kinds } = program.dialect;
+  const { memberName } = framework.kinds;
   const isOutsider = (name: Node): boolean =>
     (program.bindings.of(name)?.writes[0]?.from.is ?? "import") === "import" ||
     /require\(/.test(program.bindings.of(name)?.writes[0]?.at.text ?? "");
@@ -159,27 +158,26 @@ function namesIn(program: Program, bodies: Node[]): string[] {
           .findAll(anyKind(kinds.name))
           .filter(isOutsider)
           .map(({ text }) => text),
-        ...(family === "js" ? textsOf(body, MEMBER_NAMES.js) : []),
+        ...(memberName.length > 0 ? textsOf(body, memberName) : []),
       ]),
     ),
   ];
 }
 
 /** The rows of the longest list that stands before a test's body. */
-function rowsOf(program: Program, test: Node, body: Node | undefined): string[] {
+function rowsOf(
+  program: Program,
+  framework: Framework,
+  test: Node,
+  body: Node | undefined,
+): string[] {
   const lists = test
-    .findAll(anyKind([program.dialect.family === "js" ? "array" : "list", "identifier"]))
+    .findAll(anyKind([framework.kinds.list, "identifier"]))
     .filter(({ end }) => end <= (body?.start ?? 0));
   const tables = lists
     .map((list) => program.expr(program.resolve(list)))
     .map((expr) => (expr.is === "list" ? expr.items.map(({ value }) => normalForm(value)) : []));
-  return (
-    tables.find(
-      (rows) =>
-        rows.length > 0 &&
-        !rows.every((row) => /^[a-z_]+$/.test(row) && program.dialect.family === "py"),
-    ) ?? []
-  );
+  return tables.find((rows) => rows.length > 0 && !framework.isHeader?.(rows)) ?? [];
 }
 
 function caseOf(
@@ -190,7 +188,6 @@ function caseOf(
   const { bodies, helpers } = body
     ? reachOf(program, framework, body)
     : { bodies: [], helpers: [] };
-  const literals = LITERALS[program.dialect.family];
   return {
     ...declared,
     file: program.path,
@@ -200,27 +197,27 @@ function caseOf(
       assertionsIn(program, framework, part, declared.isTable || part !== body),
     ),
     helpers,
-    rows: declared.isTable ? rowsOf(program, node, body) : [],
-    names: namesIn(program, bodies),
-    literals: textsOf(node, literals).filter((text) => text !== declared.title),
+    rows: declared.isTable ? rowsOf(program, framework, node, body) : [],
+    names: namesIn(program, framework, bodies),
+    literals: textsOf(node, framework.kinds.literal).filter((text) => text !== declared.title),
   };
 }
 
 /** Undefined when code that may be a test does not parse. */
-export function readTests(path: string, text: string): Promise<TestFile | undefined> {
-  const language = languageOf(path);
-  if (!language) return Promise.resolve({ tests: [], comments: [], literals: [] });
+export async function readTests(path: string, text: string): Promise<TestFile | undefined> {
+  const syntax = syntaxOf(path);
+  if (!syntax) return { tests: [], comments: [], literals: [] };
+  const framework = await languageFor(syntax).tests();
   const matters = (code: string): boolean => /\b(?:test|it|describe|expect|assert)/.test(code);
-  return withParsed(language, text, matters, (parsed) => {
+  return withParsed(syntax, text, matters, (parsed) => {
     if (parsed.unparsed.length > 0) return undefined;
-    const program = programOf(path, { language, text, toFile: (offset) => offset }, parsed, []);
-    const framework = language.family === "js" ? javascriptTests : pythonTests;
+    const program = programOf(path, { syntax, text, toFile: (offset) => offset }, parsed, []);
     return {
       tests: framework.testsIn(program).map((declared) => caseOf(program, framework, declared)),
       comments: parsed.root
         .findAll({ kind: "comment" })
         .map((comment) => ({ ...comment.span, text: comment.text })),
-      literals: textsOf(parsed.root, LITERALS[language.family]),
+      literals: textsOf(parsed.root, framework.kinds.literal),
     };
   });
 }

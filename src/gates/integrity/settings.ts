@@ -1,9 +1,9 @@
 import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { parse as parseYaml } from "yaml";
-import type { Program } from "../../flow/program.ts";
-import { programOf } from "../../flow/programs.ts";
-import { extensionOf, languageOf } from "../../syntax/languages.ts";
+import { type Program, programOf } from "../../flow/index.ts";
+import { syntaxOf } from "../../languages/index.ts";
+import { extensionOf } from "../../model/paths.ts";
 import type { Node } from "../../syntax/node.ts";
 import { withParsed } from "../../syntax/parse.ts";
 
@@ -85,7 +85,7 @@ function dataOfMakefile(text: string): unknown {
 }
 
 export async function dataOfFile(path: string, text: string): Promise<unknown> {
-  const language = languageOf(path);
+  const syntax = syntaxOf(path);
   const extension = extensionOf(path);
   if (/(?:Makefile|justfile)$/i.test(path)) return dataOfMakefile(text);
   if (/^(?:jsonc?|eslintrc|nycrc|c8rc)$/.test(extension)) return parseJsonc(text);
@@ -93,13 +93,13 @@ export async function dataOfFile(path: string, text: string): Promise<unknown> {
   if (/^ya?ml$/.test(extension)) return parseYaml(text, { logLevel: "error", merge: true });
   if (/ignore$/.test(extension))
     return { ignore: text.split("\n").filter((line) => /^[^#!\s]/.test(line)) };
-  if (!language) return dataOfIni(text);
+  if (!syntax) return dataOfIni(text);
   return withParsed(
-    language,
+    syntax,
     text,
     () => false,
     (parsed) => {
-      const program = programOf(path, { language, text, toFile: (offset) => offset }, parsed, []);
+      const program = programOf(path, { syntax, text, toFile: (offset) => offset }, parsed, []);
       const exported = parsed.root.findAll({
         any: [{ pattern: "export default $_" }, { pattern: "module.exports = $_" }],
       });

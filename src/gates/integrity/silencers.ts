@@ -1,8 +1,8 @@
+import { scriptOf } from "../../languages/scripts.ts";
 import { causeOf } from "../../model/failure.ts";
 import type { Span, Unchecked } from "../../model/finding.ts";
 import { withoutLayout } from "../../syntax/normal-form.ts";
 import { withParsed } from "../../syntax/parse.ts";
-import { scriptOf } from "../../syntax/scripts.ts";
 import { type FileResult, findingOf } from "../findings.ts";
 import type { Edit } from "./edits.ts";
 
@@ -38,7 +38,7 @@ async function silencersIn(path: string, text: string): Promise<Silencer[]> {
       : undefined;
   if (!script) return [];
   return withParsed(
-    script.language,
+    script.syntax,
     script.text,
     () => false,
     ({ root }) =>

@@ -1,7 +1,5 @@
+import type { Mark } from "../../languages/contract/tests.ts";
 import type { Span } from "../../model/finding.ts";
-
-/** How much an assertion can tell apart. A `void` one cannot fail. */
-export const STRENGTH = { void: 0, vague: 1, partial: 2, exact: 3 } as const;
 
 export interface Assertion {
   span: Span;
@@ -19,13 +17,6 @@ export interface Assertion {
    * value.
    */
   isCircular: boolean;
-}
-
-/** A mark that keeps a test from counting, such as a skip. */
-export interface Mark {
-  span: Span;
-  what: string;
-  hasCondition?: boolean;
 }
 
 /** A call of a function from another file, which may hold assertions. */

@@ -1,28 +1,24 @@
 import { posix } from "node:path";
+import { STRENGTH } from "../../languages/contract/tests.ts";
+import { isTestFile, moduleLanguageOf, syntaxOf } from "../../languages/index.ts";
 import type { Finding, Span, Unchecked } from "../../model/finding.ts";
 import { once } from "../../model/maps.ts";
-import { isTestFile, languageOf } from "../../syntax/languages.ts";
 import { type FileResult, findingOf } from "../findings.ts";
 import { weakeningOf, without } from "./assertions.ts";
 import type { Edit } from "./edits.ts";
 import { pairTests, shareOf } from "./pair-tests.ts";
 import { readTests } from "./read-tests.ts";
-import { type Helper, STRENGTH, type TestCase, type TestFile } from "./test-case.ts";
+import type { Helper, TestCase, TestFile } from "./test-case.ts";
 
 const NAMED_AS_CHECK = /^_?(?:assert|expect|check|verify|should|ensure|must)(?:[A-Z_]|$)/;
 const BUILT_IN_CHECK =
   /^(?:expect|assert|assert[A-Z]\w*Equal|assert(?:Equal|True|False|Is\w*|(?:Not)?In|Raises\w*|Greater\w*|Less\w*)|assert_\w*(?:called|awaited)\w*|check)$/;
-const MODULE_ENDINGS = ["", ".ts", ".js", ".tsx", ".jsx", ".mjs", "/index.ts", "/index.js"];
 
 type Read = (path: string) => string | undefined;
 
 function moduleText(test: TestCase, module: string, read: Read): string | undefined {
-  const folder = posix.dirname(test.file);
-  const dotted = `${module.replace(/^\.+/, "").replaceAll(".", "/")}.py`;
-  const paths = test.file.endsWith(".py")
-    ? [dotted, posix.join(folder, dotted), posix.join(folder, "..", dotted)]
-    : MODULE_ENDINGS.map((ending) => posix.join(folder, module.replace(/\.js$/, "")) + ending);
-  return paths
+  return moduleLanguageOf(test.file)
+    .modules.likelyFiles(module, posix.dirname(test.file))
     .filter((path) => !path.startsWith(".."))
     .map(read)
     .find(Boolean);
@@ -75,7 +71,7 @@ const isCollected = (path: string, edits: Edit[]): boolean =>
 export async function compareTests(edits: Edit[], read: Read): Promise<FileResult> {
   const files: { edit: Edit; before: TestFile | undefined; after: TestFile }[] = [];
   const unchecked: Unchecked[] = [];
-  for (const edit of edits.filter(({ path }) => isTestFile(path) && languageOf(path))) {
+  for (const edit of edits.filter(({ path }) => isTestFile(path) && syntaxOf(path))) {
     const [before, after] = await Promise.all(
       [edit.before, edit.text].map((text) => readTests(edit.path, text).catch(() => undefined)),
     );
@@ -87,9 +83,9 @@ export async function compareTests(edits: Edit[], read: Read): Promise<FileResul
         cause: "it does not parse, so its tests cannot be compared; correct its syntax",
       });
   }
-  const earlierOnes = files.flatMap(({ before }) => before?.tests ?? []);
+  const oldTests = files.flatMap(({ before }) => before?.tests ?? []);
   const present = files.flatMap(({ after }) => after.tests);
-  const pairs = pairTests(earlierOnes, present);
+  const pairs = pairTests(oldTests, present);
   const isObsolete = removedFromCode(edits);
   const gains = new Map(
     present.map((test) => [test, without(test.assertions, pairs.get(test)?.assertions ?? [])]),

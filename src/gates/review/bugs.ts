@@ -1,7 +1,6 @@
-import type { Program } from "../../flow/program.ts";
-import { decoratorsOf } from "../../flow/py/occurrences.ts";
-import { mutationsOf } from "../../flow/uses.ts";
-import { isTestFile } from "../../syntax/languages.ts";
+import { mutationsOf, type Program } from "../../flow/index.ts";
+import { idiomsOf } from "../../languages/idioms.ts";
+import { isTestFile } from "../../languages/index.ts";
 import { anyKind, type Node } from "../../syntax/node.ts";
 import { normalForm } from "../../syntax/normal-form.ts";
 import { type Remark, type Reviewer, removal } from "./rule.ts";
@@ -16,24 +15,15 @@ const lineAround = (text: string, { start, end }: Node): string =>
   text.slice(start, `${text}\n`.indexOf("\n", end));
 
 export const unawaitedCall: Reviewer = (_, program) => {
-  const { kinds, family } = program.dialect;
+  const { kinds } = program.dialect;
   if (!program.text.includes("async")) return [];
-  const parents = anyKind(
-    family === "js"
-      ? ["expression_statement", "parenthesized_expression", "unary_expression"]
-      : ["expression_statement", "if_statement", "not_operator"],
-  );
+  const { review } = idiomsOf(program);
   return program.root
-    .findAll({ kind: family === "js" ? "call_expression" : "call", inside: parents })
+    .findAll({ kind: review.kinds.call, inside: anyKind(review.kinds.dropsOrTests) })
     .flatMap((node): Remark[] => {
       const callee = program.call(node)?.callee;
       const fn = program.functionAt(callee);
-      const isPlain =
-        fn &&
-        (family === "js"
-          ? program.resolve(callee as Node) === fn
-          : decoratorsOf(fn).length === 0 && !/\byield\b/.test(fn.text));
-      if (!callee || !fn || !isAsync(fn) || !isPlain) return [];
+      if (!callee || !fn || !isAsync(fn) || !review.givesPromise(program, callee, fn)) return [];
       const parent = node.parent as Node;
       if (parent.kind !== "expression_statement") {
         const isTested =
@@ -52,7 +42,7 @@ export const unawaitedCall: Reviewer = (_, program) => {
         statementsOf(fn.field("body")).some(({ kind }) => kind === "try_statement") ||
         /\.catch\(/.test(fn.text);
       const isForgotten =
-        family === "py" ||
+        !review.runsUnawaited ||
         (isAsync(node.closest(kinds.function)) &&
           !guardsItself &&
           /\bawait\b/.test(fn.text) &&
@@ -126,31 +116,13 @@ export const leftoverDebugger: Reviewer = (statements, program, text) =>
     .map((node) => {
       const siblings = node.parent?.children ?? [];
       const before = siblings[siblings.indexOf(node) - 1];
-      const after = siblings[siblings.indexOf(node) + 1];
-      const isPython = program.dialect.family === "py";
       const first =
         before && /^import i?pdb; *$/.test(text.slice(before.start, node.start)) ? before : node;
       const span = { start: first.start, end: node.end };
       const isAlone = removal(span, text).end > node.end;
-      // Without it, a body would be empty, or a line with no semicolon would run on into the next.
-      const holdsPlace = isPython
-        ? !isAlone ||
-          (siblings[0] === first &&
-            siblings.every(
-              (other) =>
-                statements.includes(other) ||
-                /^import i?pdb$/.test(other.text) ||
-                other.kind === "comment",
-            ))
-        : !program.dialect.kinds.block.has(node.parent?.kind ?? "") ||
-          (!!before &&
-            !before.text.endsWith(";") &&
-            !!after &&
-            (!isAlone || /^[([`+\-/<]/.test(after.text)));
-      return {
-        at: node,
-        edit: holdsPlace ? { ...span, text: isPython ? "pass" : ";" } : removal(span, text),
-      };
+      const leftover = { node, first, isAlone, all: statements };
+      const placeholder = idiomsOf(program).review.placeholderFor(program, leftover);
+      return { at: node, edit: placeholder ? { ...span, text: placeholder } : removal(span, text) };
     });
 
 export const notImplemented: Reviewer = (_, program) => {
@@ -198,7 +170,7 @@ export const notImplemented: Reviewer = (_, program) => {
 export const duplicateKey: Reviewer = (_, program: Program) =>
   program.root
     .findAll({
-      kind: program.dialect.family === "js" ? "object" : "dictionary",
+      kind: idiomsOf(program).review.kinds.record,
       has: { kind: "pair", follows: { kind: "pair", stopBy: "end" } },
     })
     .flatMap((record) => {

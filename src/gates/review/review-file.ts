@@ -1,11 +1,11 @@
 import { reviewRules } from "../../../generated/review-rules.ts";
-import { programOf } from "../../flow/programs.ts";
+import { programOf } from "../../flow/index.ts";
+import { isTestFile } from "../../languages/index.ts";
+import { holdsCode, isMarkup, scriptOf } from "../../languages/scripts.ts";
 import type { Finding } from "../../model/finding.ts";
 import { EFFORTS, type Effort } from "../../model/rule.ts";
-import { isTestFile } from "../../syntax/languages.ts";
 import { withoutLayout } from "../../syntax/normal-form.ts";
 import { withParsed } from "../../syntax/parse.ts";
-import { holdsCode, isMarkup, scriptOf } from "../../syntax/scripts.ts";
 import { digest } from "../../system/digest.ts";
 import { type FileResult, findingOf, type SourceFile } from "../findings.ts";
 import * as bugs from "./bugs.ts";
@@ -106,7 +106,7 @@ export async function reviewFile(
   if (script.text.length > LARGEST_CODE)
     return { findings: [], unchecked: item("it holds more than 1 MB of code") };
   return withParsed(
-    script.language,
+    script.syntax,
     script.text,
     () => true,
     (parsed) => {
@@ -115,7 +115,7 @@ export async function reviewFile(
       const findings = reviewRules
         .filter(({ id }) => selection.has(id) && !(isTestFile(file.path) && NOT_FOR_TESTS.test(id)))
         .flatMap(({ id, match }) => {
-          const rule = match[script.language.family];
+          const rule = match[script.syntax.family];
           const matches = rule ? parsed.root.findAll(rule) : [];
           // A component's template uses names too, so those rules read the whole file. Its offsets
           // are not the script's.

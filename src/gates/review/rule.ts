@@ -1,8 +1,8 @@
-import type { Program } from "../../flow/program.ts";
+import type { Program } from "../../flow/index.ts";
 import type { Span, TextEdit } from "../../model/finding.ts";
 import type { Effort } from "../../model/rule.ts";
-import type { Family } from "../../syntax/languages.ts";
 import type { Node } from "../../syntax/node.ts";
+import type { Family } from "../../syntax/script.ts";
 
 export interface ReviewRule {
   id: string;

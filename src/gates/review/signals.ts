@@ -1,11 +1,9 @@
-import type { Program } from "../../flow/program.ts";
-import { tracerFor } from "../../flow/tracer.ts";
+import { argumentsOf, type Program, tracerFor } from "../../flow/index.ts";
+import { idiomsOf } from "../../languages/idioms.ts";
 import { Lines } from "../../model/lines.ts";
 import { isSecretName } from "../../secrets/names.ts";
 import { anyKind, type Node } from "../../syntax/node.ts";
 import { codeBefore, reachesGuard } from "../security/checks/auth-guard.ts";
-import { endpointsOf } from "../security/checks/routes.ts";
-import { argumentsOf } from "../security/checks/values.ts";
 import { patternsIn } from "../security/prefilter.ts";
 import { FROM_OUTSIDE, faultAtSite } from "../security/sinks.ts";
 import { findSites } from "../security/sites.ts";
@@ -42,12 +40,9 @@ export const dynamicPath = dynamicValuesIn("path-traversal", true);
 export const dynamicUrl = dynamicValuesIn("ssrf", false);
 
 function callsOf(program: Program, regex: string): Node[] {
-  const kinds =
-    program.dialect.family === "js"
-      ? { call_expression: "function", new_expression: "constructor" }
-      : { call: "function" };
+  const { callees } = idiomsOf(program).review.kinds;
   return program.root.findAll({
-    any: Object.entries(kinds).map(([kind, field]) => ({ kind, has: { field, regex } })),
+    any: Object.entries(callees).map(([kind, field]) => ({ kind, has: { field, regex } })),
   });
 }
 
@@ -116,7 +111,7 @@ const MEANT_TO_BE_OPEN =
  * route in its own.
  */
 export function unguardedRoutes(program: Program, neighbours: string[]): Remark[] {
-  const endpoints = endpointsOf(program);
+  const endpoints = idiomsOf(program).security.endpointsOf(program);
   if (endpoints.length === 0) return [];
   const own = program.root.findAll(anyKind(program.dialect.kinds.name)).map(({ text }) => text);
   const guards = [

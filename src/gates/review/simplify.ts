@@ -1,6 +1,5 @@
-import type { Program } from "../../flow/program.ts";
-import { tracerFor } from "../../flow/tracer.ts";
-import { holderOf } from "../../flow/uses.ts";
+import { holderOf, type Program, tracerFor } from "../../flow/index.ts";
+import { idiomsOf } from "../../languages/idioms.ts";
 import type { TextEdit } from "../../model/finding.ts";
 import { anyKind, type Node } from "../../syntax/node.ts";
 import { withoutLayout } from "../../syntax/normal-form.ts";
@@ -38,7 +37,7 @@ function forwards(program: Program, fn: Node): Remark[] {
   const isPrivate =
     holder &&
     !holder.exported &&
-    (program.dialect.family === "js" || holder.name.startsWith("_")) &&
+    idiomsOf(program).review.isPrivateName(holder.name) &&
     !program.dialect.kinds.class.has(holder.scope.kind);
   return isPrivate
     ? [
@@ -53,7 +52,7 @@ function forwards(program: Program, fn: Node): Remark[] {
 
 export const needlessWrapper: Reviewer = (_, program, text) => {
   const handlers = program.root.findAll({
-    kind: program.dialect.family === "js" ? "catch_clause" : "except_clause",
+    kind: idiomsOf(program).review.kinds.errorHandler,
   });
   const rethrows = handlers.filter((handler) => {
     const isOnly = handler.parent?.children.every(

@@ -1,7 +1,8 @@
-import type { Program } from "../../flow/program.ts";
+import type { Program } from "../../flow/index.ts";
+import { idiomsOf } from "../../languages/idioms.ts";
+import { isMarkup } from "../../languages/scripts.ts";
 import type { TextEdit } from "../../model/finding.ts";
-import type { Node } from "../../syntax/node.ts";
-import { isMarkup } from "../../syntax/scripts.ts";
+import { anyKind, type Node } from "../../syntax/node.ts";
 import { type Remark, type Reviewer, removal } from "./rule.ts";
 
 /**
@@ -23,8 +24,6 @@ function onlyOnceIn(text: string): (name: string) => boolean {
 
 const IMPLICIT =
   /^(?:React|h|m|createElement|jsx|Fragment|signals|models|tasks|admin|readline|annotations)$/;
-const PASSES_NAMES_ON =
-  /(?:^|\/)(?:__init__|compat|conftest|_?compat\w*|settings\w*|base|api|types|typedefs)\.py$/;
 
 /** Each name that an import statement binds, with the piece of the statement that does so. */
 function importedBy(statement: Node): { piece: Node; name: string }[] {
@@ -62,14 +61,6 @@ function withoutPiece(piece: Node, text: string): TextEdit | undefined {
   return piece.parent?.kind === "named_imports" ? withoutPiece(piece.parent, text) : undefined;
 }
 
-/** A Python module that defines nothing is there to offer what it imports. */
-const isFacade = ({ root, dialect }: Program): boolean =>
-  dialect.family === "py" &&
-  root.children.some(({ kind }) => kind === "import_from_statement") &&
-  root.children.every(
-    ({ kind, children }) => kind.includes("import") || children[0]?.kind === "string",
-  );
-
 /** Whether a comment on these lines, or just above them, says that they are meant to stay. */
 function isExcused({ start, end }: Node, text: string): boolean {
   const above = text
@@ -99,31 +90,19 @@ function isForEffect(statement: Node, text: string): boolean {
   );
 }
 
-/** These are errors in a file that, with its last import, stops being a module. */
-const mustStayModule = ({ root, text }: Program): boolean =>
-  !root.children.some(({ kind }) => kind === "export_statement") &&
-  /^(?:declare (?:global|module)\b|(?:\w.*= |for )?await\b)/m.test(text);
-
 function withoutStatement(
   program: Program,
   statement: Node,
   isLast: boolean,
   text: string,
 ): TextEdit | undefined {
-  const isPython = program.dialect.family === "py";
-  // In Python a statement that shares its line leaves a stray semicolon.
-  if (isPython && /^[ \t]*;/.test(text.slice(statement.end, statement.end + 9))) return undefined;
-  if (!isPython && isLast && !isMarkup(program.path) && mustStayModule(program))
-    return { ...statement.span, text: "export {};" };
-  return removal(statement, text);
+  const replacement = idiomsOf(program).review.importReplacement(program, statement, isLast, text);
+  if (replacement === undefined) return undefined;
+  return replacement ? { ...statement.span, text: replacement } : removal(statement, text);
 }
 
 export const unusedImport: Reviewer = (_, program, text, { isTaken }) => {
-  if (
-    PASSES_NAMES_ON.test(program.path) ||
-    program.path.includes("migrations/") ||
-    isFacade(program)
-  )
+  if (program.path.includes("migrations/") || idiomsOf(program).review.passesNamesOn?.(program))
     return [];
   const isOnce = onlyOnceIn(text);
   const kebab = (name: string): string =>
@@ -158,29 +137,18 @@ export const unusedImport: Reviewer = (_, program, text, { isTaken }) => {
   });
 };
 
-const isModule = ({ root, text }: Program): boolean =>
-  root.children.some(({ kind }) => /^(?:im|ex)port_statement$/.test(kind)) ||
-  /\brequire\(|\bmodule\.exports\b/.test(text);
-
 function unusedDeclarations(program: Program, text: string, wantsFunctions: boolean): Remark[] {
-  const { kinds, family } = program.dialect;
+  const { kinds } = program.dialect;
   const isOnce = onlyOnceIn(text);
-  const declarations =
-    family === "js"
-      ? [{ kind: "variable_declarator" }, { kind: "function_declaration" }]
-      : [{ kind: "assignment" }, { kind: "function_definition" }];
-  return program.root.findAll({ any: declarations }).flatMap((node): Remark[] => {
+  const { review } = idiomsOf(program);
+  return program.root.findAll(anyKind(review.kinds.declarations)).flatMap((node): Remark[] => {
     const name = node.field("name") ?? node.field("left");
     const value = program.dialect.assignment(node)?.value ?? node;
-    const isPrivatePython =
-      family === "py" &&
-      node.kind === "function_definition" &&
-      /^_[a-z]/.test(name?.text ?? "") &&
-      text.split(name?.text ?? "").length === 2;
+    const isHidden = !!review.isHiddenByName?.(node, name?.text ?? "");
     if (
       name?.kind !== "identifier" ||
       kinds.function.has(value.kind) !== wantsFunctions ||
-      !(isOnce(name.text) || isPrivatePython)
+      !(isOnce(name.text) || (isHidden && text.split(name.text).length === 2))
     )
       return [];
     const scope = node.closest(new Set([...kinds.function, ...kinds.class]));
@@ -189,10 +157,8 @@ function unusedDeclarations(program: Program, text: string, wantsFunctions: bool
     );
     const isReachable = scope
       ? kinds.class.has(scope.kind) || /\b(?:locals|vars|eval)\(/.test(scope.text)
-      : family === "py"
-        ? !isPrivatePython
-        : !isModule(program) || isMarkup(program.path);
-    // Another module may import even a private function of Python's.
+      : !isHidden && review.sharesTopLevel(program);
+    // Another module may import even a function that its name hides.
     return isExported ||
       isReachable ||
       isExcused(name, text) ||
@@ -202,7 +168,7 @@ function unusedDeclarations(program: Program, text: string, wantsFunctions: bool
           {
             at: name,
             message: `\`${name.text}\` is never used`,
-            effort: !scope && family === "py" ? "high" : undefined,
+            effort: !scope && isHidden ? "high" : undefined,
           },
         ];
   });

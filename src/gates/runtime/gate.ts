@@ -1,21 +1,11 @@
 import { join } from "node:path";
 import { workingGateFiles } from "../../change/gate-files.ts";
-import type { Flow } from "../../config/flows.ts";
 import type { Policy } from "../../config/policy.ts";
 import { CONFIG } from "../../model/layout.ts";
 import { readTextIfPresent } from "../../system/storage/files.ts";
 import type { Gate } from "../gate.ts";
 import type { RunContext } from "../run-context.ts";
-
-/** Without one, an app runs only when it is due and has not passed on these files. */
-export interface Request {
-  apps: string[];
-  /** In place of the app's own flows, for a look at the page. */
-  flows?: Flow[] | undefined;
-  approves?: boolean | undefined;
-  /** A build or a start is waited for as long as its log moves. */
-  isPatient?: boolean | undefined;
-}
+import type { Request } from "./request.ts";
 
 declare module "../gate.ts" {
   interface Requests {

@@ -17,10 +17,10 @@ import { RunHistory } from "../run-history.ts";
 import { changedFunctions } from "./coverage/changed-functions.ts";
 import { coverageFindings, ranAnywhere } from "./coverage/findings.ts";
 import { keep } from "./evidence.ts";
-import type { Request } from "./gate.ts";
 import { Looks } from "./looks/history.ts";
 import { pagesOfChange } from "./pages.ts";
 import { checkLogins, type Plan, type Planned, planApps, withNeeds } from "./plan.ts";
+import type { Request } from "./request.ts";
 import { LastResult } from "./verification/last-result.ts";
 import { excused, retold, unexcused, type Verified, verifyApp } from "./verification/verify-app.ts";
 

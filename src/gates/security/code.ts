@@ -1,16 +1,16 @@
-import { programOf } from "../../flow/programs.ts";
+import { programOf } from "../../flow/index.ts";
 import { TooComplex } from "../../model/failure.ts";
 import type { Span, Unchecked } from "../../model/finding.ts";
 import type { Node } from "../../syntax/node.ts";
 import { normalForm, withoutLayout } from "../../syntax/normal-form.ts";
 import { withParsed } from "../../syntax/parse.ts";
 import { withoutDocs } from "../../syntax/repair.ts";
-import type { Script } from "../../syntax/scripts.ts";
+import type { Script } from "../../syntax/script.ts";
 import { digest } from "../../system/digest.ts";
 import { type FileResult, findingOf, type SourceFile } from "../findings.ts";
 import { DETECTORS } from "./checks/index.ts";
-import type { DetectedRule, Pattern } from "./prefilter.ts";
-import type { Settings } from "./rule.ts";
+import type { Pattern } from "./prefilter.ts";
+import type { DetectedRule, Settings } from "./rule.ts";
 import { shapeAround } from "./shape.ts";
 import { FROM_OUTSIDE, faultAtSite, type RuleHit } from "./sinks.ts";
 import { findSites, wordsRegex } from "./sites.ts";
@@ -61,7 +61,7 @@ export async function scanCode(
   });
 
   try {
-    return await withParsed(script.language, script.text, matters, (parsed) => {
+    return await withParsed(script.syntax, script.text, matters, (parsed) => {
       const program = programOf(file.path, script, parsed, settings.sanitizers);
       const hits = onePerPlace([
         ...findSites(program, patterns).flatMap((found) =>

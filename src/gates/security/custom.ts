@@ -1,7 +1,7 @@
 import type { CustomRule } from "../../config/custom-rules.ts";
+import { scriptOf } from "../../languages/scripts.ts";
 import { normalForm } from "../../syntax/normal-form.ts";
 import { withParsed } from "../../syntax/parse.ts";
-import { scriptOf } from "../../syntax/scripts.ts";
 import { digest } from "../../system/digest.ts";
 import { type FileResult, findingOf, type SourceFile } from "../findings.ts";
 
@@ -10,7 +10,7 @@ const LONGEST_MESSAGE = 400;
 /** Runs the user's own rules. As in ast-grep, a rule applies only to files of its own language. */
 export async function scanCustom(file: SourceFile, all: CustomRule[]): Promise<FileResult> {
   const script = await scriptOf(file.path, file.text);
-  const [grammar] = script?.language.grammars ?? [];
+  const [grammar] = script?.syntax.grammars ?? [];
   const rules = all.filter((rule) => rule.grammar === grammar && rule.covers(file.path));
   if (!script || !grammar || rules.length === 0) return { findings: [], unchecked: [] };
 
@@ -19,7 +19,7 @@ export async function scanCustom(file: SourceFile, all: CustomRule[]): Promise<F
   );
   const matters = (code: string): boolean => words.some((word) => code.includes(word));
   return withParsed(
-    { ...script.language, grammars: [grammar] },
+    { ...script.syntax, grammars: [grammar] },
     script.text,
     matters,
     ({ root, unparsed }) => ({

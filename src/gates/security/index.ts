@@ -1,8 +1,8 @@
 import type { Policy } from "../../config/policy.ts";
 import type { Config } from "../../config/schema.ts";
-import { isTestFile } from "../../syntax/languages.ts";
+import { isTestFile } from "../../languages/index.ts";
+import { holdsCode, scriptOf } from "../../languages/scripts.ts";
 import { withoutDocs } from "../../syntax/repair.ts";
-import { holdsCode, scriptOf } from "../../syntax/scripts.ts";
 import { takesShortcuts } from "../../system/self.ts";
 import { type FileResult, merged, type SourceFile } from "../findings.ts";
 import { scanEnvFile } from "./checks/public-names.ts";
@@ -25,7 +25,7 @@ async function scanScript(file: SourceFile, { security }: Config): Promise<FileR
   if (!script) return merged([]);
   const code = takesShortcuts() ? withoutDocs(script.text) : script.text;
   const [patterns, detectors] = [
-    patternsIn(script.language.family, code),
+    patternsIn(script.syntax.family, code),
     detectorsFor(code, security),
   ];
   return patterns.length + detectors.size > 0

@@ -1,10 +1,11 @@
 import { securityRules } from "../../../generated/security-rules.ts";
 import { sinkWords } from "../../../generated/sink-words.ts";
+import { languageFor } from "../../languages/index.ts";
 import { cached } from "../../model/maps.ts";
-import type { Family } from "../../syntax/languages.ts";
+import type { Family } from "../../syntax/script.ts";
 import { takesShortcuts } from "../../system/self.ts";
 import { PUBLIC_PREFIX } from "./checks/public-names.ts";
-import type { SecurityRule, Settings, Sink, SiteForm } from "./rule.ts";
+import type { DetectedRule, SecurityRule, Settings, Sink, SiteForm } from "./rule.ts";
 
 export interface Pattern {
   rule: SecurityRule;
@@ -32,9 +33,6 @@ const USES: Record<SiteForm, string> = {
   assign: "[\\s\"'`\\])!]*(?:\\S{0,2}=|[:#]|/[/*])",
   key: "[\\s\"'\\]]*(?:[:=,}>/#]|\\w+=)",
 };
-/** What a file shows when one of its functions can be given a response. */
-const SERVES =
-  /(?:req|request|\b_)\b[^;]{0,120}?,\s*_?(?:res|resp|response|reply)\b|:\s*(?:\w+\.)?(?:NextApi|Server|Vercel)?Response\b|FastifyReply|@Res|(?:[aA]pp|[rR]outer|[rR]outes?|[sS]erver|[aA]pi|API)\s*\.\s*(?:get|post|put|patch|del|all|options|head|use|route)|["'@](?:express|hono|fastify|koa|elysia|polka)|fastify\.|createS\w*erver|serve\(|addHook|onRequest|[eE]ventHandler|createMiddleware/;
 /** Most mentions of `Function` are of the type. */
 const MAKES_FUNCTION =
   /\bFunction[\s"'\])]*(?:\(|\/[/*]|\.call|\.bind| as )|[=(]\s*(?:\w+\.)?Function\b(?!\.)|\bFunction\s*:/;
@@ -44,6 +42,7 @@ const compiled = new Map<string, RegExp>();
 /** The sinks that a text can reach at all. With none, it need not be parsed. */
 export function patternsIn(family: Family, text: string): Pattern[] {
   const index = sinkWords[family];
+  const { roles, afterModule } = languageFor({ family }).sinkSigns;
   const words = new Set(wordsIn(text));
   const answers = new Map<string, boolean>();
   const matches = (source: string, flags: string): boolean =>
@@ -57,13 +56,12 @@ export function patternsIn(family: Family, text: string): Pattern[] {
     const isRole = root.startsWith("$") && root !== pattern;
     if (!wordsIn(isRole ? pattern.slice(root.length) : pattern).every((one) => words.has(one)))
       return false;
-    if (family === "js" && root === "$response" && !matches(SERVES.source, "")) return false;
+    const sign = root.startsWith("$") ? roles[root] : undefined;
+    if (sign && !matches(sign.source, "")) return false;
     if (pattern === "Function") return matches(MAKES_FUNCTION.source, "");
-    const isModule = family === "js" && /^\w+$/.test(root) && root !== pattern;
-    return (
-      (!isModule || shows(root, "(?:-extra)?(?:[\"'/;,)\\]]|$|\\s*[?!]?\\.)")) &&
-      shows(word, USES[form])
-    );
+    const isModule = /^\w+$/.test(root) && root !== pattern;
+    if (isModule && afterModule && !shows(root, afterModule)) return false;
+    return shows(word, USES[form]);
   };
   return Object.keys(index).flatMap((word) => {
     const listed = words.has(word) || !takesShortcuts() ? (index[word] ?? []) : [];
@@ -79,7 +77,7 @@ export function patternsIn(family: Family, text: string): Pattern[] {
 }
 
 /** What a file must hold for each rule that is not about named sinks: all of these. */
-const KEYWORDS = {
+const KEYWORDS: Record<DetectedRule, RegExp[]> = {
   "secret-in-client-bundle": [new RegExp(`\\b${PUBLIC_PREFIX}[A-Za-z]`)],
   "secret-fallback": [
     /SECRET|PASS|PWD|TOKEN|_KEY|PEPPER|secret_key|_secret\b|password:/,
@@ -93,7 +91,6 @@ const KEYWORDS = {
     /\.(?:get|post|put|patch|delete|del|all|route|websocket)\b|\b(?:GET|POST|PUT|PATCH|DELETE|request|actions?|loader)\b|use server|export default|@Controller/,
   ],
 };
-export type DetectedRule = keyof typeof KEYWORDS;
 
 export function detectorsFor(text: string, { auth }: Settings): Map<DetectedRule, RegExp> {
   const rules = (Object.keys(KEYWORDS) as DetectedRule[]).filter(

@@ -1,11 +1,7 @@
 import type { Config } from "../../config/schema.ts";
-import type { Call, Literal } from "../../flow/dialect.ts";
-import type { Danger } from "../../flow/knowledge.ts";
-import type { Program } from "../../flow/program.ts";
-import type { Kind } from "../../flow/step.ts";
-import type { Family } from "../../syntax/languages.ts";
+import type { Call, Danger, Kind, Literal, Program } from "../../flow/index.ts";
 import type { Node } from "../../syntax/node.ts";
-import type { DetectedRule } from "./prefilter.ts";
+import type { Family } from "../../syntax/script.ts";
 
 export type Settings = Config["security"];
 
@@ -63,6 +59,13 @@ export type Condition = (site: Site, program: Program) => boolean;
 /** Chooses the values that a sink receives, where no argument is always the one. */
 export type Pick = (site: Site, program: Program) => Node[];
 export type Check = (site: Site, program: Program) => Hit[];
+
+export type DetectedRule =
+  | "secret-in-client-bundle"
+  | "secret-fallback"
+  | "insecure-random"
+  | "cors-with-credentials"
+  | "missing-auth-guard";
 
 /** A search of a whole file, for a rule that is not about named sinks. */
 export interface Detector {

@@ -1,8 +1,8 @@
 import type { Policy } from "../../config/policy.ts";
+import { holdsCode } from "../../languages/scripts.ts";
 import type { Content } from "../../model/change.ts";
 import { causeOf, TooComplex } from "../../model/failure.ts";
 import { Lines } from "../../model/lines.ts";
-import { holdsCode } from "../../syntax/scripts.ts";
 import type { FileResult } from "../findings.ts";
 import { withSeverities } from "../severities.ts";
 import { applyWaivers } from "../waivers.ts";

@@ -1,5 +1,4 @@
-import type { Binding } from "../../flow/bindings.ts";
-import type { Program } from "../../flow/program.ts";
+import type { Binding, Program } from "../../flow/index.ts";
 import { cached } from "../../model/maps.ts";
 import { anyKind, type Node } from "../../syntax/node.ts";
 import { withoutLayout } from "../../syntax/normal-form.ts";

@@ -1,9 +1,15 @@
 import { securityRules } from "../../../generated/security-rules.ts";
-import { DANGERS, type Danger } from "../../flow/knowledge.ts";
-import { lastKey } from "../../flow/name-table.ts";
-import type { Program } from "../../flow/program.ts";
-import { KINDS, type Lens, type Origin, Passed } from "../../flow/step.ts";
-import { tracerFor } from "../../flow/tracer.ts";
+import {
+  DANGERS,
+  type Danger,
+  KINDS,
+  type Lens,
+  lastKey,
+  type Origin,
+  Passed,
+  type Program,
+  tracerFor,
+} from "../../flow/index.ts";
 import type { Node } from "../../syntax/node.ts";
 import { normalForm } from "../../syntax/normal-form.ts";
 import { CHECKS, CONDITIONS, PICKS } from "./checks/index.ts";

@@ -1,5 +1,5 @@
-import { NameTable } from "../../flow/name-table.ts";
-import type { Program } from "../../flow/program.ts";
+import { NameTable, type Program } from "../../flow/index.ts";
+import { idiomsOf } from "../../languages/idioms.ts";
 import type { Node } from "../../syntax/node.ts";
 import { type Pattern, wordsIn } from "./prefilter.ts";
 import type { Site } from "./rule.ts";
@@ -61,9 +61,7 @@ function siteAt(program: Program, node: Node): Site | undefined {
   if (assignment) {
     const { target, value } = assignment;
     const expr = program.expr(target);
-    // Python's settings are plain variables. In JavaScript a variable that is named like a sink is
-    // none.
-    if (expr.is !== "member" && program.dialect.family === "js") return undefined;
+    if (expr.is !== "member" && !idiomsOf(program).security.variablesAreSettings) return undefined;
     const key = expr.is === "member" ? (program.literal(expr.index) ?? expr.key) : undefined;
     const name = expr.is === "member" ? `${program.nameOf(expr.object)}.${key}` : target.text;
     return { form: "assign", node, name, head: target, value };

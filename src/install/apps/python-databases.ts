@@ -1,4 +1,4 @@
-import { isTestFile } from "../../syntax/languages.ts";
+import { isTestFile } from "../../languages/index.ts";
 import { quoted } from "../shell-words.ts";
 import type { Workspace } from "../workspace.ts";
 import {

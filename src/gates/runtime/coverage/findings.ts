@@ -1,9 +1,9 @@
 import { FactStore } from "../../../graph/facts.ts";
 import { fileOf, Graph, isSource } from "../../../graph/graph.ts";
 import type { Tree } from "../../../graph/tree.ts";
+import { isTestFile } from "../../../languages/index.ts";
 import { type AppRun, type ChangedFunction, namesOf } from "../../../model/app-run.ts";
 import type { Finding } from "../../../model/finding.ts";
-import { isTestFile } from "../../../syntax/languages.ts";
 import type { Store } from "../../../system/storage/store.ts";
 import { findingInConfig } from "../../findings.ts";
 import type { Planned } from "../plan.ts";

@@ -1,5 +1,7 @@
+import { languageOf } from "../../../languages/index.ts";
 import type { ChangedFunction } from "../../../model/app-run.ts";
-import { languageOf } from "../../../syntax/languages.ts";
+import { groupBy } from "../../../model/maps.ts";
+import type { Family } from "../../../syntax/script.ts";
 import { scratchFolder } from "../../../system/storage/scratch.ts";
 import type { Planned } from "../plan.ts";
 import type { Sources } from "../sources/source-maps.ts";
@@ -9,29 +11,29 @@ import type { Recording } from "./page.ts";
 import { PythonCoverage } from "./python.ts";
 import { exercised } from "./scripts.ts";
 
-const isPython = ({ file }: Candidate): boolean => languageOf(file)?.family === "py";
-
 /** Finds out which of the changed functions run: in pages, in Node and in Python. */
 export class Coverage {
   /** For the app's processes. */
   readonly env: Record<string, string>;
   /** Unset where no JavaScript changed. */
   readonly recording: Recording | undefined;
-  private readonly candidates: Candidate[];
+  private readonly candidates: Partial<Record<Family, Candidate[]>>;
   private readonly apps: Planned[];
   private readonly node: NodeCoverage | undefined;
   private readonly python: PythonCoverage | undefined;
 
   constructor(candidates: Candidate[], apps: Planned[], root: string) {
     const { env } = (apps.at(-1) as Planned).app;
-    this.candidates = candidates;
+    this.candidates = Object.fromEntries(
+      groupBy(candidates, ({ file }) => languageOf(file)?.family),
+    );
     this.apps = apps;
-    if (candidates.some((one) => !isPython(one))) {
+    if (this.candidates.js) {
       this.node = new NodeCoverage(env.NODE_OPTIONS);
       this.recording = { scripts: [], lost: [] };
     }
-    if (candidates.some(isPython))
-      this.python = new PythonCoverage(scratchFolder("python"), candidates, root, env);
+    if (this.candidates.py)
+      this.python = new PythonCoverage(scratchFolder("python"), this.candidates.py, root, env);
     this.env = { ...this.node?.env, ...this.python?.env };
   }
 
@@ -48,18 +50,13 @@ export class Coverage {
       (node.isComplete || hasNoNode) &&
       this.recording.lost.length === 0;
     const scripts = [...this.recording.scripts, ...node.scripts];
-    return exercised(
-      this.candidates.filter((one) => !isPython(one)),
-      scripts,
-      sources,
-      isComplete,
-    );
+    return exercised(this.candidates.js ?? [], scripts, sources, isComplete);
   }
 
   private async ofPython(): Promise<ChangedFunction[]> {
     if (!this.python) return [];
     const { ran, isComplete } = await this.python.collect();
-    return this.candidates.filter(isPython).map((candidate) => {
+    return (this.candidates.py ?? []).map((candidate) => {
       const { name, file, line } = candidate;
       return { name, file, line, ran: ran.has(candidate) || (isComplete ? false : null) };
     });

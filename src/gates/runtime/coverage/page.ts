@@ -1,7 +1,7 @@
-import type { CDPSession, Page } from "playwright-core";
+import type { Page } from "playwright-core";
 import type { PageDebugger } from "../browser/page-debugger.ts";
 import { isProjectScript, type Script } from "./scripts.ts";
-import { WorkerSessions } from "./workers.ts";
+import { type Channel, WorkerSessions } from "./workers.ts";
 
 /** The counts of a document or a worker go with it, so the page is held while they are taken. */
 const PAUSE_BEFORE_LOSS = `addEventListener("beforeunload", () => { debugger; });
@@ -9,8 +9,6 @@ const PAUSE_BEFORE_LOSS = `addEventListener("beforeunload", () => { debugger; })
   const { terminate } = Worker.prototype;
   Worker.prototype.terminate = function () { debugger; return terminate.call(this); };
 }`;
-
-export type Channel = Pick<CDPSession, "send">;
 
 export interface Recording {
   scripts: Script[];

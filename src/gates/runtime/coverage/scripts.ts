@@ -3,10 +3,11 @@ import {
   LEAST_UPPER_BOUND,
   type TraceMap,
 } from "@jridgewell/trace-mapping";
+import type { Position } from "../../../languages/contract/functions.ts";
 import type { ChangedFunction } from "../../../model/app-run.ts";
 import { Lines } from "../../../model/lines.ts";
 import type { Sources } from "../sources/source-maps.ts";
-import type { Candidate, Position } from "./changed-functions.ts";
+import type { Candidate } from "./changed-functions.ts";
 
 /** One script as V8 reports it. */
 export interface Script {

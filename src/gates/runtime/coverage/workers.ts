@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CDPSession } from "playwright-core";
-import type { Channel } from "./page.ts";
 
 /** A worker that is busy for good answers nothing. */
 const ANSWER_MS = 2000;
 const PAUSE_BEFORE_CLOSE = "{ const { close } = self; self.close = () => { debugger; close(); }; }";
+
+export type Channel = Pick<CDPSession, "send">;
 
 interface Recorder {
   start(channel: Channel): Promise<void>;

@@ -1,5 +1,6 @@
+import { partsOf, type Term } from "../../../languages/contract/outline.ts";
+import { moduleLanguageOf } from "../../../languages/index.ts";
 import type { Code, Enters } from "./code/code.ts";
-import { partsOf, type Term } from "./code/term.ts";
 import type { Templates } from "./templates.ts";
 
 /** A whole file, or one definition. */
@@ -49,8 +50,8 @@ export class CodeUses {
 
   /** A method may use any other of its object. */
   private instanceOf(owner: Term): Term[] {
-    const isPython = owner.file.endsWith(".py");
+    const { sharesWholeClasses } = moduleLanguageOf(owner.file).modules;
     const { is } = this.code.resolve(owner, this.enters);
-    return isPython && (is === "call" || is === "class") ? [owner] : [];
+    return sharesWholeClasses && (is === "call" || is === "class") ? [owner] : [];
   }
 }

@@ -4,7 +4,7 @@ import { fileOf, Graph } from "../../../graph/graph.ts";
 import type { Tree } from "../../../graph/tree.ts";
 import { textOf } from "../../../model/change.ts";
 import { cached } from "../../../model/maps.ts";
-import { attributeOf, readMarkup } from "../../../syntax/markup/elements.ts";
+import { attributeOf, readMarkup } from "../../../syntax/markup.ts";
 import type { Store } from "../../../system/storage/store.ts";
 import type { Project } from "./route.ts";
 import { isTemplate, type Templates } from "./templates.ts";

@@ -1,4 +1,4 @@
-import { wordOf } from "./code/term.ts";
+import { wordOf } from "../../../languages/contract/outline.ts";
 import type { Route } from "./route.ts";
 
 const HARMFUL = new RegExp(

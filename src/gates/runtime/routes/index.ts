@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import type { Tree } from "../../../graph/tree.ts";
+import { isTestFile, syntaxOf } from "../../../languages/index.ts";
 import { isInside } from "../../../model/layout.ts";
 import { cached } from "../../../model/maps.ts";
-import { isTestFile, languageOf } from "../../../syntax/languages.ts";
 import { folderRoutes, htmlRoutes } from "./by-folder.ts";
 import { Code } from "./code/code.ts";
 import { djangoRoutes } from "./django.ts";
@@ -38,9 +38,7 @@ export function projectOf(tree: Tree, folder: string): Project {
   const found = new Map<RegExp, string[]>();
   const holding: Project["holding"] = (family, sign) =>
     cached(found, sign, () =>
-      files.filter(
-        (file) => languageOf(file)?.family === family && sign.test(tree.text(file) ?? ""),
-      ),
+      files.filter((file) => syntaxOf(file)?.family === family && sign.test(tree.text(file) ?? "")),
     );
   const dependsOn = (name: string): boolean => manifest.includes(`"${name}":`);
   return { tree, code: new Code(tree), cwd, files, inApp, dependsOn, holding };

@@ -1,5 +1,5 @@
+import type { Term } from "../../../languages/contract/outline.ts";
 import { cached } from "../../../model/maps.ts";
-import type { Term } from "./code/term.ts";
 
 /** One place at which a router's routes are served. */
 export interface Place {

@@ -1,7 +1,7 @@
+import type { Term } from "../../../languages/contract/outline.ts";
 import { cached } from "../../../model/maps.ts";
 import type { Code } from "./code/code.ts";
 import { readSource } from "./code/source.ts";
-import type { Term } from "./code/term.ts";
 
 /** What a change wrote in one file. */
 export interface News {

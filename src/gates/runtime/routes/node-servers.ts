@@ -1,7 +1,7 @@
 import { posix } from "node:path";
+import { type Call, type Term, wordOf } from "../../../languages/contract/outline.ts";
 import { joined, UNKNOWN, withColons } from "./address.ts";
 import type { Code } from "./code/code.ts";
-import { type Call, type Term, wordOf } from "./code/term.ts";
 import { Mounts } from "./mounts.ts";
 import type { Project, Route } from "./route.ts";
 

@@ -1,6 +1,6 @@
+import type { Call, Term } from "../../../languages/contract/outline.ts";
 import { UNKNOWN, withBrackets } from "./address.ts";
 import type { Code } from "./code/code.ts";
-import type { Call, Term } from "./code/term.ts";
 import { Mounts } from "./mounts.ts";
 import { answersGet, unwrapped } from "./python-views.ts";
 import { NO_GET, type Project, type Route } from "./route.ts";

@@ -1,5 +1,5 @@
+import { type Term, wordOf } from "../../../languages/contract/outline.ts";
 import type { Code } from "./code/code.ts";
-import { type Term, wordOf } from "./code/term.ts";
 
 const ONLY_WRITES = /^(?:View|MethodView|APIView|(?:Create|Update|Destroy)APIView)$/;
 

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
+import type { Term } from "../../../languages/contract/outline.ts";
 import { isInside } from "../../../model/layout.ts";
 import { joined, UNKNOWN, withColons } from "./address.ts";
-import type { Term } from "./code/term.ts";
 import { flatRoutes, segmentsOf } from "./flat-files.ts";
 import { NO_GET, type Project, type Route } from "./route.ts";
 

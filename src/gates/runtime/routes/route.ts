@@ -1,6 +1,7 @@
 import type { Tree } from "../../../graph/tree.ts";
+import type { Term } from "../../../languages/contract/outline.ts";
+import type { Family } from "../../../syntax/script.ts";
 import type { Code } from "./code/code.ts";
-import type { Term } from "./code/term.ts";
 
 export interface Route {
   /** As its framework writes it. */
@@ -32,7 +33,7 @@ export interface Project {
   inApp(path: string): string;
   dependsOn(name: string): boolean;
   /** The source files of a language whose text has this, so that only those are parsed. */
-  holding(family: "js" | "py", sign: RegExp): string[];
+  holding(family: Family, sign: RegExp): string[];
 }
 
 export type Framework = (project: Project) => Route[];

@@ -1,6 +1,6 @@
+import { type Call, partsOf, type Term, wordOf } from "../../../languages/contract/outline.ts";
 import { joined, UNKNOWN, withColons } from "./address.ts";
 import type { Code } from "./code/code.ts";
-import { type Call, partsOf, type Term, wordOf } from "./code/term.ts";
 import type { Project, Route } from "./route.ts";
 
 const PACKAGES = ["react-router", "react-router-dom", "vue-router"];

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
+import type { Call, Term } from "../../../languages/contract/outline.ts";
 import { isInside } from "../../../model/layout.ts";
 import { joined, UNKNOWN, withColons } from "./address.ts";
 import type { Code } from "./code/code.ts";
-import type { Call, Term } from "./code/term.ts";
 import { flatRoutes, segmentsOf } from "./flat-files.ts";
 import type { Project, Route } from "./route.ts";
 

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
+import { type Term, wordOf } from "../../../languages/contract/outline.ts";
 import { cached, groupBy } from "../../../model/maps.ts";
-import { extensionOf } from "../../../syntax/languages.ts";
-import { type Term, wordOf } from "./code/term.ts";
+import { extensionOf } from "../../../model/paths.ts";
 import type { Project } from "./route.ts";
 
 const ENGINE =

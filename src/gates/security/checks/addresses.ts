@@ -1,5 +1,6 @@
+import { argumentsOf } from "../../../flow/index.ts";
 import type { Condition, Pick } from "../rule.ts";
-import { argumentsOf, isBrowserCode, isRecord } from "./values.ts";
+import { isBrowserCode, isRecord } from "./values.ts";
 
 export const onServer: Condition = (_, program) => !isBrowserCode(program);
 

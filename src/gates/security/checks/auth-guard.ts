@@ -1,10 +1,9 @@
 import { globMatcher } from "../../../config/globs.ts";
-import { lastKey } from "../../../flow/name-table.ts";
-import type { Program } from "../../../flow/program.ts";
+import { argumentsOf, lastKey, type Program } from "../../../flow/index.ts";
+import type { Endpoint } from "../../../languages/contract/idioms.ts";
+import { idiomsOf } from "../../../languages/idioms.ts";
 import { anyKind, type Node } from "../../../syntax/node.ts";
 import type { Detector, Hit } from "../rule.ts";
-import { type Endpoint, endpointsOf } from "./routes.ts";
-import { argumentsOf } from "./values.ts";
 
 const ADDS_MIDDLEWARE =
   /^(?:use|all|addHook|register|before_request|add_middleware|middleware|include_router|route)$/;
@@ -68,7 +67,9 @@ function middlewareOf(program: Program, { owner, node, path = "" }: Endpoint): N
       !prefix.startsWith("/") ||
       path.startsWith(prefix.replace(/\/?\*.*$/, ""));
     const runsFirst =
-      site.end <= node.start || method.name === "addHook" || program.dialect.family === "py";
+      site.end <= node.start ||
+      method.name === "addHook" ||
+      idiomsOf(program).security.middlewareCoversEarlierRoutes;
     return covers && runsFirst && method.name !== "route" && method.name !== "include_router"
       ? given
       : [];
@@ -88,7 +89,8 @@ export const unguardedEndpoints: Detector = {
   find(program, { auth }) {
     if (globMatcher(auth.public)(program.path)) return [];
     const isPublic = globMatcher(auth.public.filter((glob) => glob !== "/"));
-    return endpointsOf(program)
+    return idiomsOf(program)
+      .security.endpointsOf(program)
       .filter(
         ({ path }) =>
           !path || !(path === "/" ? auth.public.includes(path) : isPublic(path.slice(1))),

@@ -1,6 +1,5 @@
-import type { Program } from "../../../flow/program.ts";
-import type { Lens } from "../../../flow/step.ts";
-import { tracerFor } from "../../../flow/tracer.ts";
+import { type Lens, type Program, tracerFor } from "../../../flow/index.ts";
+import { idiomsOf } from "../../../languages/idioms.ts";
 import { isServerSecretName } from "../../../secrets/names.ts";
 import { anyKind, type Node } from "../../../syntax/node.ts";
 import type { Check, Detector, Hit } from "../rule.ts";
@@ -19,14 +18,6 @@ const SERVER_SECRET: Lens = {
     return name && !isPublicName(name) && isServerSecretName(name) ? `\`${name}\`` : undefined;
   },
 };
-
-const NAME_KINDS = [
-  "identifier",
-  "property_identifier",
-  "shorthand_property_identifier",
-  "shorthand_property_identifier_pattern",
-  "string_fragment",
-];
 
 /** The value that is being given to the variable with this name, if any. */
 function valueGivenTo(program: Program, name: Node): Node | undefined {
@@ -57,7 +48,7 @@ export const publicSecrets: Detector = {
 
   find(program) {
     const names = program.root.findAll({
-      ...anyKind(program.dialect.family === "js" ? NAME_KINDS : ["identifier", "string_content"]),
+      ...anyKind(idiomsOf(program).security.variableNameKinds),
       regex: `^${PUBLIC_PREFIX}[A-Za-z0-9_]+$`,
     });
     return names.flatMap((name): Hit[] => {

@@ -1,6 +1,6 @@
-import { tracerFor } from "../../../flow/tracer.ts";
+import { argumentsOf, tracerFor } from "../../../flow/index.ts";
 import type { Condition, Pick } from "../rule.ts";
-import { argumentsOf, isBuiltText } from "./values.ts";
+import { isBuiltText } from "./values.ts";
 
 /**
  * A timer's first argument is nearly always a function. It counts when it is plainly a string, or

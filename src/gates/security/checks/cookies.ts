@@ -1,9 +1,9 @@
-import type { Call } from "../../../flow/dialect.ts";
-import { HOLE, type Program } from "../../../flow/program.ts";
+import { argumentsOf, type Call, HOLE, type Program } from "../../../flow/index.ts";
+import { idiomsOf } from "../../../languages/idioms.ts";
 import { wordsOf } from "../../../secrets/names.ts";
 import type { Node } from "../../../syntax/node.ts";
 import type { Check, Condition, Hit, Site } from "../rule.ts";
-import { argumentsOf, callWithEntry, isRecord, itemsOf } from "./values.ts";
+import { callWithEntry, isRecord, itemsOf } from "./values.ts";
 
 const AUTH_NAME =
   /(?:^| )(?:\w*session|session ?id|\w*sessid|sess|sid|auth|authorization|\w*token|jwt|refresh|access|remember me)$/;
@@ -36,7 +36,7 @@ function showsAllOptions(program: Program, call: Call, options: Node | undefined
   };
   return (
     !call.args.some(({ spread }) => spread) &&
-    (program.dialect.family === "py" || !options || isWhole(options, 0))
+    (idiomsOf(program).security.optionsAreKeywords || !options || isWhole(options, 0))
   );
 }
 

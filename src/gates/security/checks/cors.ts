@@ -1,9 +1,7 @@
-import type { Program } from "../../../flow/program.ts";
-import { tracerFor } from "../../../flow/tracer.ts";
-import { callTaking } from "../../../flow/uses.ts";
+import { argumentsOf, callTaking, type Program, tracerFor } from "../../../flow/index.ts";
 import { anyKind, type Node } from "../../../syntax/node.ts";
 import type { Condition, Detector, Hit } from "../rule.ts";
-import { argumentsOf, callWithEntry, itemsOf, siblingOf } from "./values.ts";
+import { callWithEntry, itemsOf, siblingOf } from "./values.ts";
 
 const MATCHES_ALL = /^(?:\*|\^?(?:https\??:\\?\/\\?\/)?\.[*+]\$?)$/;
 

@@ -1,11 +1,14 @@
-import type { Program } from "../../../flow/program.ts";
-import type { Lens } from "../../../flow/step.ts";
-import { tracerFor } from "../../../flow/tracer.ts";
-import { callTaking } from "../../../flow/uses.ts";
+import {
+  argumentsOf,
+  callTaking,
+  type Lens,
+  type Program,
+  tracerFor,
+} from "../../../flow/index.ts";
 import { wordsOf } from "../../../secrets/names.ts";
 import type { Node } from "../../../syntax/node.ts";
 import type { Check, Site } from "../rule.ts";
-import { argumentsOf, surroundingCode } from "./values.ts";
+import { surroundingCode } from "./values.ts";
 
 const PASSWORD_NAME =
   /(?:^| )(?:password|passwd|pwd|pass|pw|passphrase)(?: (?:bytes|text|plain|input|\d))?$/;

@@ -1,4 +1,4 @@
-import type { Program } from "../../../flow/program.ts";
+import type { Program } from "../../../flow/index.ts";
 import type { Node } from "../../../syntax/node.ts";
 
 const ENVIRONMENT = /(?:^|\.)(?:env|environ|loadEnv\(\)|parsed)$|^\$env\/\w+\/\w+$/;

@@ -1,24 +1,12 @@
-import type { Program } from "../../../flow/program.ts";
+import { argumentsOf, type Program } from "../../../flow/index.ts";
+import { idiomsOf } from "../../../languages/idioms.ts";
 import { isSecretName } from "../../../secrets/names.ts";
 import { anyKind, type Node } from "../../../syntax/node.ts";
 import type { Detector, Hit } from "../rule.ts";
 import { isEnvironment, variableReadBy } from "./environment.ts";
 import { isPublicName } from "./public-names.ts";
-import { argumentsOf } from "./values.ts";
 
 const SECRET_WORD = "secret|pass|pwd|token|key|pepper|credential";
-const HOLDERS = {
-  js: [
-    "binary_expression",
-    "augmented_assignment_expression",
-    "ternary_expression",
-    "call_expression",
-    "object_assignment_pattern",
-    "pair_pattern",
-    "pair",
-  ],
-  py: ["boolean_operator", "conditional_expression", "call", "assignment"],
-};
 
 type Fallback = [variable: string | undefined, fallback: Node | undefined];
 
@@ -100,7 +88,10 @@ export const secretFallbacks: Detector = {
   rule: "secret-fallback",
   find: (program) =>
     program.root
-      .findAll({ ...anyKind(HOLDERS[program.dialect.family]), regex: `(?i)${SECRET_WORD}` })
+      .findAll({
+        ...anyKind(idiomsOf(program).security.fallbackKinds),
+        regex: `(?i)${SECRET_WORD}`,
+      })
       .flatMap((node) => fallbacksAt(program, node))
       .flatMap(([variable, fallback]): Hit[] => {
         const value =

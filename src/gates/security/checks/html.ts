@@ -1,5 +1,4 @@
-import type { Program } from "../../../flow/program.ts";
-import { routeOf } from "../../../flow/py/handlers.ts";
+import { type Program, routeOf } from "../../../flow/index.ts";
 import { anyKind, type Node } from "../../../syntax/node.ts";
 import type { Condition, Pick } from "../rule.ts";
 import { holdsText, isBuiltText, surroundingCode } from "./values.ts";

@@ -1,29 +1,18 @@
-import type { Program } from "../../../flow/program.ts";
-import { usesOfFunction } from "../../../flow/uses.ts";
+import { argumentsOf, type Program, usesOfFunction } from "../../../flow/index.ts";
+import { idiomsOf } from "../../../languages/idioms.ts";
 import type { Node } from "../../../syntax/node.ts";
 import type { Condition, Pick } from "../rule.ts";
-import { argumentsOf, isBrowserCode, itemsOf, surroundingCode } from "./values.ts";
+import { isBrowserCode, itemsOf, surroundingCode } from "./values.ts";
 
 const VERIFIES =
   /\b(?:\w*[vV]erify(?!_signature|_exp)\w*|validate_?[tT]oken|compare_digest|timingSafeEqual)\(/;
 const AUTH_MIDDLEWARE = /auth|verify|jwt|guard|protect|require(?:User|Login|Session)/i;
 
-/** In Python, `decode` with a key and algorithms is the call that verifies. */
-function verifiesByDecoding(scope: Node): boolean {
-  const decodes = scope.findAll({
-    kind: "call",
-    has: { field: "function", regex: "(^|\\.)decode$" },
-  });
-  return decodes.some(
-    ({ text }) =>
-      /algorithms/.test(text) && !/verify(?:_signature)?["']?\s*[:=]\s*False/.test(text),
-  );
-}
-
 function isVerifiedNear(program: Program, node: Node): boolean {
-  const { kinds, family } = program.dialect;
+  const { kinds } = program.dialect;
+  const { verifiesToken } = idiomsOf(program).security;
   const verifies = (scope: Node): boolean =>
-    VERIFIES.test(program.codeOf(scope)) || (family === "py" && verifiesByDecoding(scope));
+    VERIFIES.test(program.codeOf(scope)) || !!verifiesToken?.(scope);
   const fn = node.closest(kinds.function);
   if (!fn || verifies(fn)) return verifies(fn ?? program.root);
   return usesOfFunction(program, fn).some((use) => {

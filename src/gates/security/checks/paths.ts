@@ -1,7 +1,7 @@
-import type { Program } from "../../../flow/program.ts";
+import { argumentsOf, type Program } from "../../../flow/index.ts";
 import type { Node } from "../../../syntax/node.ts";
 import type { Condition, Pick } from "../rule.ts";
-import { argumentsOf, isBuiltText } from "./values.ts";
+import { isBuiltText } from "./values.ts";
 
 export const firstTwo: Pick = ({ call }) => argumentsOf(call).slice(0, 2);
 

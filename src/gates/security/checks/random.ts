@@ -1,11 +1,14 @@
-import { isAlphabet } from "../../../flow/alphabet.ts";
-import type { Program } from "../../../flow/program.ts";
-import type { Lens } from "../../../flow/step.ts";
-import { tracerFor } from "../../../flow/tracer.ts";
+import {
+  argumentsOf,
+  isAlphabet,
+  type Lens,
+  type Program,
+  tracerFor,
+} from "../../../flow/index.ts";
 import { wordsOf } from "../../../secrets/names.ts";
 import { anyKind, type Node } from "../../../syntax/node.ts";
 import type { Detector, Hit } from "../rule.ts";
-import { argumentsOf, surroundingCode } from "./values.ts";
+import { surroundingCode } from "./values.ts";
 
 const PREDICTABLE: Lens = {
   danger: "data",

@@ -1,5 +1,7 @@
+import { argumentsOf } from "../../../flow/index.ts";
+import { idiomsOf } from "../../../languages/idioms.ts";
 import type { Pick } from "../rule.ts";
-import { argumentsOf, isRecord, itemsOf } from "./values.ts";
+import { isRecord, itemsOf } from "./values.ts";
 
 const SHELL = /(?:^|[/\\])(?:(?:ba|z|da|k)?sh|cmd|powershell|pwsh)(?:\.exe)?$/i;
 const COMMAND_FLAG = /^(?:-[a-z]*c|\/c|-command)$/i;
@@ -14,9 +16,7 @@ export const shellText: Pick = ({ call }, program) => {
   const given = [...argumentsOf(call).filter((value) => !isRecord(program, value)), ...named];
   const words = given.flatMap((value) => itemsOf(program, value));
   if (program.literal(program.option(call, "shell"))) {
-    // Python hands a list's later items to the shell as its own arguments, not as part of the
-    // command.
-    if (program.dialect.family === "py") return words.slice(0, 1);
+    if (idiomsOf(program).security.shellReadsFirstItemOnly) return words.slice(0, 1);
     return given.slice(0, 2).filter((value) => !program.functionAt(value));
   }
   const texts = words.map((word) => program.knownText(word));

@@ -1,8 +1,8 @@
-import type { Program } from "../../../flow/program.ts";
+import { argumentsOf, type Program } from "../../../flow/index.ts";
 import { wordsOf } from "../../../secrets/names.ts";
 import type { Node } from "../../../syntax/node.ts";
 import type { Condition, Pick, Site } from "../rule.ts";
-import { argumentsOf, holdsText, isBuiltText, isRecord } from "./values.ts";
+import { holdsText, isBuiltText, isRecord } from "./values.ts";
 
 const STATEMENT =
   /^[\s(\0]*(?:--[^\n]*\n\s*)*(?:select\s(?:.*\sfrom\b|.*\0)|with\s.*\sas\s*\(|(?:insert|replace)\s+(?:or \w+ )?into\s|update\s.*\sset\s|delete\s+from\s|(?:create|drop|alter|truncate)\s+(?:unique\s+)?(?:table|index|schema|database|user|role|view)\s)/is;

@@ -1,4 +1,4 @@
-import type { Program } from "../../../flow/program.ts";
+import type { Program } from "../../../flow/index.ts";
 import type { Condition, Site } from "../rule.ts";
 import { callWithEntry } from "./values.ts";
 

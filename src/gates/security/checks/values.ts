@@ -1,6 +1,5 @@
-import type { Call } from "../../../flow/dialect.ts";
-import type { Program } from "../../../flow/program.ts";
-import { callTaking } from "../../../flow/uses.ts";
+import { type Call, callTaking, type Program } from "../../../flow/index.ts";
+import { idiomsOf } from "../../../languages/idioms.ts";
 import type { Node } from "../../../syntax/node.ts";
 
 /** The text of the function round a node, or of the node at the top level. */
@@ -66,10 +65,6 @@ export function isBuiltText(program: Program, value: Node | undefined): boolean 
   return value !== undefined && program.expr(program.resolve(value)).is === "text";
 }
 
-export function argumentsOf(call: Call | undefined): Node[] {
-  return call?.args.filter(({ name }) => name === undefined).map(({ value }) => value) ?? [];
-}
-
 /** The items of a literal list, or the value itself. */
 export function itemsOf(program: Program, value: Node | undefined): Node[] {
   const expr = value && program.expr(program.resolve(value));
@@ -103,7 +98,7 @@ const BROWSER_CODE =
   /^[ \t]*["']use client["']|\b(?:window|document|localStorage|sessionStorage)\.|(?<![.\w])location\.(?:search|hash|href)|\buse(?:State|Effect|SearchParams|Params|Route)\(|\bonmessage\b|addEventListener\(\s*["']message/m;
 
 export function isBrowserCode(program: Program): boolean {
-  if (program.dialect.family !== "js" || program.path.endsWith(".astro")) return false;
+  if (!idiomsOf(program).security.runsInBrowser || program.path.endsWith(".astro")) return false;
   const servesRequests =
     /\b(?:req|request|ctx)\.(?:query|body|params|headers|cookies|nextUrl|json\()|["']use server["']/.test(
       program.text,

@@ -1,25 +1,36 @@
-import { JavascriptResolver } from "../../../../graph/resolve-js.ts";
-import { PythonResolver } from "../../../../graph/resolve-py.ts";
+import { Resolvers } from "../../../../graph/resolvers.ts";
 import type { Tree } from "../../../../graph/tree.ts";
+import type { ModuleSystem } from "../../../../languages/contract/language.ts";
+import {
+  type Call,
+  lookUp,
+  type Term,
+  type TermOf,
+  wordOf,
+} from "../../../../languages/contract/outline.ts";
+import { LANGUAGES, moduleLanguageOf } from "../../../../languages/index.ts";
 import { concurrently } from "../../../../model/concurrently.ts";
 import { cached } from "../../../../model/maps.ts";
 import { emptySource, readSource, type Source } from "./source.ts";
-import { type Call, lookUp, type Term, type TermOf, wordOf } from "./term.ts";
 
 type Module = TermOf<"module">;
 /** Whether a file may be parsed. One that may not stands for all that it defines. */
 export type Enters = (file: string) => boolean;
 
 const ALWAYS: Enters = () => true;
-const isPython = (file: string): boolean => file.endsWith(".py");
+const modulesAt = (file: string): ModuleSystem => moduleLanguageOf(file).modules;
+
+function isPackageFile(file: string): boolean {
+  const { packageFile } = modulesAt(file);
+  return packageFile !== undefined && file.endsWith(packageFile);
+}
 
 /**
  * What the project's names stand for, across files. A file is parsed when it is first asked for.
  */
 export class Code {
   private readonly tree: Tree;
-  private readonly javascript: JavascriptResolver;
-  private readonly python: PythonResolver;
+  private readonly resolvers: Resolvers;
   private readonly sources = new Map<string, Source>();
   private readonly missing = new Set<string>();
   private readonly targets = new Map<string, string | undefined>();
@@ -27,12 +38,12 @@ export class Code {
 
   constructor(tree: Tree) {
     this.tree = tree;
-    this.javascript = new JavascriptResolver(tree);
-    this.python = new PythonResolver(tree);
+    this.resolvers = new Resolvers(tree);
   }
 
   /** Parsing is asynchronous, so a question is asked again until it meets no unparsed file. */
   async answer<T>(question: () => T): Promise<T> {
+    await this.resolvers.load(LANGUAGES.filter((language) => language.outline));
     for (;;) {
       const result = question();
       if (this.missing.size === 0) return result;
@@ -56,9 +67,7 @@ export class Code {
   /** Undefined for a package. */
   fileOf({ file, specifier }: Pick<Module, "file" | "specifier">): string | undefined {
     return cached(this.targets, `${file}\0${specifier}`, () => {
-      const [target] = isPython(file)
-        ? this.python.resolve(file, specifier, [])
-        : [this.javascript.resolve(file, specifier)];
+      const [target] = this.resolvers.of(moduleLanguageOf(file))(file, specifier, []);
       return target?.is === "file" ? target.path : undefined;
     });
   }
@@ -66,7 +75,7 @@ export class Code {
   /** The definition behind a name, or the furthest that it can be followed. */
   resolve(term: Term, enters = ALWAYS): Term {
     const found = this.follow(term, enters);
-    if (found.is !== "module" || isPython(found.file)) return found;
+    if (found.is !== "module" || !modulesAt(found.file).hasDefaultExport) return found;
     return this.guarded(found, () => this.exported(found, "default", enters)) ?? found;
   }
 
@@ -147,15 +156,16 @@ export class Code {
   private exported(module: Module, name: string, enters: Enters): Term | undefined {
     const file = this.fileOf(module);
     // A package's own file may be all that stands between a name and its module.
-    if (file && !enters(file) && !file.endsWith("__init__.py")) return module;
+    if (file && !enters(file) && !isPackageFile(file)) return module;
     const own = file ? this.sourceOf(file).outline.exports.get(name) : undefined;
     if (own && !this.underWay.has(own)) return this.follow(own, enters);
     return this.submodule(module, name) ?? (file ? this.starred(file, name, enters) : undefined);
   }
 
   private submodule(module: Module, name: string): Term | undefined {
-    if (!isPython(module.file)) return undefined;
-    const inner = { ...module, specifier: module.specifier.replace(/(?<!\.)$/, ".") + name };
+    const specifier = modulesAt(module.file).submodule?.(module.specifier, name);
+    if (specifier === undefined) return undefined;
+    const inner = { ...module, specifier };
     return this.fileOf(inner) ? inner : undefined;
   }
 

@@ -1,12 +1,11 @@
+import { Outline, type Term } from "../../../../languages/contract/outline.ts";
+import { languageFor } from "../../../../languages/index.ts";
+import { scriptOf } from "../../../../languages/scripts.ts";
 import { TooComplex } from "../../../../model/failure.ts";
 import { Lines } from "../../../../model/lines.ts";
 import { withoutLayout } from "../../../../syntax/normal-form.ts";
 import { withParsed } from "../../../../syntax/parse.ts";
 import { blanked } from "../../../../syntax/repair.ts";
-import { scriptOf } from "../../../../syntax/scripts.ts";
-import { readJavascript } from "./read-js.ts";
-import { readPython } from "./read-py.ts";
-import { Outline, type Term } from "./term.ts";
 
 /** A file's outline, and the way back from its terms to its text. */
 export interface Source {
@@ -25,13 +24,13 @@ export function emptySource(file: string): Source {
 
 export async function readSource(file: string, text: string): Promise<Source> {
   const script = text.length > LARGEST ? undefined : await scriptOf(file, text);
-  if (!script) return emptySource(file);
+  const read = script && (await languageFor(script.syntax).outline?.());
+  if (!script || !read) return emptySource(file);
   const outline = new Outline(file);
   const lines = new Lines(text);
-  const read = script.language.family === "py" ? readPython : readJavascript;
   try {
     const code = await withParsed(
-      script.language,
+      script.syntax,
       script.text,
       () => false,
       ({ root }) => {

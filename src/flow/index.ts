@@ -1,0 +1,14 @@
+export { isAlphabet } from "./alphabet.ts";
+export { argumentsOf } from "./arguments.ts";
+export type { Binding } from "./bindings.ts";
+export type { Call, Literal } from "./dialect.ts";
+export { HTTP_METHOD, isServerAction, registersHandler } from "./js/handlers.ts";
+export { type AllFlowData, DANGERS, type Danger } from "./knowledge.ts";
+export { lastKey, NameTable } from "./name-table.ts";
+export { HOLE, type Program } from "./program.ts";
+export { programOf } from "./programs.ts";
+export { isDjangoView, routeOf } from "./py/handlers.ts";
+export { decoratorsOf, definitionOf } from "./py/occurrences.ts";
+export { KINDS, type Kind, type Lens, type Origin, Passed } from "./step.ts";
+export { tracerFor } from "./tracer.ts";
+export { callTaking, holderOf, mutationsOf, usesOfFunction } from "./uses.ts";

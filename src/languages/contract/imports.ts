@@ -1,0 +1,40 @@
+import type { Span } from "../../model/finding.ts";
+import type { Node } from "../../syntax/node.ts";
+
+export interface Import extends Span {
+  specifier: string;
+  isTypeOnly?: boolean;
+  /** The names that it takes. In Python each may be a module of its own. */
+  names: string[];
+  /** It stands in a `try`, so the program can do without it. */
+  isOptional?: boolean;
+}
+
+/** What an import leads to. */
+export type Target =
+  | { is: "file"; path: string }
+  /** `name` is the whole specifier, with `node:` before a built-in module's. */
+  | { is: "package"; name: string; undeclared?: string }
+  | { is: "unresolved" };
+
+export const UNRESOLVED: Target = { is: "unresolved" };
+
+/** The project at one moment, as far as a resolver may look at it. */
+export interface ProjectFiles {
+  root: string;
+  paths(): string[];
+  has(path: string): boolean;
+  /** Whether a file that git ignores, such as generated code, is on the disk. */
+  hasIgnored(path: string): boolean;
+  text(path: string): string | undefined;
+}
+
+/** One import may lead to several files. */
+export type Resolver = (from: string, specifier: string, names: string[]) => Target[];
+
+export interface ImportReader {
+  importsIn(root: Node): Import[];
+  resolverFor(files: ProjectFiles): Resolver;
+  /** A user's glob for a package, spelt as a Target's name is. */
+  asTargetGlob(glob: string): string;
+}

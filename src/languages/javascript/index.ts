@@ -1,0 +1,48 @@
+import { posix } from "node:path";
+import type { Language } from "../contract/language.ts";
+import { sinkSigns } from "./sink-signs.ts";
+import { JAVASCRIPT, MARKUP, TSX, TYPESCRIPT } from "./syntaxes.ts";
+
+const ENDING = /\.[cm]?[jt]sx?$/;
+const MODULE_ENDINGS = ["", ".ts", ".js", ".tsx", ".jsx", ".mjs", "/index.ts", "/index.js"];
+const MANIFEST =
+  /(?:^|\/)(?:package\.json|[tj]sconfig[\w.-]*\.json|deno\.jsonc?|pnpm-workspace\.yaml)$/;
+
+/** TypeScript too, and the scripts of pages and components. */
+export const javascript: Language = {
+  family: "js",
+  syntaxes: new Map([
+    ["js", JAVASCRIPT],
+    ["jsx", JAVASCRIPT],
+    ["mjs", JAVASCRIPT],
+    ["cjs", JAVASCRIPT],
+    ["ts", TYPESCRIPT],
+    ["mts", TYPESCRIPT],
+    ["cts", TYPESCRIPT],
+    ["tsx", TSX],
+  ]),
+  markup: {
+    extensions: MARKUP,
+    scriptOf: async (extension, text) =>
+      (await import("./markup/index.ts")).scriptOfMarkup(extension, text),
+  },
+  files: {
+    test: /\.(cy|stories|e2e|fixtures?|test-d)\.\w+$/,
+    typesOnly: /\.d\.[cm]?ts$/,
+    manifest: MANIFEST,
+  },
+  modules: {
+    file: ENDING,
+    separator: "/",
+    writtenEnding: ENDING,
+    likelyFiles: (specifier, folder) =>
+      MODULE_ENDINGS.map((ending) => posix.join(folder, specifier.replace(/\.js$/, "")) + ending),
+    hasDefaultExport: true,
+    sharesWholeClasses: false,
+  },
+  sinkSigns,
+  imports: async () => (await import("./imports.ts")).javascriptImports,
+  tests: async () => (await import("./tests.ts")).javascriptTests,
+  outline: async () => (await import("./outline.ts")).readJavascript,
+  functions: async () => (await import("./functions.ts")).javascriptFunctions,
+};

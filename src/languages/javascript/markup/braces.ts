@@ -1,0 +1,83 @@
+import type { Span } from "../../../model/finding.ts";
+import type { ScriptBuilder } from "./builder.ts";
+
+const TOKEN = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`(?:[^`\\]|\\[\s\S])*`|[{}]/g;
+
+/** The code from an offset up to the brace that closes the one before it. */
+function codeFrom(template: string, start: number): Span {
+  TOKEN.lastIndex = start;
+  for (let depth = 1, token = TOKEN.exec(template); token; token = TOKEN.exec(template)) {
+    depth += token[0] === "{" ? 1 : token[0] === "}" ? -1 : 0;
+    if (depth === 0) return { start, end: token.index };
+  }
+  return { start, end: template.length };
+}
+
+/**
+ * Each match of a pattern that ends inside an opening brace, with the code up to the closing one.
+ */
+function* expressions(
+  template: string,
+  pattern: RegExp,
+): Generator<{ opening: string; at: number; code: Span }> {
+  let done = 0;
+  for (const { 0: opening, index: at } of template.matchAll(pattern)) {
+    if (at < done) continue;
+    const code = codeFrom(template, at + opening.length);
+    done = code.end;
+    yield { opening, at, code };
+  }
+}
+
+const SVELTE =
+  /\{@html\b|\{@const\b|\{#each\b|\{#await\b|\{:then\b|\{\/(?:each|await)|\bsrcdoc=\{|\bbind:[\w-]+=\{|\bon:?[a-z]+(?:\|\w+)*=\{/g;
+const EACH = /\sas\s+(\{[^}]*\}|\[[^\]]*\]|[\w$]+)[\s\S]*$/;
+
+export function addSvelteTemplate(builder: ScriptBuilder, template: string): void {
+  let depth = 0;
+  for (const { opening, at, code } of expressions(template, SVELTE)) {
+    const text = template.slice(code.start, code.end);
+    if (opening === "{@html") builder.sink("atHtml", at, code);
+    else if (opening === "srcdoc={") builder.sink("srcdoc", at, code);
+    else if (opening === "{@const") builder.add("const ", at).copy(code).add("\n;\n", code.end);
+    else if (opening === "{#each") {
+      const item = EACH.exec(text);
+      builder.loop(item?.[1] ?? "_", {
+        start: code.start,
+        end: item ? code.start + item.index : code.end,
+      });
+      depth++;
+    } else if (opening === "{#await") {
+      const then = /\sthen\s+(\S[\s\S]*)$/.exec(text);
+      builder
+        .add("{ const $awaited = (", at)
+        .copy({ start: code.start, end: then ? code.start + then.index : code.end });
+      builder.add(`\n);\n${then ? `const ${then[1]} = $awaited;` : ""}\n`, code.end);
+      depth++;
+    } else if (opening === "{:then") builder.add(text.trim() && `const ${text} = $awaited;\n`, at);
+    else if (opening.startsWith("{/")) {
+      if (depth > 0) builder.close(at);
+      depth = Math.max(0, depth - 1);
+    } else if (opening.startsWith("on")) builder.sink("on", at, code);
+    else if (/^[\w$.]+$/.test(text)) builder.input(code);
+  }
+  for (; depth > 0; depth--) builder.close(template.length);
+}
+
+const ASTRO = /\b(?:set:html|srcdoc)=\{/g;
+const MAPPING =
+  /([\w$][\w$.?]{0,100})\.map\(\s*(?:async\s*)?\(?\s*(\{(?:[^{}]|\{[^{}]{0,300}\}){0,300}\}|\[[^\]]{0,300}\]|[\w$]+)/g;
+const NEAREST_MAPPINGS = 8;
+
+export function addAstroTemplate(builder: ScriptBuilder, template: string): void {
+  const mappings = [...template.matchAll(MAPPING)];
+  for (const { opening, at, code } of expressions(template, ASTRO)) {
+    // A list is rendered by a callback whose end the markup does not show, so the nearest earlier
+    // ones are taken to enclose this.
+    const around = mappings.filter(({ index }) => index < at).slice(-NEAREST_MAPPINGS);
+    for (const { 1: list = "", 2: item = "", index } of around)
+      builder.loop(item, { start: index, end: index + list.replace(/\?$/, "").length });
+    builder.sink(opening.startsWith("set") ? "setHtml" : "srcdoc", at, code);
+    builder.add("}\n".repeat(around.length), code.end);
+  }
+}

@@ -1,0 +1,38 @@
+import { posix } from "node:path";
+import type { Syntax } from "../../syntax/script.ts";
+import type { Language } from "../contract/language.ts";
+import { PYTHON_MANIFEST } from "./manifest.ts";
+
+const PYTHON: Syntax = { family: "py", grammars: ["python"] };
+const TOOLING =
+  /(?:^|\/)(?:(?:migrations|alembic|management\/commands)\/.*|settings\/(?!views|forms|models)\w+|(?:\w*settings|manage|setup|noxfile|fabfile))\.py$/;
+
+export const python: Language = {
+  family: "py",
+  syntaxes: new Map([
+    ["py", PYTHON],
+    ["pyw", PYTHON],
+  ]),
+  files: {
+    test: /(^|\/)(test_[^/]*|tests|conftest)\.py$/,
+    tooling: TOOLING,
+    manifest: PYTHON_MANIFEST,
+  },
+  modules: {
+    file: /\.py$/,
+    separator: ".",
+    packageFile: "__init__.py",
+    submodule: (specifier, name) => specifier.replace(/(?<!\.)$/, ".") + name,
+    likelyFiles(specifier, folder) {
+      const path = `${specifier.replace(/^\.+/, "").replaceAll(".", "/")}.py`;
+      return [path, posix.join(folder, path), posix.join(folder, "..", path)];
+    },
+    hasDefaultExport: false,
+    sharesWholeClasses: true,
+  },
+  sinkSigns: { roles: {} },
+  imports: async () => (await import("./imports.ts")).pythonImports,
+  tests: async () => (await import("./tests.ts")).pythonTests,
+  outline: async () => (await import("./outline.ts")).readPython,
+  functions: async () => (await import("./functions.ts")).pythonFunctions,
+};
