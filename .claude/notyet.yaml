@@ -24,6 +24,7 @@ architecture:
         - src/flow/**
         - [src/config/**, src/syntax/**, src/report/**]
         - [src/system/**, src/secrets/**]
+        - src/clients/**
         - src/model/**
       why: A layer can be understood without those above it.
     - modules: "src/gates/*"
@@ -55,6 +56,16 @@ architecture:
     - from: "src/languages/contract/**"
       allow: ["src/flow/index.ts", "src/syntax/**", "src/model/**"]
       why: The contract depends on no language.
+    - modules: "src/clients/*"
+      entry: []
+      from: ["src/**", "!src/clients/index.ts"]
+      why: Only the list of clients knows one by name; all else goes through the contract.
+    - modules: "src/clients/*"
+      entry: [client.ts]
+      from: src/clients/index.ts
+      why: The list knows a client only by its declaration, which loads the rest on demand.
+    - layers: [src/hook/events/**, src/hook/stop/**, src/hook/turn/**, src/hook/session/**]
+      why: An event ends a stop, a stop checks a turn, and a turn belongs to a session.
     - from: ["src/**", "!src/system/**"]
       deny: [child_process]
       why: There is one way to git and to other processes.

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { parseEvent } from "../src/hook/event.ts";
+import { eventOf } from "../src/clients/claude-code/protocol.ts";
+import { parseInput } from "../src/hook/input.ts";
 import { scriptOf } from "../src/languages/scripts.ts";
 import { Failure } from "../src/model/failure.ts";
 import { Failures } from "../src/report/failures.ts";
@@ -38,7 +39,7 @@ test("hook input is an event, is passed over, or is refused with a cause", () =>
   fc.assert(
     fc.property(fc.oneof(fc.string(), fc.json(), event.map(JSON.stringify)), (input) => {
       try {
-        expect(["undefined", "string"]).toContain(typeof parseEvent(input)?.cwd);
+        expect(["undefined", "string"]).toContain(typeof eventOf(parseInput(input))?.cwd);
       } catch (error) {
         expect(error).toBeInstanceOf(Failure);
       }

@@ -1,9 +1,9 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
+import { withOwnHooks, withoutOwnHooks } from "../src/clients/claude-code/registration.ts";
 import { readPolicy } from "../src/config/policy.ts";
-import { decide, NO_ATTEMPTS } from "../src/hook/attempts.ts";
+import { decide, NO_ATTEMPTS } from "../src/hook/session/attempts.ts";
 import { withLines, withoutLines } from "../src/install/managed-text.ts";
-import { withOwnHooks, withoutOwnHooks } from "../src/install/settings-edit.ts";
 import { runStaticGates } from "../src/pipeline/static-gates.ts";
 import { plain } from "../src/report/plain.ts";
 import { anthropicKey } from "./support/fake-keys.ts";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { readGoal } from "../src/change/goal.ts";
-import { readOpenRecord } from "../src/hook/open-findings.ts";
-import { allSessions, Start } from "../src/hook/session.ts";
+import { allSessions, Start } from "../src/hook/session/record.ts";
+import { readOpenRecord } from "../src/hook/turn/open-findings.ts";
 import { Store } from "../src/system/storage/store.ts";
 import { STATE } from "./released/scenes.ts";
 import { thaw } from "./released/thaw.ts";

@@ -1,11 +1,15 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { SETTINGS_FILES } from "../clients/index.ts";
 import { type GateFileEdit, textOf } from "../model/change.ts";
-import { GATE_FILES } from "../model/layout.ts";
+import { CONFIG, LAUNCHER } from "../model/layout.ts";
 import { blobsAt } from "../system/git/queries.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { contentOfBytes, readBytesIfPresent } from "../system/storage/files.ts";
 import { commitReference } from "./baseline.ts";
+
+/** The files that decide whether and how the gate runs. */
+export const GATE_FILES = [CONFIG, ...SETTINGS_FILES, LAUNCHER];
 
 /**
  * The text of notyet's own files by path. They are read apart from the change because many

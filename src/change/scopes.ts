@@ -1,6 +1,6 @@
 import { ABSENT, type Change, type Content, type Reference, textOf } from "../model/change.ts";
 import { Failure } from "../model/failure.ts";
-import { belongsToProject, GATE_FILES, isInside, PORTABLE } from "../model/layout.ts";
+import { belongsToProject, isInside, PORTABLE } from "../model/layout.ts";
 import { once } from "../model/maps.ts";
 import {
   allFiles,
@@ -17,7 +17,7 @@ import {
 import type { Repo } from "../system/git/repo.ts";
 import { contentOfBytes } from "../system/storage/files.ts";
 import { commitReference } from "./baseline.ts";
-import { isYaml } from "./gate-files.ts";
+import { GATE_FILES, isYaml } from "./gate-files.ts";
 import { readEntry } from "./work-tree.ts";
 
 export function workTreeChange(repo: Repo, paths: string[], references: Reference[]): Change {

@@ -1,10 +1,11 @@
 import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import * as scopes from "../change/scopes.ts";
+import { CLIENTS } from "../clients/index.ts";
 import { type Policy, ruleFoldersOf } from "../config/policy.ts";
-import { allSessions, sessionRecord, sessionUnderWay } from "../hook/session.ts";
-import { policyOf } from "../hook/session-policy.ts";
-import { turnOf } from "../hook/turn-change.ts";
+import { policyOf } from "../hook/session/policy.ts";
+import { allSessions, sessionRecord, sessionUnderWay } from "../hook/session/record.ts";
+import { turnOf } from "../hook/turn/change.ts";
 import type { Change } from "../model/change.ts";
 import { Failure } from "../model/failure.ts";
 import type { Unchecked } from "../model/finding.ts";
@@ -46,7 +47,7 @@ async function turnScope(repo: Repo): Promise<Scope> {
   const store = new Store(repo.gitDir);
   // The client names the conversation to the agent's shell. A person at a terminal means the one
   // that is being held, or the latest.
-  const named = process.env.CLAUDE_CODE_SESSION_ID;
+  const named = CLIENTS.map((client) => client.conversationOfShell(process.env)).find(Boolean);
   const sessions = allSessions(store);
   const open = sessions.filter(({ turnIsOpen }) => turnIsOpen);
   const latest = open.find(({ attempts }) => attempts.blocks > 0) ?? open[0] ?? sessions[0];

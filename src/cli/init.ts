@@ -42,7 +42,7 @@ export async function run(args: string[]): Promise<number> {
   const repo = findRepo(process.cwd());
   const preset =
     values.preset === undefined ? undefined : oneOf("preset", values.preset, PRESET_NAMES);
-  const plan = planInit(repo, values.portable);
+  const plan = await planInit(repo, values.portable);
   const steps = preset ? withPreset(repo, plan, preset) : plan;
   if (values["dry-run"]) {
     printSteps(steps, true);

@@ -7,7 +7,7 @@ import { printSteps } from "./steps.ts";
 export async function run(args: string[]): Promise<number> {
   const { values } = parse(args, { "dry-run": { type: "boolean", default: false } });
   const repo = findRepo(process.cwd());
-  const steps = planUninstall(repo);
+  const steps = await planUninstall(repo);
   if (!values["dry-run"]) await uninstall(repo, steps);
   printSteps(steps, values["dry-run"]);
   if (steps.every((step) => step.action === "keep")) print("notyet is not installed here.");

@@ -1,13 +1,15 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { Client } from "../clients/contract.ts";
+import type { HookEvent } from "../clients/events.ts";
 import { LAUNCHER } from "../model/layout.ts";
 import { enclosingRepo, findRepoQuickly, type Repo } from "../system/git/repo.ts";
 import { Store } from "../system/storage/store.ts";
-import type { HookEvent } from "./event.ts";
-import { sessionRecord } from "./session.ts";
+import { sessionRecord } from "./session/record.ts";
 
-export interface Context {
-  event: HookEvent;
+export interface Context<Event extends HookEvent = HookEvent> {
+  client: Client;
+  event: Event;
   repo: Repo;
   store: Store;
 }
@@ -24,7 +26,7 @@ function repoOf(event: HookEvent): Repo {
   if (innermost.gitDir !== innermost.commonDir) return innermost;
   for (let repo: Repo | undefined = innermost; repo; repo = enclosingRepo(repo)) {
     if (
-      new Store(repo.gitDir).has(sessionRecord(event.session_id)) ||
+      new Store(repo.gitDir).has(sessionRecord(event.conversation)) ||
       existsSync(join(repo.root, LAUNCHER))
     )
       return repo;
@@ -32,7 +34,7 @@ function repoOf(event: HookEvent): Repo {
   return innermost;
 }
 
-export function contextOf(event: HookEvent): Context {
+export function contextOf<Event extends HookEvent>(client: Client, event: Event): Context<Event> {
   const repo = repoOf(event);
-  return { event, repo, store: new Store(repo.gitDir) };
+  return { client, event, repo, store: new Store(repo.gitDir) };
 }

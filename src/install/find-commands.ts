@@ -81,14 +81,16 @@ export function commandsSection(repo: Repo): string {
       for (const [kind, run] of Object.entries(found).filter(
         ([one, line]) => line && !covered.has(`${language} ${one}`),
       )) {
-        const own = folder === "." ? kind : `${posix.basename(folder)}-${kind}`;
+        const isRoot = folder === ".";
+        const shortName = isRoot ? kind : `${posix.basename(folder)}-${kind}`;
+        const longName = `${isRoot ? language : folder}-${kind}`;
         const when = [posix.join(folder, "**"), "!**/*.md", "!.claude/**"];
-        commands[own in commands ? `${folder === "." ? language : folder}-${kind}` : own] = {
+        commands[shortName in commands ? longName : shortName] = {
           run: run as string,
-          ...(folder !== "." && { cwd: folder }),
+          ...(!isRoot && { cwd: folder }),
           when,
         };
-        if (folder === ".") covered.add(`${language} ${kind}`);
+        if (isRoot) covered.add(`${language} ${kind}`);
       }
     }
   }
@@ -96,10 +98,10 @@ export function commandsSection(repo: Repo): string {
     fromTasks(makeTargetsOf(spaces[0] as Workspace), "make", leftOut),
   ))
     commands[kind] ??= { run: run as string, when: ["**", "!**/*.md", "!.claude/**"] };
-  const lines = Object.entries(commands).map(
-    ([name, command]) =>
-      `  ${JSON.stringify(name).replace(/^"([\w-]+)"$/, "$1")}: ${stringify(command, { collectionStyle: "flow", lineWidth: 0 })}`,
-  );
+  const lines = Object.entries(commands).map(([name, command]) => {
+    const key = JSON.stringify(name).replace(/^"([\w-]+)"$/, "$1");
+    return `  ${key}: ${stringify(command, { collectionStyle: "flow", lineWidth: 0 })}`;
+  });
   const heading =
     "\n# What must pass before the agent may stop. Each runs only when a file in `when` changed.\n";
   const notes = [...leftOut].map((note) => `# ${note}\n`).join("");

@@ -1,13 +1,14 @@
 import { templates } from "../../generated/templates.ts";
-import { startNow } from "../hook/on-prompt.ts";
-import { INIT_RECORD, UNINSTALL_RECORD } from "../hook/session.ts";
+import type { SetUp } from "../clients/contract.ts";
+import { DEFAULT_CLIENT } from "../clients/index.ts";
+import { INIT_RECORD, UNINSTALL_RECORD } from "../hook/session/record.ts";
+import { startNow } from "../hook/session/start.ts";
 import {
   BINARY,
   CONFIG,
   CONFIG_SCHEMA,
   GOAL_SKILL,
   LAUNCHER,
-  LOCAL_SETTINGS,
   REPORT,
   REVIEW_SKILL,
   SKILL,
@@ -22,7 +23,6 @@ import { commandsSection } from "./find-commands.ts";
 import { isUnedited, stamped, withLines } from "./managed-text.ts";
 import { bytesAt, carryOut, type Step, writing } from "./plan.ts";
 import { type Programs, planPrograms } from "./programs.ts";
-import { withOwnHooks } from "./settings-edit.ts";
 
 /**
  * The lines that init adds to git's own files. A launcher that was checked out with CRLF would not
@@ -60,18 +60,20 @@ export function managed(repo: Repo, path: string, template: string, isExecutable
   return kept.action === "unchanged" ? { path, action: "keep", why: "edited by you" } : kept;
 }
 
-function registration(repo: Repo, { settings: path, commandLine, isForced }: Programs): Step {
+function registration(repo: Repo, setUp: SetUp, path: string, programs: Programs): Step {
   const before = textAt(repo, path);
-  const after = withOwnHooks(path, before ?? "", commandLine, isForced);
+  const after = setUp.register(path, before ?? "", programs.commandLine, programs.isForced);
   return after === before ? { path, action: "unchanged" } : writing(repo, path, after);
 }
 
-export function planInit(repo: Repo, wantsPortable: boolean): Step[] {
-  const programs = planPrograms(repo, wantsPortable);
-  const exposesLocalSettings =
-    programs.settings === LOCAL_SETTINGS && !isIgnored(repo, LOCAL_SETTINGS);
+export async function planInit(repo: Repo, wantsPortable: boolean): Promise<Step[]> {
+  const setUp = await DEFAULT_CLIENT.setUp();
+  const programs = planPrograms(repo, wantsPortable, setUp.inProject);
+  const { shared, local = shared } = DEFAULT_CLIENT.settingsFiles;
+  const settings = programs.isLocal ? local : shared;
+  const exposesLocalSettings = settings !== shared && !isIgnored(repo, settings);
   const extraLines = (path: string): string[] =>
-    path === ".gitignore" && exposesLocalSettings ? [`/${LOCAL_SETTINGS}`] : [];
+    path === ".gitignore" && exposesLocalSettings ? [`/${settings}`] : [];
   return [
     ...programs.steps,
     managed(repo, LAUNCHER, templates.launcher, true),
@@ -88,7 +90,7 @@ export function planInit(repo: Repo, wantsPortable: boolean): Step[] {
       ),
     ),
     // The settings come last: the hooks must not fire before what they call is in place.
-    registration(repo, programs),
+    registration(repo, setUp, settings, programs),
   ];
 }
 
@@ -105,7 +107,7 @@ export async function init(
   carryOut(repo, steps);
   store.remove(UNINSTALL_RECORD);
   await prepare();
-  const start = await startNow({ repo, store });
+  const start = await startNow(repo, store);
   store.write(INIT_RECORD, start);
   if (process.platform === "linux" && BUILD === "binary") store.write(LINUX_MARK, null);
   return start.policyError;

@@ -9,7 +9,8 @@ export const PRESET_NAMES = Object.keys(presets);
 export const presetFolder = (name: string): string => `.claude/skills/notyet-${name}`;
 
 const HEALTH_SCRIPT =
-  '#!/bin/sh\n# What is left to do, in one module or in all.\nexec "$(dirname "$0")/../../../hooks/notyet.sh" health "$@"\n';
+  "#!/bin/sh\n# What is left to do, in one module or in all.\n" +
+  'exec "$(dirname "$0")/../../../hooks/notyet.sh" health "$@"\n';
 
 function filesOf(name: string): [string, string][] {
   const { "config.yaml": _, ...files } = presets[name] ?? {};
@@ -39,14 +40,11 @@ export function withPreset(repo: Repo, steps: Step[], name: string): Step[] {
       ? writing(repo, path, text, path.endsWith(".sh"))
       : { path, action: "keep", why: "edited by you" };
   });
-  return steps.flatMap((step) =>
-    step !== planned
-      ? [step]
-      : [
-          hasOwn ? step : writing(repo, CONFIG, config + `\n${section}`.replaceAll("\n", eol)),
-          ...skill,
-        ],
-  );
+  return steps.flatMap((step) => {
+    if (step !== planned) return [step];
+    const extended = config + `\n${section}`.replaceAll("\n", eol);
+    return [hasOwn ? step : writing(repo, CONFIG, extended), ...skill];
+  });
 }
 
 export function removingPresets(repo: Repo): Step[] {

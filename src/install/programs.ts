@@ -2,15 +2,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { VERSION } from "../../generated/version.ts";
+import type { SetUp } from "../clients/contract.ts";
 import { Failure } from "../model/failure.ts";
-import {
-  BINARY,
-  LAUNCHER,
-  LOCAL_SETTINGS,
-  PORTABLE,
-  SETTINGS,
-  WINDOWS_BINARY,
-} from "../model/layout.ts";
+import { BINARY, LAUNCHER, PORTABLE, WINDOWS_BINARY } from "../model/layout.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { allowsExecution } from "../system/processes/executable.ts";
 import { runProgram } from "../system/processes/run-program.ts";
@@ -23,13 +17,14 @@ declare const NOTYET_PORTABLE: string;
 /** Which programs go into a repository, and how the client starts them. */
 export interface Programs {
   steps: Step[];
-  settings: string;
+  /** The command line is this machine's own, so it belongs in settings that are not shared. */
+  isLocal: boolean;
   commandLine: string[];
   /** True where no other command line can work on this machine. */
   isForced: boolean;
 }
 
-const inProject = (path: string): string => `\${CLAUDE_PROJECT_DIR}/${path}`;
+type InProject = SetUp["inProject"];
 
 export function isNewer(version: string, other: string): boolean {
   return version.localeCompare(other, "en", { numeric: true }) > 0;
@@ -61,12 +56,17 @@ function outdated(repo: Repo, binary: string): Step[] {
   return installed && isNewer(VERSION, installed) ? removing(repo, binary) : [];
 }
 
+function runtimeFlags(): string[] {
+  if (process.versions.deno) return ["run", "--allow-all", "--no-config", "--no-lock", "--quiet"];
+  return process.versions.bun ? ["--no-env-file", "--config=NUL"] : [];
+}
+
 /**
  * The client starts only real executables on Windows, so it gets this machine's own, in the
  * settings that are not shared.
  */
-function onWindows(repo: Repo, wantsPortable: boolean): Programs {
-  const local = { settings: LOCAL_SETTINGS, isForced: true };
+function onWindows(repo: Repo, wantsPortable: boolean, inProject: InProject): Programs {
+  const local = { isLocal: true, isForced: true };
   if (BUILD === "binary") {
     const steps = [
       writing(repo, WINDOWS_BINARY, ownBytes(), true),
@@ -74,29 +74,27 @@ function onWindows(repo: Repo, wantsPortable: boolean): Programs {
     ];
     return { ...local, steps, commandLine: [inProject(WINDOWS_BINARY)] };
   }
-  const { deno, bun } = process.versions;
-  const flags = deno
-    ? ["run", "--allow-all", "--no-config", "--no-lock", "--quiet"]
-    : bun
-      ? ["--no-env-file", "--config=NUL"]
-      : [];
   const steps = [...portable(repo, true), ...removing(repo, WINDOWS_BINARY)];
-  return { ...local, steps, commandLine: [process.execPath, ...flags, inProject(PORTABLE)] };
+  return {
+    ...local,
+    steps,
+    commandLine: [process.execPath, ...runtimeFlags(), inProject(PORTABLE)],
+  };
 }
 
-export function planPrograms(repo: Repo, wantsPortable: boolean): Programs {
+export function planPrograms(repo: Repo, wantsPortable: boolean, inProject: InProject): Programs {
   if (BUILD === "source")
     throw new Failure(
       "usage",
       "init installs a built notyet; run `npm run build` and use dist/notyet",
     );
-  if (process.platform === "win32") return onWindows(repo, wantsPortable);
+  if (process.platform === "win32") return onWindows(repo, wantsPortable, inProject);
   // On a noexec mount neither the launcher nor a binary can start, but sh and a runtime can read
   // them.
   if (!allowsExecution(repo.root))
     return {
       steps: portable(repo, true),
-      settings: SETTINGS,
+      isLocal: false,
       commandLine: ["sh", inProject(LAUNCHER)],
       isForced: true,
     };
@@ -104,5 +102,5 @@ export function planPrograms(repo: Repo, wantsPortable: boolean): Programs {
     BUILD === "binary"
       ? [writing(repo, BINARY, ownBytes(), true), ...portable(repo, wantsPortable)]
       : [...portable(repo, true), ...outdated(repo, BINARY)];
-  return { steps, settings: SETTINGS, commandLine: [inProject(LAUNCHER)], isForced: false };
+  return { steps, isLocal: false, commandLine: [inProject(LAUNCHER)], isForced: false };
 }

@@ -11,12 +11,13 @@ function settingsOf(space: Workspace, tool: string, ownFiles: string[]): string 
   return [...own, ...shared].find((text) => text !== undefined);
 }
 
+const REQUIREMENTS = /^[\w-]*requirements[\w/-]*\.(?:txt|in)$/;
+const MANIFESTS = ["Pipfile", "pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini"];
+
 function testsOf(space: Workspace): string | undefined {
   const has = (pattern: RegExp): boolean => space.files.some((path) => pattern.test(path));
-  const manifests = space.files.filter((path) =>
-    /^(?:[\w-]*requirements[\w/-]*\.(?:txt|in)|Pipfile|pyproject\.toml|setup\.cfg|tox\.ini|pytest\.ini)$/.test(
-      path,
-    ),
+  const manifests = space.files.filter(
+    (path) => REQUIREMENTS.test(path) || MANIFESTS.includes(path),
   );
   const isOwn = manifests.length > 0 || has(/^(?:tests?\/)?[^/]*\.py$/);
   const hasTests = space

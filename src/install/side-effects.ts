@@ -1,11 +1,33 @@
-const CROSS_COMPILES =
-  /\bGO(?:OS|ARCH)=\S|\b(?:gox|xgo|cibuildwheel)\b|\bcross build\b|\bcargo zigbuild\b|\bCROSS_COMPILE=|--target[= ]\S+-(?:linux|darwin|windows)\b/;
-const BUILDS_IMAGES =
-  /\b(?:docker|podman|nerdctl|buildah)[)}]?(?:[- ](?:compose|image))?(?: -\S+(?: \S+)?)* (?:build|buildx|bud|push)\b|\b(?:ko|pack|packer) build\b/i;
-const RELEASES =
-  /\b(?:goreleaser|semantic-release|electron-builder|twine upload|git push|gh release|helm push)\b|\b(?:npm|pnpm|yarn|cargo|poetry|uv|lerna|changeset) publish\b|\b(?:wrangler|netlify|firebase|fly|flyctl|vercel|serverless|convex) deploy\b/;
-const MIGRATES =
-  /\bprisma (?:migrate|db (?:push|seed|execute))|\bdrizzle-kit (?:migrate|push)|\balembic upgrade|\bdb upgrade|\b(?:migrate|migrations?[:_-](?:run|up)|seed)\b/;
+const anyOf = (...patterns: RegExp[]): Pick<RegExp, "test"> => ({
+  test: (text) => patterns.some((pattern) => pattern.test(text)),
+});
+
+const CROSS_COMPILES = anyOf(
+  /\bGO(?:OS|ARCH)=\S/,
+  /\b(?:gox|xgo|cibuildwheel)\b/,
+  /\bcross build\b/,
+  /\bcargo zigbuild\b/,
+  /\bCROSS_COMPILE=/,
+  /--target[= ]\S+-(?:linux|darwin|windows)\b/,
+);
+const CONTAINER_TOOL = /\b(?:docker|podman|nerdctl|buildah)[)}]?(?:[- ](?:compose|image))?/.source;
+const FLAGS = /(?: -\S+(?: \S+)?)*/.source;
+const BUILDS_IMAGES = anyOf(
+  new RegExp(`${CONTAINER_TOOL}${FLAGS} (?:build|buildx|bud|push)\\b`, "i"),
+  /\b(?:ko|pack|packer) build\b/i,
+);
+const RELEASES = anyOf(
+  /\b(?:goreleaser|semantic-release|electron-builder|twine upload|git push|gh release|helm push)\b/,
+  /\b(?:npm|pnpm|yarn|cargo|poetry|uv|lerna|changeset) publish\b/,
+  /\b(?:wrangler|netlify|firebase|fly|flyctl|vercel|serverless|convex) deploy\b/,
+);
+const MIGRATES = anyOf(
+  /\bprisma (?:migrate|db (?:push|seed|execute))/,
+  /\bdrizzle-kit (?:migrate|push)/,
+  /\balembic upgrade/,
+  /\bdb upgrade/,
+  /\b(?:migrate|migrations?[:_-](?:run|up)|seed)\b/,
+);
 
 export const migrates = (text: string): boolean => MIGRATES.test(text);
 

@@ -1,8 +1,9 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Uninstall } from "../hook/on-config-change.ts";
-import { allSessions, SESSIONS, UNINSTALL_RECORD } from "../hook/session.ts";
+import type { Client } from "../clients/contract.ts";
+import { CLIENTS, SETTINGS_FILES, settingsFilesOf } from "../clients/index.ts";
+import { allSessions, SESSIONS, UNINSTALL_RECORD, Uninstall } from "../hook/session/record.ts";
 import * as layout from "../model/layout.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { namesIn } from "../system/storage/files.ts";
@@ -11,19 +12,21 @@ import { ADDED_LINES, editingLines, textAt } from "./init.ts";
 import { isUnedited, withoutLines } from "./managed-text.ts";
 import { carryOut, removing, type Step, writing } from "./plan.ts";
 import { removingPresets } from "./presets.ts";
-import { withoutOwnHooks } from "./settings-edit.ts";
 
-const SETTINGS_FILES = [layout.SETTINGS, layout.LOCAL_SETTINGS];
 const TURN_IS_LIVE_MS = 6 * 3600_000;
 const CLIENT_WAIT_MS = 4000;
 const UNINSTALLED_REPORT =
-  "# Not verified\n\nThe agent ran `notyet uninstall` during a turn. `notyet init` restores the gate.\n";
+  "# Not verified\n\nThe agent ran `notyet uninstall` during a turn. " +
+  "`notyet init` restores the gate.\n";
 
-function unregistering(repo: Repo, path: string): Step[] {
-  const before = textAt(repo, path);
-  const after = before === undefined ? before : withoutOwnHooks(path, before);
-  if (after === undefined || after === before) return [];
-  return /^\s*\{\s*\}\s*$/.test(after) ? removing(repo, path) : [writing(repo, path, after)];
+async function unregistering(repo: Repo, client: Client): Promise<Step[]> {
+  const setUp = await client.setUp();
+  return settingsFilesOf(client).flatMap((path) => {
+    const before = textAt(repo, path);
+    const after = before === undefined ? before : setUp.unregister(path, before);
+    if (after === before) return [];
+    return after === undefined ? removing(repo, path) : [writing(repo, path, after)];
+  });
 }
 
 function removingLines(repo: Repo, path: string, lines: string[]): Step[] {
@@ -47,11 +50,12 @@ function appSkills(repo: Repo): string[] {
   return paths.filter((path) => textAt(repo, path)?.includes("Written by notyet"));
 }
 
-export function planUninstall(repo: Repo): Step[] {
+export async function planUninstall(repo: Repo): Promise<Step[]> {
+  const settings = await Promise.all(CLIENTS.map((client) => unregistering(repo, client)));
   const { BINARY, WINDOWS_BINARY, PORTABLE, LAUNCHER, CONFIG_SCHEMA, REPORT, CONFIG, SKILL } =
     layout;
   return [
-    ...SETTINGS_FILES.flatMap((path) => unregistering(repo, path)),
+    ...settings.flat(),
     ...[BINARY, WINDOWS_BINARY, PORTABLE, LAUNCHER, CONFIG_SCHEMA, REPORT].flatMap((path) =>
       removing(repo, path),
     ),
@@ -74,7 +78,7 @@ export async function uninstall(repo: Repo, steps: Step[]): Promise<void> {
   carryOut(repo, steps.filter(isSettings));
   // The client asks the hook about the new settings, and the hook must still be there to tell the
   // user.
-  const isByAgent = isMidTurn && Boolean(process.env.CLAUDECODE);
+  const isByAgent = isMidTurn && CLIENTS.some((client) => client.isAgentShell(process.env));
   const until = Date.now() + (isByAgent ? CLIENT_WAIT_MS : 0);
   while (Date.now() < until && !store.readIfSound(UNINSTALL_RECORD, Uninstall)?.told)
     await sleep(50);

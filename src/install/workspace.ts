@@ -13,8 +13,19 @@ import { isOnPath } from "./on-path.ts";
 import { quotedPath } from "./shell-words.ts";
 import { scriptsOf, type Tasks } from "./tasks.ts";
 
-const MANIFEST =
-  /(?:^|\/)(?:package\.json|deno\.jsonc?|pyproject\.toml|setup\.cfg|pytest\.ini|requirements\.txt|manage\.py|Cargo\.toml|go\.mod)$/;
+const MANIFESTS = new Set([
+  "package.json",
+  "deno.json",
+  "deno.jsonc",
+  "pyproject.toml",
+  "setup.cfg",
+  "pytest.ini",
+  "requirements.txt",
+  "manage.py",
+  "Cargo.toml",
+  "go.mod",
+]);
+const isManifest = (path: string): boolean => MANIFESTS.has(path.slice(path.lastIndexOf("/") + 1));
 const INNER_PYTHON_MANIFEST = /^(?!tests?\/).+\/(?:pyproject\.toml|requirements\.txt|manage\.py)$/;
 const NO_PROJECT = /(?:^|\/)(?:examples?|templates?|vendor|third_party|\.[^/]+)\//;
 const LOCKFILES = {
@@ -153,7 +164,7 @@ export class Workspace {
 export function workspacesOf(repo: Repo): Workspace[] {
   const all = allFiles(repo).filter(belongsToProject);
   const folders = all
-    .filter((path) => MANIFEST.test(path) && !NO_PROJECT.test(path) && !isTestFile(path))
+    .filter((path) => isManifest(path) && !NO_PROJECT.test(path) && !isTestFile(path))
     .map((path) => posix.dirname(path));
   return [...new Set([".", ...folders.sort()])]
     .filter((folder) => folder.split("/").length <= 3)

@@ -4,8 +4,6 @@ export const CONFIG_SCHEMA = ".claude/notyet.schema.json";
 export const REPORT = ".claude/notyet-report.md";
 export const EVIDENCE = ".claude/notyet-evidence";
 export const SCREENSHOTS = ".claude/notyet/screenshots";
-export const SETTINGS = ".claude/settings.json";
-export const LOCAL_SETTINGS = ".claude/settings.local.json";
 export const LAUNCHER = ".claude/hooks/notyet.sh";
 export const BINARY = ".claude/hooks/notyet";
 export const WINDOWS_BINARY = ".claude/hooks/notyet.exe";
@@ -13,9 +11,6 @@ export const PORTABLE = ".claude/hooks/notyet.mjs";
 export const SKILL = ".claude/skills/notyet/SKILL.md";
 export const REVIEW_SKILL = ".claude/skills/notyet-review/SKILL.md";
 export const GOAL_SKILL = ".claude/skills/notyet-goal/SKILL.md";
-
-/** The files that decide whether and how the gate runs. */
-export const GATE_FILES = [CONFIG, SETTINGS, LOCAL_SETTINGS, LAUNCHER];
 
 const OWN_OUTPUT = new Set([REPORT, BINARY, WINDOWS_BINARY]);
 const NOT_THE_PROJECT =

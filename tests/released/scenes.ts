@@ -82,6 +82,8 @@ export const SCENES = {
   },
   caches(project) {
     const config = "architecture:\n  boundaries:\n    - layers: [a.js, b.js]\n      why: Order.\n";
+    // Scans are cached only in a repository of some size.
+    for (let at = 0; at < 100; at++) project.write({ [`notes/${at}.txt`]: "" });
     project.write({ [CONFIG]: config, "a.js": FAULT, "b.js": 'import "./a.js";\n' }).commit();
     project.run(["check", "--all"]);
     project.run(["health"]);

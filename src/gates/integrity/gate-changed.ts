@@ -1,20 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
-import { weakening } from "../../config/hook-settings.ts";
+import { clientWithSettingsAt } from "../../clients/index.ts";
 import { parseConfig } from "../../config/policy.ts";
 import type { Config } from "../../config/schema.ts";
 import type { Change, GateFileEdit } from "../../model/change.ts";
 import type { Finding } from "../../model/finding.ts";
-import {
-  CONFIG,
-  isInside,
-  LAUNCHER,
-  LOCAL_SETTINGS,
-  PORTABLE,
-  SCREENSHOTS,
-  SETTINGS,
-} from "../../model/layout.ts";
+import { CONFIG, isInside, LAUNCHER, PORTABLE, SCREENSHOTS } from "../../model/layout.ts";
 import { Lines } from "../../model/lines.ts";
 import { findingInConfig, findingOf } from "../findings.ts";
+
+const PROGRAMS = new Map([
+  [LAUNCHER, "notyet's launcher"],
+  [PORTABLE, "notyet's portable build"],
+]);
 
 function configOrUndefined(text: string | undefined): Config | undefined {
   try {
@@ -42,19 +39,14 @@ function configEdit({ before, after }: GateFileEdit, ownsNewConfig: boolean): st
 function describe(edit: GateFileEdit, ownsNewConfig: boolean): string | undefined {
   const { path, before, after } = edit;
   if (path === CONFIG) return configEdit(edit, ownsNewConfig);
-  if (path === SETTINGS || path === LOCAL_SETTINGS) {
-    const effect = weakening(before, after);
+  const client = clientWithSettingsAt(path);
+  if (client) {
+    const effect = client.weakening(before, after);
     return effect && `the edit ${effect}`;
   }
-  const what =
-    path === LAUNCHER
-      ? "notyet's launcher"
-      : path === PORTABLE
-        ? "notyet's portable build"
-        : "a custom rule";
-  return before === undefined
-    ? undefined
-    : `${what} was ${after === undefined ? "deleted" : "changed"}`;
+  if (before === undefined) return undefined;
+  const what = PROGRAMS.get(path) ?? "a custom rule";
+  return `${what} was ${after === undefined ? "deleted" : "changed"}`;
 }
 
 function firstDifference(before: string, after: string): number {

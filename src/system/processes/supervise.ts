@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import { CLIENTS } from "../../clients/index.ts";
 import { environmentWithoutGit } from "../git/process.ts";
 import { allProcessIds, inProc, kinOf } from "./inspect.ts";
 
@@ -34,10 +35,13 @@ export interface Supervised {
 const wrapper = (tag: string): string => `
 script=$1 input=$2 errors=$3; shift 3
 exec 3<&0 </dev/null
-signal() { for file in $(grep -ls ${tag} /proc/[0-9]*/environ); do file=\${file#/proc/}; kill -$1 \${file%/environ}; done; kill -$1 0; }
+signal() { for file in $(grep -ls ${tag} /proc/[0-9]*/environ); do
+  file=\${file#/proc/}; kill -$1 \${file%/environ}
+done; kill -$1 0; }
 ( (trap '' TERM; read _ <&3; signal TERM; sleep 0.5; signal KILL) >/dev/null 2>&1 & )
 {
-  ( exec 2>&1 3<&- <"$input"; [ -z "$errors" ] || exec 2>"$errors"; export ${tag}=1; exec sh -c "$script" sh "$@" )
+  ( exec 2>&1 3<&- <"$input"; [ -z "$errors" ] || exec 2>"$errors"
+    export ${tag}=1; exec sh -c "$script" sh "$@" )
   echo "exit $?" >&2
 } | cat`;
 
@@ -72,11 +76,10 @@ function signal(ids: number[], name: NodeJS.Signals): void {
   }
 }
 
-/** The client's messaging variables would let a project's command speak to the conversation. */
 function environment(extra: Record<string, string>): NodeJS.ProcessEnv {
   const own = environmentWithoutGit();
   for (const name of Object.keys(own))
-    if (name.startsWith("CLAUDE_CODE_MESSAGING_")) delete own[name];
+    if (CLIENTS.some((client) => client.isPrivateVariable(name))) delete own[name];
   return { ...own, ...extra };
 }
 

@@ -1,20 +1,20 @@
 import * as v from "valibot";
-import { commitReference } from "../change/baseline.ts";
-import { committedChange } from "../change/scopes.ts";
-import { readEntry } from "../change/work-tree.ts";
-import type { Policy } from "../config/policy.ts";
-import { scanSecrets } from "../gates/security/secrets.ts";
-import { type Content, textOf } from "../model/change.ts";
-import type { Finding } from "../model/finding.ts";
-import { Lines } from "../model/lines.ts";
-import type { Verdict } from "../model/verdict.ts";
-import { runStaticGates } from "../pipeline/static-gates.ts";
-import { listed } from "../report/notice.ts";
-import { plain } from "../report/plain.ts";
-import { commitsTouching } from "../system/git/queries.ts";
-import type { Context } from "./context.ts";
-import { type Session, SIGHTINGS } from "./session.ts";
-import type { Turn } from "./turn-change.ts";
+import { commitReference } from "../../change/baseline.ts";
+import { committedChange } from "../../change/scopes.ts";
+import { readEntry } from "../../change/work-tree.ts";
+import type { Policy } from "../../config/policy.ts";
+import { scanSecrets } from "../../gates/security/secrets.ts";
+import { type Content, textOf } from "../../model/change.ts";
+import type { Finding } from "../../model/finding.ts";
+import { Lines } from "../../model/lines.ts";
+import type { Verdict } from "../../model/verdict.ts";
+import { runStaticGates } from "../../pipeline/static-gates.ts";
+import { listed } from "../../report/notice.ts";
+import { plain } from "../../report/plain.ts";
+import { commitsTouching } from "../../system/git/queries.ts";
+import type { Context } from "../context.ts";
+import { type Session, SIGHTINGS } from "../session/record.ts";
+import type { Turn } from "./change.ts";
 
 /** A secret that the agent wrote. Only its digest is kept. */
 const Sighting = v.object({
@@ -43,7 +43,7 @@ export function noteSecrets(
       code: identity.code,
       label: secret.label,
       file,
-      conversation: event.session_id,
+      conversation: event.conversation,
       commit: known?.commit,
       ...how,
     };
@@ -113,7 +113,7 @@ export function rotationNotice(context: Context, verdict: Verdict): string[] {
   const gone: string[] = [];
   for (const { name } of store.list(SIGHTINGS)) {
     const sighting = store.readIfSound(name, Sighting);
-    if (sighting?.conversation && sighting.conversation !== event.session_id) continue;
+    if (sighting?.conversation && sighting.conversation !== event.conversation) continue;
     const isWaived = !sighting || among(verdict.waived, sighting);
     if (
       !isWaived &&
@@ -123,10 +123,10 @@ export function rotationNotice(context: Context, verdict: Verdict): string[] {
       if (sighting.conversation) store.write(name, { ...sighting, conversation: undefined });
       continue;
     }
-    if (!isWaived)
-      gone.push(
-        `the ${sighting.label} that the agent put in ${plain(sighting.file)} (${fateOf(context, sighting)})`,
-      );
+    if (!isWaived) {
+      const secret = `the ${sighting.label} that the agent put in ${plain(sighting.file)}`;
+      gone.push(`${secret} (${fateOf(context, sighting)})`);
+    }
     store.remove(name);
   }
   return listed("Removed, but exposed, so rotate", gone);

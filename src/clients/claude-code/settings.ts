@@ -1,18 +1,5 @@
 import * as v from "valibot";
-import { causeOf, Failure } from "../model/failure.ts";
-
-const EDIT_TOOLS = "Write|Edit|MultiEdit";
-
-/** The client events that notyet registers for, with the timeout in seconds. */
-export const HOOK_EVENTS = {
-  SessionStart: { timeout: 60 },
-  UserPromptSubmit: { timeout: 60 },
-  PreToolUse: { timeout: 60, matcher: EDIT_TOOLS },
-  PostToolUse: { timeout: 60, matcher: EDIT_TOOLS },
-  Stop: { timeout: 600 },
-  SubagentStop: { timeout: 600 },
-  ConfigChange: { timeout: 60 },
-} satisfies Record<string, { timeout: number; matcher?: string }>;
+import { causeOf, Failure } from "../../model/failure.ts";
 
 const notAList = v.custom<object>((value) => !Array.isArray(value), "Expected an object");
 const Handler = v.looseObject({
@@ -107,10 +94,10 @@ export function weakening(
 ): string | undefined {
   const old = parsedOrUndefined(before) ?? {};
   const now = parsedOrUndefined(after);
-  if (!now)
-    return registrations(old).length > 0
-      ? "makes the file invalid, which drops notyet's hooks"
-      : undefined;
+  if (!now) {
+    const hadHooks = registrations(old).length > 0;
+    return hadHooks ? "makes the file invalid, which drops notyet's hooks" : undefined;
+  }
   if (offSwitch(now) && !offSwitch(old)) return `sets ${offSwitch(now)}`;
   const lost = registrations(old).filter(
     (entry) => !registrations(now).some((other) => keeps(other, entry)),

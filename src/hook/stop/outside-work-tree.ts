@@ -1,16 +1,16 @@
-import { commitReference } from "../change/baseline.ts";
-import { workTreeChange } from "../change/scopes.ts";
-import { FAULTY_STASHES, stashedFiles } from "../change/stashes.ts";
-import type { OutsideWorkTree } from "../change/turn.ts";
-import type { Policy } from "../config/policy.ts";
-import { ABSENT, type Change, type Content } from "../model/change.ts";
-import { type Finding, isSameFault } from "../model/finding.ts";
-import type { Verdict } from "../model/verdict.ts";
-import { runStaticGates } from "../pipeline/static-gates.ts";
-import { named } from "../report/notice.ts";
-import { readBlobs } from "../system/git/queries.ts";
-import { contentOfBytes } from "../system/storage/files.ts";
-import type { Context } from "./context.ts";
+import { commitReference } from "../../change/baseline.ts";
+import { workTreeChange } from "../../change/scopes.ts";
+import { FAULTY_STASHES, stashedFiles } from "../../change/stashes.ts";
+import type { OutsideWorkTree } from "../../change/turn.ts";
+import type { Policy } from "../../config/policy.ts";
+import { ABSENT, type Change, type Content } from "../../model/change.ts";
+import { type Finding, isSameFault } from "../../model/finding.ts";
+import type { Verdict } from "../../model/verdict.ts";
+import { runStaticGates } from "../../pipeline/static-gates.ts";
+import { named } from "../../report/notice.ts";
+import { readBlobs } from "../../system/git/queries.ts";
+import { contentOfBytes } from "../../system/storage/files.ts";
+import type { Context } from "../context.ts";
 
 /**
  * The turn's security faults that the work tree no longer shows, but that a push, a commit or a

@@ -1,10 +1,10 @@
 import * as v from "valibot";
-import { RULE_GROUPS } from "../gates/index.ts";
-import type { OpenFinding } from "../model/change.ts";
-import { type Finding, SEVERITIES } from "../model/finding.ts";
-import type { Store } from "../system/storage/store.ts";
-import { unknownFields } from "../system/storage/unknown-fields.ts";
-import type { Session } from "./session.ts";
+import { RULE_GROUPS } from "../../gates/index.ts";
+import type { OpenFinding } from "../../model/change.ts";
+import { type Finding, SEVERITIES } from "../../model/finding.ts";
+import type { Store } from "../../system/storage/store.ts";
+import { unknownFields } from "../../system/storage/unknown-fields.ts";
+import type { Session } from "../session/record.ts";
 
 export const OPEN_RECORD = "open.json";
 

@@ -1,8 +1,8 @@
-import { BUILD_ID } from "../../generated/build-id.ts";
-import { type GateFiles, workingGateFiles } from "../change/gate-files.ts";
-import { describeFailure } from "../model/failure.ts";
-import type { Repo } from "../system/git/repo.ts";
-import { policyFilesOf, type Start } from "./session.ts";
+import { BUILD_ID } from "../../../generated/build-id.ts";
+import { type GateFiles, workingGateFiles } from "../../change/gate-files.ts";
+import { describeFailure } from "../../model/failure.ts";
+import type { Repo } from "../../system/git/repo.ts";
+import { policyFilesOf, type Start } from "./record.ts";
 
 type Snapshot = Omit<Start, "baseline" | "goal">;
 
@@ -28,7 +28,7 @@ export async function snapshotPolicy(repo: Repo, previous: Start | undefined): P
     isSame(gateFiles, policyFilesOf(previous))
   )
     return { ...sound, parsed: previous.parsed };
-  const { loadPolicy } = await import("../config/policy.ts");
+  const { loadPolicy } = await import("../../config/policy.ts");
   const read = (folders: string[]): GateFiles => {
     sound.ruleDirs = folders;
     sound.gateFiles = workingGateFiles(repo, folders);

@@ -1,9 +1,13 @@
-import { BUILD_ID } from "../../generated/build-id.ts";
-import { globMatcher } from "../config/globs.ts";
-import type { Policy } from "../config/policy.ts";
-import { describeFailure } from "../model/failure.ts";
-import type { Unchecked } from "../model/finding.ts";
-import { policyFilesOf, type Session } from "./session.ts";
+import { BUILD_ID } from "../../../generated/build-id.ts";
+import { globMatcher } from "../../config/globs.ts";
+import type { Policy } from "../../config/policy.ts";
+import { describeFailure } from "../../model/failure.ts";
+import type { Unchecked } from "../../model/finding.ts";
+import { policyFilesOf, type Session } from "./record.ts";
+
+const BASELINE_LOST =
+  "notyet's state was damaged or git has pruned the turn's first commit, " +
+  "so commits made in this turn may be missed; run `notyet check --base REF`";
 
 /**
  * The policy in force for a conversation, with whatever keeps its verdict from being the one that
@@ -15,11 +19,7 @@ export async function policyOf(
 ): Promise<{ policy: Policy; notChecked: Unchecked[] }> {
   const notChecked: Unchecked[] = [];
   if (session.recovered) {
-    notChecked.push({
-      check: "baseline",
-      cause:
-        "notyet's state was damaged or git has pruned the turn's first commit, so commits made in this turn may be missed; run `notyet check --base REF`",
-    });
+    notChecked.push({ check: "baseline", cause: BASELINE_LOST });
   }
   if (session.policyError)
     notChecked.push({ check: "config", cause: session.policyError.replace(/\.$/, "") });
@@ -36,7 +36,7 @@ export async function policyOf(
       notChecked,
     };
   }
-  const { readPolicy } = await import("../config/policy.ts");
+  const { readPolicy } = await import("../../config/policy.ts");
   try {
     return { policy: readPolicy(policyFilesOf(session)), notChecked };
   } catch (error) {

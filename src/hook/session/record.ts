@@ -1,11 +1,11 @@
 import * as v from "valibot";
-import { Baseline, baselineAtHead, baselineAtTime } from "../change/baseline.ts";
-import { committedGateFiles, type GateFiles, workingGateFiles } from "../change/gate-files.ts";
-import type { Config } from "../config/schema.ts";
-import { digest } from "../system/digest.ts";
-import type { Repo } from "../system/git/repo.ts";
-import { DAMAGED, Store } from "../system/storage/store.ts";
-import { extensibleObject } from "../system/storage/unknown-fields.ts";
+import { Baseline, baselineAtHead, baselineAtTime } from "../../change/baseline.ts";
+import { committedGateFiles, type GateFiles, workingGateFiles } from "../../change/gate-files.ts";
+import type { Config } from "../../config/schema.ts";
+import { digest } from "../../system/digest.ts";
+import type { Repo } from "../../system/git/repo.ts";
+import { DAMAGED, Store } from "../../system/storage/store.ts";
+import { extensibleObject } from "../../system/storage/unknown-fields.ts";
 import { Attempts, NO_ATTEMPTS } from "./attempts.ts";
 
 const Files = v.record(v.string(), v.string());
@@ -50,6 +50,8 @@ export const Session = extensibleObject({
   recovered: v.optional(v.boolean()),
 });
 export type Session = v.InferOutput<typeof Session>;
+
+export const Uninstall = v.object({ at: v.number(), told: v.boolean() });
 
 export const SESSIONS = "sessions";
 export const SIGHTINGS = "secrets";

@@ -15,7 +15,12 @@ export type Attempts = v.InferOutput<typeof Attempts>;
 
 export const NO_ATTEMPTS: Attempts = { blocks: 0, stalls: 0, open: 0, digest: "" };
 
-export interface Stop {
+export interface Limits {
+  attempts: number;
+  maxBlocks: number;
+}
+
+export interface Attempt {
   open: number;
   stage?: number;
   digest: string;
@@ -39,11 +44,7 @@ export function asksQuestion(message: string): boolean {
 }
 
 /** What becomes of a stop at which failures are open. */
-export function decide(
-  previous: Attempts,
-  stop: Stop,
-  limits: { attempts: number; maxBlocks: number },
-): Decision {
+export function decide(previous: Attempts, stop: Attempt, limits: Limits): Decision {
   const wasBlocked = previous.blocks > 0;
   if (wasBlocked && stop.digest === previous.digest && asksQuestion(stop.lastMessage))
     return { ending: "paused", attempts: previous };

@@ -1,24 +1,29 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import type { OpenFinding } from "../model/change.ts";
-import { type Finding, isSameFault } from "../model/finding.ts";
-import { REPORT } from "../model/layout.ts";
-import type { Verdict } from "../model/verdict.ts";
-import { openFindingsReport } from "../report/markdown.ts";
-import { writeAtomically } from "../system/storage/files.ts";
-import type { Context } from "./context.ts";
-import { isKnownTo, OPEN_RECORD, OpenEntry, readOpenRecord, storedEntry } from "./open-findings.ts";
-import type { Session } from "./session.ts";
+import type { OpenFinding } from "../../model/change.ts";
+import { type Finding, isSameFault } from "../../model/finding.ts";
+import { REPORT } from "../../model/layout.ts";
+import { openFindingsReport } from "../../report/markdown.ts";
+import { writeAtomically } from "../../system/storage/files.ts";
+import type { Context } from "../context.ts";
+import type { Session } from "../session/record.ts";
+import {
+  isKnownTo,
+  OPEN_RECORD,
+  OpenEntry,
+  readOpenRecord,
+  storedEntry,
+} from "../turn/open-findings.ts";
 
 /**
- * Replaces the list with what still stands of it and what this turn leaves, and keeps the report in
- * step.
+ * Replaces the list with what is still open of it and what this turn leaves, and keeps the report
+ * in step.
  */
 export function recordOpen(
   { repo, store }: Context,
   session: Session,
-  verdict: Verdict,
+  handedOver: Finding[],
   left: OpenFinding[],
 ): void {
   const { entries: before, foreign } = readOpenRecord(store);
@@ -29,7 +34,7 @@ export function recordOpen(
     const old = before.find(({ finding }) => isSame(entry.finding, finding));
     return storedEntry({ ...entry, ...fresh }, old);
   });
-  const stillOpen = verdict.handedOver.map((finding) => {
+  const stillOpen = handedOver.map((finding) => {
     const old = before.find((entry) => isSameFault(finding, entry.finding));
     return storedEntry({ ...fresh, as: "handed-over", ...old, finding }, old);
   });
@@ -44,7 +49,7 @@ export function recordOpen(
   // The stored form lacks details that the report's advice draws on.
   const reported: OpenFinding[] = [
     ...left,
-    ...stillOpen.map(({ as }, at) => ({ as, finding: verdict.handedOver[at] as Finding })),
+    ...stillOpen.map(({ as }, at) => ({ as, finding: handedOver[at] as Finding })),
     ...[...others, ...foreign].filter((entry) => v.is(OpenEntry, entry)),
   ];
   const report = join(repo.root, REPORT);

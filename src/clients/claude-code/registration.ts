@@ -1,11 +1,6 @@
 import { applyEdits, modify } from "jsonc-parser";
-import {
-  type Group,
-  type Handler,
-  HOOK_EVENTS,
-  isOwnHandler,
-  parseSettings,
-} from "../config/hook-settings.ts";
+import { HOOK_ARGUMENT, HOOK_EVENTS } from "./names.ts";
+import { type Group, type Handler, isOwnHandler, parseSettings } from "./settings.ts";
 
 type Hooks = Record<string, Group[]>;
 
@@ -31,13 +26,13 @@ function withHooks(text: string, before: Hooks | undefined, after: Hooks): strin
  * Adds notyet's hook to each event that lacks it. An entry that is there stays as the user has it,
  * but for a forced command.
  */
-export function withOwnHooks(
+export function register(
   path: string,
   text: string,
   [command, ...leading]: string[],
   isForced: boolean,
 ): string {
-  const call = { command, args: [...leading, "hook"] };
+  const call = { command, args: [...leading, HOOK_ARGUMENT] };
   const forced = (handler: Handler): Handler =>
     isForced && isOwnHandler(handler) ? { ...handler, ...call } : handler;
   const before = parseSettings(path, text).hooks;
@@ -55,7 +50,7 @@ export function withOwnHooks(
   return withHooks(text, before, hooks);
 }
 
-export function withoutOwnHooks(path: string, text: string): string {
+export function unregister(path: string, text: string): string | undefined {
   const before = parseSettings(path, text).hooks;
   const hooks: Hooks = {};
   for (const [event, groups] of Object.entries(before ?? {})) {
@@ -67,5 +62,7 @@ export function withoutOwnHooks(path: string, text: string): string {
       }));
     if (kept.length > 0 || groups.length === 0) hooks[event] = kept;
   }
-  return withHooks(text, before, hooks);
+  const after = withHooks(text, before, hooks);
+  const isEmptied = after !== text && /^\s*\{\s*\}\s*$/.test(after);
+  return isEmptied ? undefined : after;
 }

@@ -1,15 +1,15 @@
-import { branchesLeft } from "../change/branches.ts";
-import { editsBetween, workingGateFiles } from "../change/gate-files.ts";
-import { goalClearedSince } from "../change/goal.ts";
-import { withGateFileEdits, workTreeChange } from "../change/scopes.ts";
-import { filesOfTurn, type TurnFiles } from "../change/turn.ts";
-import { type Change, textOf } from "../model/change.ts";
-import { PORTABLE } from "../model/layout.ts";
-import { digest } from "../system/digest.ts";
-import type { Repo } from "../system/git/repo.ts";
-import type { Store } from "../system/storage/store.ts";
+import { branchesLeft } from "../../change/branches.ts";
+import { editsBetween, workingGateFiles } from "../../change/gate-files.ts";
+import { goalClearedSince } from "../../change/goal.ts";
+import { withGateFileEdits, workTreeChange } from "../../change/scopes.ts";
+import { filesOfTurn, type TurnFiles } from "../../change/turn.ts";
+import { type Change, textOf } from "../../model/change.ts";
+import { PORTABLE } from "../../model/layout.ts";
+import { digest } from "../../system/digest.ts";
+import type { Repo } from "../../system/git/repo.ts";
+import type { Store } from "../../system/storage/store.ts";
+import type { Session } from "../session/record.ts";
 import { openFindingsOf } from "./open-findings.ts";
-import type { Session } from "./session.ts";
 
 export interface Turn extends Pick<TurnFiles, "history" | "outsideWorkTree" | "digest"> {
   change: Change;

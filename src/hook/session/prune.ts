@@ -1,7 +1,7 @@
-import { AUTHORSHIP_FOLDER } from "../change/authorship.ts";
-import { FAULTY_STASHES } from "../change/stashes.ts";
-import type { Store } from "../system/storage/store.ts";
-import { allSessions, INIT_RECORD, SESSIONS, Start } from "./session.ts";
+import { AUTHORSHIP_FOLDER } from "../../change/authorship.ts";
+import { FAULTY_STASHES } from "../../change/stashes.ts";
+import type { Store } from "../../system/storage/store.ts";
+import { allSessions, INIT_RECORD, SESSIONS, Start } from "./record.ts";
 
 const HOUR = 3600_000;
 const KEPT_DAYS = 30;
