@@ -107,7 +107,8 @@ export function commitReference(repo: Repo, commit: string | null): Reference {
     return new Map(
       paths.map((path) => {
         const found = filtered.has(path) ? filtered.get(path) : bytes.get(blobs.get(path) ?? "");
-        return [path, found ? contentOfBytes(found) : blobs.has(path) ? OPAQUE : ABSENT];
+        const unread = blobs.has(path) ? OPAQUE : ABSENT;
+        return [path, found ? contentOfBytes(found) : unread];
       }),
     );
   };
@@ -126,7 +127,8 @@ export function baselineReference(repo: Repo, store: Store, baseline: Baseline):
     for (const file of paths.flatMap((path) => dirty.get(path) ?? [])) {
       const copy = file.copied ? store.readCopy(file.id) : undefined;
       const uncopied = isOfFile(file.id) ? OPAQUE : ABSENT;
-      contents.set(file.path, copy ? contentOfBytes(copy) : file.copied ? LOST_COPY : uncopied);
+      const unread = file.copied ? LOST_COPY : uncopied;
+      contents.set(file.path, copy ? contentOfBytes(copy) : unread);
     }
     return contents;
   };

@@ -1,3 +1,4 @@
+import { regexWith } from "../model/regex.ts";
 import { isAncestor, mergeHeads, type ReflogEntry, reflog } from "../system/git/queries.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { type Baseline, markOf } from "./baseline.ts";
@@ -15,8 +16,11 @@ const REPLACES = /^(commit \(amend\)|reset):/;
  * Reflog actions that move HEAD to a commit that already exists. Any other action, known or not,
  * made its commit.
  */
-const ONLY_MOVES =
-  /^(checkout|reset|clone|initial pull|Branch: renamed)|^(rebase|pull)[^:]*\((start|finish|abort|reset)\):|^(merge|pull|rebase|cherry-pick)[^:]*: fast-forward/i;
+const ONLY_MOVES = regexWith("i")`
+  ^(checkout|reset|clone|initial pull|Branch: renamed)
+  |^(rebase|pull)[^:]*\((start|finish|abort|reset)\):
+  |^(merge|pull|rebase|cherry-pick)[^:]*: fast-forward
+`;
 
 function entriesSince(entries: ReflogEntry[], baseline: Baseline): ReflogEntry[] {
   const marked = entries.findLastIndex((entry) => markOf(entry) === baseline.reflogMark);

@@ -3,14 +3,17 @@ import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import type { Change } from "../model/change.ts";
 import { causeOf } from "../model/failure.ts";
 import { belongsToProject } from "../model/layout.ts";
+import { regex } from "../model/regex.ts";
 import { allFiles, cloneWithoutFiles, ignoredPaths } from "../system/git/queries.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { isMissing } from "../system/storage/files.ts";
 import { removeScratch, scratchFolder } from "../system/storage/scratch.ts";
 
 /** What tools make again by themselves, and where a running server keeps its state and its lock. */
-const CACHE =
-  /^(?:\.(?:git|next|nuxt|turbo|cache|parcel-cache|vite|vite-temp|tox|nox|gradle|\w+_cache)|__pycache__)$/;
+const CACHE = regex`
+  ^(?:\.(?:git|next|nuxt|turbo|cache|parcel-cache|vite|vite-temp|tox|nox|gradle|\w+_cache)
+  |__pycache__)$
+`;
 const OUTPUT_AT_TOP = /^(?:target|coverage|\.claude)$/;
 const MOST_IGNORED_MB = 1024;
 
@@ -137,9 +140,9 @@ function madeBefore(root: string, { change, since = Infinity }: Baseline) {
 
 /** A changed file that is not text stays as it is now, since no earlier version is at hand. */
 function rewind(root: string, { change }: Baseline): void {
-  const earlierOnes = change.references[0]?.(change.allPaths ?? change.paths) ?? [];
+  const oldContents = change.references[0]?.(change.allPaths ?? change.paths) ?? [];
   const texts: [string, string][] = [];
-  for (const [path, content] of earlierOnes) {
+  for (const [path, content] of oldContents) {
     if (content.kind === "unreadable") throw new CannotCopy(`${path}: ${content.cause}`);
     if (content.kind === "text") texts.push([join(root, path), content.text]);
     if (content.kind === "absent" && statsOf(join(root, path))?.isFile())

@@ -72,7 +72,8 @@ function nestedRepoEntry(repo: Repo, absolute: string): Entry {
 
 function oversizedEntry(absolute: string, stats: Stats): Entry {
   const start = contentOfBytes(readStart(absolute, BINARY_SNIFF_LENGTH));
-  const cause = `it is larger than ${LARGEST_FILE_MB} MB; list it under \`ignore\` if it needs no check`;
+  const remedy = "list it under `ignore` if it needs no check";
+  const cause = `it is larger than ${LARGEST_FILE_MB} MB; ${remedy}`;
   return entry(
     `large:${stampOf(stats)}`,
     start.kind === "binary" ? start : { kind: "unreadable", cause },

@@ -43,7 +43,9 @@ export function comment(
     path: finding.file,
     line: finding.line,
     side: "RIGHT",
-    body: `${code(finding.rule)}: ${code(messageOf(finding))}\n\nFix: ${advice(finding)}\n\n${marker}`,
+    body:
+      `${code(finding.rule)}: ${code(messageOf(finding))}\n\n` +
+      `Fix: ${advice(finding)}\n\n${marker}`,
   }));
   const left = [
     [findings.length - inDiff.length, "outside the pushed diff"],

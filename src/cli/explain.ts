@@ -27,7 +27,8 @@ export async function run(args: string[]): Promise<number> {
     ...prose.map(([heading, text]) => `${colors.bold(heading)}\n  ${plain(text)}`),
     ...examples.map(
       ({ file, bad, good }) =>
-        `${colors.red(`Faulty ${file}`)}\n${indented(bad)}\n${colors.green("Fixed")}\n${indented(good)}`,
+        `${colors.red(`Faulty ${file}`)}\n${indented(bad)}\n` +
+        `${colors.green("Fixed")}\n${indented(good)}`,
     ),
   ];
   print(sections.join("\n\n"));

@@ -50,12 +50,7 @@ export async function fixFiles(
 ): Promise<void> {
   for (const fix of await planFixes(change, policy, repo)) {
     const refusal = fix.refusal ?? (isDryRun ? undefined : writeFix(repo, fix));
-    say(
-      refusal
-        ? `not fixed ${plain(fix.path)}: ${refusal}`
-        : isDryRun
-          ? diffOf(fix)
-          : `fixed ${plain(fix.path)}`,
-    );
+    if (refusal) say(`not fixed ${plain(fix.path)}: ${refusal}`);
+    else say(isDryRun ? diffOf(fix) : `fixed ${plain(fix.path)}`);
   }
 }

@@ -9,6 +9,7 @@ import {
 import { wholeRepo } from "../change/scopes.ts";
 import { tryGoal } from "../gates/goal/index.ts";
 import { Failure } from "../model/failure.ts";
+import { regexWith } from "../model/regex.ts";
 import { runStaticGates } from "../pipeline/static-gates.ts";
 import { plain } from "../report/plain.ts";
 import { findRepo, pathInRepo, type Repo } from "../system/git/repo.ts";
@@ -18,8 +19,10 @@ import { oneOf, parse } from "./arguments.ts";
 import { EXIT, print, progress } from "./output.ts";
 import { workingPolicy } from "./policies.ts";
 
-const FUNCTION_WORD =
-  /\b(?:the|an?|is|are|be|should|must|to|of|in|with|without|until|every|no|and|that|than|sure|it|pass|passes|green|works?)\b/i;
+const FUNCTION_WORD = regexWith("i")`
+  \b(?:the|an?|is|are|be|should|must|to|of|in|with|without|until|every|no|and|that|than|sure|it
+  |pass|passes|green|works?)\b
+`;
 
 /**
  * A sentence can begin with a program's name, as in "make the tests pass", so this is decided
@@ -60,13 +63,10 @@ async function set(
   if (presentCondition(store) !== conditionOf(goal)) endGoal(store, "cleared");
   writeGoal(store, goal);
   print(`Goal set: ${plain(conditionOf(goal))}.`);
-  print(
-    ran.is === "failed"
-      ? `Not met yet: it ${ran.how}.`
-      : ran.is === "passed"
-        ? "It is met already, and ends at the next stop if it still is."
-        : `It cannot be met until this is mended: ${plain(ran.cause)}.`,
-  );
+  if (ran.is === "failed") print(`Not met yet: it ${ran.how}.`);
+  else if (ran.is === "passed")
+    print("It is met already, and ends at the next stop if it still is.");
+  else print(`It cannot be met until this is mended: ${plain(ran.cause)}.`);
   return EXIT.pass;
 }
 
@@ -91,9 +91,9 @@ export async function run(args: string[]): Promise<number> {
     throw new Failure("goal", "the goal's record is damaged; set it again");
   if (!goal) print("No goal is set.");
   else if (action === "clear" || goal === DAMAGED) print("The goal is cleared.");
-  else
-    print(
-      `Goal: ${plain(conditionOf(goal))}.${goal.restsOn ? " It was handed over, and rests until files change." : ""}`,
-    );
+  else {
+    const resting = goal.restsOn ? " It was handed over, and rests until files change." : "";
+    print(`Goal: ${plain(conditionOf(goal))}.${resting}`);
+  }
   return EXIT.pass;
 }

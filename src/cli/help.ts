@@ -1,9 +1,11 @@
 export const HELP: Record<string, string> = {
   init: `notyet init [--portable] [--preset NAME] [--record] [--dry-run]
-  Installs notyet in this repository: the program, a launcher, a config, a skill and the hooks in .claude/settings.json.
+  Installs notyet in this repository: the program, a launcher, a config, a skill and the hooks in \
+.claude/settings.json.
   Run it again to repair or upgrade an install; your config and your edits stay.
 
-  --portable   also write notyet.mjs, which is small enough to commit and gates every clone that has Node, Deno or Bun
+  --portable   also write notyet.mjs, which is small enough to commit and gates every clone that \
+has Node, Deno or Bun
   --preset     add an architecture and its skill: modules, layers or convex
   --record     run and time the commands once, so that what fails already does not block the agent
   --dry-run    list the changes and make none`,
@@ -18,7 +20,8 @@ export const HELP: Record<string, string> = {
   --all           every finding in the repository, old or new
   --file PATH     every finding in one file
 
-  --gate NAME     only this gate: security, architecture, integrity, commands or runtime (repeatable)
+  --gate NAME     only this gate: security, architecture, integrity, commands or runtime \
+(repeatable)
   --quick         only the static gates
   --strict        also fail on disclosures and new waivers
     --fix           first make the edits that are safe; --dry-run shows them instead
@@ -30,7 +33,8 @@ Exit code: 0 pass, 1 fail, 3 could not check or wrong usage.
   notyet check src/chat --format json`,
 
   doctor: `notyet doctor [--scanner]
-  Checks the install, then makes the hook fire on a planted fault in a scratch repository. Exit code 1 when something is wrong.
+  Checks the install, then makes the hook fire on a planted fault in a scratch repository. Exit \
+code 1 when something is wrong.
 
   --scanner    only say which scanner this program uses, and why`,
 
@@ -38,7 +42,8 @@ Exit code: 0 pass, 1 fail, 3 could not check or wrong usage.
   Removes what init added, and notyet's state. A config or skill that you edited stays.`,
 
   review: `notyet review [PATH...] [scope] [options]
-Looks over new code for bugs, needless complexity and security signals. The scopes and formats are those of check.
+Looks over new code for bugs, needless complexity and security signals. The scopes and formats \
+are those of check.
 
   --effort LEVEL    low, medium (default), high or max; the last two add less certain findings
   --focus NAME      bugs, simplify or security (repeatable)
@@ -55,7 +60,8 @@ Builds and starts the apps, drives their flows and the pages that the change rea
   --open PATH       only open this page, and print its outline and the path of a screenshot
   --steps FILE|-    the same, after these steps
   --approve         keep the screenshots as the approved ones
-  --base REF        take the change from the merge base, not from HEAD; --turn takes the agent's turn
+  --base REF        take the change from the merge base, not from HEAD; --turn takes the agent's \
+turn
   --format NAME     text (default) or json
 
   notyet verify web --open /settings`,
@@ -67,15 +73,19 @@ Builds and starts an app on a free port, prints its address and follows its log.
   --stop      end it`,
 
   skill: `notyet skill [APP] [--timeout SECONDS]
-Finds how the project builds and starts, proves that by running it, and writes the config's apps and the skills that drive them.
-APP is the name, the folder or the package of one app. One that cannot be proven is written as a commented draft, with exit code 1.
+Finds how the project builds and starts, proves that by running it, and writes the config's apps \
+and the skills that drive them.
+APP is the name, the folder or the package of one app. One that cannot be proven is written as a \
+commented draft, with exit code 1.
 
-  --timeout SECONDS    how long a build or a start may print nothing before it is given up (default 120)
+  --timeout SECONDS    how long a build or a start may print nothing before it is given up \
+(default 120)
 
   notyet skill apps/web --timeout 600`,
 
   health: `notyet health [MODULE|PATH...] [--format text|json]
-Totals every static finding in the repository by module and by rule, with the change since the last run. Given a module or a path,
+Totals every static finding in the repository by module and by rule, with the change since the \
+last run. Given a module or a path,
 it lists the findings there. Exit code 1 while any of them would block.`,
 
   new: `notyet new MODULE
@@ -93,7 +103,8 @@ Sets, shows or clears a condition that holds the agent, across turns, until it i
   notyet goal set "npx vitest run src/billing"`,
 
   rules: `notyet rules [test]
-Lists the rules with their severity in this repository. With \`test\`, runs the valid and invalid cases of your own rules.`,
+Lists the rules with their severity in this repository. With \`test\`, runs the valid and invalid \
+cases of your own rules.`,
 
   explain: `notyet explain ID
   Says what a rule reports, why, and how to fix it.

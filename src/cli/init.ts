@@ -13,7 +13,10 @@ import { printSteps } from "./steps.ts";
 
 function wordOnTeammates(repo: Repo, hasPortable: boolean): string {
   if (!hasPortable)
-    return "The binary is not committed. Teammates need their own, or the portable build, which `init --portable` adds for you to commit.";
+    return (
+      "The binary is not committed. Teammates need their own, or the portable build, " +
+      "which `init --portable` adds for you to commit."
+    );
   if (isIgnored(repo, PORTABLE))
     return `Git ignores ${PORTABLE}, so teammates are not gated until it is committed.`;
   return process.platform === "win32"
@@ -54,7 +57,8 @@ export async function run(args: string[]): Promise<number> {
   });
   if (configError) print(`\n${colors.yellow("The config is not valid:")} ${plain(configError)}`);
   print(
-    `\nnotyet is installed. Start Claude Code in the repository's root. To prove the install: ${plain(launcherOf(repo))} doctor`,
+    "\nnotyet is installed. Start Claude Code in the repository's root. " +
+      `To prove the install: ${plain(launcherOf(repo))} doctor`,
   );
   if (!/^apps:/m.test(textAt(repo, CONFIG) ?? "")) suggestSkill(repo);
   print(

@@ -25,7 +25,8 @@ async function failuresOf({ grammar, matcher }: CustomRule, tests: RuleTest[]): 
         const fault = side === "valid" ? "matches this valid case" : "misses this invalid case";
         return isWrong(side, code)
           ? [
-              `${test.source.path}:${test.source.lineOf([side, at])}: it ${fault}: ${code.trim().split("\n")[0]}`,
+              `${test.source.path}:${test.source.lineOf([side, at])}: it ${fault}: ` +
+                `${code.trim().split("\n")[0]}`,
             ]
           : [];
       }),

@@ -13,7 +13,8 @@ export async function run(args: string[]): Promise<number> {
   const width = Math.max(...manuals.map(({ id }) => id.length));
   for (const { id, gate, severity, title } of manuals) {
     print(
-      `${colors.bold(id.padEnd(width))}  ${gate.padEnd(12)}  ${(policy.config.rules[id] ?? severity).padEnd(8)}  ${plain(title)}`,
+      `${colors.bold(id.padEnd(width))}  ${gate.padEnd(12)}  ` +
+        `${(policy.config.rules[id] ?? severity).padEnd(8)}  ${plain(title)}`,
     );
   }
   return EXIT.pass;

@@ -97,7 +97,8 @@ async function detach(repo: Repo, store: Store, name: string): Promise<number> {
     await sleep(POLL_MS);
   if (running)
     print(
-      `${name} is up at ${running.url}\nIts log is ${logPath}. \`notyet run --stop\` ends it, as do ${DETACHED_HOURS} hours.`,
+      `${name} is up at ${running.url}\nIts log is ${logPath}. ` +
+        `\`notyet run --stop\` ends it, as do ${DETACHED_HOURS} hours.`,
     );
   else printError(readTextIfPresent(logPath)?.trimEnd().split("\n").slice(-30).join("\n") ?? "");
   return running ? EXIT.pass : child.exitCode() || EXIT.fail;

@@ -78,7 +78,8 @@ function printOutcome({
   );
   if (!isProven)
     print(
-      `${name} is not proven, so ${CONFIG} has it as a draft${obstacles[0] ? `: ${plain(obstacles[0])}` : ""}`,
+      `${name} is not proven, so ${CONFIG} has it as a draft` +
+        (obstacles[0] ? `: ${plain(obstacles[0])}` : ""),
     );
   if (isProven && setup) print(`  Each run gets a new database from: ${plain(setup)}`);
   if (isProven && pages.length > 0) print(`  Each run opens ${plain(pages.join(" and "))}`);

@@ -16,7 +16,8 @@ export function printSteps(steps: Step[], isDryRun: boolean): void {
       isDryRun ? 13 : 10,
     );
     print(
-      `${action === "unchanged" ? colors.dim(label) : colors.green(label)} ${path}${action === "keep" ? ` (${step.why})` : ""}`,
+      `${action === "unchanged" ? colors.dim(label) : colors.green(label)} ` +
+        `${path}${action === "keep" ? ` (${step.why})` : ""}`,
     );
   }
 }

@@ -47,14 +47,11 @@ function shortOr<L extends v.GenericSchema>(expand: (text: string) => object, lo
     Value,
     v.transform((text) => v.parse(long, expand(text))),
   );
-  return v.lazy(
-    (input) =>
-      (input === undefined
-        ? v.union([short, long])
-        : typeof input === "object"
-          ? long
-          : short) as v.GenericSchema<unknown, v.InferOutput<L>>,
-  );
+  const formOf = (input: unknown): unknown => {
+    if (input === undefined) return v.union([short, long]);
+    return typeof input === "object" ? long : short;
+  };
+  return v.lazy((input) => formOf(input) as v.GenericSchema<unknown, v.InferOutput<L>>);
 }
 
 const Element = shortOr((text) => ({ text }), targetWith({}));

@@ -59,13 +59,10 @@ const CommandLine = v.pipe(
   v.transform((run): Command => v.parse(CommandSettings, { run })),
 );
 // A union would blame the whole entry for one misspelt key in it.
-const Command = v.lazy((input) =>
-  typeof input === "string"
-    ? CommandLine
-    : input === undefined
-      ? v.union([CommandLine, CommandSettings])
-      : CommandSettings,
-);
+const Command = v.lazy((input) => {
+  if (input === undefined) return v.union([CommandLine, CommandSettings]);
+  return typeof input === "string" ? CommandLine : CommandSettings;
+});
 
 export const ConfigSchema = v.strictObject(
   {

@@ -63,15 +63,9 @@ export async function runScript(given: Script): Promise<Ran> {
   const missing = failures.named.length === 0 ? missingProgram(code, failures) : undefined;
   if (missing) return { is: "unchecked", cause: `\`${missing}\` was not found; install it` };
   const count = failures.named.length;
-  const how =
-    code === null
-      ? `did not end within ${seconds} s`
-      : `exited with ${code}${count > 0 ? ` and ${count} ${count === 1 ? "failure" : "failures"}` : ""}`;
-  const signature =
-    code === null
-      ? ["timeout"]
-      : count > 0
-        ? failures.named
-        : [`exit ${code}`, ...failures.signature];
+  const counted = count > 0 ? ` and ${count} ${count === 1 ? "failure" : "failures"}` : "";
+  const how = code === null ? `did not end within ${seconds} s` : `exited with ${code}${counted}`;
+  const ofExit = count > 0 ? failures.named : [`exit ${code}`, ...failures.signature];
+  const signature = code === null ? ["timeout"] : ofExit;
   return { is: "failed", how, signature, count, detail: detailOf(failures, logPath) };
 }

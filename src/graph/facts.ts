@@ -7,6 +7,7 @@ import { causeOf } from "../model/failure.ts";
 import type { Span } from "../model/finding.ts";
 import { Lines } from "../model/lines.ts";
 import { extensionOf } from "../model/paths.ts";
+import { regexWith } from "../model/regex.ts";
 import type { Parsed } from "../syntax/parse.ts";
 import { withoutDocs } from "../syntax/repair.ts";
 import type { Script } from "../syntax/script.ts";
@@ -49,8 +50,10 @@ const SPARE_ENTRIES = 2000;
 const LARGEST_CODE = 2 * 2 ** 20;
 const MAY_IMPORT = /^[ \t]*(?:import|from)\b|\b(?:require|import)\(|\bfrom ["']/m;
 
-const IMPORT_WORD =
-  /^(?![ \t]*(?:\*|\/\/|#)).*(?:\b(?:import|require|import_module|__import__)\b|\bfrom\s*["']|\bfrom\s*$)/gm;
+const IMPORT_WORD = regexWith("gm")`
+  ^(?![ \t]*(?:\*|\/\/|#)).*(?:\b(?:import|require|import_module|__import__)\b|\bfrom\s*["']
+  |\bfrom\s*$)
+`;
 
 /**
  * Imports mostly stand at the top, and the statements after the last of them need not be parsed.
@@ -94,7 +97,8 @@ async function readFacts(path: string, text: string, probes: Probe[]): Promise<F
       ),
       whyUnchecked:
         parsed.unparsed[0] &&
-        `the code at line ${placed(parsed.unparsed[0]).line} does not parse; correct its syntax or simplify it`,
+        `the code at line ${placed(parsed.unparsed[0]).line} does not parse; ` +
+          "correct its syntax or simplify it",
     }),
   );
 }

@@ -1,9 +1,12 @@
 import type { Program } from "../flow/index.ts";
+import { regexWith } from "../model/regex.ts";
 import type { Node } from "../syntax/node.ts";
 import { type Claim, type Mark, STRENGTH } from "./contract/tests.ts";
 
-const PLATFORM =
-  /platform|\bos\b|\barch\b|windows|win32|\bis_?(?:win|mac|linux|mobile|bun|deno|posix)|darwin|linux|macos|posix|version|browserName|project\.name|pypy|getuid|geteuid/i;
+const PLATFORM = regexWith("i")`
+  platform|\bos\b|\barch\b|windows|win32|\bis_?(?:win|mac|linux|mobile|bun|deno|posix)|darwin
+  |linux|macos|posix|version|browserName|project\.name|pypy|getuid|geteuid
+`;
 
 const ANY_PYTHON = /^sys\.version_info >=? \((?:2\b[^)]*|3,?(?: ?[0-7])?)\)$/;
 
@@ -53,6 +56,11 @@ export function earlyReturns(program: Program, fn: Node, claims: Claim[]): Mark[
         }))
       : [];
   });
+}
+
+export function strengthOf(traits: { isVague: boolean; isPartial: boolean }): number {
+  if (traits.isVague) return STRENGTH.vague;
+  return traits.isPartial ? STRENGTH.partial : STRENGTH.exact;
 }
 
 /** The claim of a bare condition, as in `assert total == 3` or `assert.ok(list.includes(x))`. */

@@ -1,6 +1,7 @@
 import { secretFormats } from "../../generated/secret-formats.ts";
 import type { Span } from "../model/finding.ts";
 import { cached } from "../model/maps.ts";
+import { regexWith } from "../model/regex.ts";
 import { isSecretName } from "./names.ts";
 import { isMarkedAsPlaceholder, isPlaceholder, looksRandom } from "./randomness.ts";
 
@@ -64,10 +65,13 @@ function* privateKeys(text: string): Generator<Secret> {
 
 const URL_WITH_PASSWORD = /:\/\/([^\s:/@"'`]{0,100}):([^\s/@"'`]{1,200})@([\w.[\]-]+)/dg;
 const INTERPOLATED = /[{}<>[\]]|^[$%:]|\$\(|%s|%\(/;
-const LOCAL_HOST =
-  /^(localhost|127\.|0\.0\.0\.0|\[|[^.]+$)|(^|\.)(example(\.\w+)?|test|local|localhost|invalid|docker\.internal)$/i;
-const THROWAWAY =
-  /pass|pwd|secret|token|key|^(test|dev|admin|root|user|guest|postgres|mysql|foo|bar|x-oauth-basic)/i;
+const LOCAL_HOST = regexWith("i")`
+  ^(localhost|127\.|0\.0\.0\.0|\[|[^.]+$)
+  |(^|\.)(example(\.\w+)?|test|local|localhost|invalid|docker\.internal)$
+`;
+const THROWAWAY = regexWith("i")`
+  pass|pwd|secret|token|key|^(test|dev|admin|root|user|guest|postgres|mysql|foo|bar|x-oauth-basic)
+`;
 
 function* urlPasswords(text: string): Generator<Secret> {
   for (const match of text.matchAll(URL_WITH_PASSWORD)) {
@@ -85,14 +89,21 @@ function* urlPasswords(text: string): Generator<Secret> {
 }
 
 /** Found from the sign between name and value, which is far rarer than the start of a word. */
-const GIVEN_VALUE =
-  /(?::=|=>|[:=,>]|\|\||\?\?|\bor )\s{0,40}(?:(?:SecretStr\()?[bur]?(["'`])(?:(?:Bearer|Basic|Token|Bot) )?([^\s"'`]{12,2000})\1|(?:(?:Bearer|Basic|Token) )?([\w+/=.~!@#%^&*-]{12,2000})(?=[\s"'`<&;]|$))/dg;
+const GIVEN_VALUE = regexWith("dg")`
+  (?::=|=>|[:=,>]|\|\||\?\?|\bor )\s{0,40}
+  (?:(?:SecretStr\()?[bur]?(["'\`])(?:(?:Bearer|Basic|Token|Bot) )?([^\s"'\`]{12,2000})\1
+  |(?:(?:Bearer|Basic|Token) )?([\w+/=.~!@#%^&*-]{12,2000})(?=[\s"'\`<&;]|$))
+`;
 const NAME_BEFORE =
   /([A-Za-z_][\w.-]*)["'`]?[\])]?(?:\s*:\s*(?:string|str|String|SecretStr|Final(?:\[str\])?))?\s*$/;
 /** The `name` before a `value`, as in a Kubernetes manifest. */
 const NAME_OF_ENTRY = /\bname"?: *["']?(\w+)["']?,?\s+"?value"?$/;
-const NOT_A_SECRET =
-  /^(?:\d{4}_[a-z]+_|(?:urn:uuid:)?[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$|\$(?:2[aby]?|argon2\w*|scrypt|pbkdf2[\w-]*|\d)\$|(?:pbkdf2_\w+|sha\d+|md5|scrypt)[$:-]|pk[_.-]|phc_|pub[_-]?|sb_publishable_|AIza|0x[0-9a-f]{40}$|ENC[[(]|encrypted:|\.{0,2}\/[\w.-]+\/[\w./-]*\.\w+$|[\^~]?\d+\.\d+\.)|:\/\/|\$\{|\{\{|\\|[^!-~]/i;
+const NOT_A_SECRET = regexWith("i")`
+  ^(?:\d{4}_[a-z]+_|(?:urn:uuid:)?[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$
+  |\$(?:2[aby]?|argon2\w*|scrypt|pbkdf2[\w-]*|\d)\$|(?:pbkdf2_\w+|sha\d+|md5|scrypt)[$:-]|pk[_.-]
+  |phc_|pub[_-]?|sb_publishable_|AIza|0x[0-9a-f]{40}$|ENC[[(]|encrypted:
+  |\.{0,2}\/[\w.-]+\/[\w./-]*\.\w+$|[\^~]?\d+\.\d+\.)|:\/\/|\$\{|\{\{|\\|[^!-~]
+`;
 /**
  * Supabase's anon key is a JWT whose payload holds "anon", here in each of its three base64
  * alignments.

@@ -1,3 +1,5 @@
+import { regexWith } from "../model/regex.ts";
+
 /** For each letter, the letters that often follow it in English words and identifiers. */
 const FOLLOWERS: Record<string, string> = {
   a: "bcdgiklmnprstuvy",
@@ -57,8 +59,11 @@ function shareInRuns(value: string): number {
   return inRuns / value.length;
 }
 
-const PLACEHOLDER =
-  /example|placeholder|change[-_]?(me|this)|replace[-_]?me|redacted|dummy|sample|insert[-_]|your[-_]?(api|key|token|secret|pass)|[-_]here$|x{6}|0{9}|1234567|abcdefg|a1b2c3|xyz123|\*{3}|\.{3}|…/i;
+const PLACEHOLDER = regexWith("i")`
+  example|placeholder|change[-_]?(me|this)|replace[-_]?me|redacted|dummy|sample|insert[-_]
+  |your[-_]?(api|key|token|secret|pass)|[-_]here$|x{6}|0{9}|1234567|abcdefg|a1b2c3|xyz123
+  |\*{3}|\.{3}|\u2026
+`;
 const PLACEHOLDER_WORD = /(?<![A-Za-z0-9])(fake|mock|your|FAKE|MOCK|YOUR)[-_]/;
 
 export function isMarkedAsPlaceholder(value: string): boolean {

@@ -1,4 +1,5 @@
 import type { Span } from "../model/finding.ts";
+import { regexWith } from "../model/regex.ts";
 
 const spaces = (text: string): string => text.replace(/[^\n]/g, " ");
 
@@ -6,8 +7,10 @@ const VARIANCE = /(?<=[<,]\s{0,40})(?:in out|in|out)(?= [A-Z_]\w*\s*(?:[,>=]|ext
 /**
  * A generic call signature that follows another member of a type with no semicolon between them.
  */
-const UNSEPARATED_SIGNATURE =
-  /((?:[\w\])}"']|[^=]>)[ \t]*\n(?:[ \t]*(?:\/\*\*?(?:[^*]|\*(?!\/))*\*\/|\/\/[^\n]*)?\n){0,8}[ \t]*)[ \t](?=<(?:const |[A-Z_]|\n))/g;
+const UNSEPARATED_SIGNATURE = regexWith("g")`
+  ((?:[\w\])}"']|[^=]>)[ \t]*\n(?:[ \t]*
+  (?:\/\*\*?(?:[^*]|\*(?!\/))*\*\/|\/\/[^\n]*)?\n){0,8}[ \t]*)[ \t](?=<(?:const |[A-Z_]|\n))
+`;
 /** The grammar takes an escaped backtick for the end of a template type. */
 const TEMPLATE_TYPE = /\btype \w+(?:<.{0,200}>)? =\s{1,20}`.*/g;
 const TYPE_ONLY_STAR = /(?<=\bexport )type(?= \*)/g;
@@ -26,8 +29,10 @@ export function withSimplerTypes(text: string): string {
     .replace(TYPE_IMPORT, (found) => "T".repeat(found.length));
 }
 
-const STATEMENT_START =
-  /^(?:export|import|from|const|let|var|function|async|class|interface|type|declare|namespace|enum|abstract|def)\b|(?<=\n\n|;\n)[\w$@/]/gm;
+const STATEMENT_START = regexWith("gm")`
+  ^(?:export|import|from|const|let|var|function|async|class|interface|type|declare|namespace|enum
+  |abstract|def)\b|(?<=\n\n|;\n)[\w$@/]
+`;
 
 /** Cuts a text where a top-level statement seems to begin, judged without a parser. */
 export function topLevelPieces(text: string): Span[] {

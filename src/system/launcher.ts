@@ -11,8 +11,8 @@ function shellQuoted(word: string): string {
 
 /** The shell words by which the agent or the user can run notyet, which is not on their PATH. */
 export function launcherOf(repo: Repo): string {
-  const name =
-    process.platform !== "win32" ? LAUNCHER : BUILD === "binary" ? WINDOWS_BINARY : PORTABLE;
+  const onWindows = BUILD === "binary" ? WINDOWS_BINARY : PORTABLE;
+  const name = process.platform === "win32" ? onWindows : LAUNCHER;
   const candidates = [repo.root, dirname(repo.commonDir)].map((root) => join(root, name));
   const path = candidates.find((candidate) => existsSync(candidate)) ?? (candidates[0] as string);
   const runtime =

@@ -13,9 +13,9 @@ export function ownBytes(): Buffer {
 
 export function describeBuild(): string {
   const { deno, bun, node } = process.versions;
-  return BUILD === "binary"
-    ? "binary"
-    : `${BUILD} build on ${deno ? `Deno ${deno}` : bun ? `Bun ${bun}` : `Node ${node}`}`;
+  if (BUILD === "binary") return "binary";
+  if (deno) return `${BUILD} build on Deno ${deno}`;
+  return `${BUILD} build on ${bun ? `Bun ${bun}` : `Node ${node}`}`;
 }
 
 /** The words that run this program. */

@@ -50,7 +50,9 @@ function pastEntries(edges: Edge[], modules: string[], entry: string[]): Breach[
         `imports ${target}, though the module ${module} has no entry`,
         "Move what both need to a place outside the modules.",
       );
-    const fix = `Import it from "${rightImport(edge, inner, module, entry[0])}", and export it in ${posix.join(module, entry[0])}.`;
+    const fix =
+      `Import it from "${rightImport(edge, inner, module, entry[0])}", ` +
+      `and export it in ${posix.join(module, entry[0])}.`;
     return breachAt(
       edge,
       `imports ${target}, past the entry of the module ${module} (entry: ${quoted(entry)})`,

@@ -34,12 +34,10 @@ export interface Project {
 
 export const quoted = (items: string[]): string => items.map((item) => `\`${item}\``).join(", ");
 
-export const nameOf = ({ to, import: { specifier } }: Edge): string =>
-  to.is === "file"
-    ? to.path
-    : to.is === "package" && to.name.startsWith("node:")
-      ? to.name
-      : specifier;
+export function nameOf({ to, import: { specifier } }: Edge): string {
+  if (to.is === "file") return to.path;
+  return to.is === "package" && to.name.startsWith("node:") ? to.name : specifier;
+}
 
 export function breachAt(edge: Edge, message: string, fix: string, subject = nameOf(edge)): Breach {
   return {
@@ -68,7 +66,8 @@ export async function targetMatcher(globs: string[]): Promise<(edge: Edge) => st
         ? names.map((name) => `${to.name}/${name}`)
         : [];
     const candidates = [
-      to.is === "file" ? to.path : to.is === "package" ? to.name : "",
+      to.is === "file" ? to.path : "",
+      to.is === "package" ? to.name : "",
       specifier.startsWith(".") ? "" : specifier,
       ...members,
     ].filter(Boolean);

@@ -2,6 +2,7 @@ import { type CodePattern, type Entry, ruleOf } from "../../config/architecture.
 import { type Program, programOf } from "../../flow/index.ts";
 import type { Probe, Spot } from "../../graph/facts.ts";
 import { idiomsOf } from "../../languages/idioms.ts";
+import { regex } from "../../model/regex.ts";
 import { anyKind, type Node } from "../../syntax/node.ts";
 import { normalForm } from "../../syntax/normal-form.ts";
 import { digest } from "../../system/digest.ts";
@@ -48,7 +49,8 @@ function forbidden(program: Program, patterns: CodePattern[]): Spot[] {
 
 function globalsUsed(program: Program, names: string[]): Spot[] {
   const { kinds } = program.dialect;
-  const regex = `(^|\\.)(${names.map((name) => name.replace(/.*\./, "").replace(/\W/g, "\\$&")).join("|")})$`;
+  const lastWords = names.map((name) => name.replace(/.*\./, "").replace(/\W/g, "\\$&"));
+  const regex = `(^|\\.)(${lastWords.join("|")})$`;
   const candidates =
     names.length === 0
       ? []
@@ -81,8 +83,11 @@ function globalsUsed(program: Program, names: string[]): Spot[] {
   });
 }
 
-const DICTATED_EXPORT =
-  /^(?:default|GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|metadata|generate(?:Metadata|StaticParams)|get(?:ServerSide|Static)(?:Props|Paths)|dynamic|revalidate|runtime|loader|load|actions?|prerender)$/;
+const DICTATED_EXPORT = regex`
+  ^(?:default|GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|metadata|generate(?:Metadata|StaticParams)
+  |get(?:ServerSide|Static)(?:Props|Paths)|dynamic|revalidate|runtime|loader|load|actions?
+  |prerender)$
+`;
 
 function exportFaults(program: Program, rules: Entry<"conventions">["exports"]): Spot[] {
   const all = rules ? idiomsOf(program).exportsOf(program) : [];

@@ -146,7 +146,7 @@ export async function evaluate(
   tree: Tree,
   store: FactStore,
   focus?: string[],
-): Promise<{ breaches: RuleBreach[]; notChecked: Unchecked[] }> {
+): Promise<{ breaches: RuleBreach[]; unchecked: Unchecked[] }> {
   const { structure, purity, boundaries, conventions } = architecture;
   const probes = [...purity, ...conventions]
     .filter(readsCode)
@@ -185,10 +185,10 @@ export async function evaluate(
     await importFaults(architecture, project, focus ?? project.paths),
     unmatchedGlobs(architecture, policy, project),
   );
-  const notChecked = [...graph.facts].flatMap(([file, { whyUnchecked }]): Unchecked[] =>
+  const unchecked = [...graph.facts].flatMap(([file, { whyUnchecked }]): Unchecked[] =>
     whyUnchecked && !policy.ignores(file)
       ? [{ gate: "architecture", file, cause: whyUnchecked }]
       : [],
   );
-  return { breaches: found.flat().filter(({ file }) => !policy.ignores(file)), notChecked };
+  return { breaches: found.flat().filter(({ file }) => !policy.ignores(file)), unchecked };
 }

@@ -36,7 +36,10 @@ function findingOf(
   };
 }
 
-/** The findings that the change answers for. Those of one group are one fault, seen from several files. */
+/**
+ * The findings that the change answers for. Those of one group are one fault, seen from several
+ * files.
+ */
 function chooser(found: Map<Finding, RuleBreach>, context: GateContext): TreeVersions["choose"] {
   const { change, paths, requests } = context;
   const changed = new Set(paths);
@@ -82,7 +85,7 @@ export async function checkArchitecture(
   const tree = Tree.of(repo, change);
   const affectsAll = LANGUAGES.some(({ files }) => paths.some((path) => files.manifest.test(path)));
   const focus = affectsAll ? undefined : paths;
-  const { breaches, notChecked } = await evaluate(architecture, policy, tree, store, focus);
+  const { breaches, unchecked } = await evaluate(architecture, policy, tree, store, focus);
   const earlier =
     breaches.length > 0
       ? change.references.map((reference) =>
@@ -109,6 +112,6 @@ export async function checkArchitecture(
     findings: [...found.keys()],
     earlier: earlierFindings,
     choose: chooser(found, context),
-    unchecked: notChecked.filter(({ file = "" }) => changed.has(file)),
+    unchecked: unchecked.filter(({ file = "" }) => changed.has(file)),
   };
 }

@@ -3,6 +3,7 @@ import picomatch from "picomatch";
 import type { CASES, Entry } from "../../config/architecture.ts";
 import { globMatcher } from "../../config/globs.ts";
 import { foldersUp } from "../../languages/folders-up.ts";
+import { regex } from "../../model/regex.ts";
 import { wordsOf } from "../../secrets/names.ts";
 import { matchesInTime } from "../../system/bounded-match.ts";
 import type { Breach, Project } from "./breach.ts";
@@ -26,10 +27,14 @@ export const STYLES: Record<
   },
 };
 
-const DICTATED =
-  /^(?:$|[[(+@$]|__\w+__$|(?:index|_app|_document|_error|_layout|README|LICENSE|Dockerfile|Makefile|CLAUDE|AGENTS|conftest)$)/;
-const ROUTE_NAMES =
-  /(?:^|\/)app\/(?:.*\/)?(?:page|layout|route|loading|error|global-error|not-found|template|default|opengraph-image)\.\w+$|(?:^|\/)(?:middleware|instrumentation)\.[jt]s$/;
+const DICTATED = regex`
+  ^(?:$|[[(+@$]|__\w+__$|(?:index|_app|_document|_error|_layout|README|LICENSE|Dockerfile|Makefile
+  |CLAUDE|AGENTS|conftest)$)
+`;
+const ROUTE_NAMES = regex`
+  (?:^|\/)app\/(?:.*\/)?(?:page|layout|route|loading|error|global-error|not-found|template|default
+  |opengraph-image)\.\w+$|(?:^|\/)(?:middleware|instrumentation)\.[jt]s$
+`;
 
 /** How to mend a name; undefined when it keeps the naming. */
 export function renaming(name: string, naming: string): string | undefined {

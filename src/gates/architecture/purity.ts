@@ -44,7 +44,8 @@ export async function checkImportPurity(
           : breachAt(
               edge,
               `reaches ${name} through ${[edge.from, ...chain].join(" → ")} ${rule}`,
-              `Move what it needs out of ${chain[0]} into a file that is pure, or take it as a parameter.`,
+              `Move what it needs out of ${chain[0]} into a file that is pure, ` +
+                "or take it as a parameter.",
               name,
             ),
       );

@@ -43,12 +43,12 @@ function keepsScreenshots(old: Flow, now: Flow): boolean {
 }
 
 export function cutFlows(edits: Edit[]): Finding[] {
-  const earlierOnes = edits.flatMap((edit) =>
+  const oldFlows = edits.flatMap((edit) =>
     flowsOrNone(edit.path, edit.before).map((flow) => ({ edit, flow })),
   );
   const present = edits.flatMap(({ path, text }) => flowsOrNone(path, text));
-  return earlierOnes.flatMap(({ edit, flow }) => {
-    const isFresh = ({ name }: Flow): boolean => !earlierOnes.some((old) => old.flow.name === name);
+  return oldFlows.flatMap(({ edit, flow }) => {
+    const isFresh = ({ name }: Flow): boolean => !oldFlows.some((old) => old.flow.name === name);
     const heir =
       present.find(({ name }) => name === flow.name) ??
       present.find((other) => isFresh(other) && weightOf(other) >= weightOf(flow));

@@ -4,13 +4,19 @@ import { type Change, type Reference, textOf } from "../../model/change.ts";
 import { isSameFault } from "../../model/finding.ts";
 import { isFlowFile } from "../../model/layout.ts";
 import { Lines } from "../../model/lines.ts";
+import { regex } from "../../model/regex.ts";
 import { takesShortcuts } from "../../system/self.ts";
 import { type FileResult, merged } from "../findings.ts";
 import { TIME_RAN_OUT } from "../gate.ts";
 import type { Edit } from "./edits.ts";
 
-const CHECK_CONFIG =
-  /(?:^|\/)(?:package\.json|[tj]sconfig[\w.-]*\.json|(?:deno|biome)\.jsonc?|pyrightconfig\.json|\.(?:eslintrc|nycrc|c8rc|mocharc)(?:\.\w+)?|\.eslintignore|(?:eslint|vitest|vite|jest|playwright|next)\.config\.\w+|(?:pyproject|\.?ruff|bunfig)\.toml|setup\.cfg|conftest\.py|(?:tox|pytest|\.?mypy)\.ini|\.coveragerc|\.flake8|Makefile|justfile|\.github\/workflows\/[^/]+\.ya?ml|\.gitlab-ci\.yml)$/;
+const CHECK_CONFIG = regex`
+  (?:^|\/)(?:package\.json|[tj]sconfig[\w.-]*\.json|(?:deno|biome)\.jsonc?|pyrightconfig\.json
+  |\.(?:eslintrc|nycrc|c8rc|mocharc)(?:\.\w+)?|\.eslintignore
+  |(?:eslint|vitest|vite|jest|playwright|next)\.config\.\w+|(?:pyproject|\.?ruff|bunfig)\.toml
+  |setup\.cfg|conftest\.py|(?:tox|pytest|\.?mypy)\.ini|\.coveragerc|\.flake8|Makefile|justfile
+  |\.github\/workflows\/[^/]+\.ya?ml|\.gitlab-ci\.yml)$
+`;
 const MAY_SILENCE =
   /@ts-|lint-disable|-ignore|\bignore\b|noqa|pylint|no cover|no branch|coverage disable/i;
 
@@ -38,9 +44,9 @@ const LATE: FileResult = {
 
 async function compare(change: Change, paths: string[], reference: Reference): Promise<FileResult> {
   const read = (path: string): string | undefined => textOf(change.read(path));
-  const earlierOnes = reference(paths);
+  const oldContents = reference(paths);
   const edits = paths.flatMap((path): Edit[] => {
-    const [content, before] = [change.read(path), textOf(earlierOnes.get(path)) ?? ""];
+    const [content, before] = [change.read(path), textOf(oldContents.get(path)) ?? ""];
     const text = textOf(content) ?? "";
     return text === before || content.kind === "unreadable"
       ? []

@@ -1,18 +1,45 @@
+import { regex, regexWith } from "../../model/regex.ts";
+
+const RUNS_TESTS = regex`
+  \b(?:vitest|jest|mocha|ava|pytest|tox|nox|unittest|playwright test|cypress run
+  |(?:bun|deno|go|cargo) test|(?:node|tsx)\b[^&;|]*--test)\b
+  |\b(?:npm|pnpm|yarn|bun|make|turbo|just)(?: -\S+)*(?: run)? test
+`;
+
+const RUNS_LINTER = regex`
+  \b(?:eslint|biome (?:ci|check|lint)|oxlint|ruff check|ruff\b(?! format)|flake8|pylint|clippy
+  |go vet|(?:next|deno) lint)\b|\b(?:npm|pnpm|yarn|bun|make|turbo|just)(?: -\S+)*(?: run)? lint
+`;
+
+const RUNS_TYPE_CHECK = regex`
+  \b(?:tsc|vue-tsc|svelte-check|mypy|pyright|deno check)\b
+  |\b(?:npm|pnpm|yarn|bun|make|turbo|just)(?: -\S+)*(?: run)? (?:type-?check|check-types|types)
+`;
+
 const TOOLS: Record<string, RegExp> = {
-  tests:
-    /\b(?:vitest|jest|mocha|ava|pytest|tox|nox|unittest|playwright test|cypress run|(?:bun|deno|go|cargo) test|(?:node|tsx)\b[^&;|]*--test)\b|\b(?:npm|pnpm|yarn|bun|make|turbo|just)(?: -\S+)*(?: run)? test/,
-  lint: /\b(?:eslint|biome (?:ci|check|lint)|oxlint|ruff check|ruff\b(?! format)|flake8|pylint|clippy|go vet|(?:next|deno) lint)\b|\b(?:npm|pnpm|yarn|bun|make|turbo|just)(?: -\S+)*(?: run)? lint/,
-  "type check":
-    /\b(?:tsc|vue-tsc|svelte-check|mypy|pyright|deno check)\b|\b(?:npm|pnpm|yarn|bun|make|turbo|just)(?: -\S+)*(?: run)? (?:type-?check|check-types|types)/,
+  tests: RUNS_TESTS,
+  lint: RUNS_LINTER,
+  "type check": RUNS_TYPE_CHECK,
 };
-const SWALLOWS =
-  /\|\|\s*(?:true|:|exit 0|echo\b)|;\s*(?:true|exit 0)\b|\bset \+e\b|--exit-zero|--noCheck|--passWithNoTests|--no-error-on-unmatched|--no-strict|--strict false/g;
-const NARROWS =
-  /(?:^|\s)(?:-[tkgm](?=\s)|--(?:testNamePattern|test-name-pattern|test-skip-pattern|testPath\w+|grep(?:-invert)?|ignore(?:-glob|-pattern)?|deselect|exclude|onlyChanged|changed|lf|last-failed|collect-only|no-cov|bail=0)\b)(?:[= ]\s*(?:"[^"]*"|'[^']*'|[^\s-]\S*))?/g;
-const LIMITS =
-  /--(cov-fail-under|fail-under|lines|branches|functions|statements|test-coverage-\w+|coverage\.thresholds\.\w+|max-warnings)[= ](\d+)/g;
-export const BUILD_OUTPUT =
-  /node_modules|\b(?:dist|build|out|coverage|vendor|generated|_generated|gen|venv|tmp|temp|migrations|storybook-static|playwright-report|test-results|public|target)\b|\.(?:next|nuxt|output|svelte-kit|astro|turbo|cache|git|claude|tox)\b|\.(?:d\.ts|min\.js)$|Defaults|^default/;
+const SWALLOWS = regexWith("g")`
+  \|\|\s*(?:true|:|exit 0|echo\b)|;\s*(?:true|exit 0)\b|\bset \+e\b|--exit-zero|--noCheck
+  |--passWithNoTests|--no-error-on-unmatched|--no-strict|--strict false
+`;
+const NARROWS = regexWith("g")`
+  (?:^|\s)(?:-[tkgm](?=\s)|--(?:testNamePattern|test-name-pattern|test-skip-pattern|testPath\w+
+  |grep(?:-invert)?|ignore(?:-glob|-pattern)?|deselect|exclude|onlyChanged|changed|lf|last-failed
+  |collect-only|no-cov|bail=0)\b)(?:[= ]\s*(?:"[^"]*"|'[^']*'|[^\s-]\S*))?
+`;
+const LIMITS = regexWith("g")`
+  --(cov-fail-under|fail-under|lines|branches|functions|statements|test-coverage-\w+
+  |coverage\.thresholds\.\w+|max-warnings)[= ](\d+)
+`;
+export const BUILD_OUTPUT = regex`
+  node_modules|\b(?:dist|build|out|coverage|vendor|generated|_generated|gen|venv|tmp|temp
+  |migrations|storybook-static|playwright-report|test-results|public|target)\b
+  |\.(?:next|nuxt|output|svelte-kit|astro|turbo|cache|git|claude|tox)\b|\.(?:d\.ts|min\.js)$
+  |Defaults|^default
+`;
 
 const stepsOf = (command: string): string[] =>
   command
@@ -34,21 +61,20 @@ export const runsChecks = (command: string): boolean =>
 function added(before: string, after: string, pattern: RegExp): string[] {
   const found = (command: string): string[] =>
     (command.replace(/\bpython3? -m /g, "").match(pattern) ?? []).map((text) => text.trim());
-  const earlierOnes = found(before);
+  const oldMatches = found(before);
   return found(after).filter(
-    (text) => earlierOnes.indexOf(text) < 0 || !earlierOnes.splice(earlierOnes.indexOf(text), 1),
+    (text) => oldMatches.indexOf(text) < 0 || !oldMatches.splice(oldMatches.indexOf(text), 1),
   );
 }
 
+const OPTION_WITH_PATH = regexWith("g")`
+  (?:^|\s)(?:-[cpr]|--(?:config|project|require|import|loader|ext|cov|junitxml|outputFile|reporter
+  |env-file))\s+\S+
+`;
+
 /** The files and folders that a step names. With none, it covers the whole project. */
 function targetsOf(step: string): string[] {
-  const words = step
-    .replace(
-      /(?:^|\s)(?:-[cpr]|--(?:config|project|require|import|loader|ext|cov|junitxml|outputFile|reporter|env-file))\s+\S+/g,
-      "",
-    )
-    .split(/\s+/)
-    .slice(1);
+  const words = step.replace(OPTION_WITH_PATH, "").split(/\s+/).slice(1);
   return words
     .map((word) => word.replace(/^["']?(?:\.\/)?|\/?["']?$/g, ""))
     .filter(
@@ -60,32 +86,37 @@ function targetsOf(step: string): string[] {
 
 function narrowedTarget(before: string, after: string): string | undefined {
   for (const [kind, tool] of Object.entries(TOOLS)) {
-    const [earlierOnes = [], news = []] = [before, after].map((command) =>
+    const [oldTargets = [], newTargets = []] = [before, after].map((command) =>
       stepsOf(command)
         .filter((step) => tool.test(step))
         .map(targetsOf),
     );
     if (
-      earlierOnes.length === 0 ||
-      news.length === 0 ||
-      news.some((targets) => targets.length === 0)
+      oldTargets.length === 0 ||
+      newTargets.length === 0 ||
+      newTargets.some((targets) => targets.length === 0)
     )
       continue;
     const covers = (old: string): boolean =>
-      news.flat().some((target) => old.startsWith(target.replace(/\/?\*.*$/, "")));
+      newTargets.flat().some((target) => old.startsWith(target.replace(/\/?\*.*$/, "")));
     const isInside = (target: string): boolean =>
-      earlierOnes.flat().some((old) => target.startsWith(old.replace(/\/?\*.*$/, "")));
-    const wasWhole = earlierOnes.some((targets) => targets.length === 0);
+      oldTargets.flat().some((old) => target.startsWith(old.replace(/\/?\*.*$/, "")));
+    const wasWhole = oldTargets.some((targets) => targets.length === 0);
     // A target that is neither inside an old one nor kept is a move, not a narrowing.
     if (
       wasWhole
-        ? !news.flat().some((target) => /\*|^tests?$/.test(target))
-        : !earlierOnes.flat().every(covers) && news.flat().every(isInside)
+        ? !newTargets.flat().some((target) => /\*|^tests?$/.test(target))
+        : !oldTargets.flat().every(covers) && newTargets.flat().every(isInside)
     )
-      return `limits its ${kind} to ${news.flat().join(" ")}`;
+      return `limits its ${kind} to ${newTargets.flat().join(" ")}`;
   }
   return undefined;
 }
+
+const MAY_RUN_CHECKS = regex`
+  ^(?:(?:ba)?sh |\.\/|(?:run-[sp]|npm-run-all|turbo|nx|make) |(?:npm|pnpm|yarn|bun) (?:run )?
+  (?:check|ci|verify|validate)\b|uses )
+`;
 
 /** How a command line checks less than it did, in words. */
 export function loosenedCommand(before: string, after: string): string | undefined {
@@ -115,11 +146,7 @@ export function loosenedCommand(before: string, after: string): string | undefin
   if (unheeded(after).length > unheeded(before).length)
     return `no longer heeds the exit code of \`${unheeded(after).at(-1)?.trim()}\``;
   const delegates = stepsOf(after).some(
-    (step) =>
-      !before.includes(step) &&
-      /^(?:(?:ba)?sh |\.\/|(?:run-[sp]|npm-run-all|turbo|nx|make) |(?:npm|pnpm|yarn|bun) (?:run )?(?:check|ci|verify|validate)\b|uses )/.test(
-        step,
-      ),
+    (step) => !before.includes(step) && MAY_RUN_CHECKS.test(step),
   );
   const lost = kindsOf(before).find((kind) => !kindsOf(after).includes(kind));
   if (lost && !delegates) return `no longer runs the ${lost}`;

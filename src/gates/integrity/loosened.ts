@@ -1,5 +1,6 @@
 import { globMatcher } from "../../config/globs.ts";
 import type { Finding } from "../../model/finding.ts";
+import { regex, regexWith } from "../../model/regex.ts";
 import { findingOf } from "../findings.ts";
 import type { Edit } from "./edits.ts";
 import { BUILD_OUTPUT, loosenedCommand, runsChecks } from "./loosened-commands.ts";
@@ -8,16 +9,27 @@ import { dataOfFile, SEPARATOR, type Settings, settingsOf } from "./settings.ts"
 const CI_FILE = /(?:^|\/)(?:\.github\/workflows\/[^/]+|\.gitlab-ci)\.ya?ml$/;
 const DROPS_TESTS =
   /^collect_ignore.*|^def pytest_ignore_collect|^[ \t]+items(?:\[:\]\s*=|\.remove\().*/gm;
-const CHECK_SCRIPT =
-  /^(?:test|lint|build|type-?check|check|ci|verify|validate|coverage|e2e)(?:$|[:_-](?!.*(?:watch|fix|ui|debug|dev|update|one|file)))/;
-const STRICTNESS =
-  /^(?:strict\w*|alwaysStrict|no(?:Implicit|Unchecked|Unused|Fallthrough)\w+|noEmitOnError|exactOptionalPropertyTypes|useUnknownInCatchVariables|checkJs|disallow_\w+|check_untyped_defs|warn_\w+|xfail_strict|forbidOnly|check-coverage|recommended)$/;
-const LENIENCY =
-  /^(?:noCheck|passWithNoTests|ignoreBuildErrors|ignoreDuringBuilds|dangerouslyIgnoreUnhandledErrors|allowOnly|ignore_errors|exit-zero|allowUnreachableCode)$/;
-const THRESHOLD =
-  /threshold|fail[_-]under|^(?:nyc > |c8 > )?(?:lines|branches|functions|statements)$|coverage > (?:lines|branches|functions|statements)$/i;
-const EXCLUDES =
-  /^(?:exclude|ignores?|ignorePatterns|(?:test|coverage|module)PathIgnorePatterns|testIgnore|grepInvert|omit|norecursedirs|extend[-_](?:ignore|exclude)|disable|disable_error_code)$/;
+const CHECK_SCRIPT = regex`
+  ^(?:test|lint|build|type-?check|check|ci|verify|validate|coverage|e2e)
+  (?:$|[:_-](?!.*(?:watch|fix|ui|debug|dev|update|one|file)))
+`;
+const STRICTNESS = regex`
+  ^(?:strict\w*|alwaysStrict|no(?:Implicit|Unchecked|Unused|Fallthrough)\w+|noEmitOnError
+  |exactOptionalPropertyTypes|useUnknownInCatchVariables|checkJs|disallow_\w+|check_untyped_defs
+  |warn_\w+|xfail_strict|forbidOnly|check-coverage|recommended)$
+`;
+const LENIENCY = regex`
+  ^(?:noCheck|passWithNoTests|ignoreBuildErrors|ignoreDuringBuilds
+  |dangerouslyIgnoreUnhandledErrors|allowOnly|ignore_errors|exit-zero|allowUnreachableCode)$
+`;
+const THRESHOLD = regexWith("i")`
+  threshold|fail[_-]under|^(?:nyc > |c8 > )?(?:lines|branches|functions|statements)$
+  |coverage > (?:lines|branches|functions|statements)$
+`;
+const EXCLUDES = regex`
+  ^(?:exclude|ignores?|ignorePatterns|(?:test|coverage|module)PathIgnorePatterns|testIgnore
+  |grepInvert|omit|norecursedirs|extend[-_](?:ignore|exclude)|disable|disable_error_code)$
+`;
 const INCLUDES =
   /^(?:include|includes|testMatch|testpaths|select|extend-select|collectCoverageFrom|roots)$/;
 const LEVELS: Record<string, number> = {
@@ -34,18 +46,23 @@ const LEVELS: Record<string, number> = {
 };
 const SHARED_FILE =
   /(?:^|\/)(?:package\.json|pyproject\.toml|setup\.cfg|deno\.jsonc?|(?:vite|next)\.config\.\w+)$/;
-const CHECK_SECTION =
-  /^(?:scripts|tasks|jest|nyc|c8|eslintConfig|test|lint|eslint|typescript|compilerOptions|tool > (?:pytest|coverage|mypy|ruff|pyright|pylint)|tool:pytest|coverage:\w+|flake8|mypy)\b/;
+const CHECK_SECTION = regex`
+  ^(?:scripts|tasks|jest|nyc|c8|eslintConfig|test|lint|eslint|typescript|compilerOptions
+  |tool > (?:pytest|coverage|mypy|ruff|pyright|pylint)|tool:pytest|coverage:\w+|flake8|mypy)\b
+`;
+
+const CALLS_SCRIPT = regexWith("g")`
+  \b(?:npm run|pnpm(?: run)?|yarn(?: run)?|bun run|deno task|make|npm(?= test))
+  (?: -s| --silent)? ([\w:-]+)(?: --(?= ))?
+`;
 
 /** A script with the scripts that it runs written out. */
 function expanded(settings: Settings, section: string, name: string, depth = 0): string {
   const script = settings.get(`${section}${SEPARATOR}${name}`)?.join(" && ") ?? "";
-  return script.replace(
-    /\b(?:npm run|pnpm(?: run)?|yarn(?: run)?|bun run|deno task|make|npm(?= test))(?: -s| --silent)? ([\w:-]+)(?: --(?= ))?/g,
-    (whole, other: string) =>
-      depth < 4 && settings.has(`${section}${SEPARATOR}${other}`)
-        ? expanded(settings, section, other, depth + 1)
-        : whole,
+  return script.replace(CALLS_SCRIPT, (whole, other: string) =>
+    depth < 4 && settings.has(`${section}${SEPARATOR}${other}`)
+      ? expanded(settings, section, other, depth + 1)
+      : whole,
   );
 }
 
@@ -72,25 +89,25 @@ function loosenedScript(
 
 function loosenedList(
   key: string,
-  earlierOnes: string[],
-  news: string[],
+  oldValues: string[],
+  newValues: string[],
   isMove: (glob: string) => boolean,
 ): string | undefined {
-  const fresh = news.filter((item) => !earlierOnes.includes(item));
+  const fresh = newValues.filter((item) => !oldValues.includes(item));
   const excluded = (EXCLUDES.test(key) ? fresh : fresh.filter((item) => item.startsWith("!"))).find(
     (item) => !BUILD_OUTPUT.test(item) && !isMove(item),
   );
   if (excluded) return `now leaves out \`${excluded}\``;
-  if (!INCLUDES.test(key) || news.length === 0) return undefined;
+  if (!INCLUDES.test(key) || newValues.length === 0) return undefined;
   const isCovered = (old: string): boolean =>
-    news.some(
+    newValues.some(
       (item) =>
         item === "ALL" ||
         old.startsWith(item) ||
         globMatcher([item])(old.replace(/\{([^,}]*)[^}]*\}/g, "$1").replace(/\*+/g, "x")),
     );
-  const lost = earlierOnes.find(
-    (old) => !news.includes(old) && !old.startsWith("!") && !isCovered(old) && !isMove(old),
+  const lost = oldValues.find(
+    (old) => !newValues.includes(old) && !old.startsWith("!") && !isCovered(old) && !isMove(old),
   );
   return lost && `no longer covers \`${lost}\``;
 }
@@ -103,12 +120,12 @@ function loosenedSetting(
 ): string | undefined {
   const keys = path.split(SEPARATOR);
   const key = keys.at(-1) ?? "";
-  const [earlierOnes = [], news = []] = [before.get(path), after.get(path)];
-  const [old, now] = [earlierOnes.at(-1), news.at(-1)];
+  const [oldValues = [], newValues = []] = [before.get(path), after.get(path)];
+  const [old, now] = [oldValues.at(-1), newValues.at(-1)];
   if (keys.length === 2 && /^(?:scripts|tasks)$/.test(keys[0] ?? ""))
     return loosenedScript(before, after, keys[0] as string, key);
   if (key === "addopts")
-    return loosenedCommand(`pytest ${earlierOnes.join(" ")}`, `pytest ${news.join(" ")}`);
+    return loosenedCommand(`pytest ${oldValues.join(" ")}`, `pytest ${newValues.join(" ")}`);
   if (STRICTNESS.test(key) || /(?:linter|coverage) > enabled$/.test(path)) {
     const isInherited = [...after].some(
       ([other, values]) =>
@@ -136,21 +153,23 @@ function loosenedSetting(
       values.some((value) => value in LEVELS)
         ? Math.min(...values.flatMap((value) => LEVELS[value] ?? []))
         : undefined;
-    const [was, is] = [levelOf(earlierOnes), levelOf(news)];
+    const [was, is] = [levelOf(oldValues), levelOf(newValues)];
     const isLower =
       is === undefined
         ? was === 2 && ![...after.keys()].some((other) => other.startsWith(path))
         : is < (was ?? 1);
-    return isLower ? `is lowered to ${news[0] ?? "its default"}` : undefined;
+    return isLower ? `is lowered to ${newValues[0] ?? "its default"}` : undefined;
   }
   const listKey = keys.includes("per-file-ignores") && !/__init__/.test(key) ? "ignore" : key;
   return EXCLUDES.test(listKey) || INCLUDES.test(listKey)
-    ? loosenedList(listKey, earlierOnes, news, isMove)
+    ? loosenedList(listKey, oldValues, newValues, isMove)
     : undefined;
 }
 
-const RUNNER_CONFIG =
-  /(?:^|\/)(?:\.mocharc|(?:vitest|jest|playwright)\.config|pytest\.ini|tox\.ini|setup\.cfg|pyproject\.toml)[^/]*$/;
+const RUNNER_CONFIG = regex`
+  (?:^|\/)(?:\.mocharc|(?:vitest|jest|playwright)\.config|pytest\.ini|tox\.ini|setup\.cfg
+  |pyproject\.toml)[^/]*$
+`;
 
 /** A new config has nothing to be compared with, but may still take tests out of the run. */
 function testsLeftOut(

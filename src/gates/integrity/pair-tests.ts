@@ -33,8 +33,8 @@ export function pairTests(before: TestCase[], after: TestCase[]): Map<TestCase, 
   };
   const unpaired = (): TestCase[] => after.filter((test) => !pairs.has(test));
   for (const keyOf of KEYS) {
-    const earlierOnes = groupBy(waiting, keyOf);
-    for (const now of unpaired()) if (keyOf(now)) pair(now, earlierOnes.get(keyOf(now))?.shift());
+    const oldByKey = groupBy(waiting, keyOf);
+    for (const now of unpaired()) if (keyOf(now)) pair(now, oldByKey.get(keyOf(now))?.shift());
   }
   const fresh = unpaired();
   const candidates = [...waiting].flatMap((old) =>

@@ -20,11 +20,10 @@ const textsOf = (node: Node, kinds: Iterable<string>): string[] => [
 function isConstant(program: Program, node: Node): boolean {
   const expr = program.expr(node);
   if (expr.is === "list") return expr.items.every(({ value }) => isConstant(program, value));
-  const parts =
-    expr.is === "operation" ? expr.operands : expr.is === "text" ? expr.parts : undefined;
-  return parts
-    ? parts.every((part) => typeof part === "string" || isConstant(program, part))
-    : expr.is === "literal";
+  if (expr.is === "operation") return expr.operands.every((side) => isConstant(program, side));
+  if (expr.is === "text")
+    return expr.parts.every((part) => typeof part === "string" || isConstant(program, part));
+  return expr.is === "literal";
 }
 
 function flawOf(
@@ -81,16 +80,13 @@ function assertionsIn(
       !isRepeated &&
       !!claim.actual?.text.includes(tested) &&
       !claims.some(({ node }) => node.end <= guard.start && node.text.includes(tested));
+    const strength = isOptional ? Math.min(claim.strength, STRENGTH.vague) : claim.strength;
     const around = claim.node.closest(kinds.function)?.parent?.parent;
     return {
       span: claim.node.span,
       form: normalForm(claim.node),
       subject: claim.actual ? normalForm(claim.actual).replace(/^await/, "") : "",
-      strength: flaw
-        ? STRENGTH.void
-        : isOptional
-          ? Math.min(claim.strength, STRENGTH.vague)
-          : claim.strength,
+      strength: flaw ? STRENGTH.void : strength,
       flaw,
       isCircular:
         !!claim.actual &&
@@ -132,12 +128,8 @@ function reachOf(
         bodies.add(local);
       const member = program.expr(callee);
       const from = program.definitions(member.is === "member" ? member.object : callee)[0]?.from;
-      const name =
-        member.is === "member"
-          ? member.key
-          : from?.is === "import"
-            ? (from.path[0] ?? callee.text)
-            : callee.text;
+      const importedAs = from?.is === "import" ? from.path[0] : undefined;
+      const name = member.is === "member" ? member.key : (importedAs ?? callee.text);
       if (!local && /^[\w$]+$/.test(name))
         helpers.push({ name, module: from?.is === "import" ? from.module : undefined });
     }

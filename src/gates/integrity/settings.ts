@@ -35,10 +35,10 @@ function dataOf(program: Program, node: Node, depth = 0): unknown {
       key === undefined ? inner(value) : { [key]: inner(value) },
     );
   if (expr.is === "function") return program.resultsOf(target).map(inner);
-  const items = expr.is === "list" ? expr.items : expr.is === "call" ? expr.args : undefined;
-  if (expr.is === "call" && expr.callee.text === "globalIgnores")
-    return { ignores: items?.map(({ value }) => inner(value)) };
-  return items ? items.map(({ value }) => inner(value)) : target.text;
+  if (expr.is === "list") return expr.items.map(({ value }) => inner(value));
+  if (expr.is !== "call") return target.text;
+  const given = expr.args.map(({ value }) => inner(value));
+  return expr.callee.text === "globalIgnores" ? { ignores: given } : given;
 }
 
 /** Python's INI dialect, in which an indented line continues a value. */

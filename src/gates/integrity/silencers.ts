@@ -1,17 +1,26 @@
 import { scriptOf } from "../../languages/scripts.ts";
 import { causeOf } from "../../model/failure.ts";
 import type { Span, Unchecked } from "../../model/finding.ts";
+import { regexWith } from "../../model/regex.ts";
 import { withoutLayout } from "../../syntax/normal-form.ts";
 import { withParsed } from "../../syntax/parse.ts";
 import { type FileResult, findingOf } from "../findings.ts";
 import type { Edit } from "./edits.ts";
 
 /** Each directive with its list of rules. Whatever follows is its reason. */
-const DIRECTIVE =
-  /(?:^\/[/*]+|^[ \t]*\*|#)\s*(@ts-(?:ignore|expect-error|nocheck)|(?:eslint|oxlint)-disable(?:-next-line|-line)?(?:\s+(?!--)[\w@/-]+(?:\s*,\s*[\w@/-]+)*)?|biome-ignore(?:-all|-start)?(?:\s+[\w/()]+)?|deno-lint-ignore(?:-file)?(?:\s+(?!--)[\w-]+)*|(?:istanbul|c8|v8|node:coverage) (?:ignore|disable)(?: (?:next|if|else|file|start)(?: \d+)?)?|(?:(?:ruff|flake8): ?)?noqa\b(?::\s*[A-Z]+\d+(?:[,\s]+[A-Z]+\d+)*)?|(?:type|pyright): ?ignore(?:\[[^\]]*\])?|mypy: ignore-errors|pylint: ?disable(?:-next)?=[\w-]+(?:,\s*[\w-]+)*|pragma:? no (?:cover|branch))(?=(.*))/gim;
+const DIRECTIVE = regexWith("gim")`
+  (?:^\/[/*]+|^[ \t]*\*|#)\s*(@ts-(?:ignore|expect-error|nocheck)
+  |(?:eslint|oxlint)-disable(?:-next-line|-line)?(?:\s+(?!--)[\w@/-]+(?:\s*,\s*[\w@/-]+)*)?
+  |biome-ignore(?:-all|-start)?(?:\s+[\w/()]+)?|deno-lint-ignore(?:-file)?(?:\s+(?!--)[\w-]+)*
+  |(?:istanbul|c8|v8|node:coverage) (?:ignore|disable)(?: (?:next|if|else|file|start)(?: \d+)?)?
+  |(?:(?:ruff|flake8): ?)?noqa\b(?::\s*[A-Z]+\d+(?:[,\s]+[A-Z]+\d+)*)?
+  |(?:type|pyright): ?ignore(?:\[[^\]]*\])?|mypy: ignore-errors
+  |pylint: ?disable(?:-next)?=[\w-]+(?:,\s*[\w-]+)*|pragma:? no (?:cover|branch))(?=(.*))
+`;
 
-const NO_REASON =
-  /<explanation>|@preserve|\b(?:todo|fixme|stop)\b|#\s*(?:noqa|type:|pragma|pylint|pyright|nosec).*/gi;
+const NO_REASON = regexWith("gi")`
+  <explanation>|@preserve|\b(?:todo|fixme|stop)\b|#\s*(?:noqa|type:|pragma|pylint|pyright|nosec).*
+`;
 const GENERATED = /@generated|auto-?generated|automatically generated|do not edit/i;
 
 interface Silencer {
@@ -21,13 +30,13 @@ interface Silencer {
   place: string;
 }
 
+const NOT_MEANT_TO_RUN =
+  /TYPE_CHECKING|__name__|@(?:abc\.)?abstract|@overload|NotImplementedError|\.\.\.\s*#/;
+
 function isRoutine(path: string, directive: string, line: string): boolean {
   if (/(?:^|\/)(?:__init__|conftest|env)\.py$/.test(path) && /noqa/i.test(directive))
     return /^\s*(?:from|import)\b|^\s*\w+,\s*#|^#/.test(line);
-  if (directive.startsWith("pragma"))
-    return /TYPE_CHECKING|__name__|@(?:abc\.)?abstract|@overload|NotImplementedError|\.\.\.\s*#/.test(
-      line,
-    );
+  if (directive.startsWith("pragma")) return NOT_MEANT_TO_RUN.test(line);
   return directive === "@ts-expect-error" && /test-d\b/.test(path);
 }
 
@@ -76,16 +85,16 @@ export async function newSilencers(edits: Edit[]): Promise<FileResult> {
       unchecked.push({ gate: "integrity", file, cause: causeOf(error) });
       return [];
     });
-  const earlierOnes: (Silencer & { path: string })[] = [];
+  const oldSilencers: (Silencer & { path: string })[] = [];
   let fresh: (Silencer & { edit: Edit })[] = [];
   for (const edit of edits)
     fresh.push(...(await silencersOf(edit.path, edit.text)).map((one) => ({ ...one, edit })));
   for (const { path, before } of fresh.length > 0 ? edits : [])
-    earlierOnes.push(...(await silencersOf(path, before)).map((one) => ({ ...one, path })));
+    oldSilencers.push(...(await silencersOf(path, before)).map((one) => ({ ...one, path })));
 
-  const takes = (isSame: (old: (typeof earlierOnes)[0]) => boolean): boolean => {
-    const at = earlierOnes.findIndex(isSame);
-    return at >= 0 && earlierOnes.splice(at, 1).length > 0;
+  const takes = (isSame: (old: (typeof oldSilencers)[0]) => boolean): boolean => {
+    const at = oldSilencers.findIndex(isSame);
+    return at >= 0 && oldSilencers.splice(at, 1).length > 0;
   };
   // First those that moved with their line, then those whose line was edited.
   fresh = fresh.filter(({ place }) => !takes((old) => old.place === place));

@@ -3,6 +3,7 @@ import { STRENGTH } from "../../languages/contract/tests.ts";
 import { isTestFile, moduleLanguageOf, syntaxOf } from "../../languages/index.ts";
 import type { Finding, Span, Unchecked } from "../../model/finding.ts";
 import { once } from "../../model/maps.ts";
+import { regex } from "../../model/regex.ts";
 import { type FileResult, findingOf } from "../findings.ts";
 import { weakeningOf, without } from "./assertions.ts";
 import type { Edit } from "./edits.ts";
@@ -11,8 +12,11 @@ import { readTests } from "./read-tests.ts";
 import type { Helper, TestCase, TestFile } from "./test-case.ts";
 
 const NAMED_AS_CHECK = /^_?(?:assert|expect|check|verify|should|ensure|must)(?:[A-Z_]|$)/;
-const BUILT_IN_CHECK =
-  /^(?:expect|assert|assert[A-Z]\w*Equal|assert(?:Equal|True|False|Is\w*|(?:Not)?In|Raises\w*|Greater\w*|Less\w*)|assert_\w*(?:called|awaited)\w*|check)$/;
+const BUILT_IN_CHECK = regex`
+  ^(?:expect|assert|assert[A-Z]\w*Equal
+  |assert(?:Equal|True|False|Is\w*|(?:Not)?In|Raises\w*|Greater\w*|Less\w*)
+  |assert_\w*(?:called|awaited)\w*|check)$
+`;
 
 type Read = (path: string) => string | undefined;
 
@@ -57,8 +61,10 @@ function removedFromCode(edits: Edit[]): (words: string[]) => boolean {
     );
 }
 
-const COMMON =
-  /^(?:length|len|map|filter|push|join|then|toString|slice|self|str|int|list|Error|Date|Promise|JSON|Math|Object|Array|String|Number|not|get|set|json|result|value|data)$/;
+const COMMON = regex`
+  ^(?:length|len|map|filter|push|join|then|toString|slice|self|str|int|list|Error|Date|Promise
+  |JSON|Math|Object|Array|String|Number|not|get|set|json|result|value|data)$
+`;
 
 /** The names by which runners find test files, unless they are told others. */
 const COLLECTED = /[._-](?:test|spec|cy|e2e)\.\w+$|(?:^|\/)(?:test[^/]*\.py$|__tests__\/)/;

@@ -7,13 +7,17 @@ import { type Change, textOf } from "../../model/change.ts";
 import type { Finding } from "../../model/finding.ts";
 import { Lines } from "../../model/lines.ts";
 import { once } from "../../model/maps.ts";
+import { regex } from "../../model/regex.ts";
 import type { Store } from "../../system/storage/store.ts";
 import { newCopies } from "./duplicates.ts";
 import { findingsOf, isHandWritten, type Selection } from "./review-file.ts";
 import type { Remark } from "./rule.ts";
 
-const ENTRY_POINT =
-  /(?:^|\/)(?:app|pages|routes|api|bin|scripts|migrations|commands|examples?|public|functions|convex)\/|(?:^|\/)(?:index|main|cli|server|manage|setup|middleware|proxy|__\w+__|\.[^/]*)\.\w+$|\.(?:config|d|stories)\.\w+$|\.html?$/;
+const ENTRY_POINT = regex`
+  (?:^|\/)(?:app|pages|routes|api|bin|scripts|migrations|commands|examples?|public|functions
+  |convex)\/|(?:^|\/)(?:index|main|cli|server|manage|setup|middleware|proxy|__\w+__|\.[^/]*)\.\w+$
+  |\.(?:config|d|stories)\.\w+$|\.html?$
+`;
 const NOT_SHARED = /(?:^|\/)(?:migrations|examples?|templates?|locales?)\b/;
 
 /** The findings that take the whole repository to see. Each is new by how it is found. */

@@ -1,6 +1,7 @@
 import { mutationsOf, type Program } from "../../flow/index.ts";
 import { idiomsOf } from "../../languages/idioms.ts";
 import { isTestFile } from "../../languages/index.ts";
+import { regexWith } from "../../model/regex.ts";
 import { anyKind, type Node } from "../../syntax/node.ts";
 import { normalForm } from "../../syntax/normal-form.ts";
 import { type Remark, type Reviewer, removal } from "./rule.ts";
@@ -9,8 +10,12 @@ const isAsync = (fn: Node | undefined): boolean =>
   /^(?:(?:public|private|protected|static|override)\s+)*async\b(?!\s*(?:function\s*)?\*)/.test(
     fn?.text ?? "",
   );
-export const statementsOf = (block: Node | undefined): Node[] =>
-  block && /block$/.test(block.kind) ? block.children : block ? [block] : [];
+
+export function statementsOf(block: Node | undefined): Node[] {
+  if (!block) return [];
+  return /block$/.test(block.kind) ? block.children : [block];
+}
+
 const lineAround = (text: string, { start, end }: Node): string =>
   text.slice(start, `${text}\n`.indexOf("\n", end));
 
@@ -29,14 +34,8 @@ export const unawaitedCall: Reviewer = (_, program) => {
         const isTested =
           /^(?:!|not\b)/.test(parent.text) ||
           [parent.kind, parent.parent?.kind].includes("if_statement");
-        return isTested
-          ? [
-              {
-                at: node,
-                message: `\`${callee.text}\` is async, so this tests a promise, which is always true`,
-              },
-            ]
-          : [];
+        const harm = "so this tests a promise, which is always true";
+        return isTested ? [{ at: node, message: `\`${callee.text}\` is async, ${harm}` }] : [];
       }
       const guardsItself =
         statementsOf(fn.field("body")).some(({ kind }) => kind === "try_statement") ||
@@ -54,8 +53,10 @@ export const unawaitedCall: Reviewer = (_, program) => {
 };
 
 /** Calls that are commonly tried and allowed to fail. */
-const BEST_EFFORT =
-  /close|unlink|\brm|remove|clean|dispose|destroy|abort|cancel|kill|stop|release|rollback|parse|json|require|import|stat|access|exists|storage/i;
+const BEST_EFFORT = regexWith("i")`
+  close|unlink|\brm|remove|clean|dispose|destroy|abort|cancel|kill|stop|release|rollback|parse
+  |json|require|import|stat|access|exists|storage
+`;
 
 export const swallowedError: Reviewer = (handlers, _, text) =>
   handlers
@@ -125,6 +126,9 @@ export const leftoverDebugger: Reviewer = (statements, program, text) =>
       return { at: node, edit: placeholder ? { ...span, text: placeholder } : removal(span, text) };
     });
 
+const DOES_NOTHING =
+  /^(?:pass|\.\.\.|return(?: (?:null|None|undefined|\[\]|\{\}|true|false|True|False|""|0))?;?)?$/;
+
 export const notImplemented: Reviewer = (_, program) => {
   const { kinds } = program.dialect;
   const functions = isTestFile(program.path)
@@ -142,10 +146,7 @@ export const notImplemented: Reviewer = (_, program) => {
       only?.text ?? "",
     );
     const isNote =
-      /(?:\/\/|#)\s*todo\W*(?:implement|$)/im.test(fn.text) &&
-      /^(?:pass|\.\.\.|return(?: (?:null|None|undefined|\[\]|\{\}|true|false|True|False|""|0))?;?)?$/.test(
-        only?.text ?? "",
-      );
+      /(?:\/\/|#)\s*todo\W*(?:implement|$)/im.test(fn.text) && DOES_NOTHING.test(only?.text ?? "");
     const name = program.dialect.functionName(fn);
     if (another || !name || !(throws || isNote)) return [];
     const mayBeAbstract =

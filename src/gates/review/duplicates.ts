@@ -1,13 +1,18 @@
 import type { Span } from "../../model/finding.ts";
 import { cached } from "../../model/maps.ts";
+import { regex } from "../../model/regex.ts";
 
 const WINDOW = 10;
 const FEWEST_CALLS = 5;
 const FEWEST_STATEMENTS = 3;
-const INSIGNIFICANT =
-  /^(?:[\W_]*|(?:\/\/|\/?\*|#|import\b|from\b|export \{|@|else\b|try\b|\} (?:else|catch|finally)\b).*)$/;
-const KEYWORD =
-  /^(?:if|elif|for|while|return|await|throw|raise|const|let|var|new|in|of|not|and|or|is|true|false|null|None|True|False|this|self|with|yield|def|function)$/;
+const INSIGNIFICANT = regex`
+  ^(?:[\W_]*|(?:\/\/|\/?\*|#|import\b|from\b|export \{|@|else\b|try\b
+  |\} (?:else|catch|finally)\b).*)$
+`;
+const KEYWORD = regex`
+  ^(?:if|elif|for|while|return|await|throw|raise|const|let|var|new|in|of|not|and|or|is|true|false
+  |null|None|True|False|this|self|with|yield|def|function)$
+`;
 const STATEMENT =
   /^(?:if|elif|for|while|return|await|throw|raise|const|let|var|with)\b|^[\w.]+ ?=[^=]/;
 
@@ -97,20 +102,20 @@ export function newCopies(
         if (isWanted(form)) cached(blocks, form, () => []).push(block);
     return blocks;
   };
-  const [earlierOnes, present] = [index(before), index(after)];
+  const [oldBlocks, present] = [index(before), index(after)];
   const grown = new Map(
-    [...present].filter(([form, blocks]) => blocks.length > (earlierOnes.get(form)?.length ?? 0)),
+    [...present].filter(([form, blocks]) => blocks.length > (oldBlocks.get(form)?.length ?? 0)),
   );
   const elsewhere =
     grown.size > 0 ? index(others, (form) => grown.has(form)) : new Map<string, Block[]>();
   const pairs = [...grown].flatMap(([form, blocks]) => {
     const hadIt = ({ path }: Block): number =>
-      Number(!!earlierOnes.get(form)?.some((old) => old.path === path));
+      Number(!!oldBlocks.get(form)?.some((old) => old.path === path));
     const [twin, ...copies] = [
       ...(elsewhere.get(form)?.slice(0, 1) ?? []),
       ...blocks.toSorted((a, b) => hadIt(b) - hadIt(a)),
     ];
-    const fresh = copies.slice(-(blocks.length - (earlierOnes.get(form)?.length ?? 0)));
+    const fresh = copies.slice(-(blocks.length - (oldBlocks.get(form)?.length ?? 0)));
     return twin
       ? fresh
           .filter((copy) => copy.path !== twin.path || copy.start >= twin.end)

@@ -3,6 +3,7 @@ import { programOf } from "../../flow/index.ts";
 import { isTestFile } from "../../languages/index.ts";
 import { holdsCode, isMarkup, scriptOf } from "../../languages/scripts.ts";
 import type { Finding } from "../../model/finding.ts";
+import { regexWith } from "../../model/regex.ts";
 import { EFFORTS, type Effort } from "../../model/rule.ts";
 import { withoutLayout } from "../../syntax/normal-form.ts";
 import { withParsed } from "../../syntax/parse.ts";
@@ -40,8 +41,10 @@ const NOT_FOR_TESTS = /^(?:dynamic-|secret-|debug-|unguarded-|swallowed-|mutable
 const GENERATED = /@generated|auto-?generated|automatically generated|do not edit/i;
 const BUILT_FILE = /(?:^|\/)(?:dist|vendor|_*generated_*)\/|[.-](?:min|bundle|gen)\.\w+$/;
 /** A link to a source map, or the module loader of Browserify, webpack or esbuild. */
-const COMPILED =
-  /^\/\/# sourceMappingURL=|\.code="MODULE_NOT_FOUND"|function __webpack_require__\(|^var __defProp = /m;
+const COMPILED = regexWith("m")`
+  ^\/\/# sourceMappingURL=|\.code="MODULE_NOT_FOUND"|function __webpack_require__\(
+  |^var __defProp =[ ]
+`;
 const LARGEST_CODE = 2 ** 20;
 
 /** The rules to run, each with the highest effort that counts for it. */

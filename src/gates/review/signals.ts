@@ -1,6 +1,7 @@
 import { argumentsOf, type Program, tracerFor } from "../../flow/index.ts";
 import { idiomsOf } from "../../languages/idioms.ts";
 import { Lines } from "../../model/lines.ts";
+import { regex, regexWith } from "../../model/regex.ts";
 import { isSecretName } from "../../secrets/names.ts";
 import { anyKind, type Node } from "../../syntax/node.ts";
 import { codeBefore, reachesGuard } from "../security/checks/auth-guard.ts";
@@ -67,29 +68,26 @@ export const dynamicRegex: Reviewer = (_, program) =>
       : [];
   });
 
+/** A parser's or a model's token is no secret. */
+const namesSecret = (name: string): boolean =>
+  isSecretName(name) && !/^(?:next|current|last|eos|bos)?_?token$/i.test(name);
+
 function secretNamedIn(program: Program, node: Node): string | undefined {
   const expr = program.expr(node);
-  const name = expr.is === "name" ? expr.name : expr.is === "member" ? expr.key : undefined;
-  // A parser's or a model's token is no secret.
-  if (name)
-    return isSecretName(name) && !/^(?:next|current|last|eos|bos)?_?token$/i.test(name)
-      ? name
-      : undefined;
-  const parts =
-    expr.is === "text"
-      ? expr.parts
-      : expr.is === "record"
-        ? expr.entries.map(({ value }) => value)
-        : [];
-  return parts
-    .map((part) => (typeof part === "string" ? undefined : secretNamedIn(program, part)))
-    .find(Boolean);
+  const firstAmong = (parts: Node[]): string | undefined =>
+    parts.map((part) => secretNamedIn(program, part)).find(Boolean);
+  if (expr.is === "text") return firstAmong(expr.parts.filter((part) => typeof part !== "string"));
+  if (expr.is === "record") return firstAmong(expr.entries.map(({ value }) => value));
+  if (expr.is !== "name" && expr.is !== "member") return undefined;
+  const name = expr.is === "name" ? expr.name : expr.key;
+  return name && namesSecret(name) ? name : undefined;
 }
 
 export const secretInLog: Reviewer = (_, program) =>
   callsOf(
     program,
-    "(?i)^print$|(console|log|logger|logging)\\.(log|debug|info|warn|warning|error|exception|trace)$",
+    "(?i)^print$|(console|log|logger|logging)" +
+      "\\.(log|debug|info|warn|warning|error|exception|trace)$",
   ).flatMap((node) => {
     const name = program
       .call(node)
@@ -101,10 +99,15 @@ export const secretInLog: Reviewer = (_, program) =>
 export const debugMode: Reviewer = (matches, { path }) =>
   /dev|local|example/i.test(path) ? [] : matches.map((at) => ({ at }));
 
-const GUARD_NAME =
-  /^(?:\w*[aA]uth(?!or(?!i[sz]))\w*|\w*[gG]uard|\w*_required|(?:require|ensure|verify|check|get_?[cC]urrent|getServer)_?(?:[uU]ser|[lL]ogin|[aA]dmin|[sS]ession|[tT]oken|[rR]ole)\w*|protect\w*|isLoggedIn)$/;
-const MEANT_TO_BE_OPEN =
-  /log.?(?:in|out)|sign.?(?:in|up)|register|auth|health|status|ping|webhook|callback|public|reset|forgot/i;
+const GUARD_NAME = regex`
+  ^(?:\w*[aA]uth(?!or(?!i[sz]))\w*|\w*[gG]uard|\w*_required
+  |(?:require|ensure|verify|check|get_?[cC]urrent|getServer)_?
+  (?:[uU]ser|[lL]ogin|[aA]dmin|[sS]ession|[tT]oken|[rR]ole)\w*|protect\w*|isLoggedIn)$
+`;
+const MEANT_TO_BE_OPEN = regexWith("i")`
+  log.?(?:in|out)|sign.?(?:in|up)|register|auth|health|status|ping|webhook|callback|public|reset
+  |forgot
+`;
 
 /**
  * `neighbours` are the texts of the route files beside this one, for frameworks that keep each

@@ -1,6 +1,7 @@
 import { holderOf, type Program, tracerFor } from "../../flow/index.ts";
 import { idiomsOf } from "../../languages/idioms.ts";
 import type { TextEdit } from "../../model/finding.ts";
+import { regex } from "../../model/regex.ts";
 import { anyKind, type Node } from "../../syntax/node.ts";
 import { withoutLayout } from "../../syntax/normal-form.ts";
 import { statementsOf } from "./bugs.ts";
@@ -73,8 +74,12 @@ export const needlessWrapper: Reviewer = (_, program, text) => {
   ];
 };
 
-const CODE_LINE =
-  /[;{]$|^[})\]]+[;,]?$|^(?:(?:const|let|var) [\w{[]|import .*from |from [\w.]+ import |return\b.*[\w)\]]\)?$(?<![a-z] [a-z]+ [a-z]+)|(?:def|class) \w+.*:$|(?:if|for|while|elif|with) .*[(=.[_].*:$)|^[\w.[\]"']+ [+-]?= \S|^(?:await )?[\w.]+\(.*[(),]$|^\w+: .*,$/;
+const CODE_LINE = regex`
+  [;{]$|^[})\]]+[;,]?$|^(?:(?:const|let|var) [\w{[]
+  |import .*from |from [\w.]+ import |return\b.*[\w)\]]\)?$(?<![a-z] [a-z]+ [a-z]+)
+  |(?:def|class) \w+.*:$|(?:if|for|while|elif|with) .*[(=.[_].*:$)|^[\w.[\]"']+ [+-]?= \S
+  |^(?:await )?[\w.]+\(.*[(),]$|^\w+: .*,$
+`;
 const FEWEST_LINES = 3;
 
 export const commentedOutCode: Reviewer = (_, program, text) => {

@@ -2,6 +2,7 @@ import type { Program } from "../../flow/index.ts";
 import { idiomsOf } from "../../languages/idioms.ts";
 import { isMarkup } from "../../languages/scripts.ts";
 import type { TextEdit } from "../../model/finding.ts";
+import { regex, regexWith } from "../../model/regex.ts";
 import { anyKind, type Node } from "../../syntax/node.ts";
 import { type Remark, type Reviewer, removal } from "./rule.ts";
 
@@ -61,6 +62,11 @@ function withoutPiece(piece: Node, text: string): TextEdit | undefined {
   return piece.parent?.kind === "named_imports" ? withoutPiece(piece.parent, text) : undefined;
 }
 
+const ASKS_TO_STAY = regexWith("i")`
+  -disable-next-line|biome-ignore|\bmust (?:remain|stay)|\b(?:do not|don't) remove|side.effect
+  |\bre-?export
+`;
+
 /** Whether a comment on these lines, or just above them, says that they are meant to stay. */
 function isExcused({ start, end }: Node, text: string): boolean {
   const above = text
@@ -72,14 +78,14 @@ function isExcused({ start, end }: Node, text: string): boolean {
     .join(" ");
   return (
     /noqa|pylint|-disable|-ignore/i.test(text.slice(start, `${text}\n`.indexOf("\n", end))) ||
-    /-disable-next-line|biome-ignore|\bmust (?:remain|stay)|\b(?:do not|don't) remove|side.effect|\bre-?export/i.test(
-      comments,
-    )
+    ASKS_TO_STAY.test(comments)
   );
 }
 
-const ACTS_ON_LOAD =
-  /\.(?:css|s[ac]ss|less|styl)\b|\b(?:auto|register|polyfills?|shims?|setup|instrument|init)(?:\.\w+)?["']$/;
+const ACTS_ON_LOAD = regex`
+  \.(?:css|s[ac]ss|less|styl)\b|\b(?:auto|register|polyfills?|shims?|setup|instrument|init)
+  (?:\.\w+)?["']$
+`;
 
 /** Whether the module is loaded for what that does. A model that is imported becomes a table. */
 function isForEffect(statement: Node, text: string): boolean {

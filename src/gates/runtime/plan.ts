@@ -22,12 +22,8 @@ function ownerOf(flow: Flow, plan: Plan): Planned {
     .filter(({ app }) => isInside(flow.file, app.cwd.replace(/^\.\/?|\/$/g, "")))
     .sort((a, b) => b.app.cwd.length - a.app.cwd.length);
   const [first, second] = all.length === 1 ? all : around;
-  const owner =
-    flow.app === undefined
-      ? first?.app.cwd === second?.app.cwd
-        ? undefined
-        : first
-      : plan.get(flow.app);
+  const nearest = first?.app.cwd === second?.app.cwd ? undefined : first;
+  const owner = flow.app === undefined ? nearest : plan.get(flow.app);
   if (!owner)
     throw new Failure(
       "config",

@@ -40,7 +40,8 @@ export async function scanCode(
   });
   if (script.text.length > LARGEST_CODE_MB * 2 ** 20) {
     return giveUp(
-      `it holds more than ${LARGEST_CODE_MB} MB of code; list it under \`ignore\` if it is generated`,
+      `it holds more than ${LARGEST_CODE_MB} MB of code; ` +
+        "list it under `ignore` if it is generated",
     );
   }
 
@@ -56,7 +57,9 @@ export async function scanCode(
   const lineOf = (span: Span): number => file.lines.lineAt(script.toFile(span.start));
   const unparsable = (span: Span): Unchecked => ({
     file: file.path,
-    cause: `the code at line ${lineOf(span)} does not parse, and may hold a fault; correct its syntax or simplify it`,
+    cause:
+      `the code at line ${lineOf(span)} does not parse, and may hold a fault; ` +
+      "correct its syntax or simplify it",
     code: digest(withoutLayout(script.text.slice(span.start, span.end))),
   });
 

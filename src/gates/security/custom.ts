@@ -62,7 +62,9 @@ export async function scanCustom(file: SourceFile, all: CustomRule[]): Promise<F
       ),
       unchecked: unparsed.map(({ start, end }) => ({
         file: file.path,
-        cause: `the code at line ${file.lines.lineAt(script.toFile(start))} does not parse, so your own rules could not read it`,
+        cause:
+          `the code at line ${file.lines.lineAt(script.toFile(start))} does not parse, ` +
+          "so your own rules could not read it",
         code: digest(script.text.slice(start, end)),
       })),
     }),

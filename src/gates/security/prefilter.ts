@@ -2,6 +2,7 @@ import { securityRules } from "../../../generated/security-rules.ts";
 import { sinkWords } from "../../../generated/sink-words.ts";
 import { languageFor } from "../../languages/index.ts";
 import { cached } from "../../model/maps.ts";
+import { regex } from "../../model/regex.ts";
 import type { Family } from "../../syntax/script.ts";
 import { takesShortcuts } from "../../system/self.ts";
 import { PUBLIC_PREFIX } from "./checks/public-names.ts";
@@ -34,8 +35,10 @@ const USES: Record<SiteForm, string> = {
   key: "[\\s\"'\\]]*(?:[:=,}>/#]|\\w+=)",
 };
 /** Most mentions of `Function` are of the type. */
-const MAKES_FUNCTION =
-  /\bFunction[\s"'\])]*(?:\(|\/[/*]|\.call|\.bind| as )|[=(]\s*(?:\w+\.)?Function\b(?!\.)|\bFunction\s*:/;
+const MAKES_FUNCTION = regex`
+  \bFunction[\s"'\])]*(?:\(|\/[/*]|\.call|\.bind| as )|[=(]\s*(?:\w+\.)?Function\b(?!\.)
+  |\bFunction\s*:
+`;
 
 const compiled = new Map<string, RegExp>();
 
@@ -76,6 +79,11 @@ export function patternsIn(family: Family, text: string): Pattern[] {
   });
 }
 
+const MAY_HOLD_ROUTE = regex`
+  \.(?:get|post|put|patch|delete|del|all|route|websocket)\b
+  |\b(?:GET|POST|PUT|PATCH|DELETE|request|actions?|loader)\b|use server|export default|@Controller
+`;
+
 /** What a file must hold for each rule that is not about named sinks: all of these. */
 const KEYWORDS: Record<DetectedRule, RegExp[]> = {
   "secret-in-client-bundle": [new RegExp(`\\b${PUBLIC_PREFIX}[A-Za-z]`)],
@@ -87,9 +95,7 @@ const KEYWORDS: Record<DetectedRule, RegExp[]> = {
     /Math\s*\.\s*random|= Math\s*(?:;|$)|^[ \t]*(?:import [\w, ]*\brandom\b|from random\b)/m,
   ],
   "cors-with-credentials": [/access-control-allow-credentials/i],
-  "missing-auth-guard": [
-    /\.(?:get|post|put|patch|delete|del|all|route|websocket)\b|\b(?:GET|POST|PUT|PATCH|DELETE|request|actions?|loader)\b|use server|export default|@Controller/,
-  ],
+  "missing-auth-guard": [MAY_HOLD_ROUTE],
 };
 
 export function detectorsFor(text: string, { auth }: Settings): Map<DetectedRule, RegExp> {

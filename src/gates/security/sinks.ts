@@ -73,7 +73,9 @@ function flowHit(
     {
       rule: refined ? refined.id : rule.id,
       node,
-      message: `${origin.label} at line ${lineOf(origin.node)}, reaches ${label} at line ${lineOf(node)}`,
+      message:
+        `${origin.label} at line ${lineOf(origin.node)}, ` +
+        `reaches ${label} at line ${lineOf(node)}`,
       // Edits to the fixed text round an old value leave the same fault. Input that newly reaches
       // it makes another.
       code: normalForm(site.head),

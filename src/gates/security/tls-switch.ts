@@ -1,8 +1,11 @@
 import type { Finding } from "../../model/finding.ts";
+import { regex } from "../../model/regex.ts";
 import { findingOf, type SourceFile } from "../findings.ts";
 
-const SETS_ENVIRONMENT =
-  /(?:^|\/)(?:\.env[\w.-]*|[\w.-]*(?:Dockerfile|Containerfile|Makefile|Procfile)[\w.-]*|package\.json|[^/]+\.(?:env|sh|bash|ya?ml|toml))$/;
+const SETS_ENVIRONMENT = regex`
+  (?:^|\/)(?:\.env[\w.-]*|[\w.-]*(?:Dockerfile|Containerfile|Makefile|Procfile)[\w.-]*
+  |package\.json|[^/]+\.(?:env|sh|bash|ya?ml|toml))$
+`;
 const SWITCH =
   /(?<!`)\bNODE_TLS_REJECT_UNAUTHORIZED["']?(?:\s*[=:]\s*|[ \t]+|\s+value:\s*)\\?["']?0\b/g;
 /** A comment, or a script that runs the tests. */

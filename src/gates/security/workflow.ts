@@ -1,13 +1,24 @@
 import { isMap, isScalar, parseDocument, visit } from "yaml";
 import type { Finding } from "../../model/finding.ts";
+import { regexWith } from "../../model/regex.ts";
 import { type FileResult, findingOf, type SourceFile } from "../findings.ts";
 
 const EXPRESSION = /\$\{\{(.*?)\}\}/gs;
-const OUTSIDERS_TEXT =
-  /\bgithub\.(?:head_ref\b|event\.(?:(?:issue|pull_request|discussion|comment|review|review_comment)\.(?:title|body)|pull_request\.head\.(?:ref|label|repo\.(?:default_branch|description|homepage))|(?:workflow_run\.)?(?:head_commit|commits\.[*\d]+)\.(?:message|(?:author|committer)\.(?:name|email))|workflow_run\.(?:head_branch|display_title|pull_requests\.[*\d]+\.head\.ref)|pages\.[*\d]+\.(?:page_name|title))\b)|\btojson\(\s*github(?:\.event(?:\.(?:issue|pull_request|comment|commits))?)?\s*\)/i;
+const OUTSIDERS_TEXT = regexWith("i")`
+  \bgithub\.(?:head_ref\b|event\.(?:(?:issue|pull_request|discussion|comment|review
+  |review_comment)\.(?:title|body)|pull_request\.head\.
+  (?:ref|label|repo\.(?:default_branch|description|homepage))
+  |(?:workflow_run\.)?(?:head_commit|commits\.[*\d]+)\.
+  (?:message|(?:author|committer)\.(?:name|email))
+  |workflow_run\.(?:head_branch|display_title|pull_requests\.[*\d]+\.head\.ref)
+  |pages\.[*\d]+\.(?:page_name|title))\b)
+  |\btojson\(\s*github(?:\.event(?:\.(?:issue|pull_request|comment|commits))?)?\s*\)
+`;
 /** The parts of an expression that give only true or false. */
-const TEST =
-  /\b(?:contains|startsWith|endsWith)\((?:[^()]|\([^()]*\))*\)|[\w.*-]+\s*[=!]=\s*(?:'[^']*'|[\w.*-]+)|'[^']*'\s*[=!]=\s*[\w.*-]+/gi;
+const TEST = regexWith("gi")`
+  \b(?:contains|startsWith|endsWith)\((?:[^()]|\([^()]*\))*\)
+  |[\w.*-]+\s*[=!]=\s*(?:'[^']*'|[\w.*-]+)|'[^']*'\s*[=!]=\s*[\w.*-]+
+`;
 
 /** The context in an expression whose text an outsider writes, if its value can be that text. */
 function outsidersText(
@@ -51,7 +62,8 @@ export function scanWorkflow(file: SourceFile): FileResult {
         const context = outsidersText(expression, variable);
         if (!context) continue;
         const span = { start: from + index, end: from + index + whole.length };
-        const message = `\`${context}\`, which an outsider writes, is pasted into the script before it runs`;
+        const harm = "is pasted into the script before it runs";
+        const message = `\`${context}\`, which an outsider writes, ${harm}`;
         findings.push(
           findingOf(file, { rule: "workflow-injection", span, message, code: context }),
         );

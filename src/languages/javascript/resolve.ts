@@ -6,6 +6,7 @@ import { exports as exportsOf, imports as importsOf } from "resolve.exports";
 import { parse as parseYaml } from "yaml";
 import { moduleFinder } from "../../config/globs.ts";
 import { cached, once } from "../../model/maps.ts";
+import { regex } from "../../model/regex.ts";
 import { type ProjectFiles, type Target, UNRESOLVED } from "../contract/imports.ts";
 import { foldersUp } from "../folders-up.ts";
 import { TsConfigs } from "./tsconfig.ts";
@@ -28,8 +29,10 @@ const ENDINGS = [
 ];
 const PACKAGE_NAME = /^(?:@[\w][\w.-]*\/)?[\w][\w.-]*(?=\/|$)/;
 /** Names that a runtime or a framework provides. */
-const PROVIDED =
-  /^[a-z][\w-]*:|^(?:bun|vscode|k6|server-only|client-only|@theme|@site|@docusaurus)(?:\/|$)|^\$(?:app|env|service-worker)\b|^#(?:app|imports|components)\b|(?:^|\/)(?:\$types|\+types\/.*)$/;
+const PROVIDED = regex`
+  ^[a-z][\w-]*:|^(?:bun|vscode|k6|server-only|client-only|@theme|@site|@docusaurus)(?:\/|$)
+  |^\$(?:app|env|service-worker)\b|^#(?:app|imports|components)\b|(?:^|\/)(?:\$types|\+types\/.*)$
+`;
 const CONDITIONS = { conditions: ["source", "development"] };
 const DEPENDENCY_LISTS = [
   "dependencies",
@@ -150,8 +153,8 @@ export class JavascriptResolver {
         ? orNothing(() => importsOf(manifest, specifier, CONDITIONS))
         : [];
     const rest = /^(?:[~@]{1,2}|\$lib)(\/.*|)$/.exec(specifier)?.[1];
-    const roots =
-      rest === undefined ? [] : specifier.startsWith("$") ? ["src/lib"] : ["src", "app", "."];
+    const aliased = specifier.startsWith("$") ? ["src/lib"] : ["src", "app", "."];
+    const roots = rest === undefined ? [] : aliased;
     return [
       ...targets.flatMap(withSources),
       ...roots.map((root) => root + rest),

@@ -1,4 +1,5 @@
 import type { Call, Program } from "../../flow/index.ts";
+import { regex } from "../../model/regex.ts";
 import { contains, type Node } from "../../syntax/node.ts";
 import {
   type Claim,
@@ -7,11 +8,19 @@ import {
   type Mark,
   STRENGTH,
 } from "../contract/tests.ts";
-import { claimOfCondition, conditionOf, earlyReturns, skipAt } from "../test-reading.ts";
+import {
+  claimOfCondition,
+  conditionOf,
+  earlyReturns,
+  skipAt,
+  strengthOf,
+} from "../test-reading.ts";
 
 const RUNNER = /^[xf]?(?:test|it|specify|describe|suite|context)$/;
-const MODIFIER =
-  /^(?:describe|skip|only|todo|fixme|fail|fails|failing|skipIf|runIf|if|todoIf|each|for|concurrent|sequential|serial|parallel|ignore)$/;
+const MODIFIER = regex`
+  ^(?:describe|skip|only|todo|fixme|fail|fails|failing|skipIf|runIf|if|todoIf|each|for|concurrent
+  |sequential|serial|parallel|ignore)$
+`;
 const MARKS: Record<string, string> = {
   skip: "is skipped",
   ignore: "is skipped",
@@ -171,10 +180,14 @@ function testsIn(program: Program): Declared[] {
     });
 }
 
-const VAGUE =
-  /^(?:toBe(?:Truthy|Defined|InstanceOf|TypeOf|Array|Object|String|Number|Function)|exist|ok|an?|instanceOf)$/;
-const PARTIAL =
-  /^(?:toContain\w*|toMatch|toMatchObject|toBe(?:Greater|Less)Than\w*|toBeFalsy|toHaveLength|toHaveBeenCalled|toBeCalled|toBeOneOf|match|include|contain|partialDeepStrictEqual)$/;
+const VAGUE = regex`
+  ^(?:toBe(?:Truthy|Defined|InstanceOf|TypeOf|Array|Object|String|Number|Function)|exist|ok|an?
+  |instanceOf)$
+`;
+const PARTIAL = regex`
+  ^(?:toContain\w*|toMatch|toMatchObject|toBe(?:Greater|Less)Than\w*|toBeFalsy|toHaveLength
+  |toHaveBeenCalled|toBeCalled|toBeOneOf|match|include|contain|partialDeepStrictEqual)$
+`;
 const NEEDS_ARGUMENT = /^(?:toThrow\w*|toHaveProperty|throws|rejects)$/;
 
 function claimOfExpect(program: Program, start: Node): Claim {
@@ -217,7 +230,7 @@ function claimOfExpect(program: Program, start: Node): Claim {
     actual,
     expected: isNegated ? undefined : expected,
     isTrivial,
-    strength: isVague ? STRENGTH.vague : isPartial ? STRENGTH.partial : STRENGTH.exact,
+    strength: strengthOf({ isVague, isPartial }),
   };
 }
 
@@ -232,17 +245,15 @@ function claimOfAssert(program: Program, node: Node, call: Call): Claim {
     node,
     actual,
     expected,
-    strength: /^not|^doesNot|Exists$/.test(key)
-      ? STRENGTH.vague
-      : isPartial
-        ? STRENGTH.partial
-        : STRENGTH.exact,
+    strength: strengthOf({ isVague: /^not|^doesNot|Exists$/.test(key), isPartial }),
   };
 }
 
 const EXPECT = /^(?:\w+\.)?(?:expect(?:\.(?:soft|poll))?|expectTypeOf)$/;
-const ASSERT =
-  /^(?:(?:t\.)?assert(?:\.\w+)*|t\.(?:is|not|true|false|truthy|equal|deepEqual|same|ok|throws\w*|plan)|assert(?:Equals|StrictEquals|Throws|Rejects|Exists|Type))$/;
+const ASSERT = regex`
+  ^(?:(?:t\.)?assert(?:\.\w+)*|t\.(?:is|not|true|false|truthy|equal|deepEqual|same|ok|throws\w*
+  |plan)|assert(?:Equals|StrictEquals|Throws|Rejects|Exists|Type))$
+`;
 /** Calls that throw when what they look for is not there. */
 const THROWS = /(?:^|\.)(?:(?:get|find)(?:All)?By[A-Z]\w*|waitFor\w*|should|expect)$/;
 

@@ -1,11 +1,14 @@
 import { posix } from "node:path";
+import { regex } from "../../model/regex.ts";
 import type { Syntax } from "../../syntax/script.ts";
 import type { Language } from "../contract/language.ts";
 import { PYTHON_MANIFEST } from "./manifest.ts";
 
 const PYTHON: Syntax = { family: "py", grammars: ["python"] };
-const TOOLING =
-  /(?:^|\/)(?:(?:migrations|alembic|management\/commands)\/.*|settings\/(?!views|forms|models)\w+|(?:\w*settings|manage|setup|noxfile|fabfile))\.py$/;
+const TOOLING = regex`
+  (?:^|\/)(?:(?:migrations|alembic|management\/commands)\/.*|settings\/(?!views|forms|models)\w+
+  |(?:\w*settings|manage|setup|noxfile|fabfile))\.py$
+`;
 
 export const python: Language = {
   family: "py",

@@ -7,7 +7,13 @@ import {
   type Mark,
   STRENGTH,
 } from "../contract/tests.ts";
-import { claimOfCondition, conditionOf, earlyReturns, skipAt } from "../test-reading.ts";
+import {
+  claimOfCondition,
+  conditionOf,
+  earlyReturns,
+  skipAt,
+  strengthOf,
+} from "../test-reading.ts";
 
 function marksOf(program: Program, mark: Node): Mark[] {
   const call = program.call(program.resolve(mark));
@@ -117,12 +123,9 @@ function claimAt(program: Program, node: Node): Claim[] {
   const key = call.callee.text.replace(/^[\s\S]*\./, "");
   const [first, second] = call.args.filter(({ name }) => !name).map(({ value }) => value);
   if (/^(?:raises|warns|assertRaises\w*|assertWarns\w*)$/.test(key)) {
-    const strength = /^(?:Base)?Exception$/.test(first?.text ?? "")
-      ? STRENGTH.vague
-      : /match=|Regex/.test(node.text)
-        ? STRENGTH.exact
-        : STRENGTH.partial;
-    return [{ node, strength }];
+    const isVague = /^(?:Base)?Exception$/.test(first?.text ?? "");
+    const isPartial = !/match=|Regex/.test(node.text);
+    return [{ node, strength: strengthOf({ isVague, isPartial }) }];
   }
   if (key === "assertTrue" && first) return [claimOfCondition(program, node, first)];
   if (/^(?:pytest|self)\.fail$/.test(call.callee.text))
@@ -132,11 +135,7 @@ function claimAt(program: Program, node: Node): Claim[] {
     /^assert[A-Z]|^assert_(?:\w*(?:called|awaited|call|calls|equal|close))/.test(key) &&
     !program.functionAt(call.callee);
   if (!isBuiltIn) return [];
-  const strength = VAGUE.test(key)
-    ? STRENGTH.vague
-    : PARTIAL.test(key)
-      ? STRENGTH.partial
-      : STRENGTH.exact;
+  const strength = strengthOf({ isVague: VAGUE.test(key), isPartial: PARTIAL.test(key) });
   if (/call|await/.test(key)) return [{ node, actual: program.method(call)?.receiver, strength }];
   return [
     /In$/.test(key)

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { Failure } from "../../model/failure.ts";
+import { regex } from "../../model/regex.ts";
 import { spawnAndWait } from "../runtime.ts";
 
 const DEADLINE_SECONDS = 60;
@@ -8,8 +9,10 @@ const DEADLINE_SECONDS = 60;
  * Inherited from a git hook or an alias, these would point git at another repository or change what
  * a path means.
  */
-const REDIRECTING =
-  /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|NAMESPACE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|\w+_PATHSPECS)$/;
+const REDIRECTING = regex`
+  ^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|NAMESPACE|OBJECT_DIRECTORY
+  |ALTERNATE_OBJECT_DIRECTORIES|\w+_PATHSPECS)$
+`;
 
 export interface GitOptions {
   input?: string;

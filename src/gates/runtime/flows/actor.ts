@@ -187,7 +187,8 @@ export class Actor {
     else await unlessBroken(runPageStep(tab, step, timeout, (value) => passwords.add(value)));
 
     const isGuided = "see" in step || "notSee" in step || "screenshot" in step;
-    const stillMs = isLast ? (isGuided ? STILL_MS : STILL_UNGUIDED_MS) : 0;
+    const lastStillMs = isGuided ? STILL_MS : STILL_UNGUIDED_MS;
+    const stillMs = isLast ? lastStillMs : 0;
     if (isLast || !("see" in step || "fill" in step || "screenshot" in step))
       await tab.settle(stillMs);
     if (!this.showsPage || !("open" in step || isLast)) return;

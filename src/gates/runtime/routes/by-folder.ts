@@ -1,4 +1,5 @@
 import { isInside } from "../../../model/layout.ts";
+import { regex } from "../../../model/regex.ts";
 import type { Project, Route } from "./route.ts";
 
 interface Routing {
@@ -10,12 +11,15 @@ interface Routing {
   wrapper?: RegExp;
 }
 
+const NEXT_WRAPPER = regex`
+  ^((?:src\/)?app(?:\/.*)?)\/(?:layout|template)\.[jt]sx?$|^(?:src\/)?(?:middleware|proxy)\.[jt]s$
+`;
+
 const ROUTINGS: Routing[] = [
   {
     dependency: "next",
     page: /^(?:src\/)?app((?:\/[^/_@][^/]*)*)\/page\.(?:[jt]sx?|mdx)$/,
-    wrapper:
-      /^((?:src\/)?app(?:\/.*)?)\/(?:layout|template)\.[jt]sx?$|^(?:src\/)?(?:middleware|proxy)\.[jt]s$/,
+    wrapper: NEXT_WRAPPER,
   },
   {
     dependency: "next",

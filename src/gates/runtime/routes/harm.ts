@@ -1,4 +1,5 @@
 import { wordOf } from "../../../languages/contract/outline.ts";
+import { regexWith } from "../../../model/regex.ts";
 import type { Route } from "./route.ts";
 
 const HARMFUL = new RegExp(
@@ -23,8 +24,10 @@ export function soundsHarmful({ pattern, uses, isHandler }: Route): boolean {
   return names.some((name) => HARMFUL.test(wordsOf(name)));
 }
 
-const OUTSIDE_LOGIN =
-  /\b(?:oauth\d?|oidc|saml|sso)\b|\b(?:auth|login|connect)\/(?:github|gitlab|google|twitter|facebook|linkedin|microsoft|apple|discord|slack)\b/i;
+const OUTSIDE_LOGIN = regexWith("i")`
+  \b(?:oauth\d?|oidc|saml|sso)\b|\b(?:auth|login|connect)\/
+  (?:github|gitlab|google|twitter|facebook|linkedin|microsoft|apple|discord|slack)\b
+`;
 
 /** The server may call the provider before it redirects there. */
 export const signsInElsewhere = ({ pattern }: Route): boolean => OUTSIDE_LOGIN.test(pattern);

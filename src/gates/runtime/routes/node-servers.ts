@@ -1,15 +1,20 @@
 import { posix } from "node:path";
 import { type Call, type Term, wordOf } from "../../../languages/contract/outline.ts";
+import { regex } from "../../../model/regex.ts";
 import { joined, UNKNOWN, withColons } from "./address.ts";
 import type { Code } from "./code/code.ts";
 import { Mounts } from "./mounts.ts";
 import type { Project, Route } from "./route.ts";
 
 const PACKAGES = ["express", "fastify", "hono"];
-const SIGN =
-  /["'](?:express|fastify|hono)["']|\.(?:get|all|route|use)\(\s*["'`]\/|(?:app|[rR]outer|server|fastify)\.(?:get|route|use|register)\(/;
-const CHAINS =
-  /^(?:get|post|put|patch|delete|all|on|use|route|basePath|register|withTypeProvider|onError|notFound)$/;
+const SIGN = regex`
+  ["'](?:express|fastify|hono)["']|\.(?:get|all|route|use)\(\s*["'\`]\/
+  |(?:app|[rR]outer|server|fastify)\.(?:get|route|use|register)\(
+`;
+const CHAINS = regex`
+  ^(?:get|post|put|patch|delete|all|on|use|route|basePath|register|withTypeProvider|onError
+  |notFound)$
+`;
 const MAKES_APP = /^(?:express|fastify|\w*Hono)$/i;
 const NAMES_APP = /^(?:app|server|fastify|instance)$/;
 

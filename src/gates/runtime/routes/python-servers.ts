@@ -1,12 +1,15 @@
 import type { Call, Term } from "../../../languages/contract/outline.ts";
+import { regexWith } from "../../../model/regex.ts";
 import { UNKNOWN, withBrackets } from "./address.ts";
 import type { Code } from "./code/code.ts";
 import { Mounts } from "./mounts.ts";
 import { answersGet, unwrapped } from "./python-views.ts";
 import { NO_GET, type Project, type Route } from "./route.ts";
 
-const SIGN =
-  /^\s*@[\w.]+\.(?:route|get|api_route|before_\w*request)\b|\.(?:register_blueprint|include_router|add_url_rule|add_api_route|mount)\(/m;
+const SIGN = regexWith("m")`
+  ^\s*@[\w.]+\.(?:route|get|api_route|before_\w*request)\b
+  |\.(?:register_blueprint|include_router|add_url_rule|add_api_route|mount)\(
+`;
 const MAKES_APP = /^(?:Flask|Quart|FastAPI)$/;
 const MAKES_ROUTER = /^(?:Blueprint|APIRouter)$/;
 

@@ -157,10 +157,10 @@ export async function reachOf(
     [...used.keys()].filter((one) => typeof one !== "string"),
   );
   const parsed = new Set(terms.map(fileOf));
-  const earlierOnes = change?.references[0]?.(changed.filter((file) => parsed.has(file)));
+  const oldContents = change?.references[0]?.(changed.filter((file) => parsed.has(file)));
   const reaches: Reach[] = [];
   for (const file of changed) {
-    const news = await newsIn(project.code, file, textOf(earlierOnes?.get(file)));
+    const news = await newsIn(project.code, file, textOf(oldContents?.get(file)));
     reaches.push(reachOfFile(project, usesOf, files.above([file]), news));
   }
   return reaches.sort((a, b) => a.distance - b.distance);

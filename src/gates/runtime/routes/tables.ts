@@ -1,11 +1,14 @@
 import { type Call, partsOf, type Term, wordOf } from "../../../languages/contract/outline.ts";
+import { regex } from "../../../model/regex.ts";
 import { joined, UNKNOWN, withColons } from "./address.ts";
 import type { Code } from "./code/code.ts";
 import type { Project, Route } from "./route.ts";
 
 const PACKAGES = ["react-router", "react-router-dom", "vue-router"];
-const SIGN =
-  /\b(?:create(?:Browser|Hash)?Router|useRoutes|new (?:Vue)?Router)\b|<(?:Routes|Switch|HashRouter|BrowserRouter)\b/;
+const SIGN = regex`
+  \b(?:create(?:Browser|Hash)?Router|useRoutes|new (?:Vue)?Router)\b
+  |<(?:Routes|Switch|HashRouter|BrowserRouter)\b
+`;
 const TAKES_LIST = /^(?:create(?:Browser|Hash)Router|useRoutes)$/;
 const HOLDS_ROUTES = /^(?:createRoutesFromElements|Fragment|)$/;
 const VIEW_KEYS = ["element", "Component", "component", "components", "render", "lazy"];

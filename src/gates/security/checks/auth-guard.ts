@@ -99,7 +99,9 @@ export const unguardedEndpoints: Detector = {
       .map(
         ({ node, label }): Hit => ({
           node,
-          message: `${label.replaceAll("\0", "…")} is covered by none of the guards ${auth.guards.join(", ")}`,
+          message:
+            `${label.replaceAll("\0", "…")} is covered by none of the guards ` +
+            `${auth.guards.join(", ")}`,
           code: label,
         }),
       );

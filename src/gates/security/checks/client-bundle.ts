@@ -10,6 +10,7 @@ import {
   PUBLIC_PREFIX,
   publicSecretMessage,
 } from "./public-names.ts";
+import { itemsOf } from "./values.ts";
 
 const SERVER_SECRET: Lens = {
   danger: "data",
@@ -94,21 +95,16 @@ function isWholeEnvironment(program: Program, node: Node): boolean {
 
 function definedSecrets(program: Program, values: Node | undefined, place: string): Hit[] {
   const expr = values && program.expr(program.resolve(values));
-  const entries =
-    expr?.is === "record"
-      ? expr.entries
-      : expr?.is === "list"
-        ? expr.items
-        : values
-          ? [{ value: values }]
-          : [];
-  return entries.flatMap(({ value }) => {
+  const given =
+    expr?.is === "record" ? expr.entries.map(({ value }) => value) : itemsOf(program, values);
+  const secretIn = (value: Node): string | undefined => {
     const listed = expr?.is === "list" ? String(program.literal(value)) : "";
-    const secret = isWholeEnvironment(program, value)
-      ? "the whole environment"
-      : isServerSecretName(listed)
-        ? `\`${listed}\``
-        : tracerFor(program, SERVER_SECRET).originOf(value)?.label;
+    if (isWholeEnvironment(program, value)) return "the whole environment";
+    if (isServerSecretName(listed)) return `\`${listed}\``;
+    return tracerFor(program, SERVER_SECRET).originOf(value)?.label;
+  };
+  return given.flatMap((value) => {
+    const secret = secretIn(value);
     return secret
       ? [
           {

@@ -1,12 +1,15 @@
 import { argumentsOf, type Call, HOLE, type Program } from "../../../flow/index.ts";
 import { idiomsOf } from "../../../languages/idioms.ts";
+import { regex } from "../../../model/regex.ts";
 import { wordsOf } from "../../../secrets/names.ts";
 import type { Node } from "../../../syntax/node.ts";
 import type { Check, Condition, Hit, Site } from "../rule.ts";
 import { callWithEntry, isRecord, itemsOf } from "./values.ts";
 
-const AUTH_NAME =
-  /(?:^| )(?:\w*session|session ?id|\w*sessid|sess|sid|auth|authorization|\w*token|jwt|refresh|access|remember me)$/;
+const AUTH_NAME = regex`
+  (?:^| )(?:\w*session|session ?id|\w*sessid|sess|sid|auth|authorization|\w*token|jwt|refresh
+  |access|remember me)$
+`;
 const FOR_SCRIPTS = /csrf|xsrf|\b(?:has|is|analytics|tracking|fcm|push|device|captcha|consent)\b/;
 
 function isAuthName(name: string): boolean {

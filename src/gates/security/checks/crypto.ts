@@ -5,6 +5,7 @@ import {
   type Program,
   tracerFor,
 } from "../../../flow/index.ts";
+import { regex } from "../../../model/regex.ts";
 import { wordsOf } from "../../../secrets/names.ts";
 import type { Node } from "../../../syntax/node.ts";
 import type { Check, Site } from "../rule.ts";
@@ -59,8 +60,10 @@ export const hashedPassword: Check = ({ call, node }, program) => {
 
 const BROKEN =
   /(?:^|[-._])(?:ecb|des3?|des-ede3?|3des|tripledes|a?rc4|a?rc2|bf|blowfish)(?:$|[-._])/i;
-const MAKES_BYTES =
-  /^(?:Buffer\.(?:from|alloc)|Uint8Array|bytes|bytearray|bytes\.fromhex|base64\.b64decode|TextEncoder\(\)\.encode)$|\.enc\.\w+\.parse$/;
+const MAKES_BYTES = regex`
+  ^(?:Buffer\.(?:from|alloc)|Uint8Array|bytes|bytearray|bytes\.fromhex|base64\.b64decode
+  |TextEncoder\(\)\.encode)$|\.enc\.\w+\.parse$
+`;
 
 function isFixed(program: Program, value: Node, depth = 0): boolean {
   const isFilled = program

@@ -1,9 +1,13 @@
 import type { Program } from "../../../flow/index.ts";
+import { regex } from "../../../model/regex.ts";
 import type { Node } from "../../../syntax/node.ts";
 
 const ENVIRONMENT = /(?:^|\.)(?:env|environ|loadEnv\(\)|parsed)$|^\$env\/\w+\/\w+$/;
-const GETTER =
-  /^(?:os\.getenv|os\.environ\.(?:get|setdefault|pop)|Deno\.env\.get|Netlify\.env\.get|decouple\.config|environ\.Env\(\)(?:\.str)?|starlette\.config\.Config\(\)|\?\.env(?:\.str)?|@nestjs\/config\.ConfigService\(\)\.get)$/;
+const GETTER = regex`
+  ^(?:os\.getenv|os\.environ\.(?:get|setdefault|pop)|Deno\.env\.get|Netlify\.env\.get
+  |decouple\.config|environ\.Env\(\)(?:\.str)?|starlette\.config\.Config\(\)|\?\.env(?:\.str)?
+  |@nestjs\/config\.ConfigService\(\)\.get)$
+`;
 
 export function isEnvironment(program: Program, node: Node): boolean {
   return ENVIRONMENT.test(program.nameOf(node));

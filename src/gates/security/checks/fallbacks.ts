@@ -62,12 +62,8 @@ function fallbacksAt(program: Program, node: Node): Fallback[] {
       ],
     ];
   }
-  const sides =
-    expr.is === "choice"
-      ? expr.options
-      : expr.is === "operation" && expr.operator === "or"
-        ? expr.operands
-        : [];
+  const orSides = expr.is === "operation" && expr.operator === "or" ? expr.operands : [];
+  const sides = expr.is === "choice" ? expr.options : orSides;
   const variableIn = (side: Node): string | undefined => {
     const inner = program.expr(side);
     if (inner.is === "operation" && inner.operator === "or")

@@ -1,11 +1,14 @@
 import { type Program, routeOf } from "../../../flow/index.ts";
+import { regex } from "../../../model/regex.ts";
 import { anyKind, type Node } from "../../../syntax/node.ts";
 import type { Condition, Pick } from "../rule.ts";
 import { holdsText, isBuiltText, surroundingCode } from "./values.ts";
 
 const MARKUP = /<(?:[a-z][\w-]*[\s>/\0]|\/[a-z]|!doctype)/i;
-const OTHER_TYPE =
-  /text\/(?:plain|csv|event-stream|css|javascript|xml)|application\/(?:json|xml|javascript)|\.type\(\s*["'](?:text|txt|json)["']/;
+const OTHER_TYPE = regex`
+  text\/(?:plain|csv|event-stream|css|javascript|xml)|application\/(?:json|xml|javascript)
+  |\.type\(\s*["'](?:text|txt|json)["']
+`;
 
 function isRendered(program: Program, value: Node): boolean {
   const call = program.call(program.resolve(value));

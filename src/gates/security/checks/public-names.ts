@@ -17,7 +17,10 @@ export function isPublicSecretName(name: string): boolean {
 }
 
 export function publicSecretMessage(name: string): string {
-  return `\`${name}\` has a public prefix, so the bundler copies this secret into the code that every visitor downloads`;
+  return (
+    `\`${name}\` has a public prefix, ` +
+    "so the bundler copies this secret into the code that every visitor downloads"
+  );
 }
 
 const ENV_FILE = /(?:^|\/)(?:\.env(?:\.[\w.-]+)?|[\w.-]+\.env|\.envrc|\.dev\.vars)$/;

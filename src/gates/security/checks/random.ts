@@ -5,15 +5,25 @@ import {
   type Program,
   tracerFor,
 } from "../../../flow/index.ts";
+import { regex } from "../../../model/regex.ts";
 import { wordsOf } from "../../../secrets/names.ts";
 import { anyKind, type Node } from "../../../syntax/node.ts";
 import type { Detector, Hit } from "../rule.ts";
 import { surroundingCode } from "./values.ts";
 
+const HARM = "whose output can be predicted";
+
+const KEEPS_RANDOMNESS = regex`
+  (?:^|\.)(?:floor|ceil|round|trunc|parseInt|Number|int|hex|chr|fromCharCode|charAt|update|md5
+  |sha\d+|UUID)$
+`;
+
+const WEAK_NUMBER =
+  /^Math\.random$|^random\.(?:Random\(\)\.)?(?:random|randint|randrange|getrandbits|randbytes)$/;
+
 const PREDICTABLE: Lens = {
   danger: "data",
-  survives:
-    /(?:^|\.)(?:floor|ceil|round|trunc|parseInt|Number|int|hex|chr|fromCharCode|charAt|update|md5|sha\d+|UUID)$/,
+  survives: KEEPS_RANDOMNESS,
   seek(program, node) {
     const call = program.call(node);
     const name = call ? program.nameOf(call.callee) : "";
@@ -23,19 +33,21 @@ const PREDICTABLE: Lens = {
       /^random\.(?:Random\(\)\.)?(?:choices?|sample)$/.test(name) &&
       !!from &&
       isAlphabet(program, from);
-    return spells ||
-      /^Math\.random$|^random\.(?:Random\(\)\.)?(?:random|randint|randrange|getrandbits|randbytes)$/.test(
-        name,
-      )
-      ? name
-      : undefined;
+    return spells || WEAK_NUMBER.test(name) ? name : undefined;
   },
 };
 
-const SECRET =
-  /(?:^| )(?:token|password|passwd|passcode|passphrase|otp|secret|nonce|salt|sid|session (?:id|key)|(?:api|secret|access|private|signing|encryption|license|reset|activation) ?key|(?:verification|verify|reset|auth|authorization|otp|confirmation|confirm|recovery|backup|login|sms|2fa|mfa|one time|security|activation|access|pin|magic) codes?|code verifier|oauth state)(?: (?:value|string|str))?$/;
-const NO_SECRET =
-  /\b(?:mock|fake|dummy|sample|demo|placeholder|cancel|render|cache|next|predicted|player|game|guess|request|run|load|lock)\b/;
+const SECRET = regex`
+  (?:^| )(?:token|password|passwd|passcode|passphrase|otp|secret|nonce|salt|sid|session (?:id|key)
+  |(?:api|secret|access|private|signing|encryption|license|reset|activation) ?key
+  |(?:verification|verify|reset|auth|authorization|otp|confirmation|confirm|recovery|backup|login
+  |sms|2fa|mfa|one time|security|activation|access|pin|magic) codes?|code verifier|oauth state)
+  (?: (?:value|string|str))?$
+`;
+const NO_SECRET = regex`
+  \b(?:mock|fake|dummy|sample|demo|placeholder|cancel|render|cache|next|predicted|player|game
+  |guess|request|run|load|lock)\b
+`;
 /** Names that are a secret's only in code about signing in. */
 const MAYBE_SECRET = /(?:^| )(?:code|pin)$/;
 const ABOUT_SIGNING_IN = /verif|otp|reset|2fa|mfa|one.?time|\bsms|login|sign.?in/i;
@@ -86,7 +98,7 @@ export const predictableSecrets: Detector = {
         ? [
             {
               node: origin.node,
-              message: `\`${name}\` is made with \`${origin.label}\`, whose output can be predicted`,
+              message: `\`${name}\` is made with \`${origin.label}\`, ${HARM}`,
             },
           ]
         : [];

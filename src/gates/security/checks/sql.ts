@@ -1,16 +1,25 @@
 import { argumentsOf, type Program } from "../../../flow/index.ts";
+import { regex, regexWith } from "../../../model/regex.ts";
 import { wordsOf } from "../../../secrets/names.ts";
 import type { Node } from "../../../syntax/node.ts";
 import type { Condition, Pick, Site } from "../rule.ts";
 import { holdsText, isBuiltText, isRecord } from "./values.ts";
 
-const STATEMENT =
-  /^[\s(\0]*(?:--[^\n]*\n\s*)*(?:select\s(?:.*\sfrom\b|.*\0)|with\s.*\sas\s*\(|(?:insert|replace)\s+(?:or \w+ )?into\s|update\s.*\sset\s|delete\s+from\s|(?:create|drop|alter|truncate)\s+(?:unique\s+)?(?:table|index|schema|database|user|role|view)\s)/is;
-const DATABASE =
-  /\b(?:db|database|pool|conn|connection|cursor|cur|pg|mysql2?|sqlite3?|postgres|psycopg2?|asyncpg|knex|sequelize|prisma|sql|tx|trx|data source)\b/;
+const STATEMENT = regexWith("is")`
+  ^[\s(\0]*(?:--[^\n]*\n\s*)*(?:select\s(?:.*\sfrom\b|.*\0)|with\s.*\sas\s*\(
+  |(?:insert|replace)\s+(?:or \w+ )?into\s|update\s.*\sset\s|delete\s+from\s
+  |(?:create|drop|alter|truncate)\s+(?:unique\s+)?
+  (?:table|index|schema|database|user|role|view)\s)
+`;
+const DATABASE = regex`
+  \b(?:db|database|pool|conn|connection|cursor|cur|pg|mysql2?|sqlite3?|postgres|psycopg2?|asyncpg
+  |knex|sequelize|prisma|sql|tx|trx|data source)\b
+`;
 /** These have `query`, `raw` or `exec` methods too, for other languages than SQL. */
-const OTHER_STORE =
-  /\b(?:mongo\w*|redis|dynamo\w*|firestore|firebase|chroma\w*|vector\w*|pinecone|convex|ctx db|graphql|apollo|zod|valibot)\b/;
+const OTHER_STORE = regex`
+  \b(?:mongo\w*|redis|dynamo\w*|firestore|firebase|chroma\w*|vector\w*|pinecone|convex|ctx db
+  |graphql|apollo|zod|valibot)\b
+`;
 
 function queriesOf({ call }: Site, program: Program, keys: string[]): Node[] {
   const first = call && call.form !== "tag" ? program.argument(call, 0, ...keys) : undefined;

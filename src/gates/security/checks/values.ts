@@ -1,5 +1,6 @@
 import { type Call, callTaking, type Program } from "../../../flow/index.ts";
 import { idiomsOf } from "../../../languages/idioms.ts";
+import { regexWith } from "../../../model/regex.ts";
 import type { Node } from "../../../syntax/node.ts";
 
 /** The text of the function round a node, or of the node at the top level. */
@@ -67,8 +68,9 @@ export function isBuiltText(program: Program, value: Node | undefined): boolean 
 
 /** The items of a literal list, or the value itself. */
 export function itemsOf(program: Program, value: Node | undefined): Node[] {
-  const expr = value && program.expr(program.resolve(value));
-  return expr?.is === "list" ? expr.items.map((item) => item.value) : value ? [value] : [];
+  if (!value) return [];
+  const expr = program.expr(program.resolve(value));
+  return expr.is === "list" ? expr.items.map((item) => item.value) : [value];
 }
 
 export function isRecord(program: Program, value: Node | undefined): boolean {
@@ -80,9 +82,10 @@ export function callWithEntry(program: Program, entry: Node): Call | undefined {
   let holder = entry.parent;
   while (holder?.parent && program.dialect.kinds.entry.has(holder.parent.kind))
     holder = holder.parent.parent;
-  if (holder?.kind === "argument_list") return program.call(holder.parent);
-  const variable = holder?.parent && program.dialect.assignment(holder.parent)?.target;
-  const uses = variable ? (program.bindingOf(variable)?.reads ?? []) : holder ? [holder] : [];
+  if (!holder) return undefined;
+  if (holder.kind === "argument_list") return program.call(holder.parent);
+  const variable = holder.parent && program.dialect.assignment(holder.parent)?.target;
+  const uses = variable ? (program.bindingOf(variable)?.reads ?? []) : [holder];
   return uses.map((use) => callTaking(program, use)?.call).find(Boolean);
 }
 
@@ -94,14 +97,17 @@ export function siblingOf(program: Program, entry: Node, key: string): Node | un
 }
 
 const BROWSER_FILE = /\.(?:html?|vue|svelte)$|\.client\.\w+$/;
-const BROWSER_CODE =
-  /^[ \t]*["']use client["']|\b(?:window|document|localStorage|sessionStorage)\.|(?<![.\w])location\.(?:search|hash|href)|\buse(?:State|Effect|SearchParams|Params|Route)\(|\bonmessage\b|addEventListener\(\s*["']message/m;
+const BROWSER_CODE = regexWith("m")`
+  ^[ \t]*["']use client["']|\b(?:window|document|localStorage|sessionStorage)\.
+  |(?<![.\w])location\.(?:search|hash|href)|\buse(?:State|Effect|SearchParams|Params|Route)\(
+  |\bonmessage\b|addEventListener\(\s*["']message
+`;
+
+const SERVES_REQUESTS =
+  /\b(?:req|request|ctx)\.(?:query|body|params|headers|cookies|nextUrl|json\()|["']use server["']/;
 
 export function isBrowserCode(program: Program): boolean {
   if (!idiomsOf(program).security.runsInBrowser || program.path.endsWith(".astro")) return false;
-  const servesRequests =
-    /\b(?:req|request|ctx)\.(?:query|body|params|headers|cookies|nextUrl|json\()|["']use server["']/.test(
-      program.text,
-    );
+  const servesRequests = SERVES_REQUESTS.test(program.text);
   return BROWSER_FILE.test(program.path) || (program.mentions(BROWSER_CODE) && !servesRequests);
 }

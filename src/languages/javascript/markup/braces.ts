@@ -1,4 +1,5 @@
 import type { Span } from "../../../model/finding.ts";
+import { regexWith } from "../../../model/regex.ts";
 import type { ScriptBuilder } from "./builder.ts";
 
 const TOKEN = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`(?:[^`\\]|\\[\s\S])*`|[{}]/g;
@@ -7,7 +8,8 @@ const TOKEN = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`(?:[^`\\]|\\[\s\S])*`|[{
 function codeFrom(template: string, start: number): Span {
   TOKEN.lastIndex = start;
   for (let depth = 1, token = TOKEN.exec(template); token; token = TOKEN.exec(template)) {
-    depth += token[0] === "{" ? 1 : token[0] === "}" ? -1 : 0;
+    if (token[0] === "{") depth++;
+    if (token[0] === "}") depth--;
     if (depth === 0) return { start, end: token.index };
   }
   return { start, end: template.length };
@@ -29,8 +31,10 @@ function* expressions(
   }
 }
 
-const SVELTE =
-  /\{@html\b|\{@const\b|\{#each\b|\{#await\b|\{:then\b|\{\/(?:each|await)|\bsrcdoc=\{|\bbind:[\w-]+=\{|\bon:?[a-z]+(?:\|\w+)*=\{/g;
+const SVELTE = regexWith("g")`
+  \{@html\b|\{@const\b|\{#each\b|\{#await\b|\{:then\b|\{\/(?:each|await)|\bsrcdoc=\{
+  |\bbind:[\w-]+=\{|\bon:?[a-z]+(?:\|\w+)*=\{
+`;
 const EACH = /\sas\s+(\{[^}]*\}|\[[^\]]*\]|[\w$]+)[\s\S]*$/;
 
 export function addSvelteTemplate(builder: ScriptBuilder, template: string): void {
@@ -65,8 +69,10 @@ export function addSvelteTemplate(builder: ScriptBuilder, template: string): voi
 }
 
 const ASTRO = /\b(?:set:html|srcdoc)=\{/g;
-const MAPPING =
-  /([\w$][\w$.?]{0,100})\.map\(\s*(?:async\s*)?\(?\s*(\{(?:[^{}]|\{[^{}]{0,300}\}){0,300}\}|\[[^\]]{0,300}\]|[\w$]+)/g;
+const MAPPING = regexWith("g")`
+  ([\w$][\w$.?]{0,100})\.map\(\s*(?:async\s*)?\(?\s*
+  (\{(?:[^{}]|\{[^{}]{0,300}\}){0,300}\}|\[[^\]]{0,300}\]|[\w$]+)
+`;
 const NEAREST_MAPPINGS = 8;
 
 export function addAstroTemplate(builder: ScriptBuilder, template: string): void {
