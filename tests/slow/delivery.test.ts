@@ -1,11 +1,11 @@
 import { beforeAll, describe, expect, test } from "bun:test";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { TARGETS } from "../build/targets.ts";
-import { BUILDS, RUNTIMES } from "./support/builds.ts";
-import { copyOfCheckout, npm, withDependencies } from "./support/checkout.ts";
-import { launched, pathWith } from "./support/launcher.ts";
-import { execute, FAULT, Project } from "./support/project.ts";
+import { TARGETS } from "../../build/targets.ts";
+import { BUILDS, RUNTIMES } from "../support/builds.ts";
+import { copyOfCheckout, npm, withDependencies } from "../support/checkout.ts";
+import { launched, pathWith } from "../support/launcher.ts";
+import { execute, FAULT, Project } from "../support/project.ts";
 
 const SLOW = 1_200_000;
 
