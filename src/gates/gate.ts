@@ -72,6 +72,10 @@ interface Declaration {
   /** It also runs after each edit, on that file alone or on the turn's whole change. */
   afterEdit?: "file" | "turn";
   findsSecrets?: boolean;
+  /** The rules that it checks also when a turn has changed nothing. */
+  rulesWithNoChange?: string[];
+  /** Hears of the findings with which a turn was handed over to the user. */
+  afterHandOver?(findings: Finding[], where: Pick<RunContext, "repo" | "store">): Promise<void>;
   /** Its messages name their own subject, or give their own reason. */
   wording?: "names-subject" | "gives-reason";
 }

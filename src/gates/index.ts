@@ -20,13 +20,16 @@ export const ALL_GATES: Gate[] = [
 
 const namesOf = (gates: Gate[]): string[] => [...new Set(gates.map(({ name }) => name))];
 
-export const gatesWhere = (fits: (gate: Gate) => boolean): string[] =>
+const gatesWhere = (fits: (gate: Gate) => boolean): string[] =>
   namesOf(ALL_GATES.filter((gate) => !gate.isExtra && fits(gate)));
 
 /** The names that a finding may carry, and those that a user can choose. */
 export const RULE_GROUPS = namesOf(ALL_GATES);
 export const GATES = gatesWhere(() => true);
 export const STATIC_GATES = gatesWhere(({ stage }) => stage === "static");
+/** Those for which one file is enough, and those that need the turn's whole change. */
+export const FILE_GATES = gatesWhere(({ afterEdit }) => afterEdit === "file");
+export const TURN_GATES = gatesWhere(({ afterEdit }) => afterEdit === "turn");
 
 /** How many stages lie before that of a gate. */
 export function stageNumberOf(name: string | undefined): number {

@@ -15,6 +15,11 @@ export const goal: Gate = {
   compares: "runs",
   waivers: "none",
   wording: "names-subject",
+  rulesWithNoChange: ["goal-unmet"],
+  async afterHandOver(findings, where) {
+    if (findings.some(({ rule }) => rule === "goal-unmet"))
+      (await import("./index.ts")).restGoal(where);
+  },
   async check({ requests, run, checkWholeRepo }) {
     if (!requests.holdsToGoal || !hasGoal(run.store)) return undefined;
     return (await import("./index.ts")).checkGoal(run, checkWholeRepo);

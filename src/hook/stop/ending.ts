@@ -1,4 +1,5 @@
 import type { Stop } from "../../clients/events.ts";
+import { FILE_GATES, stageNumberOf } from "../../gates/index.ts";
 import type { Finding } from "../../model/finding.ts";
 import { count } from "../../report/plain.ts";
 import { type Attempts, decide, type Limits, NO_ATTEMPTS } from "../session/attempts.ts";
@@ -29,13 +30,8 @@ export type Ending = Unfinished | Finished;
 export const isBlocking = ({ severity }: Finding): boolean => severity === "block";
 const disclosureKey = ({ rule, identity }: Finding): string => `${rule} ${identity.code}`;
 
-/** How many stages the change got through before one blocked it. */
-function stageReached(blocking: Finding[]): number {
-  return ["commands", "runtime"].indexOf(blocking[0]?.gate ?? "") + 1;
-}
-
 function faultyFilesOf(blocking: Finding[]): string[] {
-  const faults = blocking.filter(({ secret, gate }) => !secret && gate === "security");
+  const faults = blocking.filter(({ secret, gate }) => !secret && FILE_GATES.includes(gate));
   return faults.map(({ file }) => file);
 }
 
@@ -59,7 +55,7 @@ export function endingOf(progress: Progress, stop: StopFacts, limits: Limits): E
 
   const attempt = {
     open: blocking.reduce((sum, { weight }) => sum + (weight || 1), 0),
-    stage: stageReached(blocking),
+    stage: stageNumberOf(blocking[0]?.gate),
     digest: stop.digest,
     lastMessage: stop.lastMessage,
   };

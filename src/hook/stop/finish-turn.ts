@@ -2,6 +2,7 @@ import { endGoal } from "../../change/goal.ts";
 import { isGone } from "../../change/work-tree.ts";
 import type { Reply } from "../../clients/events.ts";
 import type { Policy } from "../../config/policy.ts";
+import { ALL_GATES } from "../../gates/index.ts";
 import { whyUnproven } from "../../model/app-run.ts";
 import type { Finding } from "../../model/finding.ts";
 import { REPORT } from "../../model/layout.ts";
@@ -25,7 +26,8 @@ export interface CheckedTurn {
   verdict: Verdict;
 }
 
-const isGoal = ({ rule }: Finding): boolean => rule === "goal-unmet";
+const isCheckedWithNoChange = ({ rule }: Finding): boolean =>
+  ALL_GATES.some(({ rulesWithNoChange }) => rulesWithNoChange?.includes(rule));
 
 /**
  * Ignoring a file is the right fix for a build's output and a dodge for source, and only the user
@@ -51,7 +53,9 @@ function updateOpenFindings(context: Context, checked: CheckedTurn, { kind }: Fi
   const left = kind === "passed" ? [] : blocking.map((finding) => ({ finding, as: kind }));
   // An empty turn has looked at nothing but the goal.
   const earlier = turn.isEmpty ? openFindingsOf(context.store, session) : [];
-  const unseen = earlier.map(({ finding }) => finding).filter((finding) => !isGoal(finding));
+  const unseen = earlier
+    .map(({ finding }) => finding)
+    .filter((finding) => !isCheckedWithNoChange(finding));
   recordOpen(context, session, [...verdict.handedOver, ...unseen], left);
 }
 
@@ -74,8 +78,8 @@ export async function finishTurn(
 ): Promise<Reply> {
   const { session, verdict } = checked;
   const blocking = verdict.findings.filter(isBlocking);
-  if (ending.kind === "handed-over" && blocking.some(isGoal))
-    (await import("../../gates/goal/index.ts")).restGoal(context);
+  if (ending.kind === "handed-over")
+    for (const gate of ALL_GATES) await gate.afterHandOver?.(blocking, context);
   const outside = await faultsOutside(context, checked);
   updateOpenFindings(context, checked, ending);
   if (verdict.metGoal) endGoal(context.store, "met");

@@ -3,6 +3,7 @@ import { workTreeChange } from "../../change/scopes.ts";
 import { FAULTY_STASHES, stashedFiles } from "../../change/stashes.ts";
 import type { OutsideWorkTree } from "../../change/turn.ts";
 import type { Policy } from "../../config/policy.ts";
+import { FILE_GATES } from "../../gates/index.ts";
 import { ABSENT, type Change, type Content } from "../../model/change.ts";
 import { type Finding, isSameFault } from "../../model/finding.ts";
 import type { Verdict } from "../../model/verdict.ts";
@@ -37,9 +38,7 @@ export async function faultsOutsideWorkTree(
     const { findings } = await runStaticGates(
       { ...change, donors, read: (path) => files.get(path) ?? ABSENT },
       policy,
-      {
-        gates: ["security"],
-      },
+      { gates: FILE_GATES },
     );
     const hidden = findings.filter(
       (finding) => finding.severity === "block" && !shown.some((one) => isSameFault(finding, one)),

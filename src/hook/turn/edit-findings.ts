@@ -1,6 +1,7 @@
 import { baselineReference, commitReference } from "../../change/baseline.ts";
 import { historySince } from "../../change/history.ts";
 import { workTreeChange } from "../../change/scopes.ts";
+import { FILE_GATES, TURN_GATES } from "../../gates/index.ts";
 import { type Content, textOf } from "../../model/change.ts";
 import type { Finding } from "../../model/finding.ts";
 import { filesHolding, isIgnored, resolveCommit } from "../../system/git/queries.ts";
@@ -29,7 +30,7 @@ export async function newFaults(
   const { policy } = await policyOf(session, true);
   // A test that leaves this file may arrive in another with the next edit, so integrity waits for
   // the stop.
-  const options = { onlySecrets, gates: ["security"] as const };
+  const options = { onlySecrets, gates: FILE_GATES };
   const alone = {
     ...workTreeChange(repo, [path], [baselineReference(repo, store, baseline)]),
     read: () => content,
@@ -82,7 +83,7 @@ export async function newBreaches(
     policy,
     {
       repo,
-      gates: ["architecture"],
+      gates: TURN_GATES,
       isMidTurn: true,
     },
   );

@@ -1,3 +1,4 @@
+import { parse } from "node:querystring";
 import type { Step } from "../../../config/flows.ts";
 import { isSecretName } from "../../../secrets/names.ts";
 
@@ -22,9 +23,7 @@ function passwordsIn(step: Step): string[] {
     return Object.values(target).some((name) => isPasswordName(String(name))) ? [value] : [];
   }
   if (!("request" in step)) return "headers" in step ? valuesOfSecretKeys(step.headers) : [];
-  const forms = [step.body, step.request.split("?")[1]].map((form) =>
-    Object.fromEntries(new URLSearchParams(form)),
-  );
+  const forms = [step.body, step.request.split("?")[1]].map((form) => parse(form ?? ""));
   const inJsonText = [...(step.body ?? "").matchAll(/"([^"]+)"\s*:\s*"([^"]*)"/g)].map(
     ([, key = "", value]) => ({
       [key]: value,

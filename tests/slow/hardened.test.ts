@@ -1,9 +1,9 @@
 import { describe, expect, test } from "bun:test";
 import { join } from "node:path";
-import { BUILDS } from "./support/builds.ts";
-import { pathWith } from "./support/launcher.ts";
-import { execute, FAULT, Project, SOUND } from "./support/project.ts";
-import { scratchFolder } from "./support/scratch.ts";
+import { BUILDS } from "../support/builds.ts";
+import { pathWith } from "../support/launcher.ts";
+import { execute, FAULT, Project, SOUND } from "../support/project.ts";
+import { scratchFolder } from "../support/scratch.ts";
 
 const UNSHARE = [
   Bun.which("unshare") ?? "unshare",

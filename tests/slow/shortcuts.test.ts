@@ -1,9 +1,9 @@
 import { afterEach, expect, test } from "bun:test";
 import fc from "fast-check";
-import { readRules } from "../build/rule-files.ts";
-import { syntaxOf } from "../src/languages/index.ts";
-import { readCases, scan } from "./support/cases.ts";
-import { FAULT, Project, SOUND } from "./support/project.ts";
+import { readRules } from "../../build/rule-files.ts";
+import { syntaxOf } from "../../src/languages/index.ts";
+import { readCases, scan } from "../support/cases.ts";
+import { FAULT, Project, SOUND } from "../support/project.ts";
 
 const cases = readRules()
   .filter(({ gate }) => gate === "security")
