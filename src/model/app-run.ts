@@ -56,14 +56,16 @@ export function namesOf(functions: ChangedFunction[]): string {
   return names.join(", ") + (left > 0 ? ` and ${left} more` : "");
 }
 
+/** Why it is unknown whether a function ran, in the languages that have no source maps. */
+const LACKS = [{ ending: ".py", lack: "no word from Python" }];
+
 /** "5 of 6 changed functions ran in the app; `onDelete` in src/List.tsx:41 did not" */
 export function coverageOf({ functions }: AppRun): string | undefined {
   const having = (ran: boolean | null): ChangedFunction[] =>
     functions.filter((one) => one.ran === ran);
   const [missed, unknown] = [having(false), having(null)];
-  const lack = unknown.every(({ file }) => file.endsWith(".py"))
-    ? "no word from Python"
-    : "no source map";
+  const shared = LACKS.find(({ ending }) => unknown.every(({ file }) => file.endsWith(ending)));
+  const lack = shared?.lack ?? "no source map";
   const parts = [
     unknown.length < functions.length &&
       `${having(true).length} of ${functions.length} changed ${functions.length === 1 ? "function" : "functions"} ran in the app`,
