@@ -18,6 +18,7 @@ architecture:
         - src/hook/**
         - src/pipeline/**
         - src/gates/**
+        - src/runners/**
         - src/graph/**
         - src/change/**
         - src/languages/**
