@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import type { Change } from "../model/change.ts";
 import { belongsToProject } from "../model/layout.ts";
 import { digest } from "../system/digest.ts";
 import { EXECUTABLE, indexedFiles, status } from "../system/git/queries.ts";
@@ -30,4 +31,22 @@ export function digestOf(contents: Contents, isInput: (path: string) => boolean)
     .filter(([path]) => isInput(path) && belongsToProject(path))
     .map(([path, id]) => `${path}\0${id}`);
   return digest(lines.sort().join("\n"));
+}
+
+/** The contents as they were before a change. A file whose text is not at hand matches nothing. */
+export function contentsBefore(now: Contents, change: Change): Contents {
+  const before = new Map(now);
+  const paths = change.allPaths ?? change.paths;
+  for (const [path, content] of change.references[0]?.(paths) ?? []) {
+    if (content.kind === "absent") before.delete(path);
+    else if (content.kind !== "text") before.set(path, `unknown at ${change.start?.commit}`);
+    else {
+      const mode =
+        content.text.startsWith("#!") && now.get(path)?.endsWith(EXECUTABLE) ? EXECUTABLE : "";
+      const id = blobIdOf(Buffer.from(content.text)) + mode;
+      // The same text in a changed file means that its mode or its line ends were others.
+      before.set(path, id === now.get(path) ? `${id} before` : id);
+    }
+  }
+  return before;
 }

@@ -1,12 +1,12 @@
 import * as fs from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
-import type { Change } from "../model/change.ts";
+import { type Change, textOf } from "../model/change.ts";
 import { causeOf } from "../model/failure.ts";
 import { belongsToProject } from "../model/layout.ts";
 import { regex } from "../model/regex.ts";
-import { allFiles, cloneWithoutFiles, ignoredPaths } from "../system/git/queries.ts";
+import { allFiles, cloneWithoutFiles, ignoredPaths, restoreFiles } from "../system/git/queries.ts";
 import type { Repo } from "../system/git/repo.ts";
-import { isMissing } from "../system/storage/files.ts";
+import { contentOfBytes, isMissing } from "../system/storage/files.ts";
 import { removeScratch, scratchFolder } from "../system/storage/scratch.ts";
 
 /** What tools make again by themselves, and where a running server keeps its state and its lock. */
@@ -138,22 +138,32 @@ function madeBefore(root: string, { change, since = Infinity }: Baseline) {
     mtimeMs < start || basename(path).startsWith(".env");
 }
 
-/** A changed file that is not text stays as it is now, since no earlier version is at hand. */
+/** Git gives a committed file its bytes, its mode and its kind. Says which files it gave. */
+function restoreCommitted(root: string, { start }: Change, paths: string[]): Set<string> {
+  const dirty = new Set(start?.dirty);
+  const clean = paths.filter((path) => !dirty.has(path));
+  return new Set(start?.commit ? restoreFiles(root, start.commit, clean) : []);
+}
+
 function rewind(root: string, { change }: Baseline): void {
-  const oldContents = change.references[0]?.(change.allPaths ?? change.paths) ?? [];
-  const texts: [string, string][] = [];
-  for (const [path, content] of oldContents) {
+  const paths = change.allPaths ?? change.paths;
+  const modes = new Map(paths.map((path) => [path, statsOf(join(root, path))?.mode ?? 0]));
+  for (const path of paths)
+    if (statsOf(join(root, path))?.isDirectory() === false) fs.rmSync(join(root, path));
+  const restored = restoreCommitted(root, change, paths);
+  for (const [path, content] of change.references[0]?.(paths) ?? []) {
+    const target = join(root, path);
     if (content.kind === "unreadable") throw new CannotCopy(`${path}: ${content.cause}`);
-    if (content.kind === "text") texts.push([join(root, path), content.text]);
-    if (content.kind === "absent" && statsOf(join(root, path))?.isFile())
-      fs.rmSync(join(root, path));
-  }
-  for (const [path, text] of texts) {
-    const present = statsOf(path);
-    const usualMode = text.startsWith("#!") ? 0o755 : 0o644;
-    fs.rmSync(path, { recursive: true, force: true });
-    fs.mkdirSync(dirname(path), { recursive: true });
-    fs.writeFileSync(path, text, { mode: present?.isFile() ? present.mode : usualMode });
+    if (content.kind === "binary" && !restored.has(path))
+      throw new CannotCopy(`no earlier version of ${path} was kept`);
+    if (content.kind !== "text") continue;
+    // A file that git stores through a filter is not its own text until that has run.
+    if (restored.has(path) && textOf(contentOfBytes(fs.readFileSync(target))) === content.text)
+      continue;
+    const isExecutable = content.text.startsWith("#!") || ((modes.get(path) ?? 0) & 0o100) > 0;
+    fs.rmSync(target, { recursive: true, force: true });
+    fs.mkdirSync(dirname(target), { recursive: true });
+    fs.writeFileSync(target, content.text, { mode: isExecutable ? 0o755 : 0o644 });
   }
 }
 
@@ -182,7 +192,7 @@ export async function withProjectCopy<T>(
   use: (root: string) => Promise<T>,
 ): Promise<T> {
   const folder = scratchFolder("copy");
-  const root = join(folder, "project");
+  const root = join(folder, basename(repo.root).replace(/[^\w.-]/g, "_") || "project");
   try {
     try {
       fill(repo, root, baseline);

@@ -71,11 +71,9 @@ function headReferences(repo: Repo, head: string | null): Reference[] {
 
 export function uncommittedChange(repo: Repo): Change {
   const { head, dirty } = status(repo.root);
-  return workTreeChange(
-    repo,
-    [...new Set([...dirty, ...overlookedFiles(repo)])],
-    headReferences(repo, head),
-  );
+  const paths = [...new Set([...dirty, ...overlookedFiles(repo)])];
+  const change = workTreeChange(repo, paths, headReferences(repo, head));
+  return { ...change, start: { commit: head, dirty: [] } };
 }
 
 export function stagedChange(repo: Repo): Change {
@@ -113,6 +111,7 @@ export function changeSince(repo: Repo, commit: string): Change {
   const paths = new Set([...pathsBetween(repo, commit, head), ...dirty]);
   return {
     ...workTreeChange(repo, [...paths], [commitReference(repo, commit)]),
+    start: { commit, dirty: [] },
     ownsNewConfig: true,
   };
 }

@@ -62,6 +62,7 @@ export async function run(args: string[]): Promise<number> {
     strict: values.strict,
     notChecked,
     runPolicy,
+    excusesOldFailures: values.base !== undefined,
   });
   return printVerdict(verdict, scope, format, outcomeOf(verdict, values.strict));
 }

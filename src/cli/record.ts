@@ -21,8 +21,8 @@ async function agrees(question: string): Promise<boolean> {
 }
 
 /**
- * Runs the commands and the apps once, or offers to, so that a suite that is red already is not
- * taken for the agent's doing.
+ * Runs the commands and the apps once, or offers to, which spares the first stop a run of the
+ * baseline.
  */
 export async function recordFailures(repo: Repo, isAsked: boolean): Promise<void> {
   // `init` reports a broken config itself.
@@ -32,8 +32,13 @@ export async function recordFailures(repo: Repo, isAsked: boolean): Promise<void
   const names = Object.keys({ ...policy?.config.commands, ...policy?.config.apps });
   if (!policy || names.length === 0) return;
   print(`\nThe agent will be held to these: ${plain(names.join(", "))}.`);
-  if (!isAsked && !(await agrees("Run them now, so that what fails already does not block it?"))) {
-    print("If any fails already, run `init --record`: then only new failures block.");
+  if (
+    !isAsked &&
+    !(await agrees("Run them now, to see what fails already and how long each takes?"))
+  ) {
+    print(
+      "Only new failures block. `init --record` shows what fails now, and how long each takes.",
+    );
     return;
   }
   const place = {

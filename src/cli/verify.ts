@@ -58,6 +58,7 @@ export async function run(args: string[]): Promise<number> {
     gates: ["runtime"],
     progress,
     verify: request,
+    excusesOldFailures: values.base !== undefined,
   });
   return printVerdict(verdict, { change, policy, notChecked: [] }, format);
 }

@@ -7,7 +7,7 @@ import type { FileResult } from "./findings.ts";
 import type { RunContext } from "./run-context.ts";
 
 /** In the order in which they run. A stage runs only while nothing blocks. */
-export const STAGES = ["static", "commands", "apps"] as const;
+export const STAGES = ["static", "commands", "tests", "apps"] as const;
 export type Stage = (typeof STAGES)[number];
 
 /** What a caller asks of single gates. A gate adds its own keys here, from its own folder. */
@@ -56,7 +56,7 @@ export interface TreeVersions extends FileResult {
 export interface RunResult extends FileResult {
   rewroteFiles?: boolean;
   /** What the verdict holds besides findings. */
-  notes?: Pick<Verdict, "apps" | "metGoal">;
+  notes?: Pick<Verdict, "apps" | "metGoal" | "remarks" | "caveat">;
 }
 
 interface Declaration {

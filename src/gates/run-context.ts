@@ -1,4 +1,4 @@
-import type { OpenFinding } from "../model/change.ts";
+import type { Change, OpenFinding } from "../model/change.ts";
 import type { Repo } from "../system/git/repo.ts";
 import type { Store } from "../system/storage/store.ts";
 
@@ -9,7 +9,9 @@ export interface RunContext {
   /** The changed files, deleted ones included. */
   changed: string[];
   leftOpen: OpenFinding[];
-  /** When the turn began. A failure that was recorded before then only warns. */
+  /** The change, where a failure that its baseline has too only warns. */
+  baseline?: Change | undefined;
+  /** When the turn began. */
   turnStart?: number | undefined;
   deadline?: number | undefined;
   progress?: ((line: string) => void) | undefined;

@@ -7,13 +7,11 @@ const Run = v.object({
   inputs: v.string(),
   /** The digests of what failed. Unset for a pass. */
   failed: v.optional(v.array(v.string())),
+  surroundings: v.optional(v.string()),
 });
 type Run = v.InferOutput<typeof Run>;
 
-/**
- * More than one turn can have stops, so that the last run before the turn is still known at its
- * end.
- */
+/** More than one turn can have stops, so that the run on its baseline is still known at its end. */
 const KEPT_RUNS = 150;
 
 /** The results of one command or app, newest last. */
@@ -38,17 +36,18 @@ export class RunHistory {
     return run && (run.failed ? "failed" : "passed");
   }
 
-  /** Whether the last run before a time already had each of these failures, as often. */
-  knew(failed: string[], time: number | undefined): boolean {
-    const known = this.runs.findLast(({ at }) => time !== undefined && at <= time)?.failed?.slice();
-    return (
-      !!known &&
-      failed.every((part) => known.includes(part) && known.splice(known.indexOf(part), 1))
-    );
+  /**
+   * What failed in the last run on these inputs. A failure among other surroundings tells nothing,
+   * since an install may have mended it.
+   */
+  failuresOn(inputs: string, surroundings: string): string[] | undefined {
+    const run = this.runs.findLast((one) => one.inputs === inputs);
+    if (!run?.failed) return run && [];
+    return (run.surroundings ?? surroundings) === surroundings ? run.failed : undefined;
   }
 
-  add(inputs: string, failed?: string[]): void {
-    this.entries.push({ at: Date.now(), inputs, failed } satisfies Run);
+  add(inputs: string, failed?: string[], surroundings?: string): void {
+    this.entries.push({ at: Date.now(), inputs, failed, surroundings } satisfies Run);
     this.store.writeIfAble(this.record, this.entries.slice(-KEPT_RUNS));
   }
 }

@@ -14,6 +14,8 @@ export interface Script extends Omit<Launch, "onOutput"> {
   isPatient?: boolean | undefined;
   /** Values to hide in its output, besides the secrets of its environment. */
   hidden?: Iterable<string>;
+  /** For a run in a copy, whose output then reads as the original's would. */
+  standsFor?: { copy: string; original: string };
 }
 
 export type Ran =
@@ -36,7 +38,7 @@ export const detailOf = (failures: Failures, logPath: string): string =>
 
 /** Runs one of the project's shell lines to its end, and keeps what explains a failure. */
 export async function runScript(given: Script): Promise<Ran> {
-  const { logPath, seconds, deadline = Infinity, isPatient, hidden, ...launch } = given;
+  const { logPath, seconds, deadline = Infinity, isPatient, hidden, standsFor, ...launch } = given;
   if (!existsSync(launch.cwd))
     return { is: "unchecked", cause: `its folder ${launch.cwd} does not exist` };
   const outOfTime: Ran = {
@@ -47,7 +49,10 @@ export async function runScript(given: Script): Promise<Ran> {
   const limit = new TimeLimit(seconds, isPatient);
   const failures = new Failures();
   const env = { CI: "1", NO_COLOR: "1", ...launch.env };
-  const log = new Log(logPath, maskerFor(env, launch.cwd, hidden), (line) => failures.read(line));
+  const mask = maskerFor(env, launch.cwd, hidden);
+  const clean = (text: string): string =>
+    mask(standsFor ? text.replaceAll(standsFor.copy, standsFor.original) : text);
+  const log = new Log(logPath, clean, (line) => failures.read(line));
   const onOutput = (chunk: Buffer): void => {
     limit.noteOutput();
     log.write(chunk);

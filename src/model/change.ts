@@ -43,6 +43,8 @@ export interface Change {
   listing?(): Map<string, string>;
   /** The baseline comes first. Empty when every finding counts. */
   references: Reference[];
+  /** The commit of the baseline, and the files that differed from it then. */
+  start?: { commit: string | null; dirty: string[] };
   /** Files outside `paths` from which the code of these findings may be on the move. */
   donors?(findings: Finding[]): string[];
   /** More of the same work, committed on branches that are not checked out. */

@@ -21,6 +21,10 @@ export interface Verdict {
   /** The condition of the goal that this run found to be met. */
   metGoal?: string;
   apps?: AppRun[];
+  /** Sentences for the user that are no findings. */
+  remarks?: string[];
+  /** What keeps a verdict that passes from being called verified. */
+  caveat?: string;
 }
 
 export type Outcome = "pass" | "fail" | "incomplete";

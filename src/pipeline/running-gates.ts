@@ -12,9 +12,11 @@ import { statusesOf } from "./statuses.ts";
 
 export interface RunOptions
   extends Omit<Options, "repo">,
-    Omit<RunContext, "changed" | "leftOpen"> {
+    Omit<RunContext, "changed" | "leftOpen" | "baseline"> {
   /** The policy for the gates that run code, where it is not that of the static ones. */
   runPolicy?: Policy;
+  /** Set where a failure that the baseline has too only warns, as it always does in a turn. */
+  excusesOldFailures?: boolean;
 }
 
 export interface Ran extends RunResult {
@@ -34,6 +36,7 @@ function runningContextOf(change: Change, policy: Policy, options: RunOptions): 
       progress,
       changed: change.paths,
       leftOpen: change.leftOpen,
+      baseline: turnStart !== undefined || options.excusesOldFailures ? change : undefined,
     },
     checkWholeRepo: () => runStaticGates(wholeRepo(repo), policy, { repo, deadline }),
   };
@@ -70,7 +73,8 @@ export function addResults(
         ...(finding.isKnown ? [finding] : withSeverities([finding], options.runPolicy ?? policy)),
       );
     verdict.unchecked.push(...unchecked);
-    Object.assign(verdict, notes);
+    const remarks = [...(verdict.remarks ?? []), ...(notes?.remarks ?? [])];
+    Object.assign(verdict, notes, remarks.length > 0 && { remarks });
     times.set(name, ms + (times.get(name) ?? 0));
   }
   verdict.findings.sort(worstFirst);

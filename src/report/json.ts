@@ -41,6 +41,7 @@ export function jsonReport(verdict: Verdict, outcome: Outcome, more: object = {}
     unchecked: verdict.unchecked.map(({ file, check, cause }) => ({ file, check, cause })),
     preexisting: verdict.preexisting.length + verdict.handedOver.length,
     apps: verdict.apps?.map((run) => ({ ...run, coverage: coverageOf(run) })),
+    remarks: verdict.remarks,
     ...more,
   };
   return JSON.stringify(

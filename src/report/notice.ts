@@ -51,6 +51,7 @@ export function remarksOn(verdict: Verdict): string[] {
       (verdict.apps ?? []).flatMap((run) => (isTold(run) ? plain(coverageOf(run) ?? "") : [])),
     ),
     ...listed("Not visited", unproven ? unvisited : []),
+    ...(verdict.remarks ?? []).map((remark) => `${plain(remark).replace(/\.$/, "")}.`),
     ...listed("Still open from an earlier turn", verdict.handedOver.map(named)),
   ];
 }

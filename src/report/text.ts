@@ -82,6 +82,7 @@ export function textReport({ verdict, outcome, files, textOf }: TextInput, color
   return [
     ...verdict.findings.flatMap(describe),
     ...appLines(verdict.apps ?? [], colors),
+    ...(verdict.remarks ?? []).map(plain),
     ...verdict.waived.map(
       (finding) =>
         `${colors.yellow("waived")} ${placeOf(finding)} ${plain(`${finding.rule}: ${finding.waiver}`)}`,

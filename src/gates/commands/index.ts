@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import { type Contents, contentsNow, digestOf } from "../../change/contents.ts";
+import { type Contents, contentsNow } from "../../change/contents.ts";
+import { surroundingsOf } from "../../change/surroundings.ts";
 import { inputMatcher } from "../../config/globs.ts";
 import type { Policy } from "../../config/policy.ts";
-import type { Command } from "../../config/schema.ts";
 import type { Finding } from "../../model/finding.ts";
 import { cached } from "../../model/maps.ts";
 import { digest } from "../../system/digest.ts";
@@ -11,16 +11,8 @@ import { type FileResult, findingInConfig, merged } from "../findings.ts";
 import type { RunContext } from "../run-context.ts";
 import { RunHistory } from "../run-history.ts";
 import { type Ran, runScript } from "../run-script.ts";
-
-interface Job {
-  name: string;
-  command: Command;
-  isInput(path: string): boolean;
-  files: string[];
-  history: RunHistory;
-  /** An earlier turn paused on its failure, which therefore has no excuse. */
-  wasPaused: boolean;
-}
+import { inputsOf, type Job, scriptOf } from "./job.ts";
+import type { Age } from "./old-failures.ts";
 
 interface Outcome {
   ran: Ran | undefined;
@@ -28,7 +20,6 @@ interface Outcome {
   seconds?: number;
 }
 
-const FILES = /(["']?)\{files\}\1/g;
 export const commandCode = (name: string): string => `command ${name}`;
 
 function jobsOf({ config }: Policy, { repo, store, changed, leftOpen }: RunContext): Job[] {
@@ -51,31 +42,18 @@ function jobsOf({ config }: Policy, { repo, store, changed, leftOpen }: RunConte
   });
 }
 
-const inputsOf = (job: Job, contents: Contents): string =>
-  digest(digestOf(contents, job.isInput) + job.files.join("\0"));
-
-async function runJob(
-  job: Job,
-  contents: Contents,
-  { repo, store, deadline, progress }: RunContext,
-): Promise<Outcome> {
-  const { name, command, files, history } = job;
+async function runJob(job: Job, contents: Contents, place: RunContext): Promise<Outcome> {
+  const { name, command, history } = job;
+  const { repo, progress } = place;
   const last = history.lastOn(inputsOf(job, contents));
   if (last === "passed") {
     progress?.(`${name}: passed before on these files`);
     return { ran: { is: "passed" } };
   }
-  const script = {
-    script: command.run.replace(FILES, '"$$@"'),
-    args: files,
-    cwd: resolve(repo.root, command.cwd),
-    env: command.env,
-  };
-  const logPath = join(store.folder, "logs", `${name.replace(/[^\w.-]/g, "_")}.log`);
   for (let attempt = 0; ; attempt++) {
     progress?.(`${name}: running ${command.run}`);
     const started = Date.now();
-    const ran = await runScript({ ...script, logPath, seconds: command.timeout, deadline });
+    const ran = await runScript(scriptOf(job, repo.root, place));
     const seconds = (Date.now() - started) / 1000;
     progress?.(`${name}: ${ran.is} after ${seconds.toFixed(1)} s`);
     if (ran.is !== "failed" || attempt >= command.retries)
@@ -103,10 +81,10 @@ async function runAll(
 }
 
 function resultOf(
-  { name, command, history, wasPaused }: Job,
+  { name, command }: Job,
   { ran, wasFlaky }: Outcome,
   policy: Policy,
-  place: RunContext,
+  { isOld, doubt }: Age,
 ): FileResult {
   const at = (rule: string, message: string, parts?: string[]): Finding =>
     findingInConfig(policy.lineOf(["commands", name]), {
@@ -126,25 +104,29 @@ function resultOf(
       findings: wasFlaky ? [at("command-flaky", "failed and then passed on the same files")] : [],
       unchecked: [],
     };
+  const note =
+    doubt &&
+    `It counts as new, since the code from before the change could not be tried: ${doubt}\n`;
   const failure = {
     ...at("command-failed", ran.how, ran.signature),
-    detail: ran.detail,
+    detail: (note ?? "") + ran.detail,
     weight: ran.count,
   };
-  const isKnown = !wasPaused && history.knew(failure.identity.parts, place.turnStart);
-  return {
-    findings: [
-      isKnown
-        ? {
-            ...failure,
-            severity: "warn",
-            isKnown: true,
-            message: `${failure.message}, as it did before this turn`,
-          }
-        : failure,
-    ],
-    unchecked: [],
-  };
+  if (!isOld) return { findings: [failure], unchecked: [] };
+  const message = `${failure.message}, as it did before this turn`;
+  return { findings: [{ ...failure, severity: "warn", isKnown: true, message }], unchecked: [] };
+}
+
+async function ageOfOutcome(
+  job: Job,
+  { ran }: Outcome,
+  contents: Contents,
+  policy: Policy,
+  place: RunContext,
+): Promise<Age> {
+  if (ran?.is !== "failed" || !place.baseline) return { isOld: false };
+  const { ageOf } = await import("./old-failures.ts");
+  return ageOf(job, ran.signature.map(digest), contents, policy, place);
 }
 
 export interface CommandsResult extends FileResult {
@@ -174,10 +156,16 @@ export async function runCommands(policy: Policy, place: RunContext): Promise<Co
     const isStale = (job: Job): boolean => rewritten.some(job.isInput);
     for (const [job, outcome] of outcomes) {
       const { ran } = outcome;
-      results.set(job, resultOf(job, outcome, policy, place));
+      const age = await ageOfOutcome(job, outcome, before, policy, place);
+      results.set(job, resultOf(job, outcome, policy, age));
       if (outcome.seconds !== undefined && ran?.is !== "unchecked")
         seconds.set(job.name, outcome.seconds);
-      if (ran?.is === "failed") job.history.add(inputsOf(job, before), ran.signature.map(digest));
+      if (ran?.is === "failed")
+        job.history.add(
+          inputsOf(job, before),
+          ran.signature.map(digest),
+          surroundingsOf(place.repo, job.command.cwd),
+        );
       else if (ran?.is === "passed") job.history.add(isStale(job) ? "" : inputsOf(job, before));
     }
     rewroteFiles ||= rewritten.length > 0;

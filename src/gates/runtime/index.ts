@@ -7,13 +7,11 @@ import { Tree } from "../../graph/tree.ts";
 import type { AppRun } from "../../model/app-run.ts";
 import type { Change } from "../../model/change.ts";
 import { Failure } from "../../model/failure.ts";
-import type { Finding } from "../../model/finding.ts";
 import { CONFIG, isInside, SCREENSHOTS } from "../../model/layout.ts";
 import { htmlReport } from "../../report/html.ts";
 import { digest } from "../../system/digest.ts";
 import { type FileResult, findingInConfig, merged } from "../findings.ts";
 import type { RunContext } from "../run-context.ts";
-import { RunHistory } from "../run-history.ts";
 import { changedFunctions } from "./coverage/changed-functions.ts";
 import { coverageFindings, ranAnywhere } from "./coverage/findings.ts";
 import { keep } from "./evidence.ts";
@@ -22,7 +20,7 @@ import { pagesOfChange } from "./pages.ts";
 import { checkLogins, type Plan, type Planned, planApps, withNeeds } from "./plan.ts";
 import type { Request } from "./request.ts";
 import { LastResult } from "./verification/last-result.ts";
-import { excused, retold, unexcused, type Verified, verifyApp } from "./verification/verify-app.ts";
+import { retold, unexcused, type Verified, verifyApp } from "./verification/verify-app.ts";
 
 export interface RuntimeResult extends FileResult {
   apps: AppRun[];
@@ -94,23 +92,17 @@ async function verifyIfDue(
     isPatient,
     looks: new Looks(store, name, turnStart),
   };
-  const before = changed.length > 0 ? { change, turnStart } : undefined;
+  const before =
+    changed.length > 0 || scene.baseline
+      ? { change, turnStart, excusesAll: !!scene.baseline }
+      : undefined;
   const recalled = request ? undefined : last.recall();
   if (recalled) return retold(recalled, job, before);
 
   const verified = await verifyApp(job, before);
-  const history = new RunHistory(store, ["app", name]);
-  const findings = verified.findings.map((finding): Finding => {
-    const { severity, isKnown, identity } = finding;
-    if (paused.includes(identity.code)) return isKnown ? unexcused(finding) : finding;
-    return severity === "block" && history.knew([identity.code], turnStart)
-      ? excused(finding)
-      : finding;
-  });
-  const failed = findings
-    .filter(({ severity, isKnown }) => severity === "block" || isKnown)
-    .map(({ identity }) => identity.code);
-  if (verified.unchecked.length === 0) history.add(inputs, failed.length > 0 ? failed : undefined);
+  const findings = verified.findings.map((finding) =>
+    finding.isKnown && paused.includes(finding.identity.code) ? unexcused(finding) : finding,
+  );
   last.replace({ ...verified, findings });
   return { ...verified, findings };
 }

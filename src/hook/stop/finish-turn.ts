@@ -67,6 +67,7 @@ function reservation(verdict: Verdict, hasFaultsOutside: boolean): string | unde
     return "no new failure showed, but an old one stands and may hide others.";
   const lack = whyUnproven(verdict.apps ?? []);
   if (lack) return `the checks and the flows passed, but ${lack}.`;
+  if (verdict.caveat) return `${plain(verdict.caveat).replace(/\.$/, "")}.`;
   return hasFaultsOutside ? "only the work tree is verified." : undefined;
 }
 

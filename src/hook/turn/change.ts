@@ -37,6 +37,10 @@ export function turnOf(repo: Repo, store: Store, session: Session): Turn {
     change: {
       ...change,
       donors: files.donors,
+      start: {
+        commit: session.baseline.commit,
+        dirty: session.baseline.dirty.map(({ path }) => path),
+      },
       branches,
       gateFileEdits,
       ownsNewConfig: true,

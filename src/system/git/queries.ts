@@ -71,6 +71,23 @@ export function cloneWithoutFiles(repo: Repo, folder: string): void {
   tryGit(folder, ["read-tree", "HEAD"]);
 }
 
+/**
+ * Writes those of these files that a commit has into a clone's work tree, and gives their paths.
+ */
+export function restoreFiles(clone: string, commit: string, paths: string[]): string[] {
+  const wanted = new Set(paths);
+  const listing = tryGit(clone, ["ls-tree", "-r", "-z", "--name-only", commit]).stdout;
+  const present = nulSeparated(listing).filter((path) => wanted.has(path));
+  if (present.length === 0) return [];
+  const args = ["restore", "--source", commit, "--pathspec-from-file=-", "--pathspec-file-nul"];
+  const env = { GIT_LITERAL_PATHSPECS: "1", GIT_LFS_SKIP_SMUDGE: "1" };
+  const run = tryGit(clone, ["-c", "core.hooksPath=/dev/null", ...args], {
+    input: present.join("\0"),
+    env,
+  });
+  return run.status === 0 ? present : [];
+}
+
 export function ignoredAmong(repo: Repo, paths: string[]): string[] {
   if (paths.length === 0) return [];
   const input = paths.map((path) => `./${path}\0`).join("");

@@ -22,8 +22,7 @@ export class Coverage {
   private readonly node: NodeCoverage | undefined;
   private readonly python: PythonCoverage | undefined;
 
-  constructor(candidates: Candidate[], apps: Planned[], root: string) {
-    const { env } = (apps.at(-1) as Planned).app;
+  constructor(candidates: Candidate[], apps: Planned[], root: string, env: Record<string, string>) {
     this.candidates = Object.fromEntries(
       groupBy(candidates, ({ file }) => languageOf(file)?.family),
     );

@@ -158,15 +158,11 @@ export class Actor {
     record: StepRun,
   ): Promise<void> {
     const { repo, approves, keepsEvidence } = this.stage;
-    if (!keepsEvidence) return;
     const { look } = await import("../looks/screenshot-step.ts");
-    const { images, fault } = await look(
-      tab.page,
-      screenshot,
-      repo,
-      this.nameOf(screenshot.name),
+    const { images, fault } = await look(tab.page, screenshot, repo, this.nameOf(screenshot.name), {
       approves,
-    );
+      keepsEvidence,
+    });
     record.images = images;
     if (fault) this.faults.push(fault);
   }

@@ -44,8 +44,10 @@ export async function look(
   options: StepOf<"screenshot">["screenshot"],
   repo: Repo,
   name: string,
-  approves: boolean,
+  { approves, keepsEvidence }: { approves: boolean; keepsEvidence: boolean },
 ): Promise<{ images: Record<string, string>; fault?: Fault }> {
+  const write = (file: string, data: Buffer): string =>
+    keepsEvidence ? keep(repo, file, data) : "";
   const approvedPath = `${SCREENSHOTS}/${name}.${process.platform}.png`;
   const mask = options.mask.map((target) => locate(page, target));
   const shoot = (): Promise<Buffer> =>
@@ -70,7 +72,7 @@ export async function look(
     shot = await shoot();
     if (shot.equals(previous)) break;
   }
-  const images = { [options.name]: keep(repo, `${name}.png`, shot) };
+  const images = { [options.name]: write(`${name}.png`, shot) };
   if (approves) writeAtomically(join(repo.root, approvedPath), shot, 0o644);
   if (!approved || approved.equals(shot)) return { images };
 
@@ -82,7 +84,7 @@ export async function look(
   }
   const { share, picture } = compare(old, PNG.sync.read(shot));
   if (share <= options.tolerance) return { images };
-  const difference = keep(repo, `${name}.difference.png`, PNG.sync.write(picture));
+  const difference = write(`${name}.difference.png`, PNG.sync.write(picture));
   const detail = [
     `${(share * 100).toFixed(2)}% of its pixels differ.`,
     `Approved: ${approvedPath}`,

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Browser } from "playwright-core";
+import { copyEnvironment } from "../../../change/copy-environment.ts";
 import { type Flow, isService } from "../../../config/flows.ts";
 import type { Tree } from "../../../graph/tree.ts";
 import type { AppRun } from "../../../model/app-run.ts";
@@ -83,6 +84,7 @@ class Run {
   private readonly canaries: Canaries;
   private readonly sources: Sources;
   private readonly coverage: Coverage;
+  private readonly copyEnv: Record<string, string>;
   private readonly passwords = new Passwords();
   private readonly mask: (text: string) => string;
   /** The paths at which a flow has left a sound page, or found a broken one. */
@@ -101,7 +103,8 @@ class Run {
       apps.flatMap((one) => one.app.secrets),
     );
     this.sources = new Sources(tree, app.cwd);
-    this.coverage = new Coverage(functions, apps, root);
+    this.copyEnv = root === repo.root ? {} : copyEnvironment(repo.root, root, app.env);
+    this.coverage = new Coverage(functions, apps, root, { ...app.env, ...this.copyEnv });
     for (const { steps } of [...flows, ...logins.values()]) this.passwords.addFrom(steps);
     const env = Object.assign({}, ...apps.map((one) => one.app.env), this.canaries.env);
     this.mask = maskerFor(env, resolve(repo.root, app.cwd), this.passwords.values);
@@ -297,7 +300,7 @@ class Run {
     // The browser starts while the app does.
     if (this.planned.app.start && this.flowsOnPages > 0) this.browser().catch(() => {});
     const variables = {
-      env: this.canaries.env,
+      env: { ...this.copyEnv, ...this.canaries.env },
       runEnv: this.coverage.env,
       hidden: this.passwords.values,
     };

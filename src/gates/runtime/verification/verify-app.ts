@@ -1,6 +1,5 @@
 import { CannotCopy, withProjectCopy } from "../../../change/project-copy.ts";
 import type { AppRun } from "../../../model/app-run.ts";
-import type { Change } from "../../../model/change.ts";
 import type { Finding } from "../../../model/finding.ts";
 import { CONFIG } from "../../../model/layout.ts";
 import { type FileResult, findingInConfig } from "../../findings.ts";
@@ -8,18 +7,12 @@ import { dropEvidence } from "../evidence.ts";
 import type { LookedAt, Looks } from "../looks/history.ts";
 import type { Planned } from "../plan.ts";
 import { FolderInUse, hasOwnServer } from "../servers/own-server.ts";
-import { oldAmong } from "./baseline.ts";
+import { type Before, oldAmong } from "./baseline.ts";
 import { type Job, type Met, type Outcome, runApp } from "./run.ts";
 
 export interface Verified extends FileResult {
   run: AppRun;
   lookedAt?: LookedAt[] | undefined;
-}
-
-/** What the faults of a run are compared with. */
-export interface Before {
-  change: Change;
-  turnStart: number | undefined;
 }
 
 /**
@@ -74,7 +67,7 @@ function folded(faults: Met[], earlierOnes: Set<Met>): Met[] {
 
 const AS_BEFORE = ", as before this turn";
 
-export function excused(finding: Finding): Finding {
+function excused(finding: Finding): Finding {
   return { ...finding, severity: "warn", isKnown: true, message: finding.message + AS_BEFORE };
 }
 
@@ -145,9 +138,7 @@ export async function verifyApp(job: Job, before?: Before): Promise<Verified> {
   const { looks, repo } = job;
   dropEvidence(repo, name);
   const { run, faults, uncheckedCauses } = await runSomewhere(job);
-  const earlierOnes = before
-    ? await oldAmong(faults, job, before.change, before.turnStart)
-    : new Set<Met>();
+  const earlierOnes = before ? await oldAmong(faults, job, before) : new Set<Met>();
   const findings = findingsOf(
     name,
     [...folded(faults, earlierOnes), ...(looks ? lookFaults(looks, job, before) : [])],

@@ -1,0 +1,42 @@
+import { join, resolve } from "node:path";
+import { type Contents, digestOf } from "../../change/contents.ts";
+import type { Command } from "../../config/schema.ts";
+import { digest } from "../../system/digest.ts";
+import type { RunContext } from "../run-context.ts";
+import type { RunHistory } from "../run-history.ts";
+import type { Script } from "../run-script.ts";
+
+/** A command that is due. */
+export interface Job {
+  name: string;
+  command: Command;
+  isInput(path: string): boolean;
+  /** What `{files}` stands for, from the command's folder. */
+  files: string[];
+  history: RunHistory;
+  /** An earlier turn paused on its failure, which therefore has no excuse. */
+  wasPaused: boolean;
+}
+
+const FILES = /(["']?)\{files\}\1/g;
+
+export const inputsOf = (job: Pick<Job, "isInput" | "files">, contents: Contents): string =>
+  digest(digestOf(contents, job.isInput) + job.files.join("\0"));
+
+/** `root` is the repository's, or a copy's. */
+export function scriptOf(
+  { name, command, files }: Pick<Job, "name" | "command" | "files">,
+  root: string,
+  { repo, store, deadline }: RunContext,
+): Script {
+  const logName = name.replace(/[^\w.-]/g, "_") + (root === repo.root ? "" : "-copy");
+  return {
+    script: command.run.replace(FILES, '"$$@"'),
+    args: files,
+    cwd: resolve(root, command.cwd),
+    env: command.env,
+    logPath: join(store.folder, "logs", `${logName}.log`),
+    seconds: command.timeout,
+    deadline,
+  };
+}
