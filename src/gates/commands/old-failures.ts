@@ -97,12 +97,13 @@ export async function ageOf(
   const inputs = inputsOf(earlier, before);
   const surroundings = surroundingsOf(repo, job.command.cwd);
   const { history } = job;
-  const recorded =
-    history.failuresOn(inputs, surroundings) ?? history.failuresOn(`copy ${inputs}`, surroundings);
+  const recorded = history.failuresOn(inputs, surroundings);
   if (recorded) return { isOld: areAmong(failed, recorded) };
 
-  const old = await runOnBaseline(earlier, change, policy, place);
+  const remembered = history.failuresOn(`copy ${inputs}`, surroundings);
+  const old = remembered ?? (await runOnBaseline(earlier, change, policy, place));
   if ("doubt" in old) return { isOld: false, doubt: old.doubt };
+  if (!remembered) history.add(`copy ${inputs}`, old.length > 0 ? old : undefined, surroundings);
   const isOld = areAmong(failed, old);
   // More failures there than here were either mended by the change, or caused by the copying.
   if (isOld && old.length > failed.length) {
@@ -111,7 +112,5 @@ export async function ageOf(
     if (!areAmong(copied, failed))
       return { isOld: false, doubt: "in a copy of the project it fails in other ways too" };
   }
-  if (isOld || old.length === 0)
-    history.add(`copy ${inputs}`, old.length > 0 ? old : undefined, surroundings);
   return { isOld };
 }
