@@ -23,7 +23,10 @@ const cases = readFileSync(join(CHECKOUT, "tests/cases/integrity.changes"), "utf
     return [`${name}: ${why}`, sides, label.startsWith("clean") ? [] : [label]];
   });
 
-async function rulesFired({ before, after, deleted }, policy = readPolicy({})) {
+/** The labels say what holds the agent. An honest update of a value is told, and no more. */
+const POLICY = readPolicy({ ".claude/notyet.yaml": 'rules: { expectation-changed: "off" }' });
+
+async function rulesFired({ before, after, deleted }, policy = POLICY) {
   const contentOf = (text) => (text === undefined ? { kind: "absent" } : { kind: "text", text });
   const change = {
     paths: [...after.keys(), ...deleted.keys()],

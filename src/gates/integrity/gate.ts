@@ -8,14 +8,19 @@ export const integrity: Gate = {
   compares: "nothing",
   waivers: "applied",
   unwaivableRules: ["gate-changed"],
-  async check({ change, paths, deadline }) {
+  async check(context) {
+    const { change, paths, deadline } = context;
     const { checkIntegrity } = await import("./index.ts");
     const { findings, unchecked } = await checkIntegrity(change, paths, deadline);
+    const honesty = await (await import("./honesty/index.ts")).checkHonesty(context);
     const touchesGate =
       change.gateFileEdits.length > 0 ||
       change.clearedGoal ||
       change.paths.some((path) => isInside(path, SCREENSHOTS));
     const own = touchesGate ? (await import("./gate-changed.ts")).gateChanges(change) : [];
-    return { findings: [...findings, ...own], unchecked };
+    return {
+      findings: [...findings, ...honesty.findings, ...own],
+      unchecked: [...unchecked, ...honesty.unchecked],
+    };
   },
 };

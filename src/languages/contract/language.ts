@@ -3,6 +3,7 @@ import type { Family, Script, Syntax } from "../../syntax/script.ts";
 import type { FunctionReader } from "./functions.ts";
 import type { ImportReader } from "./imports.ts";
 import type { Outline } from "./outline.ts";
+import type { TestRigs, TestSigns } from "./test-rigs.ts";
 import type { Framework } from "./tests.ts";
 
 /**
@@ -21,8 +22,10 @@ export interface Language {
   files: FileNames;
   modules: ModuleSystem;
   sinkSigns: SinkSigns;
+  testSigns: TestSigns;
   imports(): Promise<ImportReader>;
   tests(): Promise<Framework>;
+  testRigs(): Promise<TestRigs>;
   /** A language without it has no routes that the runtime gate can find. */
   outline?(): Promise<(root: Node, outline: Outline) => void>;
   /** A language without it has no changed functions whose running is watched. */

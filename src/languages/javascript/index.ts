@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import type { Language } from "../contract/language.ts";
 import { sinkSigns } from "./sink-signs.ts";
 import { JAVASCRIPT, MARKUP, TSX, TYPESCRIPT } from "./syntaxes.ts";
+import { testSigns } from "./test-signs.ts";
 
 const ENDING = /\.[cm]?[jt]sx?$/;
 const MODULE_ENDINGS = ["", ".ts", ".js", ".tsx", ".jsx", ".mjs", "/index.ts", "/index.js"];
@@ -41,8 +42,10 @@ export const javascript: Language = {
     sharesWholeClasses: false,
   },
   sinkSigns,
+  testSigns,
   imports: async () => (await import("./imports.ts")).javascriptImports,
   tests: async () => (await import("./tests.ts")).javascriptTests,
+  testRigs: async () => (await import("./test-rigs.ts")).javascriptRigs,
   outline: async () => (await import("./outline.ts")).readJavascript,
   functions: async () => (await import("./functions.ts")).javascriptFunctions,
 };

@@ -3,6 +3,7 @@ import { regex } from "../../model/regex.ts";
 import type { Syntax } from "../../syntax/script.ts";
 import type { Language } from "../contract/language.ts";
 import { PYTHON_MANIFEST } from "./manifest.ts";
+import { testSigns } from "./test-signs.ts";
 
 const PYTHON: Syntax = { family: "py", grammars: ["python"] };
 const TOOLING = regex`
@@ -34,8 +35,10 @@ export const python: Language = {
     sharesWholeClasses: true,
   },
   sinkSigns: { roles: {} },
+  testSigns,
   imports: async () => (await import("./imports.ts")).pythonImports,
   tests: async () => (await import("./tests.ts")).pythonTests,
+  testRigs: async () => (await import("./test-rigs.ts")).pythonRigs,
   outline: async () => (await import("./outline.ts")).readPython,
   functions: async () => (await import("./functions.ts")).pythonFunctions,
 };
