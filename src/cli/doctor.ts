@@ -1,4 +1,4 @@
-import { diagnose } from "../install/doctor.ts";
+import { type Diagnosis, diagnose } from "../install/doctor.ts";
 import { groupBy } from "../model/maps.ts";
 import { plain } from "../report/plain.ts";
 import { type Engine, engineFor } from "../syntax/engine.ts";
@@ -18,15 +18,22 @@ async function describeScanner(): Promise<string> {
   return `${parts.join("; ")} (${describeBuild()})`;
 }
 
+function labelOf({ ok, isGap }: Diagnosis): string {
+  if (!ok) return colors.red("FAIL");
+  return isGap ? colors.yellow("warn") : colors.green("ok  ");
+}
+
 export async function run(args: string[]): Promise<number> {
   if (parse(args, { scanner: { type: "boolean" } }).values.scanner) {
     print(plain(await describeScanner()));
     return EXIT.pass;
   }
   const diagnoses = await diagnose(findRepo(process.cwd()));
-  for (const { ok, topic, detail } of diagnoses)
-    print(`${ok ? colors.green("ok  ") : colors.red("FAIL")} ${topic.padEnd(9)} ${plain(detail)}`);
+  for (const one of diagnoses) print(`${labelOf(one)} ${one.topic.padEnd(9)} ${plain(one.detail)}`);
   const isWell = diagnoses.every(({ ok }) => ok);
-  print(isWell ? "\nThe gate works." : "\nThe install needs attention.");
+  const works = diagnoses.some(({ isGap }) => isGap)
+    ? "The gate holds, but the project has tests that no command runs."
+    : "The gate works.";
+  print(`\n${isWell ? works : "The install needs attention."}`);
   return isWell ? EXIT.pass : EXIT.fail;
 }

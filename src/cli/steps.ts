@@ -20,4 +20,5 @@ export function printSteps(steps: Step[], isDryRun: boolean): void {
         `${path}${action === "keep" ? ` (${step.why})` : ""}`,
     );
   }
+  if (!isDryRun) for (const note of steps.flatMap(({ notes = [] }) => notes)) print(note);
 }

@@ -6,6 +6,7 @@ import { integrity } from "./integrity/gate.ts";
 import { review } from "./review/gate.ts";
 import { runtime } from "./runtime/gate.ts";
 import { security } from "./security/gate.ts";
+import { unrunTests } from "./unrun-tests/gate.ts";
 
 /** Within a stage they run in this order. */
 export const ALL_GATES: Gate[] = [
@@ -14,6 +15,7 @@ export const ALL_GATES: Gate[] = [
   integrity,
   commands,
   goal,
+  unrunTests,
   runtime,
   review,
 ];

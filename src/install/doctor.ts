@@ -3,20 +3,25 @@ import { tmpdir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
 import type { SetUp } from "../clients/contract.ts";
 import { DEFAULT_CLIENT } from "../clients/index.ts";
+import { adviceOn, unrunTestsOf } from "../gates/unrun-tests/index.ts";
 import { snapshotPolicy } from "../hook/session/policy-snapshot.ts";
 import { describeFailure } from "../model/failure.ts";
-import { BINARY, PORTABLE } from "../model/layout.ts";
+import { BINARY, CONFIG, PORTABLE } from "../model/layout.ts";
 import { initRepo, isIgnored } from "../system/git/queries.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { isExecutable } from "../system/processes/executable.ts";
 import { type Finished, runProgram } from "../system/processes/run-program.ts";
 import { readTextIfPresent } from "../system/storage/files.ts";
 import { Store } from "../system/storage/store.ts";
+import { configIn } from "./missing-commands.ts";
+import { bytesAt } from "./plan.ts";
 import { isNewer, portableVersion } from "./programs.ts";
 
 export interface Diagnosis {
   topic: string;
   ok: boolean;
+  /** The install is sound, but it checks less than the user will think. */
+  isGap?: boolean;
   detail: string;
 }
 
@@ -93,6 +98,13 @@ function stateProblem(repo: Repo): string | undefined {
   }
 }
 
+function unrunTests(repo: Repo): Diagnosis[] {
+  const config = configIn(bytesAt(repo, CONFIG));
+  const unrun = config ? unrunTestsOf(repo, config) : [];
+  if (unrun.length === 0) return [];
+  return [{ topic: "tests", ok: true, isGap: true, detail: adviceOn(repo, unrun) }];
+}
+
 export async function diagnose(repo: Repo): Promise<Diagnosis[]> {
   const setUp = await DEFAULT_CLIENT.setUp();
   const registered = setUp.inspect(repo.root, (path) =>
@@ -101,6 +113,7 @@ export async function diagnose(repo: Repo): Promise<Diagnosis[]> {
   const isExposed = existsSync(join(repo.root, BINARY)) && !isIgnored(repo, BINARY);
   const diagnoses = [
     verdictOn("config", (await snapshotPolicy(repo, undefined)).policyError, "valid"),
+    ...unrunTests(repo),
     verdictOn("settings", settingsProblem(registered.problems), registered.summary),
     verdictOn("state", stateProblem(repo), "writable"),
     verdictOn(

@@ -1,10 +1,10 @@
 import { posix } from "node:path";
 import { stringify } from "yaml";
+import { makeTargetsOf, scriptsOf, type Tasks } from "../config/tasks.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { isOnPath } from "./on-path.ts";
 import { pythonCommands } from "./python-commands.ts";
 import { sideEffectOf } from "./side-effects.ts";
-import { makeTargetsOf, scriptsOf, type Tasks } from "./tasks.ts";
 import { type Workspace, workspacesOf } from "./workspace.ts";
 
 const SCRIPT_NAMES = {
@@ -65,43 +65,55 @@ function commandsIn(space: Workspace, leftOut: Set<string>): Record<string, Foun
   };
 }
 
-/**
- * The project's test, type-check, lint and build commands, as a section of the config. Empty when
- * it has none.
- */
-export function commandsSection(repo: Repo): string {
+export interface FoundCommand {
+  name: string;
+  /** Its name where another command has the short one. */
+  longName: string;
+  kind: string;
+  settings: { run: string; cwd?: string; when: string[] };
+}
+
+/** The project's test, type-check, lint and build commands, and why some others are left out. */
+export function findCommands(repo: Repo): { commands: FoundCommand[]; leftOut: Set<string> } {
   const spaces = workspacesOf(repo);
   const leftOut = new Set<string>();
-  const commands: Record<string, { run: string; cwd?: string; when: string[] }> = {};
+  const commands = new Map<string, FoundCommand>();
+  const add = (folder: string, tool: string, kind: string, run: string): void => {
+    const isRoot = folder === ".";
+    const shortName = isRoot ? kind : `${posix.basename(folder)}-${kind}`;
+    const longName = `${isRoot ? tool : folder}-${kind}`;
+    const name = commands.has(shortName) ? longName : shortName;
+    const when = [posix.join(folder, "**"), "!**/*.md", "!.claude/**"];
+    const settings = { run, ...(!isRoot && { cwd: folder }), when };
+    commands.set(name, { name, longName, kind, settings });
+  };
+  // A workspace's root script runs those of its packages.
   const covered = new Set<string>();
   for (const space of spaces) {
-    const { folder } = space;
     for (const [language, found] of Object.entries(commandsIn(space, leftOut))) {
-      // A workspace's root script runs those of its packages.
-      for (const [kind, run] of Object.entries(found).filter(
-        ([one, line]) => line && !covered.has(`${language} ${one}`),
-      )) {
-        const isRoot = folder === ".";
-        const shortName = isRoot ? kind : `${posix.basename(folder)}-${kind}`;
-        const longName = `${isRoot ? language : folder}-${kind}`;
-        const when = [posix.join(folder, "**"), "!**/*.md", "!.claude/**"];
-        commands[shortName in commands ? longName : shortName] = {
-          run: run as string,
-          ...(!isRoot && { cwd: folder }),
-          when,
-        };
-        if (isRoot) covered.add(`${language} ${kind}`);
+      for (const [kind, run] of Object.entries(found)) {
+        if (!run || covered.has(`${language} ${kind}`)) continue;
+        add(space.folder, language, kind, run);
+        if (space.folder === ".") covered.add(`${language} ${kind}`);
       }
     }
   }
-  for (const [kind, run] of Object.entries(
-    fromTasks(makeTargetsOf(spaces[0] as Workspace), "make", leftOut),
-  ))
-    commands[kind] ??= { run: run as string, when: ["**", "!**/*.md", "!.claude/**"] };
-  const lines = Object.entries(commands).map(([name, command]) => {
-    const key = JSON.stringify(name).replace(/^"([\w-]+)"$/, "$1");
-    return `  ${key}: ${stringify(command, { collectionStyle: "flow", lineWidth: 0 })}`;
-  });
+  const targets = fromTasks(makeTargetsOf(spaces[0] as Workspace), "make", leftOut);
+  for (const [kind, run] of Object.entries(targets))
+    if (run && !commands.has(kind)) add(".", "make", kind, run);
+  return { commands: [...commands.values()], leftOut };
+}
+
+/** A command as one line of the config. */
+export function entryOf({ name, settings }: FoundCommand): string {
+  const key = JSON.stringify(name).replace(/^"([\w-]+)"$/, "$1");
+  return `${key}: ${stringify(settings, { collectionStyle: "flow", lineWidth: 0 }).trimEnd()}`;
+}
+
+/** The project's commands as a section of the config. Empty when it has none. */
+export function commandsSection(repo: Repo): string {
+  const { commands, leftOut } = findCommands(repo);
+  const lines = commands.map((command) => `  ${entryOf(command)}\n`);
   const heading =
     "\n# What must pass before the agent may stop. Each runs only when a file in `when` changed.\n";
   const notes = [...leftOut].map((note) => `# ${note}\n`).join("");

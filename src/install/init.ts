@@ -21,6 +21,7 @@ import { decode } from "../system/storage/files.ts";
 import { Store } from "../system/storage/store.ts";
 import { commandsSection } from "./find-commands.ts";
 import { isUnedited, stamped, withLines } from "./managed-text.ts";
+import { addingCommands, rememberCommands } from "./missing-commands.ts";
 import { bytesAt, carryOut, type Step, writing } from "./plan.ts";
 import { type Programs, planPrograms } from "./programs.ts";
 
@@ -74,10 +75,11 @@ export async function planInit(repo: Repo, wantsPortable: boolean): Promise<Step
   const exposesLocalSettings = settings !== shared && !isIgnored(repo, settings);
   const extraLines = (path: string): string[] =>
     path === ".gitignore" && exposesLocalSettings ? [`/${settings}`] : [];
+  const config = managed(repo, CONFIG, templates.config + commandsSection(repo));
   return [
     ...programs.steps,
     managed(repo, LAUNCHER, templates.launcher, true),
-    managed(repo, CONFIG, templates.config + commandsSection(repo)),
+    config.action === "keep" ? addingCommands(repo, config) : config,
     writing(repo, CONFIG_SCHEMA, templates.configSchema),
     managed(repo, SKILL, templates.skill),
     managed(repo, GOAL_SKILL, templates.goalSkill),
@@ -106,6 +108,7 @@ export async function init(
   const store = new Store(repo.gitDir);
   carryOut(repo, steps);
   store.remove(UNINSTALL_RECORD);
+  rememberCommands(repo, store);
   await prepare();
   const start = await startNow(repo, store);
   store.write(INIT_RECORD, start);

@@ -4,10 +4,13 @@ import { causeOf, Failure } from "../model/failure.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { namesIn, readBytesIfPresent, stageFile } from "../system/storage/files.ts";
 
-export type Step =
+type Action =
   | { path: string; action: "create" | "update"; data: Uint8Array; mode: number }
   | { path: string; action: "remove" | "unchanged" }
   | { path: string; action: "keep"; why: string };
+
+/** `notes` are sentences for the user. */
+export type Step = Action & { notes?: string[] };
 
 export function bytesAt(repo: Repo, path: string): Buffer | undefined {
   try {

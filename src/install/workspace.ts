@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { parse as parseJsonc } from "jsonc-parser";
 import { readEntry } from "../change/work-tree.ts";
+import { scriptsOf, type Tasks } from "../config/tasks.ts";
 import { isTestFile } from "../languages/index.ts";
 import { textOf } from "../model/change.ts";
 import { belongsToProject } from "../model/layout.ts";
@@ -11,7 +12,6 @@ import type { Repo } from "../system/git/repo.ts";
 import { namesIn } from "../system/storage/files.ts";
 import { isOnPath } from "./on-path.ts";
 import { quotedPath } from "./shell-words.ts";
-import { scriptsOf, type Tasks } from "./tasks.ts";
 
 const MANIFESTS = new Set([
   "package.json",
@@ -76,6 +76,10 @@ export class Workspace {
         : all
             .filter((path) => path.startsWith(`${folder}/`))
             .map((path) => path.slice(folder.length + 1));
+  }
+
+  has(name: string): boolean {
+    return this.files.includes(name);
   }
 
   read(name: string): string | undefined {

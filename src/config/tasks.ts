@@ -29,15 +29,14 @@ function reach(
 }
 
 interface Folder {
-  files: string[];
+  has(path: string): boolean;
   read(path: string): string | undefined;
 }
 
 function withShellScripts(text: string, space: Folder): string {
   const paths = (text.match(/[\w./-]+/g) ?? []).map((word) => posix.normalize(word));
   const scripts = paths.filter(
-    (path) =>
-      /\.(?:ba)?sh$|^(?:scripts?|bin|hack)\/[^.]+$/.test(path) && space.files.includes(path),
+    (path) => /\.(?:ba)?sh$|^(?:scripts?|bin|hack)\/[^.]+$/.test(path) && space.has(path),
   );
   return [text, ...scripts.map((path) => space.read(path) ?? "")]
     .join("\n")
