@@ -7,7 +7,7 @@ export const HELP: Record<string, string> = {
   --portable   also write notyet.mjs, which is small enough to commit and gates every clone that \
 has Node, Deno or Bun
   --preset     add an architecture and its skill: modules, layers or convex
-  --record     run and time the commands once, so that what fails already does not block the agent
+  --record     run and time the commands once, and list what fails already
   --dry-run    list the changes and make none`,
 
   check: `notyet check [PATH...] [scope] [options]
@@ -24,13 +24,18 @@ has Node, Deno or Bun
 (repeatable)
   --quick         only the static gates
   --strict        also fail on disclosures and new waivers
-    --fix           first make the edits that are safe; --dry-run shows them instead
+  --fix           first make the edits that are safe; --dry-run shows them instead
   --format NAME   text (default), json, sarif or github
 
 Exit code: 0 pass, 1 fail, 3 could not check or wrong usage.
 
   notyet check --base origin/main --strict
   notyet check src/chat --format json`,
+
+  mutate: `notyet mutate [--base REF | --turn] [--format NAME]
+  Makes each changed line wrong in a copy of the project, and lists what no test notices. It has \
+no time budget.
+  By default the change is what differs from HEAD.`,
 
   doctor: `notyet doctor [--scanner]
   Checks the install, then makes the hook fire on a planted fault in a scratch repository. Exit \
@@ -123,6 +128,7 @@ Usage: notyet COMMAND [options]
   doctor       prove that the install works
   uninstall    undo init
   check        give the verdict on a change
+  mutate       list the changed lines whose bugs no test would notice
   skill        find how the app starts, and teach the agent to drive it
   verify       start the app and drive its flows
   run          start the app and follow its log

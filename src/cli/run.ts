@@ -11,6 +11,7 @@ const COMMANDS = {
   doctor: () => import("./doctor.ts"),
   check: () => import("./check.ts"),
   verify: () => import("./verify.ts"),
+  mutate: () => import("./mutate.ts"),
   run: () => import("./run-app.ts"),
   skill: () => import("./skill.ts"),
   review: () => import("./review.ts"),

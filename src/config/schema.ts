@@ -64,6 +64,8 @@ const Command = v.lazy((input) => {
   return typeof input === "string" ? CommandLine : CommandSettings;
 });
 
+const Budget = v.pipe(v.number("must be a number of seconds"), v.minValue(0, "must be 0 or more"));
+
 export const ConfigSchema = v.strictObject(
   {
     attempts: v.optional(
@@ -114,6 +116,18 @@ export const ConfigSchema = v.strictObject(
       described(
         v.record(v.string(), Command, SECTION),
         "The project's commands that must pass, by name.",
+      ),
+      {},
+    ),
+    mutation: v.optional(
+      v.strictObject(
+        {
+          budget: v.optional(
+            described(Budget, "Seconds for mutating the changed lines. 0 turns that off."),
+            15,
+          ),
+        },
+        SECTION,
       ),
       {},
     ),

@@ -3,6 +3,7 @@ import { commands } from "./commands/gate.ts";
 import { type Gate, STAGES } from "./gate.ts";
 import { goal } from "./goal/gate.ts";
 import { integrity } from "./integrity/gate.ts";
+import { mutation } from "./mutation/gate.ts";
 import { review } from "./review/gate.ts";
 import { runtime } from "./runtime/gate.ts";
 import { security } from "./security/gate.ts";
@@ -16,6 +17,7 @@ export const ALL_GATES: Gate[] = [
   commands,
   goal,
   unrunTests,
+  mutation,
   runtime,
   review,
 ];

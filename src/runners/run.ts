@@ -14,6 +14,10 @@ import { launcherLength } from "./wrappers.ts";
 const KEPT_OUTPUT = 2 ** 20;
 const IN_FOLDER = ["sh", "-c", 'cd "$0" && exec "$@"'];
 
+/** The user's options, without those that a run sets itself. */
+export const ownFlags = (suite: Suite): string[] =>
+  withoutOptions(suite.flags, RUNNERS[suite.runner].replaced);
+
 function launchOf(run: Run): Omit<Launch, "onOutput"> {
   const { suite, root, cwd, files } = run;
   const { words, env, keepsPaths } = RUNNERS[suite.runner].invoke(run);
@@ -76,7 +80,7 @@ export async function runTests(suite: Suite, job: Job): Promise<TestRun> {
   const scratch = scratchFolder("tests");
   try {
     const root = realpathSync(job.root);
-    const flags = withoutOptions(suite.flags, RUNNERS[suite.runner].replaced);
+    const flags = ownFlags(suite);
     const run: Run = {
       suite: { ...suite, flags },
       root,

@@ -95,3 +95,8 @@ export function linkPackages(project) {
     execute(["cp", flags, join(CHECKOUT, "node_modules"), project.root]).code === 0;
   if (!copy("-al") && !copy("-a")) throw new Error("node_modules could not be copied");
 }
+
+export function linkCheckoutPackages(project) {
+  symlinkSync(join(CHECKOUT, "node_modules"), project.path("node_modules"));
+  return project;
+}

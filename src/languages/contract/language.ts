@@ -2,6 +2,7 @@ import type { Node } from "../../syntax/node.ts";
 import type { Family, Script, Syntax } from "../../syntax/script.ts";
 import type { FunctionReader } from "./functions.ts";
 import type { ImportReader } from "./imports.ts";
+import type { Mutator } from "./mutations.ts";
 import type { Outline } from "./outline.ts";
 import type { TestRigs, TestSigns } from "./test-rigs.ts";
 import type { Framework } from "./tests.ts";
@@ -30,6 +31,8 @@ export interface Language {
   outline?(): Promise<(root: Node, outline: Outline) => void>;
   /** A language without it has no changed functions whose running is watched. */
   functions?(): Promise<FunctionReader>;
+  /** A language without it is not mutated. */
+  mutator?(): Promise<Mutator>;
 }
 
 export interface FileNames {

@@ -47,5 +47,6 @@ export const javascript: Language = {
   tests: async () => (await import("./tests.ts")).javascriptTests,
   testRigs: async () => (await import("./test-rigs.ts")).javascriptRigs,
   outline: async () => (await import("./outline.ts")).readJavascript,
+  mutator: async () => (await import("./mutations.ts")).javascriptMutator,
   functions: async () => (await import("./functions.ts")).javascriptFunctions,
 };

@@ -40,5 +40,6 @@ export const python: Language = {
   tests: async () => (await import("./tests.ts")).pythonTests,
   testRigs: async () => (await import("./test-rigs.ts")).pythonRigs,
   outline: async () => (await import("./outline.ts")).readPython,
+  mutator: async () => (await import("./mutations.ts")).pythonMutator,
   functions: async () => (await import("./functions.ts")).pythonFunctions,
 };
