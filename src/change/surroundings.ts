@@ -2,14 +2,16 @@ import { statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type Change, type Content, textOf } from "../model/change.ts";
+import { regex } from "../model/regex.ts";
 import { digest } from "../system/digest.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { namesIn } from "../system/storage/files.ts";
 
 /* What a project's programs depend on besides the files that git knows. */
 
-const LOCK_FILE =
-  /(?:^|\/)(?:package-lock\.json|(?:yarn|bun|uv|poetry|Pipfile|pdm)\.lock|pnpm-lock\.yaml|requirements[^/]*\.txt)$/;
+const LOCK_FILE = regex`
+    (?:^|\/)(?:package-lock\.json|(?:yarn|bun|uv|poetry|Pipfile|pdm)\.lock|pnpm-lock\.yaml
+    |requirements[^/]*\.txt)$`;
 const INSTALL_MARKS = [
   "node_modules/.package-lock.json",
   "node_modules/.modules.yaml",

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { regex } from "../model/regex.ts";
 import { Failures } from "../report/failures.ts";
 import { Log } from "../report/log.ts";
 import { maskerFor } from "../report/masker.ts";
@@ -23,8 +24,9 @@ export type Ran =
   | { is: "unchecked"; cause: string }
   | { is: "failed"; how: string; signature: string[]; count: number; detail: string };
 
-const NOT_FOUND =
-  /([^\s:]+): (?:command )?not found$|No module named '?(pytest|mypy|ruff)'?$|([^\s:]+): No such file or directory$/;
+const NOT_FOUND = regex`
+    ([^\s:]+): (?:command )?not found$|No module named '?(pytest|mypy|ruff)'?$
+    |([^\s:]+): No such file or directory$`;
 
 export function missingProgram(code: number | null, { lastLines }: Failures): string | undefined {
   const match = lastLines.map((line) => NOT_FOUND.exec(line)).findLast(Boolean);

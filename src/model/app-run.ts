@@ -68,7 +68,8 @@ export function coverageOf({ functions }: AppRun): string | undefined {
   const lack = shared?.lack ?? "no source map";
   const parts = [
     unknown.length < functions.length &&
-      `${having(true).length} of ${functions.length} changed ${functions.length === 1 ? "function" : "functions"} ran in the app`,
+      `${having(true).length} of ${functions.length} changed ` +
+        `${functions.length === 1 ? "function" : "functions"} ran in the app`,
     missed.length > 0 && `${namesOf(missed)} did not`,
     unknown.length > 0 && `with ${lack}, notyet cannot tell whether ${namesOf(unknown)} ran`,
   ];

@@ -4,10 +4,15 @@ const REMEDIES = {
   "not-a-repo": "Run notyet inside a git work tree, or run `git init` there.",
   "git-failed": "Check that `git status` works in this repository.",
   "no-base":
-    "Name a branch or commit that shares history with HEAD in --base. A shallow clone needs `git fetch --unshallow`.",
+    "Name a branch or commit that shares history with HEAD in --base. A shallow clone needs " +
+    "`git fetch --unshallow`.",
   "empty-scope":
-    "In CI the change is already committed: name the target branch, as in `notyet check --base origin/main`.",
-  goal: 'A goal is a shell line that exits with 0 when the work is done, as in `notyet goal set "npm test"` or `notyet goal set "! git grep -q oldApi"`, or it is --health.',
+    "In CI the change is already committed: name the target branch, as in `notyet check " +
+    "--base origin/main`.",
+  goal:
+    "A goal is a shell line that exits with 0 when the work is done, as in " +
+    '`notyet goal set "npm test"` or' +
+    ' `notyet goal set "! git grep -q oldApi"`, or it is --health.',
   "no-app": "`notyet skill` finds how the project starts and writes them.",
   "unknown-app": "A library needs none. Otherwise add one under `apps` in .claude/notyet.yaml.",
   github: "--comment needs the GitHub CLI, signed in, on a branch with a pull request.",

@@ -20,6 +20,7 @@ export interface Fix {
 }
 
 const MOST_ROUNDS = 12;
+const ENDLESS = "a rule's fix matches its own result again and again";
 
 /** Of edits that overlap, the first; the next round sees whether the others still apply. */
 function compatible(findings: Finding[]): TextEdit[] {
@@ -51,6 +52,9 @@ async function parses(path: string, text: string): Promise<boolean> {
   );
 }
 
+const syntaxRefusal = async (path: string, text: string): Promise<string | undefined> =>
+  (await parses(path, text)) ? undefined : "it would not parse afterwards";
+
 /** Works out the safe edits to new findings, in memory, until one more run would change nothing. */
 export async function planFixes(change: Change, policy: Policy, repo?: Repo): Promise<Fix[]> {
   const fixes = new Map<string, Fix>();
@@ -79,11 +83,7 @@ export async function planFixes(change: Change, policy: Policy, repo?: Repo): Pr
       const edits = compatible(own);
       const after = applied(fix.after, edits);
       const isEndless = round === MOST_ROUNDS || after.length > before.length * 10 + 1000;
-      const refusal = isEndless
-        ? "a rule's fix matches its own result again and again"
-        : (await parses(path, after))
-          ? undefined
-          : "it would not parse afterwards";
+      const refusal = isEndless ? ENDLESS : await syntaxRefusal(path, after);
       fixes.set(
         path,
         refusal ? { ...fix, refusal } : { ...fix, after, rounds: [...fix.rounds, edits] },

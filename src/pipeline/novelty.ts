@@ -181,7 +181,9 @@ async function compareWithReferences(
   for (const { file, rule, line } of undecided)
     doubts.push({
       file,
-      cause: `${rule} at line ${line} may be new or old, since the file's earlier version could not be checked`,
+      cause:
+        `${rule} at line ${line} may be new or old, since the file's earlier version ` +
+        "could not be checked",
     });
   return {
     matches,

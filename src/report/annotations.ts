@@ -15,7 +15,10 @@ export function annotations({ findings, waived, unchecked }: Verdict, outcome: O
       ...detailLines(finding),
       plain(waiver === undefined ? fix : `Waived: ${waiver}`),
     ].join("\n");
-    return `::${waiver === undefined ? LEVELS[severity] : "warning"} file=${property(file)},line=${line},col=${column},title=${property(rule)}::${data(text)}`;
+    return (
+      `::${waiver === undefined ? LEVELS[severity] : "warning"} file=` +
+      `${property(file)},line=${line},col=${column},title=${property(rule)}::${data(text)}`
+    );
   });
   return [
     ...lines,

@@ -23,7 +23,8 @@ export function appLines(apps: AppRun[], colors: Colors): string[] {
       run.blockedHosts.length > 0 && `blocked requests to ${run.blockedHosts.join(", ")}`,
     ];
     const flows = run.flows.flatMap(({ name, status, steps, outline }) => [
-      `  ${colors[COLORS[status]](status.padEnd(7))} ${plain(name)} (${count(steps.length, "step")})`,
+      `  ${colors[COLORS[status]](status.padEnd(7))} ${plain(name)} (` +
+        `${count(steps.length, "step")})`,
       ...(outline?.split("\n").map((line) => `    ${plain(line)}`) ?? []),
       ...steps.flatMap(({ images }) =>
         Object.values(images ?? {}).map((path) => `    screenshot: ${plain(path)}`),

@@ -1,3 +1,4 @@
+import { regex } from "../model/regex.ts";
 import { shortened } from "./plain.ts";
 
 interface Heading {
@@ -30,10 +31,14 @@ const HEADINGS: Record<string, Heading> = {
 };
 const MAY_HEAD = /FAIL|ERROR|●|\(fail\)|✗|not ok|✖|^_|^ {2}\d+\)|error|^----|\.(?:go|py):/;
 /** A line after which a failure's explanation is over. */
-const BOUNDARY =
-  /^(?:⎯|stack backtrace:|={5,}|Test Suites:|\s*\.\.\.$|(?:FAIL|PASS|ok)\b|failures:|\(pass\)|\s*[✔✓]|ℹ|\s*# Subtest|bun test v)/;
-const NOISE =
-  /^\s*$|^\s*(?:at|❯) .*(?:node_modules|node:|<anonymous>\)$)|\(node:\w+[:/].*\)$|^\s*(?:duration_ms|type|failureType|code|name|operator|stack):|^\s*---$|^\s*node:internal|(?:\(<anonymous>\)|\(index \d+\))$|^note: run with|^npm (?:error|ERR!|notice)|^> \S+@\S+ \S+$/;
+const BOUNDARY = regex`
+    ^(?:⎯|stack backtrace:|={5,}|Test Suites:|\s*\.\.\.$|(?:FAIL|PASS|ok)\b|failures:
+    |\(pass\)|\s*[✔✓]|ℹ|\s*# Subtest|bun test v)`;
+const NOISE = regex`
+    ^\s*$|^\s*(?:at|❯) .*(?:node_modules|node:|<anonymous>\)$)|\(node:\w+[:/].*\)$|^\s*
+    (?:duration_ms|type|failureType|code|name|operator|stack):|^\s*---$|^\s*node:internal|
+    (?:\(<anonymous>\)|\(index \d+\))$|^note: run with|^npm (?:error|ERR!|notice)
+    |^> \S+@\S+ \S+$`;
 const ERROR_LINE =
   /\b(?:error|fail(?:ed|ure)?|fatal|panic|exception|traceback|cannot|not found)\b|Error\b/i;
 
@@ -99,7 +104,9 @@ export class Failures {
 
   private open(runner: string, { pattern, before = 0, after, keep }: Heading, line: string): void {
     const isUnderFile = runner === "eslint" || runner === "jest";
-    const name = `${isUnderFile ? `${this.fileLine.replace(/ \(.*/, "")} ` : ""}${pattern.exec(line)?.slice(1).join(" ").replace(/\s+/g, " ")}`;
+    const name =
+      `${isUnderFile ? `${this.fileLine.replace(/ \(.*/, "")} ` : ""}` +
+      `${pattern.exec(line)?.slice(1).join(" ").replace(/\s+/g, " ")}`;
     const known = this.names.get(runner) ?? [];
     // Test runners name a failure twice, once in their summary. A compiler that repeats itself has
     // found two faults.

@@ -29,7 +29,8 @@ function entryOf(
     ? [`Fix: as in ${firstWithFix}.`]
     : [...(why ? [`Why: ${why}`] : []), `Fix: ${plain(finding.fix)}`];
   const lines = [
-    `${number}. ${placeOf(finding)}:${finding.column} [${plain(finding.rule)}] ${plain(finding.message)}`,
+    `${number}. ${placeOf(finding)}:${finding.column} [${plain(finding.rule)}] ` +
+      `${plain(finding.message)}`,
     ...fitted(detailLines(finding), share),
     ...advice,
   ];

@@ -29,12 +29,10 @@ export function healthReport(
   listsFindings: boolean,
   colors: Colors,
 ): string {
-  const change = (now: number, old: number): string =>
-    !previous || now === old
-      ? ""
-      : now < old
-        ? colors.green(` (-${old - now})`)
-        : colors.red(` (+${now - old})`);
+  const change = (now: number, old: number): string => {
+    if (!previous || now === old) return "";
+    return now < old ? colors.green(` (-${old - now})`) : colors.red(` (+${now - old})`);
+  };
   const table = (heading: string, key: "modules" | "rules"): string[] => {
     const [now, old] = [
       new Map(Object.entries(totals[key])),
@@ -45,14 +43,16 @@ export function healthReport(
     );
     const rows = names.map(
       (name) =>
-        `${String(now.get(name) ?? 0).padStart(6)}  ${plain(name)}${change(now.get(name) ?? 0, old.get(name) ?? 0)}`,
+        `${String(now.get(name) ?? 0).padStart(6)}  ${plain(name)}` +
+        `${change(now.get(name) ?? 0, old.get(name) ?? 0)}`,
     );
     return rows.length > 0 ? [colors.bold(heading), ...rows, ""] : [];
   };
   const findings = listsFindings
     ? verdict.findings.map(
         (finding) =>
-          `${placeOf(finding)} ${plain(`[${finding.rule}] ${finding.message}`)}\n  fix: ${plain(finding.fix)}`,
+          `${placeOf(finding)} ${plain(`[${finding.rule}] ${finding.message}`)}\n  fix: ` +
+          `${plain(finding.fix)}`,
       )
     : [];
   const since = previous
@@ -65,6 +65,7 @@ export function healthReport(
     ...verdict.unchecked.map(
       (item) => `${colors.yellow("not checked")} ${describeUnchecked(item)}`,
     ),
-    `${count(totals.all, "finding")}${since}${totals.all > 0 && !listsFindings ? ". `notyet health MODULE` lists one module's." : ""}`,
+    `${count(totals.all, "finding")}${since}` +
+      `${totals.all > 0 && !listsFindings ? ". `notyet health MODULE` lists one module's." : ""}`,
   ].join("\n");
 }

@@ -1,5 +1,6 @@
 import {
   type AppRun,
+  type ChangedFunction,
   coverageOf,
   type FlowRun,
   type PageLook,
@@ -9,16 +10,23 @@ import type { Finding, Unchecked } from "../model/finding.ts";
 import { describeUnchecked, detailLines, placeOf, plain } from "./plain.ts";
 
 const STYLE = `
-:root { color-scheme: light dark; --passed: #1a7f37; --failed: #cf222e; --skipped: #9a6700; --line: #8884; --soft: #8881; }
-@media (prefers-color-scheme: dark) { :root { --passed: #3fb950; --failed: #ff7b72; --skipped: #d29922; } }
-body { font: 15px/1.5 system-ui, sans-serif; max-width: 60rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere; }
-h1 { font-size: 1.6rem; } h2 { font-size: 1.2rem; border-bottom: 1px solid var(--line); margin-top: 2rem; }
-.passed { --tone: var(--passed); } .failed { --tone: var(--failed); } .skipped { --tone: var(--skipped); }
+:root { color-scheme: light dark; --passed: #1a7f37; --failed: #cf222e; --skipped: #9a6700;
+  --line: #8884; --soft: #8881; }
+@media (prefers-color-scheme: dark) { :root { --passed: #3fb950; --failed: #ff7b72;
+  --skipped: #d29922; } }
+body { font: 15px/1.5 system-ui, sans-serif; max-width: 60rem; margin: 2rem auto; padding: 0 1rem;
+  overflow-wrap: anywhere; }
+h1 { font-size: 1.6rem; } h2 { font-size: 1.2rem; border-bottom: 1px solid var(--line);
+  margin-top: 2rem; }
+.passed { --tone: var(--passed); } .failed { --tone: var(--failed); } .skipped {
+  --tone: var(--skipped); }
 h1, b { color: var(--tone); }
-article { border-left: 4px solid var(--tone); background: var(--soft); padding: .1rem 1rem; margin: 1rem 0; }
+article { border-left: 4px solid var(--tone); background: var(--soft); padding: .1rem 1rem;
+  margin: 1rem 0; }
 pre, code { font: 13px/1.5 ui-monospace, monospace; } pre { white-space: pre-wrap; }
 summary { cursor: pointer; padding: .3rem 0; } ol { margin: 0 0 .5rem; }
-.images { display: flex; flex-wrap: wrap; gap: .75rem; } figure { margin: .5rem 0; flex: 1 1 16rem; max-width: 36rem; }
+.images { display: flex; flex-wrap: wrap; gap: .75rem; } figure { margin: .5rem 0; flex: 1 1 16rem;
+  max-width: 36rem; }
 img { width: 100%; border: 1px solid var(--line); } figcaption { font-size: 13px; }`;
 const MARKS = { passed: "✓", failed: "✗", skipped: "–" };
 
@@ -36,14 +44,20 @@ const list = (heading: string, items: string[]): string =>
 function findingHtml(finding: Finding): string {
   const detail = finding.detail ? `<pre>${detailLines(finding).map(text).join("\n")}</pre>` : "";
   const head = `<b>${text(finding.rule)}</b> <code>${text(placeOf(finding))}</code>`;
-  return `<article class="${finding.severity === "block" ? "failed" : "skipped"}"><p>${head}<br>${text(finding.message)}</p>${detail}</article>`;
+  return (
+    `<article class="${finding.severity === "block" ? "failed" : "skipped"}"><p>` +
+    `${head}<br>${text(finding.message)}</p>${detail}</article>`
+  );
 }
 
 function imagesHtml(images: Record<string, string>, readImage: ReadImage): string {
   const figures = Object.entries(images).map(([caption, path]) => {
     const type = path.endsWith(".jpg") ? "jpeg" : "png";
     const source = `data:image/${type};base64,${readImage(path)?.toString("base64") ?? ""}`;
-    return `<figure><img alt="${text(caption)}" src="${source}"><figcaption>${text(caption)}</figcaption></figure>`;
+    return (
+      `<figure><img alt="${text(caption)}" src="${source}"><figcaption>` +
+      `${text(caption)}</figcaption></figure>`
+    );
   });
   return `<div class="images">${figures.join("")}</div>`;
 }
@@ -57,10 +71,22 @@ function lookHtml({ path, before, after }: PageLook, readImage: ReadImage): stri
 
 function flowHtml({ name, status, steps }: FlowRun, readImage: ReadImage): string {
   const items = steps.map((step) => {
-    return `<li>${mark(step.status)} <code>${text(step.text)}</code>${imagesHtml(step.images ?? {}, readImage)}</li>`;
+    return (
+      `<li>${mark(step.status)} <code>${text(step.text)}</code>` +
+      `${imagesHtml(step.images ?? {}, readImage)}</li>`
+    );
   });
   const isOpen = status !== "passed" || steps.some(({ images }) => images);
-  return `<details${isOpen ? " open" : ""}><summary>${mark(status)} ${text(name)}</summary><ol>${items.join("")}</ol></details>`;
+  return (
+    `<details${isOpen ? " open" : ""}><summary>${mark(status)} ${text(name)}</summary>` +
+    `<ol>${items.join("")}</ol></details>`
+  );
+}
+
+function functionHtml({ name, file, line, ran }: ChangedFunction): string {
+  const known = ran ? "passed" : "failed";
+  const place = text(`${file}:${line}`);
+  return `${mark(ran === null ? "skipped" : known)} <code>${text(name)}</code> in ${place}`;
 }
 
 function appHtml(run: AppRun, readImage: ReadImage): string {
@@ -80,13 +106,7 @@ function appHtml(run: AppRun, readImage: ReadImage): string {
       "Pages before and after",
       (run.looks ?? []).map((look) => lookHtml(look, readImage)),
     ),
-    list(
-      "Changed functions",
-      run.functions.map(
-        ({ name, file, line, ran }) =>
-          `${mark(ran ? "passed" : ran === null ? "skipped" : "failed")} <code>${text(name)}</code> in ${text(`${file}:${line}`)}`,
-      ),
-    ),
+    list("Changed functions", run.functions.map(functionHtml)),
     coverage ? `<p>${text(coverage)}</p>` : "",
     list("Secrets that were looked for", run.canaries.map(text)),
     list("Blocked hosts", run.blockedHosts.map(text)),
@@ -113,8 +133,10 @@ export function htmlReport(
 ): string {
   const [tone, title] = headingOf(findings, unchecked, apps);
   return [
-    `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">`,
-    `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">`,
+    `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" ` +
+      `content="width=device-width">`,
+    `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; ` +
+      `style-src 'unsafe-inline'">`,
     `<title>notyet: ${title}</title><style>${STYLE}</style><h1 class="${tone}">${title}</h1>`,
     ...findings.map(findingHtml),
     list(

@@ -57,7 +57,8 @@ export class Log {
     ]).toString();
     this.take(
       hasWrapped
-        ? `\n[${Math.ceil((this.overflow - TAIL_BYTES) / MB)} MB left out]\n${end.slice(end.indexOf("\n") + 1)}`
+        ? `\n[${Math.ceil((this.overflow - TAIL_BYTES) / MB)} MB left out]\n` +
+            `${end.slice(end.indexOf("\n") + 1)}`
         : end,
     );
     if (this.pending) this.emit(this.pending);

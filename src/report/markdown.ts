@@ -16,7 +16,8 @@ export const advice = ({ fix }: Finding): string =>
 export function openFindingsReport(open: OpenFinding[]): string {
   const entries = open.map(({ finding, as }) =>
     [
-      `- ${code(placeOf(finding))} ${code(plain(finding.rule))}, ${as === "paused" ? "waiting for your answer" : "handed over"}`,
+      `- ${code(placeOf(finding))} ${code(plain(finding.rule))}, ` +
+        `${as === "paused" ? "waiting for your answer" : "handed over"}`,
       `  - Fault: ${code(plain(finding.message))}`,
       ...(finding.detail ? ["", ...detailLines(finding).map((line) => `        ${line}`), ""] : []),
       `  - Fix: ${advice(finding)}`,
@@ -26,6 +27,7 @@ export function openFindingsReport(open: OpenFinding[]): string {
     "# Not verified",
     "The agent stopped with these findings open. Fix them, or ask the agent to.",
     entries.join("\n"),
-    "notyet rewrites this file after each turn that changes files, and removes it when nothing is left open.\n",
+    "notyet rewrites this file after each turn that changes files, and removes it when " +
+      "nothing is left open.\n",
   ].join("\n\n");
 }

@@ -85,7 +85,8 @@ export function textReport({ verdict, outcome, files, textOf }: TextInput, color
     ...(verdict.remarks ?? []).map(plain),
     ...verdict.waived.map(
       (finding) =>
-        `${colors.yellow("waived")} ${placeOf(finding)} ${plain(`${finding.rule}: ${finding.waiver}`)}`,
+        `${colors.yellow("waived")} ${placeOf(finding)} ` +
+        `${plain(`${finding.rule}: ${finding.waiver}`)}`,
     ),
     ...verdict.handedOver.map(
       (finding) => `${colors.yellow("handed over")} ${placeOf(finding)} ${plain(finding.rule)}`,

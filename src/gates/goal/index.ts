@@ -23,7 +23,10 @@ const filesNow = ({ repo }: Place): string => digestOf(contentsNow(repo), inputM
 function listing(findings: Finding[], { repo }: Place): string {
   const lines = findings.slice(0, MOST_LISTED).map((finding, at) => {
     const isExplained = findings.slice(0, at).some(({ fix }) => fix === finding.fix);
-    return `${placeOf(finding)} [${finding.rule}] ${finding.message}${isExplained ? "" : `. Fix: ${finding.fix}`}`;
+    return (
+      `${placeOf(finding)} [${finding.rule}] ${finding.message}` +
+      `${isExplained ? "" : `. Fix: ${finding.fix}`}`
+    );
   });
   return [...lines, `To see all: ${launcherOf(repo)} check --all --quick`].join("\n");
 }

@@ -23,7 +23,8 @@ import { pathToFileURL } from "node:url";
 const [folder, ...flags] = process.argv.slice(2);
 const manifest = createRequire(process.cwd() + "/").resolve("vitest/package.json");
 const { createVitest, parseCLI } = await import(new URL("dist/node.js", pathToFileURL(manifest)));
-Object.assign(process.env, { TEST: "true", VITEST: "true", NODE_ENV: process.env.NODE_ENV ?? "test" });
+Object.assign(process.env, { TEST: "true", VITEST: "true",
+  NODE_ENV: process.env.NODE_ENV ?? "test" });
 const { options } = parseCLI(["vitest", "run", ...flags]);
 const own = { watch: false, reporters: [{}], coverage: { enabled: false }, update: false, bail: 0 };
 const vitest = await createVitest("test", { ...options, ...own });

@@ -32,7 +32,8 @@ function withApps(config: string, outcomes: Outcome[]): string {
 function draftOf(outcome: Outcome): string {
   const { name, obstacles, advice } = outcome;
   const lines = [
-    `Draft of the app ${name}, which \`notyet skill\` could not prove. Its next run replaces this block.`,
+    `Draft of the app ${name}, which \`notyet skill\` could not prove. Its next run ` +
+      "replaces this block.",
     ...obstacles.map((obstacle) => `Failed: ${plain(obstacle)}`),
     ...advice.map((step) => `Try: ${plain(step)}`),
     ...sectionOf("", [outcome]).trimEnd().split("\n").map(withoutControls),

@@ -18,7 +18,8 @@ export interface Database {
 /** The name in the addresses, until the service has its own. */
 export const SERVICE_PORT = "{port:db}";
 export const POSTGRES = { host: "127.0.0.1", user: "app", name: "postgres" };
-export const POSTGRES_URL = `postgresql://${POSTGRES.user}@${POSTGRES.host}:${SERVICE_PORT}/${POSTGRES.name}`;
+export const POSTGRES_URL =
+  `postgresql://${POSTGRES.user}@${POSTGRES.host}:${SERVICE_PORT}/` + `${POSTGRES.name}`;
 export const SQLITE_FILE = "{dir}/app.db";
 
 export function engineOf(name: string | undefined): Engine {

@@ -1,4 +1,5 @@
 import { isTestFile } from "../../languages/index.ts";
+import { regex } from "../../model/regex.ts";
 import type { Workspace } from "../workspace.ts";
 import {
   allSetTo,
@@ -12,8 +13,9 @@ import {
 } from "./database.ts";
 
 /** A value that is one variable, or begins with it and falls back on something else. */
-const FROM_VARIABLE =
-  /^(?:env\(["'](\w+)["']\)|process\.env\.(\w+)|process\.env\[["'](\w+)["']\])(?:!| as string)?\s*(?:$|\?\?|\|\|)/;
+const FROM_VARIABLE = regex`
+    ^(?:env\(["'](\w+)["']\)|process\.env\.(\w+)|process\.env\[["'](\w+)["']\])(?:!
+    | as string)?\s*(?:$|\?\?|\|\|)`;
 /** With these, a .env file wins over the variables that notyet sets. */
 const OVERRIDES =
   /\boverride\s*:\s*true|\bdotenv\b.* (?:-o|--override)\b|\benv-cmd\b|DOTENV_CONFIG_OVERRIDE/;

@@ -4,13 +4,15 @@ import { readEntry } from "../../change/work-tree.ts";
 import { App } from "../../config/flows.ts";
 import { pagesOfChange } from "../../gates/runtime/pages.ts";
 import { Tree } from "../../graph/tree.ts";
+import { regexWith } from "../../model/regex.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { Store } from "../../system/storage/store.ts";
 import type { Recipe } from "./recipe.ts";
 
 /** Opening one of these may do something, or lead off the machine. */
-const ACTS =
-  /log-?out|sign-?out|delete|remove|close|admin|unsubscribe|export|callback|webhook|checkout|oauth|connect|\/api\/|github|google|twitter|facebook|linkedin/i;
+const ACTS = regexWith("i")`
+    log-?out|sign-?out|delete|remove|close|admin|unsubscribe|export|callback|webhook|checkout
+    |oauth|connect|\/api\/|github|google|twitter|facebook|linkedin`;
 const PUBLIC = /log-?in|sign-?in|register|sign-?up|about|docs|help/i;
 
 /** Relative addresses of assets break only two levels down, and a public page needs no login. */

@@ -1,3 +1,4 @@
+import { regex } from "../../model/regex.ts";
 import type { FoundApp } from "./find-apps.ts";
 import type { Trial } from "./trial.ts";
 
@@ -5,7 +6,9 @@ const OUT_OF_TIME =
   /was not ready after|did not end within|Timeout \d+ms|did not load|stopped answering/;
 const REMEDIES: [RegExp, string][] = [
   [
-    /was not found|Cannot find (?:module|package)|No module named|missing packages|could not determine executable|Command ".*" not found/,
+    regex`
+      was not found|Cannot find (?:module|package)|No module named|missing packages
+      |could not determine executable|Command ".*" not found`,
     "Install the project's dependencies, and the tools that run them.",
   ],
   [/It listens on port/, "Make it listen on $PORT, or put {port} into `start`."],
@@ -36,7 +39,8 @@ function remedies({ space }: FoundApp, trials: Trial[]): string[] {
   return [
     ...(lacksEnv
       ? [
-          `It has ${example} and no .env: copy the one to the other, or set its variables under \`env\`.`,
+          `It has ${example} and no .env: copy the one to the other, or set its variables ` +
+            "under `env`.",
         ]
       : []),
     ...REMEDIES.filter(([sign]) => sign.test(said)).map(([, remedy]) => remedy),
@@ -54,10 +58,13 @@ export function stepsForFaults(app: FoundApp, trials: Trial[]): string[] {
 /** What the user can do about an app that could not be proven. */
 export function stepsForDraft(app: FoundApp, trials: Trial[], patience: number): string[] {
   const { name } = app;
-  const longer = `If it is only slow, let it be silent for longer: notyet skill ${name} --timeout ${patience * 5}`;
+  const longer =
+    `If it is only slow, let it be silent for longer: notyet skill ${name} ` +
+    `--timeout ${patience * 5}`;
   return [
     ...remedies(app, trials),
     ...(OUT_OF_TIME.test(allSaid(trials)) ? [longer] : []),
-    `Run \`notyet skill ${name}\` again, or take the # off the draft's \`apps\`, mend it, and run \`notyet verify ${name}\`.`,
+    `Run \`notyet skill ${name}\` again, or take the # off the draft's \`apps\`, mend it, ` +
+      `and run \`notyet verify ${name}\`.`,
   ];
 }

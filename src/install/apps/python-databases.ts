@@ -122,7 +122,9 @@ export function django(space: Workspace): Database | undefined {
       ...urlEnv([...implied, ...groupsOf(code, READS_VARIABLE)], engine),
     },
     // The shell evaluates -c with locals that a function's body cannot see.
-    probe: `${space.python} manage.py shell -c ${quoted(`exec(${JSON.stringify(DJANGO_PROBE)}, {})`)}`,
+    probe:
+      `${space.python} manage.py shell -c ` +
+      `${quoted(`exec(${JSON.stringify(DJANGO_PROBE)}, {})`)}`,
   };
 }
 

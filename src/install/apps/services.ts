@@ -25,7 +25,9 @@ function postgres(): Recipe | undefined {
   if (folder === undefined) return undefined;
   const prefix = `${NOT_AS_ROOT} ${folder}`;
   return {
-    setup: `${prefix}initdb --auth=trust --username=${POSTGRES.user} --encoding=UTF8 --no-sync -D "$NOTYET_DIR/data"`,
+    setup:
+      `${prefix}initdb --auth=trust --username=${POSTGRES.user} --encoding=UTF8 ` +
+      `--no-sync -D "$NOTYET_DIR/data"`,
     start: `${prefix}postgres -D "$NOTYET_DIR/data" -h ${POSTGRES.host} -p {port} -k '' -F`,
     ready: { port: true, log: "ready to accept connections" },
   };

@@ -1,5 +1,6 @@
 import type { Tree } from "../../../graph/tree.ts";
 import { Lines } from "../../../model/lines.ts";
+import { regexWith } from "../../../model/regex.ts";
 import type { PageDebugger } from "./page-debugger.ts";
 
 /*
@@ -22,39 +23,72 @@ const REPORTER = "Symbol.for('notyet.caught')";
  * React 19 hands each caught error to its root's onCaughtError. Older versions, and routers that
  * catch a loader's error, show only in the tree that React hands to its developer tools.
  */
-export const WATCH_FOR_CAUGHT = `(() => {
+export const WATCH_FOR_CAUGHT = `
+(() => {
   if (globalThis[${REPORTER}]) return;
   const say = console.debug.bind(console);
   const told = new WeakSet();
-  const steers = (error) => /^(?:NEXT_|BAILOUT_TO)/.test(error.digest) || (error.status ?? error.statusCode ?? error.response?.status) < 500
-    || error.isRedirect || error.isNotFound;
+  const steers = (error) =>
+    /^(?:NEXT_|BAILOUT_TO)/.test(error.digest) ||
+    (error.status ?? error.statusCode ?? error.response?.status) < 500 ||
+    error.isRedirect ||
+    error.isNotFound;
   const report = (error) => {
-    if (typeof error !== "object" || !error) return say(${JSON.stringify(CAUGHT_MARK)} + JSON.stringify({ message: String(error) }));
+    if (typeof error !== "object" || !error)
+      return say(${JSON.stringify(CAUGHT_MARK)} + JSON.stringify({ message: String(error) }));
     if (told.has(error) || steers(error)) return;
     told.add(error);
     const { name, message = "an object that is no Error", stack } = error;
-    say(${JSON.stringify(CAUGHT_MARK)} + JSON.stringify({ name: String(name ?? ""), message: String(message), stack: String(stack) }));
+    say(
+      ${JSON.stringify(CAUGHT_MARK)} +
+        JSON.stringify({
+          name: String(name ?? ""),
+          message: String(message),
+          stack: String(stack),
+        }),
+    );
   };
   Object.defineProperty(globalThis, ${REPORTER}, { value: report });
 
   Object.defineProperty(Object.prototype, "onCaughtError", {
     configurable: true,
     set(given) {
-      const value = "pendingLanes" in this ? (error, info) => { report(error); return given(error, info); } : given;
-      Object.defineProperty(this, "onCaughtError", { value, writable: true, enumerable: true, configurable: true });
+      const value =
+        "pendingLanes" in this
+          ? (error, info) => {
+              report(error);
+              return given(error, info);
+            }
+          : given;
+      Object.defineProperty(this, "onCaughtError", {
+        value,
+        writable: true,
+        enumerable: true,
+        configurable: true,
+      });
     },
   });
 
   const inspect = (fiber, root) => {
-    const errors = Object.values(fiber.memoizedState ?? {}).filter((value) => value instanceof Error);
-    const hasCaught = "flags" in fiber && "subtreeFlags" in fiber ? fiber.flags & 128 : (fiber.flags ?? fiber.effectTag) & 64;
+    const errors = Object.values(fiber.memoizedState ?? {}).filter(
+      (value) => value instanceof Error,
+    );
+    const hasCaught =
+      "flags" in fiber && "subtreeFlags" in fiber
+        ? fiber.flags & 128
+        : (fiber.flags ?? fiber.effectTag) & 64;
     errors.forEach(report);
-    if (errors.length === 0 && hasCaught && !root.onCaughtError) say(${JSON.stringify(CAUGHT_MARK)} + "{}");
+    if (errors.length === 0 && hasCaught && !root.onCaughtError)
+      say(${JSON.stringify(CAUGHT_MARK)} + "{}");
   };
   const onCommitFiberRoot = (_, root) => {
     for (const pending = [root.current]; pending.length > 0; ) {
       const fiber = pending.pop();
-      if (fiber.tag === 1 && (fiber.type.getDerivedStateFromError || fiber.stateNode?.componentDidCatch)) inspect(fiber, root);
+      if (
+        fiber.tag === 1 &&
+        (fiber.type.getDerivedStateFromError || fiber.stateNode?.componentDidCatch)
+      )
+        inspect(fiber, root);
       if (fiber.sibling) pending.push(fiber.sibling);
       if (fiber.child && fiber.child !== fiber.alternate?.child) pending.push(fiber.child);
     }
@@ -63,7 +97,13 @@ export const WATCH_FOR_CAUGHT = `(() => {
   const inject = (renderer) => renderers.set(renderers.size + 1, renderer).size;
   const nothing = () => {};
   globalThis.__REACT_DEVTOOLS_GLOBAL_HOOK__ ??= {
-    renderers, inject, onCommitFiberRoot, supportsFiber: true, checkDCE: nothing, onScheduleFiberRoot: nothing, onCommitFiberUnmount: nothing,
+    renderers,
+    inject,
+    onCommitFiberRoot,
+    supportsFiber: true,
+    checkDCE: nothing,
+    onScheduleFiberRoot: nothing,
+    onCommitFiberUnmount: nothing,
   };
 })()`;
 
@@ -77,7 +117,9 @@ const HANDLERS = [
   /[\w$]+\.appContext\.config\.errorHandler\s*;/g,
   /[\w$]+\.errorHandler\.call\(null\s*,/g,
   // A boundary of Svelte, and SvelteKit's hook.
-  /!\s*this\.#?[\w$]+\.onerror\s*&&\s*!\s*this\.#?[\w$]+\.failed|this\.#?[\w$]+\.onerror\s*[;,]\s*(?:let )?[\w$]+\s*=\s*this\.#?[\w$]+\.failed/g,
+  regexWith("g")`
+    !\s*this\.#?[\w$]+\.onerror\s*&&\s*!\s*this\.#?[\w$]+\.failed
+    |this\.#?[\w$]+\.onerror\s*[;,]\s*(?:let )?[\w$]+\s*=\s*this\.#?[\w$]+\.failed`,
   /[\w$]+\.hooks\.handleError\(/g,
 ];
 

@@ -7,6 +7,8 @@ import { shortened } from "../../../report/plain.ts";
 import { type Failed, unmet } from "../fault.ts";
 
 const POLL_MS = 20;
+const UNUSABLE =
+  /is not (?:visible|enabled|stable|editable)|did not find some options|outside of the viewport/;
 
 export function locate(
   page: Page | Frame,
@@ -114,11 +116,7 @@ function obstacleOf(error: unknown, target: Target): Failed {
   const cover = lines
     .findLast((line) => line.includes("intercepts pointer events"))
     ?.replace(/ intercepts pointer events/, "");
-  const reason = lines.findLast((line) =>
-    /is not (?:visible|enabled|stable|editable)|did not find some options|outside of the viewport/.test(
-      line,
-    ),
-  );
+  const reason = lines.findLast((line) => UNUSABLE.test(line));
   return unmet(
     `${describeTarget(target)} ${cover ? "is covered" : "cannot be used"}`,
     "an element that a user can operate",

@@ -1,10 +1,12 @@
 import type { ConsoleMessage } from "playwright-core";
+import { regexWith } from "../../../model/regex.ts";
 import { shortened } from "../../../report/plain.ts";
 import type { Fault } from "../fault.ts";
 import { CAUGHT_MARK, type Caught } from "./caught-errors.ts";
 
-const HYDRATION =
-  /hydrat\w+.*(?:fail|mismatch|error|did(?: not|n't) match)|(?:error|mismatch).*hydrat|did not match.*server|Minified React error #4(?:18|2[235])/is;
+const HYDRATION = regexWith("is")`
+    hydrat\w+.*(?:fail|mismatch|error|did(?: not|n't) match)|(?:error|mismatch).*hydrat
+    |did not match.*server|Minified React error #4(?:18|2[235])`;
 const MOST_FAULTS = 50;
 const MOST_DETAIL_LINES = 8;
 

@@ -49,7 +49,7 @@ function flowToWrite(
 ): string[] {
   const [login] = logins.keys();
   const [page] = pages.toSorted((a, b) => Number(b.visited) - Number(a.visited));
-  const onPage = [`open: ${page?.route ?? "/PATH"}`, `click: WHAT_CALLS_IT`, "see: ITS_RESULT"];
+  const onPage = [`open: ${page?.route ?? "/PATH"}`, "click: WHAT_CALLS_IT", "see: ITS_RESULT"];
   const byRequest = [`{ request: ${requestFor(first)}, expect: { status: 200 } }`];
   const isHandler = /^(?:get|post|put|patch|delete)\b/i.test(first.name);
   const served = isHandler ? byRequest : onPage;
@@ -100,7 +100,8 @@ export async function coverageFindings(
   if (!first || missed.length < run.functions.length) return findings;
   const tested = await testedFiles(tree, store);
   if (missed.some(({ file }) => tested.has(file))) return findings;
-  const message = `none of the change ran in ${run.name}, and no test imports it: ${namesOf(missed)}`;
+  const names = namesOf(missed);
+  const message = `none of the change ran in ${run.name}, and no test imports it: ${names}`;
   const neverRan = findingAt(first, "change-never-ran", message, `${run.name} change-never-ran`);
   return [{ ...neverRan, detail: flowToWrite(planned, run, first).join("\n") }, ...findings];
 }

@@ -14,18 +14,38 @@ import type { Script } from "./scripts.ts";
 const PRELOAD = `
 const fs = require("node:fs");
 const isHelper = /(?:npm|npx|pnpm|yarn)(?:-cli)?(?:\\.c?js)?$/.test(process.argv[1] || "");
-if (!isHelper && !process.versions.bun && !process.versions.deno && process.features.inspector && require("node:worker_threads").isMainThread) {
+if (
+  !isHelper &&
+  !process.versions.bun &&
+  !process.versions.deno &&
+  process.features.inspector &&
+  require("node:worker_threads").isMainThread
+) {
   const session = new (require("node:inspector").Session)();
-  const ask = (method, params) => { let answer; session.post(method, params, (_, result) => { answer = result; }); return answer; };
+  const ask = (method, params) => {
+    let answer;
+    session.post(method, params, (_, result) => {
+      answer = result;
+    });
+    return answer;
+  };
   const own = __dirname + "/" + process.pid;
   let isDone = false;
   const report = () => {
     if (isDone) return;
     isDone = true;
     try {
-      const scripts = ask("Profiler.takePreciseCoverage").result.filter(({ url }) => /^(?:file:|\\/|webpack)/.test(url) && !url.includes("node_modules") && !url.includes(__dirname));
+      const scripts = ask("Profiler.takePreciseCoverage").result.filter(
+        ({ url }) =>
+          /^(?:file:|\\/|webpack)/.test(url) &&
+          !url.includes("node_modules") &&
+          !url.includes(__dirname),
+      );
       if (scripts.length > 0) ask("Debugger.enable");
-      for (const script of scripts) script.source = ask("Debugger.getScriptSource", { scriptId: script.scriptId })?.scriptSource;
+      for (const script of scripts)
+        script.source = ask("Debugger.getScriptSource", {
+          scriptId: script.scriptId,
+        })?.scriptSource;
       fs.writeFileSync(own + ".waiting", JSON.stringify(scripts));
       fs.renameSync(own + ".waiting", own + ".json");
     } catch {}

@@ -49,7 +49,9 @@ function newFaults(path: string, before: Flaws, now: Flaws): Fault[] {
     const fresh = elements
       .filter((element) => !earlierOnes.includes(element))
       .slice(0, MOST_ELEMENTS);
-    const message = `${path}: ${help} (${id}, ${count(elements.length - earlierOnes.length, "new element")})`;
+    const message =
+      `${path}: ${help} (${id}, ` +
+      `${count(elements.length - earlierOnes.length, "new element")})`;
     faults.push({ rule: "page-inaccessible", message, detail: fresh });
   }
   return faults;
@@ -91,7 +93,8 @@ export class Looks {
 
   async add(tab: Tab, user: string, mask: (text: string) => string): Promise<void> {
     const path = tab.path.replace(/\?.*/, "");
-    const record = `looks/${digest(JSON.stringify([this.app, path, user, tab.page.viewportSize()]))}.json`;
+    const key = JSON.stringify([this.app, path, user, tab.page.viewportSize()]);
+    const record = `looks/${digest(key)}.json`;
     if (this.seen.has(record) || this.seen.size >= MOST_PAGES || !path.startsWith("/")) return;
     const { earlier, before } = this.historyOf(record);
     const fingerprint = digest((await tab.ask<string>(FINGERPRINT)) ?? String(Date.now()));

@@ -237,7 +237,8 @@ export class Server {
     const others = portsOf(this.process?.processIds() ?? []).filter((other) => other !== port);
     const hint =
       others.length > 0 && !obstacle.startsWith("GET")
-        ? `It listens on port ${others.join(", ")}. Make it use $PORT, or put {port} into \`start\`.`
+        ? `It listens on port ${others.join(", ")}. Make it use $PORT, or put {port} into ` +
+          "`start`."
         : "If it is only slow, raise the app's `timeout`.";
     throw new Failed(
       "start-failed",

@@ -1,3 +1,4 @@
+import { regexWith } from "../../../model/regex.ts";
 export interface Frame {
   address: string;
   line: number;
@@ -5,8 +6,9 @@ export interface Frame {
   column?: number;
 }
 
-const SCRIPT_FRAME =
-  /((?:https?|file|webpack-internal):\/\/\S+?|(?<=[( ])\/[^:()\n]+?|(?<=[( ])[\w.@][^\s:]*\.\w+):(\d+):(\d+)/g;
+const SCRIPT_FRAME = regexWith("g")`
+    ((?:https?|file|webpack-internal):\/\/\S+?|(?<=[( ])\/[^:()\n]+?
+    |(?<=[( ])[\w.@][^\s:]*\.\w+):(\d+):(\d+)`;
 const PYTHON_FRAME = /File "([^"\n]+)", line (\d+)/g;
 /**
  * As Pug, EJS, Nunjucks and Django's error page name a template. Their stacks show only the caller.

@@ -167,7 +167,9 @@ class Run {
       const logEnd = isServerError
         ? this.servers.filter(({ url }) => url).flatMap((server) => server.logEnd)
         : [];
-      const context = `${this.planned.name}, flow "${flow.name}", step ${fault.step + 1} (${run.steps[fault.step]?.text}): `;
+      const context =
+        `${this.planned.name}, flow "${flow.name}", step ${fault.step + 1} (` +
+        `${run.steps[fault.step]?.text}): `;
       const ownLines =
         fault.rule === "page-error"
           ? ""
