@@ -36,6 +36,8 @@ export interface GateContext {
 /** What the gates that run the project's own code are given besides. */
 export interface RunningContext extends GateContext {
   run: RunContext;
+  /** What the stages before this one found, waived or not. */
+  earlier: Finding[];
   /** The static stage over every file. */
   checkWholeRepo(): Promise<Verdict>;
 }

@@ -7,6 +7,7 @@ import { mutation } from "./mutation/gate.ts";
 import { review } from "./review/gate.ts";
 import { runtime } from "./runtime/gate.ts";
 import { security } from "./security/gate.ts";
+import { tests } from "./tests/gate.ts";
 import { unrunTests } from "./unrun-tests/gate.ts";
 
 /** Within a stage they run in this order. */
@@ -17,6 +18,7 @@ export const ALL_GATES: Gate[] = [
   commands,
   goal,
   unrunTests,
+  tests,
   mutation,
   runtime,
   review,

@@ -17,7 +17,8 @@ export async function runGates(
   let verdict = await runStaticGates(change, policy, options);
   for (const stage of STAGES.slice(1)) {
     if (isBlocked(verdict)) break;
-    const results = await runStage(stage, change, policy, options);
+    const earlier = [...verdict.findings, ...verdict.waived];
+    const results = await runStage(stage, change, policy, { ...options, earlier });
     // A formatter or a generator may have written what the static stage has not seen.
     if (results.some(({ rewroteFiles }) => rewroteFiles))
       verdict = await runStaticGates(change, policy, options);

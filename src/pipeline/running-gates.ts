@@ -4,7 +4,7 @@ import type { RunningContext, RunResult, Stage } from "../gates/gate.ts";
 import type { RunContext } from "../gates/run-context.ts";
 import { withSeverities } from "../gates/severities.ts";
 import type { Change } from "../model/change.ts";
-import { worstFirst } from "../model/finding.ts";
+import { type Finding, worstFirst } from "../model/finding.ts";
 import type { Verdict } from "../model/verdict.ts";
 import { contextOf, isWanted, listOf, type Options } from "./options.ts";
 import { runStaticGates } from "./static-gates.ts";
@@ -17,6 +17,7 @@ export interface RunOptions
   runPolicy?: Policy;
   /** Set where a failure that the baseline has too only warns, as it always does in a turn. */
   excusesOldFailures?: boolean;
+  earlier?: Finding[];
 }
 
 export interface Ran extends RunResult {
@@ -38,6 +39,7 @@ function runningContextOf(change: Change, policy: Policy, options: RunOptions): 
       leftOpen: change.leftOpen,
       baseline: turnStart !== undefined || options.excusesOldFailures ? change : undefined,
     },
+    earlier: options.earlier ?? [],
     checkWholeRepo: () => runStaticGates(wholeRepo(repo), policy, { repo, deadline }),
   };
 }

@@ -1,5 +1,6 @@
 import { regex } from "../model/regex.ts";
 import { placeReporter, readLines, WRITE_LINE } from "./json-lines.ts";
+import { MAY_BE_SHARED, preloading } from "./preload.ts";
 import type { Runner } from "./suite.ts";
 import { splitAtProgram } from "./words.ts";
 
@@ -16,6 +17,15 @@ module.exports = class {
   onRunComplete() {
     write({ ended: true });
   }
+};`;
+
+/** Unlike a reporter, it leaves the user's own in place. */
+const PROCESSOR = `
+const reporter = new (require("./reporter.cjs"))();
+module.exports = (results) => {
+  for (const result of results.testResults) reporter.onTestResult(null, result);
+  reporter.onRunComplete();
+  return results;
 };`;
 
 export const jest: Runner = {
@@ -42,5 +52,12 @@ export const jest: Runner = {
       ...(run.files ? ["--runTestsByPath"] : []),
     ],
   }),
+  listen(run, configs) {
+    const isTaken = /testResultsProcessor/.test(configs + run.suite.flags.join());
+    if (isTaken || MAY_BE_SHARED.test(configs)) return undefined;
+    placeReporter(run, "reporter.cjs", REPORTER);
+    const args = [`--testResultsProcessor=${placeReporter(run, "processor.cjs", PROCESSOR)}`];
+    return preloading(run, { name: "jest", args });
+  },
   read: readLines,
 };

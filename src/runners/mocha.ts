@@ -1,4 +1,5 @@
 import { placeReporter, readLines, WRITE_LINE } from "./json-lines.ts";
+import { preloading } from "./preload.ts";
 import type { Runner } from "./suite.ts";
 import { splitAtProgram } from "./words.ts";
 
@@ -11,6 +12,18 @@ module.exports = function (runner) {
   };
   runner.on("pass", note("passed")).on("fail", note("failed")).on("pending", note("skipped"));
   runner.on("end", () => write({ ended: true }));
+};`;
+
+/** Mocha takes one reporter only, so this one joins the run as that announces its start. */
+const JOIN = `
+const { prototype } = require("node:events");
+const { emit } = prototype;
+prototype.emit = function (event, ...rest) {
+  if (event === "start" && this.suite?.root) {
+    prototype.emit = emit;
+    require("./reporter.cjs")(this);
+  }
+  return emit.call(this, event, ...rest);
 };`;
 
 const LOAD_ERROR = /Exception during run|^\w*Error\b(?!: No test files)/m;
@@ -30,6 +43,10 @@ export const mocha: Runner = {
       run.bail ? "--bail" : "--no-bail",
     ],
   }),
+  listen(run) {
+    placeReporter(run, "reporter.cjs", REPORTER);
+    return preloading(run, { name: "_?mocha", code: JOIN });
+  },
   read(text, output, { files }) {
     const report = readLines(text);
     if (report || text || !files || !LOAD_ERROR.test(output)) return report;

@@ -1,5 +1,7 @@
 import { regex } from "../model/regex.ts";
+import { runProgram } from "../system/processes/run-program.ts";
 import { placeReporter, readLines, WRITE_LINE } from "./json-lines.ts";
+import { preloading } from "./preload.ts";
 import type { Runner } from "./suite.ts";
 import { programName } from "./words.ts";
 
@@ -49,5 +51,15 @@ export const node: Runner = {
       `--test-reporter=${placeReporter(run, "reporter.cjs", REPORTER)}`,
     ],
   }),
+  listen(run) {
+    if (run.suite.flags.some((flag) => flag.startsWith("--test-reporter"))) return undefined;
+    const major = Number.parseInt(runProgram("node", ["-v"], run.cwd).stdout.slice(1), 10);
+    if (!(major >= 20)) return undefined;
+    const usual = major >= 23 ? "spec" : "tap";
+    const options = [usual, placeReporter(run, "reporter.cjs", REPORTER)].map(
+      (reporter) => `--test-reporter=${reporter} --test-reporter-destination=stdout`,
+    );
+    return preloading(run, { options });
+  },
   read: readLines,
 };

@@ -10,6 +10,10 @@ const PLUGIN = `
 import os
 from notyet_report import end, write
 
+# A pytest that a test starts is not the suite.
+if "PYTEST_ADDOPTS" in os.environ:
+    os.environ["PYTEST_ADDOPTS"] = os.environ["PYTEST_ADDOPTS"].replace(" -p notyet_pytest", "")
+
 class Reporter:
     def __init__(self, config):
         self.root = str(getattr(config, "rootpath", None) or config.rootdir)
@@ -64,6 +68,13 @@ export const pytest: Runner = {
       ],
       env: pythonVariables(run),
     };
+  },
+  listen(run) {
+    if (run.suite.program.some((word) => /^-[IE]/.test(word))) return undefined;
+    placeReporter(run, "notyet_pytest.py", PLUGIN);
+    const given = run.suite.env.PYTEST_ADDOPTS ?? process.env.PYTEST_ADDOPTS ?? "";
+    const { PYTHONDONTWRITEBYTECODE: _, ...variables } = pythonVariables(run);
+    return { ...variables, PYTEST_ADDOPTS: `${given} -p notyet_pytest` };
   },
   read(text, output, { files }) {
     const hasBrokenSetUp = files && output.includes("while loading conftest");

@@ -71,6 +71,11 @@ export interface Runner {
   /** The files that it collects where no config says otherwise. */
   testFile: RegExp;
   invoke(run: Run): Invocation;
+  /**
+   * The variables that make the user's own line write the same lines as notyet's reporters, with
+   * its output unchanged. `configs` is the text of the config files in the suite's folder.
+   */
+  listen?(run: Run, configs: string): Record<string, string> | undefined;
   /** Paths may be absolute or from the run's folder. Undefined when nothing can be told. */
   read(report: string | undefined, output: string, run: Run): Report | undefined;
 }

@@ -1,4 +1,6 @@
 import * as v from "valibot";
+import { placeReporter, WRITE_LINE } from "./json-lines.ts";
+import { MAY_BE_SHARED, preloading } from "./preload.ts";
 import type { Report, Runner, TestResult } from "./suite.ts";
 import { splitAtProgram } from "./words.ts";
 
@@ -34,6 +36,22 @@ function read(text: string | undefined): Report | undefined {
   };
 }
 
+/** The JSON reporter would add a line to the output. Before Vitest 3, this one writes nothing. */
+const LISTENER = `${WRITE_LINE}
+module.exports = class {
+  onTestRunEnd(modules) {
+    for (const module of modules) {
+      const file = module.moduleId;
+      if (module.errors().length > 0) write({ broken: file });
+      for (const test of module.children.allTests()) {
+        const { state } = test.result();
+        write({ file, name: test.fullName, status: state === "pending" ? "skipped" : state });
+      }
+    }
+    write({ ended: true });
+  }
+};`;
+
 export const vitest: Runner = {
   name: "vitest",
   recognize(words) {
@@ -56,5 +74,14 @@ export const vitest: Runner = {
       `--bail=${bail ? 1 : 0}`,
     ],
   }),
+  listen(run, configs) {
+    if (/reporters\b/.test(configs) || MAY_BE_SHARED.test(configs)) return undefined;
+    const isChosen = run.suite.flags.some((flag) => flag.startsWith("--reporter"));
+    const own = `--reporter=${placeReporter(run, "listener.cjs", LISTENER)}`;
+    return preloading(run, {
+      name: "vitest",
+      args: isChosen ? [own] : ["--reporter=default", own],
+    });
+  },
   read,
 };

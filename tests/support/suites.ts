@@ -1,5 +1,6 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { Project } from "./project.ts";
 
 const PACKAGES = join(import.meta.dir, "../../node_modules");
 
@@ -71,4 +72,28 @@ export function installRunner(root, runner) {
   mkdirSync(join(root, "node_modules/.bin"), { recursive: true });
   symlinkSync(join(PACKAGES, runner), join(root, "node_modules", runner));
   symlinkSync(join(PACKAGES, ".bin", runner), join(root, "node_modules/.bin", runner));
+}
+
+/** A committed shop with two tests that pass. Its command is `test`. */
+export function shopProject(runner, files = {}, command = SHOPS[runner].command) {
+  const shop = SHOPS[runner];
+  const project = Project.create({
+    ...shop.files,
+    ".claude/notyet.yaml": JSON.stringify({ commands: { test: command }, mutation: { budget: 0 } }),
+    [shop.source]: shop.code(9),
+    [shop.file("price")]: shop.tests([["light", 1, 5]]),
+    [shop.file("other")]: shop.tests([["empty", 0, 5]]),
+    ...files,
+  });
+  installRunner(project.root, runner);
+  return project;
+}
+
+/** What the gate of the tests says of the uncommitted change. */
+export function said(project, ...args) {
+  const { report } = project.check(...args);
+  return [
+    ...report.findings.map(({ rule, file }) => `${rule} ${file}`),
+    ...report.unchecked.map(({ cause }) => `unchecked: ${cause}`),
+  ];
 }

@@ -10,8 +10,8 @@ import { digest } from "../../system/digest.ts";
 import { type FileResult, findingInConfig, merged } from "../findings.ts";
 import type { RunContext } from "../run-context.ts";
 import { RunHistory } from "../run-history.ts";
-import { type Ran, runScript } from "../run-script.ts";
-import { inputsOf, type Job, scriptOf } from "./job.ts";
+import type { Ran } from "../run-script.ts";
+import { inputsOf, type Job } from "./job.ts";
 import type { Age } from "./old-failures.ts";
 
 interface Outcome {
@@ -42,18 +42,24 @@ function jobsOf({ config }: Policy, { repo, store, changed, leftOpen }: RunConte
   });
 }
 
-async function runJob(job: Job, contents: Contents, place: RunContext): Promise<Outcome> {
+async function runJob(
+  job: Job,
+  contents: Contents,
+  policy: Policy,
+  place: RunContext,
+): Promise<Outcome> {
   const { name, command, history } = job;
-  const { repo, progress } = place;
+  const { progress } = place;
   const last = history.lastOn(inputsOf(job, contents));
   if (last === "passed") {
     progress?.(`${name}: passed before on these files`);
     return { ran: { is: "passed" } };
   }
+  const { runWithReport } = await import("./with-report.ts");
   for (let attempt = 0; ; attempt++) {
     progress?.(`${name}: running ${command.run}`);
     const started = Date.now();
-    const ran = await runScript(scriptOf(job, repo.root, place));
+    const ran = await runWithReport(job, contents, policy, place);
     const seconds = (Date.now() - started) / 1000;
     progress?.(`${name}: ${ran.is} after ${seconds.toFixed(1)} s`);
     if (ran.is !== "failed" || attempt >= command.retries)
@@ -65,6 +71,7 @@ async function runJob(job: Job, contents: Contents, place: RunContext): Promise<
 async function runAll(
   jobs: Job[],
   contents: Contents,
+  policy: Policy,
   place: RunContext,
 ): Promise<Map<Job, Outcome>> {
   const started = new Map<Job, Promise<Outcome>>();
@@ -74,7 +81,7 @@ async function runAll(
         jobs.filter(({ name }) => job.command.after.includes(name)).map(start),
       );
       return earlier.every(({ ran }) => ran?.is === "passed")
-        ? runJob(job, contents, place)
+        ? runJob(job, contents, policy, place)
         : { ran: undefined };
     });
   return new Map(await Promise.all(jobs.map(async (job) => [job, await start(job)] as const)));
@@ -148,7 +155,7 @@ export async function runCommands(policy: Policy, place: RunContext): Promise<Co
   // more round.
   for (let round = 0; round < 2 && jobs.length > 0; round++) {
     const before = contents;
-    const outcomes = await runAll(jobs, before, place);
+    const outcomes = await runAll(jobs, before, policy, place);
     contents = contentsNow(place.repo);
     const rewritten = [...before]
       .filter(([path, id]) => contents.get(path) !== id)

@@ -1,0 +1,89 @@
+import { posix } from "node:path";
+import { inputMatcher } from "../../config/globs.ts";
+import { isSource } from "../../graph/graph.ts";
+import { Tree } from "../../graph/tree.ts";
+import { isTestFile } from "../../languages/index.ts";
+import type { Reference } from "../../model/change.ts";
+import { TooComplex } from "../../model/failure.ts";
+import { regex } from "../../model/regex.ts";
+import { type Suite, suitesOf, testsReaching } from "../../runners/index.ts";
+import { digest } from "../../system/digest.ts";
+import { type FileResult, merged } from "../findings.ts";
+import type { RunningContext, RunResult } from "../gate.ts";
+import { missedChange } from "./missed-change.ts";
+import { testsNotRun } from "./not-run.ts";
+import { NoReport, Trials } from "./trials.ts";
+
+const RUNNER_CONFIG = regex`
+  (?:^|\/)(?:package\.json|pnpm-workspace\.yaml|(?:vite|vitest|jest)[\w.-]*\.\w+|\.mocharc[\w.]*
+  |(?:pyproject|bunfig|\.?pytest)\.toml|setup\.cfg|(?:tox|\.?pytest)\.ini|conftest\.py|Makefile)$
+`;
+
+const inputsOf = ({ policy, change }: RunningContext, command: string): string[] =>
+  change.paths.filter(inputMatcher(policy.config.commands[command]?.when));
+
+/** A config may import a list of files, or name a set-up file. */
+function isNamedByConfig(path: string, tree: Tree): boolean {
+  const { name, ext } = posix.parse(path);
+  const spellings = [`/${name}${ext}`, `/${name}"`, `/${name}'`];
+  const configs = tree.paths().filter((one) => RUNNER_CONFIG.test(one) && isSource(one));
+  return configs.some((config) => spellings.some((one) => tree.text(config)?.includes(one)));
+}
+
+/** Whether the change touches a suite's tests, its config, or code that one of those imports. */
+async function touches(context: RunningContext, suite: Suite, tree: Tree): Promise<boolean> {
+  // Such a command runs other tests with each change, and never the whole suite.
+  if (context.policy.config.commands[suite.command]?.run.includes("{files}")) return false;
+  const paths = inputsOf(context, suite.command);
+  if (paths.some((path) => isTestFile(path) || RUNNER_CONFIG.test(path))) return true;
+  if (paths.some((path) => isNamedByConfig(path, tree))) return true;
+  const reaching = await testsReaching(paths.filter(isSource), suite, tree, context.run.store);
+  return [...reaching.values()].some((files) => files.length > 0);
+}
+
+function remarksOnUnknown(context: RunningContext, unknown: string[]): string[] {
+  const { store } = context.run;
+  return unknown.flatMap((name) => {
+    const mark = `other-runners/${digest(`${name} ${context.policy.config.commands[name]?.run}`)}`;
+    if (store.has(mark) || !inputsOf(context, name).some(isTestFile)) return [];
+    store.markIfAble(mark);
+    return (
+      `notyet finds no test runner that it knows behind \`${name}\`, so it cannot tell which ` +
+      "tests run there, or whether they notice a change."
+    );
+  });
+}
+
+export async function checkTests(
+  context: RunningContext,
+  baseline: Reference,
+): Promise<RunResult | undefined> {
+  const { change, policy, run } = context;
+  const tree = Tree.of(run.repo, change);
+  const found = suitesOf(policy, tree);
+  const remarks = remarksOnUnknown(context, found.unknown);
+  const suites: Suite[] = [];
+  for (const suite of found.suites) if (await touches(context, suite, tree)) suites.push(suite);
+  if (suites.length === 0)
+    return remarks.length > 0 ? { ...merged([]), notes: { remarks } } : undefined;
+
+  const trials = new Trials(context, tree, baseline);
+  const checks: Record<string, () => Promise<FileResult & { remark?: string }>> = {
+    "tests-not-run": () => testsNotRun(trials, suites, found.suites),
+    "tests-miss-change": () => missedChange(trials, suites),
+  };
+  const results: FileResult[] = [];
+  for (const [rule, check] of Object.entries(checks)) {
+    if (policy.config.rules[rule] === "off") continue;
+    try {
+      const { remark, ...result } = await check();
+      results.push(result);
+      if (remark) remarks.push(remark);
+    } catch (error) {
+      if (!(error instanceof NoReport || error instanceof TooComplex)) throw error;
+      const unchecked = [{ gate: "commands", check: rule, cause: error.message }];
+      results.push({ findings: [], unchecked });
+    }
+  }
+  return { ...merged(results), notes: { remarks } };
+}
