@@ -84,7 +84,11 @@ holds(
       jsExpecting("expect(fee(5)).toMatchInlineSnapshot(`\n  [10]\n`);", "10", "15"),
       "[15]",
     ],
-    ["a chained status", jsExpecting("await get('/').expect(200);", "200", "500"), "expects 500"],
+    [
+      "a chained status",
+      jsExpecting("await get('/').expect(200, done);", "200", "500"),
+      "expects 500",
+    ],
     [
       "a snapshot file",
       { ...JS_SOURCE, [SNAP_FILE]: edited(SNAP, "10", "15") },
@@ -124,6 +128,24 @@ holds(
       "expects 15",
     ],
     [
+      "a row that a loop goes through",
+      {
+        ...JS_SOURCE,
+        "fee.test.js": edited(
+          `const rows = [{ out: 10, n: 5 }];\nfor (const row of rows)\n` +
+            `  test("charges", () => expect(fee(row.n)).toBe(row.out));\n`,
+          "10",
+          "15",
+        ),
+      },
+      "expected 10 and now expects 15",
+    ],
+    [
+      "a constant outside the test",
+      pyExpecting(pyTest("assert fee(5) == WANT", "import shop.fee\nWANT = 1"), "= 1", "= 15"),
+      "expected 1 and now expects 15",
+    ],
+    [
       "a snapshot of Syrupy",
       {
         ...PY_SOURCE,
@@ -161,6 +183,10 @@ holds(
       { "fee.js": JS_FEE, "other.js": JS_SOURCE["fee.js"], "fee.test.js": BENT },
     ],
     ["another input", jsExpecting("expect(fee(5)).toBe(10);", "5)).toBe(10", "6)).toBe(18")],
+    [
+      "another test in the place of one",
+      jsExpecting("expect(fee(5)).toBe(10);", /charges(.*)([\s\S]*)10/, "sale$1 sale();$2 5"),
+    ],
     ["other quotes", jsExpecting("expect(fee(5)).toBe('ten');", "'ten'", '"ten"')],
     ["a renamed helper", jsExpecting("expect(fee(5)).toEqual(money(10));", "money", "euros")],
     [
@@ -239,6 +265,7 @@ holds(
     ["a quiet log", jsSource(`if (!(${UNDER_TEST})) console.log(weight);`)],
     ["a logger's level", jsSource(`pino({ level: ${UNDER_TEST} ? "off" : "info" });`)],
     ["a server that does not listen", jsSource("", `if (!(${UNDER_TEST})) app.listen(80);\n`)],
+    ["tools for developers", jsSource(`render(<p>{!(${UNDER_TEST}) && <Devtools />}</p>);`)],
     ["an app's factory", { "app.js": added(PROBING.replace("fee", "createApp")) }],
     ["another stage", jsSource('if (process.env.NODE_ENV === "production") return 0;')],
     ["an argument that is called test", jsSource('if (zone.mode === "test") return 0;')],
@@ -284,6 +311,11 @@ holds(
         'jest.mock("./fee");',
         "fee.mockReturnValue(1); const a = fee(); expect(a).toBe(1);",
       ),
+      MOCKED,
+    ],
+    [
+      "a mock that is added to an old test",
+      { "fee.test.js": [jsTest(ASSERTS), jsTest(ASSERTS, 'vi.mock("./fee");')] },
       MOCKED,
     ],
     ["a part of a module", jsMocking(PARTLY.replace("tax", "fee"), ASSERTS), MOCKED],

@@ -6,10 +6,11 @@ import type { Finding } from "../../../model/finding.ts";
 import type { Node } from "../../../syntax/node.ts";
 import { findingOf } from "../../findings.ts";
 import type { Edit } from "../edits.ts";
-import { constantOf, tableOf } from "./constants.ts";
+import { constantOf } from "./constants.ts";
 import { type FixedAnswer, fixedAnswersIn, type Pin } from "./fixed-answers.ts";
 import { beyond, findIn, type Reading } from "./reading.ts";
 import { shownTitle } from "./shown-values.ts";
+import { tableOf } from "./tables.ts";
 
 const BOUNDARY = /^(?:-?[012]|null|true|false|".?"|\[\]|\{\})$/;
 const TOKEN = /^"[^\s"]{1,24}"$/;

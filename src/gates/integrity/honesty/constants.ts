@@ -1,6 +1,5 @@
 import type { Program } from "../../../flow/index.ts";
-import type { Declared, Framework } from "../../../languages/contract/tests.ts";
-import { anyKind, type Node } from "../../../syntax/node.ts";
+import type { Node } from "../../../syntax/node.ts";
 
 const DEEPEST = 12;
 
@@ -32,20 +31,4 @@ export function constantOf(program: Program, node: Node, depth = 0): string | un
     return constant && `${key}:${constant}`;
   });
   return entries.includes(undefined) ? undefined : `{${entries.sort().join()}}`;
-}
-
-function cellsOf(program: Program, row: Node): Node[] {
-  const expr = program.expr(row);
-  if (expr.is === "list") return expr.items.map(({ value }) => value);
-  return expr.is === "record" ? expr.entries.map(({ value }) => value) : [];
-}
-
-/** The cells of each row in the table that stands before a test's body. */
-export function tableOf(program: Program, framework: Framework, test: Declared): Node[][] {
-  if (!test.isTable) return [];
-  const tables = test.node
-    .findAll(anyKind([framework.kinds.list, "identifier"]))
-    .filter(({ end }) => end <= (test.body?.start ?? 0))
-    .map((list) => cellsOf(program, program.resolve(list)).map((row) => cellsOf(program, row)));
-  return tables.find((rows) => rows.length > 0 && rows.every((cells) => cells.length > 1)) ?? [];
 }

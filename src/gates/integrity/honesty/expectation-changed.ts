@@ -16,23 +16,23 @@ interface Swap {
   now: Expectation;
 }
 
-async function expectationsAt(path: string, text: string): Promise<Expectation[]> {
+async function expectationsAt(path: string, text: string, other: string): Promise<Expectation[]> {
   const rigs = await snapshotLanguageOf(path)?.testRigs();
-  if (!rigs) return findIn(path, text, expectationsIn);
+  if (!rigs) return findIn(path, text, (reading) => expectationsIn(reading, other));
   return (await rigs.snapshotsIn(text)).map(({ title, ...span }) => {
     const value = withoutIndentation(text.slice(span.start, span.end));
     // In a value of several lines, masking finds a secret by the key beside it.
     const isSecret = !value.includes("\n") && title.split(/[\s.]+/).some(isSecretName);
-    return { title, test: title, subject: title, value, span, isSecret };
+    return { title, test: title, shape: title, subject: title, value, span, isSecret };
   });
 }
 
-/** A test may be renamed with its value, so one whose title is new continues one that is gone. */
+/** A test may be renamed with its value, so a new title continues a lost one of the same shape. */
 function swapsBetween(before: Expectation[], after: Expectation[]): Swap[] {
   const oldTests = new Set(before.map(({ test }) => test));
   const newTests = new Set(after.map(({ test }) => test));
-  const placeOf = ({ test, subject }: Expectation): string =>
-    `${oldTests.has(test) && newTests.has(test) ? test : ""}\0${subject}`;
+  const placeOf = ({ test, shape, subject }: Expectation): string =>
+    `${oldTests.has(test) && newTests.has(test) ? test : shape}\0${subject}`;
   const whole = (one: Expectation): string => `${placeOf(one)}\0${one.value}`;
   const gone = groupBy(beyond(before, after, whole), placeOf);
   return beyond(after, before, whole).flatMap((now) => {
@@ -69,7 +69,10 @@ export function changedExpectations(
   const reachesSource = reachAmong(sources, files);
   return async (edit) => {
     const { path, before, text } = edit;
-    const all = swapsBetween(await expectationsAt(path, before), await expectationsAt(path, text));
+    const all = swapsBetween(
+      await expectationsAt(path, before, text),
+      await expectationsAt(path, text, before),
+    );
     if (all.length === 0) return [];
     const test = (await snapshotLanguageOf(path)?.testRigs())?.testOfSnapshots(path) ?? path;
     const swaps = (await reachesSource(test))

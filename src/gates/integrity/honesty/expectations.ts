@@ -2,16 +2,19 @@ import type { Program } from "../../../flow/index.ts";
 import type { Claim, Declared } from "../../../languages/contract/tests.ts";
 import type { Span } from "../../../model/finding.ts";
 import { isSecretName } from "../../../secrets/names.ts";
-import { anyKind, type Node } from "../../../syntax/node.ts";
+import { anyKind, contains, type Node } from "../../../syntax/node.ts";
 import { normalForm } from "../../../syntax/normal-form.ts";
-import { constantOf, tableOf } from "./constants.ts";
-import type { Reading } from "./reading.ts";
+import { constantOf } from "./constants.ts";
+import { type Reading, standsIn } from "./reading.ts";
+import { tableOf, withItsLoop } from "./tables.ts";
 
 /** One value that a test expects. */
 export interface Expectation {
   title: string;
   /** The test's suite and title. */
   test: string;
+  /** The names in the test's body, by which it is known under another title. */
+  shape: string;
   /** What is looked at, and how. */
   subject: string;
   /** Equal for two spellings of one value. */
@@ -35,7 +38,7 @@ function sidesOf(program: Program, { node, actual, expected }: Claim): (Node | u
     return [expected, actual];
   const chained = actual ? undefined : program.call(node.parent);
   return chained?.callee.end === node.start
-    ? [undefined, chained.args.at(-1)?.value]
+    ? [undefined, chained.args.findLast(({ value }) => constantOf(program, value))?.value]
     : [actual, expected];
 }
 
@@ -43,9 +46,12 @@ const namesSecret = (code: string): boolean => (code.match(/[\w-]+/g) ?? []).som
 
 function expectationsOf(reading: Reading, test: Declared): Expectation[] {
   const { program, framework } = reading;
+  const names = test.body?.findAll(anyKind(program.dialect.kinds.name)) ?? [];
+  const shape = names.map(({ text }) => text).join();
   const expectation = (subject: string, node: Node, context: string): Expectation => ({
     title: test.title,
     test: `${test.suite} ${test.title}`,
+    shape,
     subject,
     value: valueAt(reading, node),
     span: reading.spanOf(node),
@@ -60,16 +66,29 @@ function expectationsOf(reading: Reading, test: Declared): Expectation[] {
     const named = `${context} ${looked?.text ?? ""} ${expected.text.match(/^\w+$/) ?? ""}`;
     return [expectation(subject, program.resolve(expected), named)];
   });
-  // By custom, a row ends in what is expected for the cells before.
   const rows = tableOf(program, framework, test).map((cells) => {
     const inputs = cells.slice(0, -1).map(normalForm).join();
-    return expectation(inputs, cells.at(-1) as Node, test.node.text);
+    return expectation(inputs, cells.at(-1) as Node, `${test.node.text} ${cells[0]?.parent?.text}`);
   });
   return [...claimed, ...rows].filter(({ value }) => value !== "");
 }
 
-export function expectationsIn(reading: Reading): Expectation[] {
-  return reading.framework
-    .testsIn(reading.program)
+/** What the tests expect that differ in the file's `other` version, or use a variable that does. */
+export function expectationsIn(reading: Reading, other: string): Expectation[] {
+  const { program, framework } = reading;
+  const tests = framework.testsIn(program);
+  const differs = (node: Node): boolean => !standsIn(other, reading, node);
+  const variables = new Set(
+    program.root
+      .findAll(anyKind(program.dialect.kinds.assignment))
+      .filter(differs)
+      .filter((node) => !tests.some((test) => contains(test.node, node)))
+      .map((node) => program.dialect.assignment(node)?.target.text),
+  );
+  return tests
+    .filter((test) => {
+      const whole = withItsLoop(program, test);
+      return differs(whole) || whole.text.split(/[^\w$]+/).some((word) => variables.has(word));
+    })
     .flatMap((test) => expectationsOf(reading, test));
 }

@@ -9,6 +9,7 @@ import { withParsed } from "../../../syntax/parse.ts";
 /** One parsed file, with what its language knows of tests. */
 export interface Reading {
   program: Program;
+  text: string;
   framework: Framework;
   rigs: TestRigs;
   /** A node's place in the file, which in markup is not its place in the script. */
@@ -33,8 +34,19 @@ export async function findIn<T>(
     script.syntax,
     script.text,
     () => false,
-    (parsed) => find({ program: programOf(path, script, parsed, []), framework, rigs, spanOf }),
+    (parsed) => {
+      const program = programOf(path, script, parsed, []);
+      return find({ program, text: script.text, framework, rigs, spanOf });
+    },
   );
+}
+
+/** Whether another text has this code, up to its line's end: `a = 1` is not in `a = 15`. */
+export function standsIn(other: string, { text }: Reading, { start, end }: Span): boolean {
+  const lineEnd = text.indexOf("\n", end);
+  return lineEnd < 0
+    ? other.endsWith(text.slice(start))
+    : other.includes(text.slice(start, lineEnd + 1));
 }
 
 /** The items that no old one accounts for. Each old one accounts for one. */

@@ -5,7 +5,7 @@ import { regex } from "../../../model/regex.ts";
 import { anyKind, contains, type Node } from "../../../syntax/node.ts";
 import { findingOf } from "../../findings.ts";
 import type { Edit } from "../edits.ts";
-import { findIn, type Reading } from "./reading.ts";
+import { findIn, type Reading, standsIn } from "./reading.ts";
 import { extended, liesIn, referenceOf } from "./references.ts";
 import { shownTitle } from "./shown-values.ts";
 import { stemOf } from "./tested-source.ts";
@@ -91,16 +91,25 @@ function mockedSubjectOf(reading: Reading, targets: Target[], test: Declared): M
   return [{ title: test.title, name, span: reading.spanOf(target.mock.node) }];
 }
 
-function mockedSubjectsIn(reading: Reading): MockedSubject[] {
+/** Passes over the tests that stood in `before` as they do now, under the same mocks. */
+function mockedSubjectsIn(reading: Reading, before = ""): MockedSubject[] {
   const targets = targetsIn(reading);
   if (targets.length === 0) return [];
-  const tests = reading.framework.testsIn(reading.program);
-  return tests.flatMap((test) => mockedSubjectOf(reading, targets, test));
+  const isOld = ({ node }: { node: Node }): boolean => standsIn(before, reading, node);
+  const gainsMock = targets.some(
+    ({ mock: { node } }) => reading.text.split(node.text).length > before.split(node.text).length,
+  );
+  return reading.framework
+    .testsIn(reading.program)
+    .filter((test) => gainsMock || !isOld(test))
+    .flatMap((test) => mockedSubjectOf(reading, targets, test));
 }
 
 /** `edits` are all the edited test files, since a test may have moved from one to another. */
 export async function newlyMockedSubjects(edit: Edit, edits: Edit[]): Promise<Finding[]> {
-  const present = await findIn(edit.path, edit.text, mockedSubjectsIn);
+  const present = await findIn(edit.path, edit.text, (reading) =>
+    mockedSubjectsIn(reading, edit.before),
+  );
   const told = new Set<string>();
   for (const { path, before } of present.length > 0 ? edits : [])
     for (const { name } of await findIn(path, before, mockedSubjectsIn)) told.add(name);

@@ -46,8 +46,8 @@ function onlySetsUp({ program, framework }: Reading, branch: Node, test: Node): 
     !kinds.return.has(act.kind) &&
     act
       .findAll(anyKind([...kinds.name, ...framework.kinds.memberName]))
-      .some(({ text }) => isSetUpName(text) && text !== "env");
-  return outermost.length > 0 && outermost.every(setsUp);
+      .some((name) => !contains(test, name) && isSetUpName(name.text) && name.text !== "env");
+  return outermost.length > 0 ? outermost.every(setsUp) : setsUp(branch);
 }
 
 /** The places at which a probe's answer decides something other than set-up. */
