@@ -65,6 +65,17 @@ test("a suite that came after init is told at the stop and by doctor, until init
   expect(project.read(CONFIG)).toBe(edited);
 });
 
+test("only a change that no test command covers is told of the unrun suite", () => {
+  const config = { [CONFIG]: "commands: { test: 'true # pytest' }\n" };
+  const project = Project.create({ ...SUITE, ...config });
+  const turn = project.turn();
+  project.write({ "a.py": "A = 1\n" });
+  expect(turn.stop().told).not.toContain(UNRUN);
+  turn.prompt();
+  project.write({ "a.js": "export const A = 1;\n" });
+  expect(turn.stop().told).toContain(UNRUN);
+});
+
 const KEPT = { path: CONFIG, action: "keep", why: "edited by you" };
 const plain = Project.create(SUITE);
 function afterInit(config, project = plain) {

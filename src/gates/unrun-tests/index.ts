@@ -50,13 +50,18 @@ export function testsRunBy(
   };
 }
 
+function testsRunUnder(repo: Repo, { commands }: Config): (path: string) => boolean {
+  const runs = Object.entries(commands).map(([name, command]) => testsRunBy(repo, name, command));
+  return (path) => runs.some((isRun) => isRun(path));
+}
+
 /** The project's test files that no command of the config runs. */
 export function unrunTestsOf(repo: Repo, config: Config): string[] {
   const ignores = globMatcher(config.ignore);
-  const runs = Object.entries(config.commands).map(([name, one]) => testsRunBy(repo, name, one));
+  const isRun = testsRunUnder(repo, config);
   return allFiles(repo)
     .filter((path) => isSuite(path) && !ignores(path))
-    .filter((path) => !runs.some((isRun) => isRun(path)) && !isGone(repo, path))
+    .filter((path) => !isRun(path) && !isGone(repo, path))
     .sort();
 }
 
@@ -75,7 +80,9 @@ export function noteUnrunTests(
 ): RunResult | undefined {
   const isCode = (path: string): boolean =>
     (languageOf(path) !== undefined || OTHER_SOURCE.test(path)) && !path.startsWith(".claude/");
-  const unrun = changed.some(isCode) ? unrunTestsOf(repo, config) : [];
+  // Listing the project takes a call of git, which a change that a test command covers is spared.
+  const isUntested = !changed.filter(isCode).every(testsRunUnder(repo, config));
+  const unrun = isUntested ? unrunTestsOf(repo, config) : [];
   if (unrun.length === 0) return undefined;
   const caveat = "the checks passed, but the project has tests that no command runs.";
   return { findings: [], unchecked: [], notes: { caveat, remarks: [adviceOn(repo, unrun)] } };
