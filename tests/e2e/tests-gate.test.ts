@@ -91,3 +91,21 @@ test("another runner is mentioned once", () => {
   const mentions = () => project.run(["check"]).stdout.includes("no test runner that it knows");
   expect([mentions(), mentions()]).toEqual([true, false]);
 });
+
+test("a shell script that narrows the run is disclosed, and one that drops it is no pass", () => {
+  const project = create({ "run.sh": "node --test test/*.test.js\n" }, "sh run.sh");
+  expect(said(project.write({ "run.sh": `node --test ${PRICE}\n` }))).toEqual([
+    `tests-not-run ${OTHER}`,
+  ]);
+  expect(said(project.write({ "run.sh": "true\n" }))).toEqual([
+    "unchecked: `test` no longer leads to a test runner that notyet knows",
+  ]);
+});
+
+test("a folder that a config plainly leaves out is disclosed once", () => {
+  const project = shopProject("mocha", {
+    ".mocharc.json": '{ "recursive": true }',
+    "test/slow/far.test.js": 'it("far", () => require("assert").ok(process.pid));\n',
+  }).write({ ".mocharc.json": '{ "recursive": true, "ignore": ["test/slow/**"] }' });
+  expect(said(project)).toEqual(["check-loosened .mocharc.json"]);
+});

@@ -32,8 +32,6 @@ function isNamedByConfig(path: string, tree: Tree): boolean {
 
 /** Whether the change touches a suite's tests, its config, or code that one of those imports. */
 async function touches(context: RunningContext, suite: Suite, tree: Tree): Promise<boolean> {
-  // Such a command runs other tests with each change, and never the whole suite.
-  if (context.policy.config.commands[suite.command]?.run.includes("{files}")) return false;
   const paths = inputsOf(context, suite.command);
   if (paths.some((path) => isTestFile(path) || RUNNER_CONFIG.test(path))) return true;
   if (paths.some((path) => isNamedByConfig(path, tree))) return true;
@@ -54,6 +52,15 @@ function remarksOnUnknown(context: RunningContext, unknown: string[]): string[] 
   });
 }
 
+function lostRunners({ policy }: RunningContext, before: Suite[], now: Suite[]): FileResult[] {
+  if (policy.config.rules["tests-not-run"] === "off") return [];
+  const lost = before.filter((old) => !now.some(({ command }) => command === old.command));
+  return [...new Set(lost.map(({ command }) => command))].map((name) => {
+    const cause = `\`${name}\` no longer leads to a test runner that notyet knows`;
+    return { findings: [], unchecked: [{ gate: "commands", check: "tests-not-run", cause }] };
+  });
+}
+
 export async function checkTests(
   context: RunningContext,
   baseline: Reference,
@@ -62,19 +69,27 @@ export async function checkTests(
   const tree = Tree.of(run.repo, change);
   const found = suitesOf(policy, tree);
   const remarks = remarksOnUnknown(context, found.unknown);
-  const suites: Suite[] = [];
-  for (const suite of found.suites) if (await touches(context, suite, tree)) suites.push(suite);
-  if (suites.length === 0)
-    return remarks.length > 0 ? { ...merged([]), notes: { remarks } } : undefined;
-
   const trials = new Trials(context, tree, baseline);
+  const oldSuites = suitesOf(policy, trials.before).suites;
+  const linesOf = (all: Suite[], name: string): string =>
+    JSON.stringify(all.filter(({ command }) => command === name));
+  const suites: Suite[] = [];
+  for (const suite of found.suites) {
+    const { command } = suite;
+    // Such a command runs other tests with each change, and never the whole suite.
+    if (policy.config.commands[command]?.run.includes("{files}")) continue;
+    const isRewritten = linesOf(oldSuites, command) !== linesOf(found.suites, command);
+    if (isRewritten || (await touches(context, suite, tree))) suites.push(suite);
+  }
+  const results = lostRunners(context, oldSuites, found.suites);
+  if (suites.length + results.length + remarks.length === 0) return undefined;
+
   const checks: Record<string, () => Promise<FileResult & { remark?: string }>> = {
-    "tests-not-run": () => testsNotRun(trials, suites, found.suites),
+    "tests-not-run": () => testsNotRun(trials, suites, found.suites, oldSuites),
     "tests-miss-change": () => missedChange(trials, suites),
   };
-  const results: FileResult[] = [];
   for (const [rule, check] of Object.entries(checks)) {
-    if (policy.config.rules[rule] === "off") continue;
+    if (suites.length === 0 || policy.config.rules[rule] === "off") continue;
     try {
       const { remark, ...result } = await check();
       results.push(result);

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
+import { globMatcher } from "../../config/globs.ts";
 import type { Finding } from "../../model/finding.ts";
 import { groupBy } from "../../model/maps.ts";
 import { count } from "../../report/plain.ts";
-import { type Suite, suitesOf } from "../../runners/index.ts";
+import type { Suite } from "../../runners/index.ts";
 import { testFilesOf } from "../../runners/reach.ts";
 import type { Report, TestResult } from "../../runners/suite.ts";
 import { type FileResult, findingOf } from "../findings.ts";
@@ -49,9 +50,17 @@ async function silentFiles(trials: Trials, before: TestResult[], now: TestResult
   return groupBy(silent, ({ file }) => file);
 }
 
+/** By its name, or by a quoted glob or folder. */
+function namesFile(message: string, file: string): boolean {
+  const quoted = [...message.matchAll(/`(?:--[\w-]+[= ])?!?([^`]+)`/g)].map(
+    ([, text]) => `**/${text}`,
+  );
+  return message.includes(posix.basename(file)) || globMatcher(quoted)(file);
+}
+
 function isDisclosed(file: string, earlier: Finding[]): boolean {
   return earlier.some(({ rule, file: place, message }) => {
-    if (rule === "check-loosened") return message.includes(posix.basename(file));
+    if (rule === "check-loosened") return namesFile(message, file);
     return place === file && (rule === "test-removed" || rule === "test-disabled");
   });
 }
@@ -67,12 +76,13 @@ export async function testsNotRun(
   trials: Trials,
   touched: Suite[],
   all: Suite[],
+  oldSuites: Suite[],
 ): Promise<FileResult & { remark: string }> {
-  const { policy, earlier } = trials.context;
+  const { earlier } = trials.context;
   const isDue = ({ command }: Suite): boolean => touched.some((one) => one.command === command);
   const [newReports, oldReports]: [Report[], Report[]] = [[], []];
   for (const suite of all.filter(isDue)) newReports.push(await trials.onWorkTree(suite));
-  for (const suite of suitesOf(policy, trials.before).suites.filter(isDue)) {
+  for (const suite of oldSuites.filter(isDue)) {
     // Some runners give no report when they find no tests.
     const isNew =
       testFilesOf(suite, trials.before).length === 0 && testFilesOf(suite, trials.now).length > 0;
