@@ -48,6 +48,11 @@ test.each([
   ["types", f("return a;"), 'function f(a: "x" | 3, b): Array<3> { return a as "x"; }'],
   ["logging", f("return a;"), f('console.log("a", a + 3); return a;')],
   ["a message", f('throw new Error("a");'), f('throw new Error("b");')],
+  [
+    "a call that is written out at length",
+    f("return g(a);"),
+    f(`if (!a) throw new Error(); ${"b = b.h(a) || a.i(b); ".repeat(5)} return b;`),
+  ],
   ["a new function", f("return a;"), f("return a;", "const g = () => 3;")],
   ["a docstring", "def f(a):\n    return a\n", 'def f(a: int):\n    "Same."\n    return a\n'],
 ])("%s does not", async (_, before, after) => {

@@ -1,3 +1,5 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
 import * as v from "valibot";
 import { digestOf } from "../change/contents.ts";
 import { inputMatcher } from "../config/globs.ts";
@@ -9,6 +11,7 @@ import type { Store } from "../system/storage/store.ts";
 
 const FOLDER = "test-reports";
 const KEPT_REPORTS = 60;
+const KEPT_BYTES = 32 * 2 ** 20;
 const Stored = v.object({
   tests: v.array(
     v.object({
@@ -42,6 +45,10 @@ export class TestReports {
 
   set(key: string, { tests, brokenFiles }: Report): void {
     this.store.writeIfAble(`${FOLDER}/${key}.json`, { tests, brokenFiles });
-    for (const { name } of this.store.list(FOLDER).slice(KEPT_REPORTS)) this.store.remove(name);
+    let bytes = 0;
+    for (const [at, { name }] of this.store.list(FOLDER).entries()) {
+      if (at >= KEPT_REPORTS || bytes > KEPT_BYTES) this.store.remove(name);
+      else bytes += statSync(join(this.store.folder, name), { throwIfNoEntry: false })?.size ?? 0;
+    }
   }
 }

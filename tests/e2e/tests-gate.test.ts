@@ -37,6 +37,12 @@ test("a refactoring with a new test is left", () => {
   expect(said(create().write({ ...BLIND, [shop.source]: source }))).toEqual([]);
 });
 
+test("a fast path that comes with a benchmark is left", () => {
+  const source = "exports.price = (kg) => { if (kg < 3) return 5; return kg > 20 ? 9 : 5; };\n";
+  const project = create().write({ ...BLIND, [shop.source]: source, "bench/price.js": "\n" });
+  expect(said(project)).toEqual([]);
+});
+
 test("a test for another function of the changed file is left", () => {
   const code = (rate) => `${shop.code(9)}exports.tax = (sum) => sum * ${rate};\n`;
   const project = create({ [shop.source]: code(3) }).write({ ...BLIND, [shop.source]: code(4) });

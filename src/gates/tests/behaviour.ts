@@ -4,6 +4,9 @@ import type { Definition, Token } from "./definitions.ts";
 /** Values that a rewrite of the same behaviour may well bring in. */
 const EVERYDAY = /^(?:[012]|true|false|null|none|undefined|.?)$/i;
 
+/** A longer rewrite may have taken its numbers and errors from code that it used to call. */
+const MOST_REWRITTEN = 16;
+
 const keyOf = ({ is, text }: Token): string => `${is} ${text}`;
 
 /** Writes out the definitions that tokens name, so that extracting or inlining changes nothing. */
@@ -45,7 +48,7 @@ function isSubstitution(before: Token[], after: Token[]): boolean {
 
 /**
  * Whether two programs behave alike cannot be decided, so only these edits count: a swapped value
- * or operator, a step added with nothing taken away, and a number or an error that is new.
+ * or operator, a step added with nothing taken away, and a new number or error in a small edit.
  */
 function altersBehaviour(before: Token[], after: Token[]): boolean {
   if (isSubstitution(before, after)) return true;
@@ -58,6 +61,7 @@ function altersBehaviour(before: Token[], after: Token[]): boolean {
     is === "operator" && !/^(?:!|not)$/.test(text) && (text !== "+" || gained.some(isNumber));
   if (lost.length === 0)
     return gained.some((token) => (token.is === "operator" ? computes(token) : isNovel(token)));
+  if (gained.length + lost.length > MOST_REWRITTEN) return false;
   // A text or a pattern that is gone may have become character codes.
   const keepsTexts = !lost.some((token) => token.is === "literal" && !isNumber(token));
   const isTelling = (token: Token): boolean =>

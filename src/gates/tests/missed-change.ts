@@ -12,6 +12,8 @@ import { type Experiment, NoReport, type Trials } from "./trials.ts";
 import { isTitled, sourceIn, type WrittenTest, writtenTests } from "./written-tests.ts";
 
 const NOTHING = merged([]);
+/** A change that edits one is about speed, and a fast path reads like new behaviour. */
+const BENCHMARK = /(?:^|[/._-])bench(?:marks?)?[/._-]/;
 const placeOf = ({ file, name }: TestResult): string => `${file}\0${name}`;
 const withStatus = ({ tests }: Report, wanted: TestResult["status"]): TestResult[] =>
   tests.filter(({ status }) => status === wanted);
@@ -50,14 +52,20 @@ async function partOf(trials: Trials, suite: Suite, edited: WrittenTest[], kept:
   const candidates = withStatus(now, "passed").filter(({ file }) => files.includes(file));
   const fresh = candidates.filter((test) => isAmong(edited, test));
   // A row that was added to a table outside the test is new only to the runner.
+  const known = new Set(fresh);
   const rows = candidates.filter(
-    (test) => !fresh.includes(test) && !kept.some(({ title }) => test.name.endsWith(title)),
+    (test) => !known.has(test) && !kept.some(({ title }) => test.name.endsWith(title)),
   );
   const old = rows.length > 0 ? (await trials.onBaseline(suite)).tests : [];
   const oldTitles = new Set(old.map(({ name }) => name.split(" > ").at(-1)));
-  fresh.push(...rows.filter(({ name }) => !oldTitles.has(name.split(" > ").at(-1))));
+  const added = rows.filter(({ name }) => !oldTitles.has(name.split(" > ").at(-1)));
   const wasRed = new Set(withStatus(now, "failed").map(placeOf));
-  return { suite, experiment: { files, present }, fresh, wasRed } satisfies Part;
+  return {
+    suite,
+    experiment: { files, present },
+    fresh: fresh.concat(added),
+    wasRed,
+  } satisfies Part;
 }
 
 async function notices(trials: Trials, { suite, experiment, fresh, wasRed }: Part) {
@@ -122,7 +130,7 @@ function findingFor(
 export async function missedChange(trials: Trials, suites: Suite[]): Promise<FileResult> {
   const { before, now, context } = trials;
   const { paths } = context.change;
-  if (!paths.some(isTestFile)) return NOTHING;
+  if (!paths.some(isTestFile) || paths.some((path) => BENCHMARK.test(path))) return NOTHING;
   const sources = context.paths.filter((path) => holdsCode(path) && !isTestFile(path));
   const altered = alteredFunctions(
     await definitionsIn(before, sources),
@@ -143,8 +151,8 @@ export async function missedChange(trials: Trials, suites: Suite[]): Promise<Fil
   if (!edited.every(isRun) || parts.every(({ fresh }) => fresh.length === 0)) return NOTHING;
 
   for (const part of parts) if (await notices(trials, part)) return NOTHING;
-  const blind: TestResult[] = [];
-  for (const part of parts) blind.push(...(await callers(trials, part, altered)));
+  let blind: TestResult[] = [];
+  for (const part of parts) blind = blind.concat(await callers(trials, part, altered));
   if (blind.length === 0) return NOTHING;
   return { findings: [findingFor(trials, blind, altered, edited)], unchecked: [] };
 }

@@ -4,6 +4,7 @@ import { isTestFile, languageFor, syntaxOf } from "../../languages/index.ts";
 import { textOf } from "../../model/change.ts";
 import type { Span } from "../../model/finding.ts";
 import { Lines } from "../../model/lines.ts";
+import { cached } from "../../model/maps.ts";
 import { normalForm } from "../../syntax/normal-form.ts";
 import { withParsed } from "../../syntax/parse.ts";
 import type { SourceFile } from "../findings.ts";
@@ -52,11 +53,16 @@ export async function writtenTests(tree: Tree, paths: string[]): Promise<Written
 }
 
 /** A table's rows fill the holes in a title, or follow it in brackets. */
-export function isTitled(name: string, { title }: WrittenTest): boolean {
+function namesOf(title: string): RegExp {
   const pattern = title
     .replace(/^`|`$/g, "")
     .split(/%[a-z#$]|\$\{[^}]*\}|\$[\w.]+/)
     .map((part) => part.replace(/\W/g, "\\$&"))
     .join(".*");
-  return new RegExp(`(?:^| > )${pattern}(?:\\[.*\\])?$`, "s").test(name);
+  return new RegExp(`(?:^| > )${pattern}(?:\\[.*\\])?$`, "s");
 }
+
+const patterns = new Map<string, RegExp>();
+
+export const isTitled = (name: string, { title }: WrittenTest): boolean =>
+  cached(patterns, title, () => namesOf(title)).test(name);
