@@ -138,3 +138,20 @@ test.skipIf(execute(["python3", "-V"]).code !== 0)("Python's unittest sees them 
     { line: 2, message: expect.stringContaining(BOUNDARY) },
   ]);
 });
+
+test("a Vitest file that cannot run twice in one worker still gives its survivor", () => {
+  const project = withCommand("npx vitest run", "", {
+    ".gitignore": "node_modules",
+    "package.json": '{ "type": "module" }',
+  });
+  linkCheckoutPackages(project).write({
+    "weight.js": SOURCE,
+    "weight.test.js": `import { expect, test } from "vitest";
+import { isHeavy } from "./weight.js";
+test("weighs", () => {
+  globalThis.runs = (globalThis.runs ?? 0) + 1;
+  expect([globalThis.runs < 3, isHeavy(3), isHeavy(25)]).toEqual([true, false, true]);
+});`,
+  });
+  expect(mutate(project).findings).toMatchObject([{ message: expect.stringContaining(BOUNDARY) }]);
+});

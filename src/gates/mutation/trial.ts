@@ -5,7 +5,7 @@ export type Fate = "noticed" | "survived";
 
 /** A mutant that takes this many times as long as the real code is taken to be stuck. */
 const SLOWDOWN = 3;
-const SLACK_MS = 3000;
+const SLACK_MS = 5000;
 
 /** Why nothing can be said of a file's mutants. */
 export class Inconclusive extends Error {}

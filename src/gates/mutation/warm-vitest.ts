@@ -5,45 +5,12 @@ import { ownFlags, type Suite } from "../../runners/index.ts";
 import { type Supervised, supervise } from "../../system/processes/supervise.ts";
 import { readTextIfPresent, writeAtomically } from "../../system/storage/files.ts";
 import { scratchFolder } from "../../system/storage/scratch.ts";
+import { POLL_MS } from "./vitest-scripts.ts";
 
 export type Outcome =
   | { is: "ran" /** Test files. */; failed: string[]; passed: number }
   | { is: "timeout" }
   | { is: "unchecked"; cause: string };
-
-const POLL_MS = 3;
-
-/* Answers each question-N file in its folder with an answer-N. */
-const SERVER = `
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { setTimeout as sleep } from "node:timers/promises";
-import { pathToFileURL } from "node:url";
-
-const [folder, ...flags] = process.argv.slice(2);
-const manifest = createRequire(process.cwd() + "/").resolve("vitest/package.json");
-const { createVitest, parseCLI } = await import(new URL("dist/node.js", pathToFileURL(manifest)));
-Object.assign(process.env, { TEST: "true", VITEST: "true",
-  NODE_ENV: process.env.NODE_ENV ?? "test" });
-const { options } = parseCLI(["vitest", "run", ...flags]);
-const own = { watch: false, reporters: [{}], coverage: { enabled: false }, update: false, bail: 0 };
-const vitest = await createVitest("test", { ...options, ...own });
-const specifications = await vitest.globTestSpecifications();
-let edited = [];
-for (let turn = 0; ; turn++) {
-  while (!existsSync(folder + "/question-" + turn)) await sleep(${POLL_MS});
-  const { files, path } = JSON.parse(readFileSync(folder + "/question-" + turn, "utf8"));
-  edited = [...edited.slice(-1), path];
-  for (const file of edited.filter(Boolean)) vitest.invalidateFile(file);
-  const chosen = specifications.filter(({ moduleId }) => files.includes(moduleId));
-  const { testModules, unhandledErrors } = await vitest.runTestSpecifications(chosen);
-  const modules = testModules.filter(({ moduleId }) => files.includes(moduleId));
-  const failing = unhandledErrors.length > 0 ? modules : modules.filter((module) => !module.ok());
-  const passed = modules.flatMap((module) => [...module.children.allTests("passed")]).length;
-  const failed = failing.map(({ moduleId }) => moduleId);
-  writeFileSync(folder + "/draft", JSON.stringify({ failed, passed }));
-  renameSync(folder + "/draft", folder + "/answer-" + turn);
-}`;
 
 /** One Vitest for many runs, since it takes longer to start than most test files take to run. */
 export class WarmVitest {
@@ -53,9 +20,9 @@ export class WarmVitest {
   private hasEnded = false;
   private turn = 0;
 
-  constructor(suite: Suite, root: string) {
+  constructor(suite: Suite, root: string, script: string) {
     const server = join(this.folder, "server.mjs");
-    writeFileSync(server, SERVER);
+    writeFileSync(server, script);
     this.root = root;
     this.process = supervise({
       script: 'exec node "$@"',
