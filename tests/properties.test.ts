@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { withOwnHooks, withoutOwnHooks } from "../src/clients/claude-code/registration.ts";
+import { register, unregister } from "../src/clients/claude-code/registration.ts";
 import { readPolicy } from "../src/config/policy.ts";
 import { decide, NO_ATTEMPTS } from "../src/hook/session/attempts.ts";
 import { withLines, withoutLines } from "../src/install/managed-text.ts";
@@ -87,10 +87,11 @@ test("registering the hooks is idempotent, and taking them out gives back the us
   fc.assert(
     fc.property(settings, fc.constantFrom(0, 2, "\t"), (value, indent) => {
       const before = JSON.stringify(value, null, indent);
-      const register = (text) =>
-        withOwnHooks("settings.json", text, [".claude/hooks/notyet.sh"], false);
-      expect(register(register(before))).toBe(register(before));
-      expect(JSON.parse(withoutOwnHooks("settings.json", register(before)))).toEqual(
+      const registered = (text) =>
+        register("settings.json", text, [".claude/hooks/notyet.sh"], false);
+      expect(registered(registered(before))).toBe(registered(before));
+      // Settings that are left empty are removed.
+      expect(JSON.parse(unregister("settings.json", registered(before)) ?? "{}")).toEqual(
         JSON.parse(before),
       );
     }),

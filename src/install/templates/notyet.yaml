@@ -16,6 +16,9 @@
 # rules:
 #   unsafe-html-sink: warn
 
+# Seconds that a stop spends on finding changed lines whose bugs no test would notice. 0 turns that off.
+# mutation: { budget: 15 }
+
 # security:
 #   sanitizers: [cleanHtml]   # your own functions whose result is safe
 #   auth: { guards: [requireUser], public: ["app/api/health/**"] }   # every new route needs a guard
