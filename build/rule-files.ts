@@ -3,11 +3,11 @@ import { basename, dirname } from "node:path";
 import braces from "braces";
 import * as v from "valibot";
 import { readYaml } from "../src/config/yaml-file.ts";
-import { DANGERS } from "../src/flow/knowledge.ts";
-import { KINDS } from "../src/flow/step.ts";
+import { DANGERS, KINDS, LIST_METHODS } from "../src/flow/ir/knowledge.ts";
 import { RULE_GROUPS } from "../src/gates/index.ts";
 import { SEVERITIES } from "../src/model/finding.ts";
 import { EFFORTS, FOCUSES } from "../src/model/rule.ts";
+import { WrittenFlow } from "./call-flows.ts";
 
 const Patterns = v.pipe(
   v.array(v.string()),
@@ -79,6 +79,22 @@ const FlowFile = v.strictObject({
   reopens: Groups,
 });
 
+const CallsFile = v.strictObject({
+  flows: v.pipe(
+    v.record(v.string(), v.array(WrittenFlow)),
+    v.transform((all) =>
+      Object.entries(all).map(([names, flows]) => ({ names: expandAlternatives(names), flows })),
+    ),
+  ),
+  listMethods: v.record(v.string(), v.picklist(LIST_METHODS)),
+  reorders: Patterns,
+  lookUps: Patterns,
+  imports: Patterns,
+  settings: Patterns,
+  stashes: Patterns,
+  tests: Groups,
+});
+
 const SecretFormats = v.array(
   v.strictObject({
     label: v.string(),
@@ -113,7 +129,10 @@ export type Rule = ReturnType<typeof readRules>[number];
 
 export function readFlowData() {
   return Object.fromEntries(
-    filesLike("rules/flow/*.yml").map((path) => [basename(path, ".yml"), read(path, FlowFile)]),
+    filesLike("rules/flow/*.yml").map((path) => [
+      basename(path, ".yml"),
+      { ...read(path, FlowFile), ...read(`rules/flow/calls/${basename(path)}`, CallsFile) },
+    ]),
   );
 }
 

@@ -33,6 +33,8 @@ sinks:
       label: a deserializer that runs code
     - call: ["yaml.{load,load_all}"]
       when: lacks-safe-loader
+      arg: [0, stream]
+      blocks: dynamic
       message: YAML is loaded with no safe loader, so its tags can build any Python object
     - call: ["yaml.{unsafe_load,unsafe_load_all}"]
       message: YAML is loaded with the unsafe loader, so its tags can run code

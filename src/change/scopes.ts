@@ -73,7 +73,7 @@ export function uncommittedChange(repo: Repo): Change {
   const { head, dirty } = status(repo.root);
   const paths = [...new Set([...dirty, ...overlookedFiles(repo)])];
   const change = workTreeChange(repo, paths, headReferences(repo, head));
-  return { ...change, start: { commit: head, dirty: [] } };
+  return { ...change, start: { commit: head, dirty: [] }, workTree: { head, dirty: paths } };
 }
 
 export function stagedChange(repo: Repo): Change {
@@ -112,6 +112,7 @@ export function changeSince(repo: Repo, commit: string): Change {
   return {
     ...workTreeChange(repo, [...paths], [commitReference(repo, commit)]),
     start: { commit, dirty: [] },
+    workTree: { head, dirty },
     ownsNewConfig: true,
   };
 }

@@ -34,6 +34,7 @@ export interface TurnFiles {
   outsideWorkTree: OutsideWorkTree | undefined;
   history: History;
   head: string | null;
+  dirty: string[];
   /** Equal at two moments exactly when those files are. */
   digest: string;
 }
@@ -111,6 +112,7 @@ export function filesOfTurn(
       : undefined,
     history,
     head,
+    dirty,
     digest: digest(JSON.stringify([...changed])),
   };
 }

@@ -1,12 +1,13 @@
 import { flowData } from "../../generated/flow-data.ts";
+import { Lines } from "../model/lines.ts";
 import { cached } from "../model/maps.ts";
 import type { Parsed } from "../syntax/parse.ts";
 import type { Family, Script } from "../syntax/script.ts";
+import { Knowledge } from "./ir/knowledge.ts";
+import { Program, type ProgramDialect } from "./ir/program.ts";
+import { qualifiedName } from "./ir/qualify.ts";
 import { javascript } from "./js/dialect.ts";
-import { Knowledge } from "./knowledge.ts";
-import { Program, type ProgramDialect } from "./program.ts";
 import { python } from "./py/dialect.ts";
-import { qualifiedName } from "./qualify.ts";
 
 const DIALECTS: Record<Family, ProgramDialect> = { js: javascript, py: python };
 const knowledge = new Map<Family, Knowledge>();
@@ -16,6 +17,7 @@ export function programOf(
   script: Script,
   parsed: Parsed,
   sanitizers: string[],
+  lines = new Lines(script.text),
 ): Program {
   const { family } = script.syntax;
   return new Program({
@@ -23,6 +25,7 @@ export function programOf(
     path,
     text: script.text,
     hasJsx: parsed.grammar === "javascript" || parsed.grammar === "tsx",
+    locate: (at) => ({ offset: script.toFile(at), ...lines.positionAt(script.toFile(at)) }),
     dialect: DIALECTS[family],
     knowledge: cached(knowledge, family, () => new Knowledge(flowData[family])),
     sanitizers,

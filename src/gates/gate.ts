@@ -1,6 +1,6 @@
 import type { Policy } from "../config/policy.ts";
-import type { Change, Content } from "../model/change.ts";
-import type { Finding } from "../model/finding.ts";
+import type { Change, Content, OpenFinding, Reference } from "../model/change.ts";
+import type { Finding, Unchecked } from "../model/finding.ts";
 import type { Verdict } from "../model/verdict.ts";
 import type { Repo } from "../system/git/repo.ts";
 import type { FileResult } from "./findings.ts";
@@ -42,8 +42,16 @@ export interface RunningContext extends GateContext {
   checkWholeRepo(): Promise<Verdict>;
 }
 
+/** A finding, with the old one that it continues. */
+export type Pair = [Finding, { finding: Finding; leftOpen?: OpenFinding["as"] } | undefined];
+
 export interface FileScanner {
-  scan(path: string, content: Content): Promise<FileResult>;
+  /** With a reference, the content is the file's there. */
+  scan(path: string, content: Content, reference?: Reference): Promise<FileResult>;
+  /** The unchanged files in which the change may have made a fault. They are scanned too. */
+  affected?(): Promise<{ paths: string[]; unchecked: Unchecked[] }>;
+  /** Chooses and places what is reported, once new findings are told from old. */
+  arrange?(pairs: Pair[]): Promise<Pair[]>;
   /** Called after the last file. What it gives is new by definition. */
   finish?(): Promise<Finding[]>;
 }

@@ -14,5 +14,5 @@ export function holdsCode(path: string): boolean {
 export async function scriptOf(path: string, text: string): Promise<Script | undefined> {
   const syntax = syntaxOf(path);
   if (syntax) return { syntax, text, toFile: (offset) => offset };
-  return languageOf(path)?.markup?.scriptOf(extensionOf(path), text);
+  return (await languageOf(path)?.markup?.reader())?.(extensionOf(path), text);
 }

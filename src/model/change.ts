@@ -45,6 +45,8 @@ export interface Change {
   references: Reference[];
   /** The commit of the baseline, and the files that differed from it then. */
   start?: { commit: string | null; dirty: string[] };
+  /** What git said of the work tree just now, where the change was taken from that. */
+  workTree?: { head: string | null; dirty: string[] };
   /** Files outside `paths` from which the code of these findings may be on the move. */
   donors?(findings: Finding[]): string[];
   /** More of the same work, committed on branches that are not checked out. */

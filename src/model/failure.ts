@@ -50,7 +50,7 @@ export function describeFailure(error: unknown): string {
  * on.
  */
 export class TooComplex extends Error {
-  constructor() {
-    super("its code is too tangled or too deeply nested to follow");
+  constructor(cause = "its code is too tangled or too deeply nested to follow") {
+    super(cause);
   }
 }

@@ -14,6 +14,21 @@ export interface Identity {
   parts: string[];
   /** Equal for the faults of a function before and after its variables are renamed. */
   shape?: string;
+  /** For a flow of input: what input it is. */
+  sources?: string[] | undefined;
+  /** Tells apart the flows that bring the same input to one sink. */
+  entry?: string | undefined;
+  /** Set where the finding was moved from its sink to the line that completed the flow. */
+  sinkFile?: string | undefined;
+}
+
+/** One place on a value's way from its source to a sink. */
+export interface TraceStep {
+  file: string;
+  line: number;
+  column: number;
+  span: Span;
+  note: string;
 }
 
 /** A replacement that is safe to make unasked. */
@@ -32,6 +47,8 @@ export interface Finding {
   fix: string;
   /** Lines that explain it, such as the failing part of a command's output. */
   detail?: string | undefined;
+  /** The source comes first, and the sink last. */
+  trace?: TraceStep[];
   /** How many failures it stands for, when that is more than one. */
   weight?: number;
   /** Set for a failure that was recorded before the turn, and therefore only warns. */
@@ -61,15 +78,18 @@ export interface Unchecked {
   code?: string | undefined;
 }
 
+const isAmong = (some: string[], all: string[]): boolean => some.every((one) => all.includes(one));
+
 export function isSameFault(
   now: Pick<Finding, "rule" | "identity">,
   old: Pick<Finding, "rule" | "identity">,
 ): boolean {
-  return (
-    now.rule === old.rule &&
-    now.identity.code === old.identity.code &&
-    now.identity.parts.every((part) => old.identity.parts.includes(part))
-  );
+  const [own, other] = [now.identity, old.identity];
+  if (now.rule !== old.rule || own.code !== other.code) return false;
+  // The same input is the same fault, whichever variables and helpers now carry it.
+  if (own.sources && other.sources)
+    return isAmong(own.sources, other.sources) && own.parts.length <= other.parts.length;
+  return isAmong(own.parts, other.parts);
 }
 
 export function compareText(a: string, b: string): number {

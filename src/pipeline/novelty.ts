@@ -1,12 +1,12 @@
 import type { FileResult } from "../gates/findings.ts";
-import { TIME_RAN_OUT, type TreeVersions } from "../gates/gate.ts";
+import { type FileScanner, type Pair, TIME_RAN_OUT, type TreeVersions } from "../gates/gate.ts";
 import type { Change, Content, OpenFinding } from "../model/change.ts";
 import { concurrently } from "../model/concurrently.ts";
 import { type Finding, isSameFault, type Unchecked } from "../model/finding.ts";
 import { groupBy } from "../model/maps.ts";
 
 /** A finding as the code had it before the change. */
-export interface Old {
+interface Old {
   finding: Finding;
   /** The text of its line, which tells twins apart. */
   source: string;
@@ -21,16 +21,18 @@ interface Comparison {
   unchecked: Unchecked[];
 }
 
-type Scan = (path: string, content: Content) => Promise<FileResult>;
+type Scan = FileScanner["scan"];
 
 function sourceOf(finding: Finding, content: Content): string {
   if (content.kind !== "text") return "";
   const start = finding.span.start - finding.column + 1;
   // The line above counts too: it is what most often differs between two copies of one statement.
   const end = content.text.indexOf("\n", start);
-  return content.text
-    .slice(content.text.lastIndexOf("\n", start - 2) + 1, end < 0 ? undefined : end)
-    .replace(/\s+/g, "");
+  const lines = content.text.slice(
+    content.text.lastIndexOf("\n", start - 2) + 1,
+    end < 0 ? undefined : end,
+  );
+  return lines.replace(/\s+/g, "") + (finding.identity.entry ?? "");
 }
 
 const keyOf = ({ rule, identity }: Finding): string => `${rule} ${identity.code}`;
@@ -101,10 +103,16 @@ function markLeftOpen(oldFindings: Old[], leftOpen: OpenFinding[]): void {
   for (const { finding, as } of leftOpen) {
     const candidates = oldFindings.filter(
       (old) =>
-        !old.leftOpen && old.finding.file === finding.file && isSameFault(old.finding, finding),
+        !old.leftOpen &&
+        old.finding.file === (finding.identity.sinkFile ?? finding.file) &&
+        isSameFault(old.finding, finding),
     );
     const old =
-      candidates.find((candidate) => candidate.finding.line === finding.line) ?? candidates.at(-1);
+      candidates.find(
+        ({ finding: { identity } }) => identity.entry && identity.entry === finding.identity.entry,
+      ) ??
+      candidates.find((candidate) => candidate.finding.line === finding.line) ??
+      candidates.at(-1);
     if (old) old.leftOpen = as;
   }
 }
@@ -135,13 +143,15 @@ async function compareWithReferences(
     for (const path of files) {
       done.add(path);
       const versions: Old[][] = [];
-      for (const content of trees.flatMap((tree) => tree.get(path) ?? [])) {
+      for (const [at, tree] of trees.entries()) {
+        const content = tree.get(path);
+        if (!content) continue;
         if (content.kind === "unreadable")
           lost.push({
             file: path,
             cause: `${content.cause}, so old findings cannot be told from new ones`,
           });
-        const result = await scan(path, content);
+        const result = await scan(path, content, change.references[at]);
         if (
           content.kind === "binary" ||
           (content.kind === "text" && result.unchecked.some(({ code }) => !code))
@@ -194,7 +204,7 @@ async function compareWithReferences(
 
 /** Each present finding with the old one that it continues. */
 export interface Compared {
-  pairs: [Finding, Old | undefined][];
+  pairs: Pair[];
   unchecked: Unchecked[];
 }
 

@@ -1,17 +1,17 @@
 import type { Policy } from "../config/policy.ts";
-import type { GateContext, StaticGate } from "../gates/gate.ts";
+import type { GateContext, Pair, StaticGate } from "../gates/gate.ts";
 import { withSeverities } from "../gates/severities.ts";
 import { waiveLater } from "../gates/waivers.ts";
 import type { Change } from "../model/change.ts";
 import { type Finding, isSameFault, worstFirst } from "../model/finding.ts";
 import type { Verdict } from "../model/verdict.ts";
-import { type Compared, compareFiles, compareTrees, type Old } from "./novelty.ts";
+import { type Compared, compareFiles, compareTrees } from "./novelty.ts";
 import { contextOf, isWanted, listOf, type Options } from "./options.ts";
 import { statusesOf } from "./statuses.ts";
 
 type List = "findings" | "waived" | "handedOver" | "preexisting";
 
-function listFor(finding: Finding, old: Old | undefined, mayWaive: boolean): List {
+function listFor(finding: Finding, old: Pair[1], mayWaive: boolean): List {
   const wasWaived = old?.finding.waiver !== undefined && !old.leftOpen;
   if (finding.waiver !== undefined && !wasWaived && mayWaive) return "waived";
   if (old?.leftOpen === "handed-over") return "handedOver";
@@ -33,8 +33,16 @@ async function compare(gate: StaticGate, context: GateContext): Promise<Compared
   if (gate.compares === "files") {
     const scanner = await gate.check(context);
     if (!scanner) return undefined;
-    const { pairs, unchecked } = await compareFiles(change, paths, scanner.scan, deadline);
-    return { pairs: [...pairs, ...allNew((await scanner.finish?.()) ?? [])], unchecked };
+    const affected = await scanner.affected?.();
+    const all = [...paths, ...(affected?.paths ?? [])];
+    const { pairs, unchecked } = await compareFiles(change, all, scanner.scan, deadline);
+    return {
+      pairs: [
+        ...((await scanner.arrange?.(pairs)) ?? pairs),
+        ...allNew((await scanner.finish?.()) ?? []),
+      ],
+      unchecked: [...unchecked, ...(affected?.unchecked ?? [])],
+    };
   }
   if (gate.compares === "trees") {
     const versions = await gate.check(context);

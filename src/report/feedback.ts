@@ -53,7 +53,8 @@ export function feedback(opening: string, findings: Finding[], launcher: string)
   const entries: string[] = [];
   const firstWithFix = new Map<string, number>();
   let room = LONGEST_FEEDBACK - opening.length - closing.length - command.length - 60;
-  const share = (room * 0.6) / Math.min(6, findings.filter(({ detail }) => detail).length);
+  const share =
+    (room * 0.6) / Math.min(6, findings.filter(({ detail, trace }) => detail ?? trace).length);
   for (const finding of findings) {
     const entry = entryOf(finding, entries.length + 1, firstWithFix.get(finding.fix), share);
     room -= entry.length + 2;

@@ -13,6 +13,7 @@ function publicFields({
   message,
   fix,
   detail,
+  trace,
   isUncertain,
   waiver,
 }: Finding): object {
@@ -26,6 +27,7 @@ function publicFields({
     message,
     fix,
     detail,
+    trace: trace?.map(({ span, ...step }) => step),
     uncertain: isUncertain,
     reason: waiver,
   };

@@ -1,4 +1,4 @@
-import type { Finding, Unchecked } from "../model/finding.ts";
+import type { Finding, TraceStep, Unchecked } from "../model/finding.ts";
 import { maskSecrets } from "../secrets/mask.ts";
 
 const CONTROL = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
@@ -35,8 +35,21 @@ export function describeUnchecked({ file, check, cause }: Unchecked): string {
 }
 
 /** The lines of a finding's detail, each fit for output. */
-export function detailLines({ detail }: Finding): string[] {
-  return detail ? maskSecrets(detail).replaceAll("\t", "  ").split("\n").map(withoutControls) : [];
+const MOST_TRACE_LINES = 12;
+
+/** The message already tells a flow that begins and ends beside its finding. */
+function traceLines({ trace = [], file, line }: Finding): string[] {
+  if (trace.every((step) => step.file === file) && trace.at(-1)?.line === line) return [];
+  const isAtBorder = (step: TraceStep, at: number): boolean =>
+    step.line === line || [trace[at - 1], trace[at + 1]].some((other) => other?.file !== step.file);
+  const shown = trace.length > MOST_TRACE_LINES ? trace.filter(isAtBorder) : trace;
+  return shown.map((step) => plain(`${step.file}:${step.line} ${step.note}`));
+}
+
+export function detailLines(finding: Finding): string[] {
+  const { detail } = finding;
+  if (!detail) return traceLines(finding);
+  return maskSecrets(detail).replaceAll("\t", "  ").split("\n").map(withoutControls);
 }
 
 export const messageOf = ({ message, isUncertain }: Finding): string =>

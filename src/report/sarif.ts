@@ -1,5 +1,6 @@
 import { manuals } from "../../generated/manuals.ts";
 import { VERSION } from "../../generated/version.ts";
+import type { TraceStep } from "../model/finding.ts";
 import type { Verdict } from "../model/verdict.ts";
 import { fingerprintsOf } from "./fingerprints.ts";
 import { describeUnchecked, messageOf, plain } from "./plain.ts";
@@ -22,6 +23,23 @@ function ruleOf(id: string): object {
   };
 }
 
+function locationOf({ file, line, column }: Pick<TraceStep, "file" | "line" | "column">): object {
+  const uri = plain(file).split("/").map(encodeURIComponent).join("/");
+  return {
+    physicalLocation: {
+      artifactLocation: { uri, uriBaseId: "%SRCROOT%" },
+      region: { startLine: line, startColumn: column },
+    },
+  };
+}
+
+function codeFlowOf(trace: TraceStep[]): object {
+  const locations = trace.map((step) => ({
+    location: { ...locationOf(step), message: { text: literal(plain(step.note)) } },
+  }));
+  return { threadFlows: [{ locations }] };
+}
+
 export function sarifReport({ findings, waived, unchecked }: Verdict): string {
   const all = [...findings, ...waived];
   const fingerprints = fingerprintsOf(all);
@@ -29,17 +47,8 @@ export function sarifReport({ findings, waived, unchecked }: Verdict): string {
     ruleId: finding.rule,
     level: LEVELS[finding.severity],
     message: { text: literal(`${messageOf(finding)}. ${plain(finding.fix)}`) },
-    locations: [
-      {
-        physicalLocation: {
-          artifactLocation: {
-            uri: plain(finding.file).split("/").map(encodeURIComponent).join("/"),
-            uriBaseId: "%SRCROOT%",
-          },
-          region: { startLine: finding.line, startColumn: finding.column },
-        },
-      },
-    ],
+    locations: [locationOf(finding)],
+    codeFlows: finding.trace && [codeFlowOf(finding.trace)],
     partialFingerprints: { "notyet/v1": fingerprints[at] },
     suppressions:
       finding.waiver === undefined

@@ -5,7 +5,7 @@ import { engineFor } from "./engine.ts";
 import { Node } from "./node.ts";
 import { blanked, topLevelPieces, withSimplerTypes } from "./repair.ts";
 import type { Grammar, Parse, RawTree } from "./scanner.ts";
-import type { Syntax } from "./script.ts";
+import type { Script, Syntax } from "./script.ts";
 
 export interface Parsed {
   root: Node;
@@ -84,52 +84,105 @@ function parsesAlone(parse: Parse, text: string): boolean {
   return sound;
 }
 
+export interface OpenTree extends Parsed {
+  /** From now on, the analysis has as long as the text's size allows. */
+  startClock(): void;
+  close(): void;
+}
+
+type Request = [grammar: Grammar, text: string];
+
 /**
- * Parses a text and lends the tree to `use`. Where the grammar fails, it tries the language's other
+ * Asks for one parse after another. Where the grammar fails, it tries the language's other
  * grammars, simpler type syntax, and at last the text without the broken statements that do not
  * matter.
  */
+function* attemptsAt(
+  { grammars }: Syntax,
+  source: string,
+  matters: (code: string) => boolean,
+): Generator<Request, OpenTree, [Parse, RawTree]> {
+  const attempts: Attempt[] = [];
+  function* attempt(grammar: Grammar, text: string): Generator<Request, Attempt, [Parse, RawTree]> {
+    const [parse, tree] = yield [grammar, text];
+    const root = new Node(tree.root);
+    attempts.push({ tree, root, grammar, parse, text, errors: damagedSpans(text, root) });
+    return attempts.reduce((best, next) => (size(next.errors) < size(best.errors) ? next : best));
+  }
+  const codeAt = (span: Span): string => source.slice(span.start, span.end);
+
+  let best: Attempt | undefined;
+  try {
+    const [first, ...others] = grammars as [Grammar, ...Grammar[]];
+    // The TypeScript grammar always fails on a variance mark, so a file with one is simplified at
+    // once.
+    const isSimplified =
+      first.startsWith("t") && /[<,]\s*(?:in|out) (?:out )?[A-Z]\w*\s*[,>=]/.test(source);
+    best = yield* attempt(first, isSimplified ? withSimplerTypes(source) : source);
+    for (const grammar of others)
+      if (best.errors.length > 0) best = yield* attempt(grammar, source);
+    if (best.errors.length > 0 && best.grammar.startsWith("t") && !isSimplified)
+      best = yield* attempt(best.grammar, withSimplerTypes(source));
+    if (best.errors.some((span) => matters(codeAt(span)))) {
+      const { errors, parse, text } = best;
+      const broken = topLevelPieces(text)
+        .filter((piece) => errors.some((error) => overlap(error, piece)) && !matters(codeAt(piece)))
+        .filter((piece) => !parsesAlone(parse, text.slice(piece.start, piece.end)));
+      if (broken.length > 0) best = yield* attempt(best.grammar, blanked(text, broken));
+    }
+    const { root, grammar, errors, tree } = best;
+    const unparsed = errors.filter((span) => matters(codeAt(span)));
+    const startClock = (): void => root.allow(budgetFor(source));
+    return { root, grammar, unparsed, startClock, close: () => tree.close() };
+  } finally {
+    for (const one of attempts) if (one !== best) one.tree.close();
+  }
+}
+
+/** Parses a text, on another thread where that pays. The caller closes the tree. */
+export async function openParsed(
+  syntax: Syntax,
+  source: string,
+  matters: (code: string) => boolean,
+): Promise<OpenTree> {
+  const attempts = attemptsAt(syntax, source, matters);
+  for (let next = attempts.next(); ; ) {
+    if (next.done) return next.value;
+    const [grammar, text] = next.value;
+    const { parse } = await engineFor(grammar);
+    const isLong = parse.aside && text.length > WORTH_A_THREAD;
+    next = attempts.next([
+      parse,
+      parse.aside && isLong ? await inTime(parse.aside, text) : parse(text),
+    ]);
+  }
+}
+
+/** For a caller that cannot wait, and has loaded the grammars. */
+export function parseAtOnce(
+  { syntax, text: source }: Script,
+  parserFor: (grammar: Grammar) => Parse,
+): OpenTree {
+  const attempts = attemptsAt(syntax, source, () => false);
+  for (let next = attempts.next(); ; ) {
+    if (next.done) return next.value;
+    const [grammar, text] = next.value;
+    next = attempts.next([parserFor(grammar), parserFor(grammar)(text)]);
+  }
+}
+
+/** Parses a text and lends the tree to `use`. */
 export async function withParsed<T>(
   syntax: Syntax,
   source: string,
   matters: (code: string) => boolean,
   use: (parsed: Parsed) => T,
 ): Promise<T> {
-  const attempts: Attempt[] = [];
-  const attempt = async (grammar: Grammar, text: string): Promise<Attempt> => {
-    const { parse } = await engineFor(grammar);
-    const tree =
-      parse.aside && text.length > WORTH_A_THREAD ? await inTime(parse.aside, text) : parse(text);
-    const root = new Node(tree.root);
-    attempts.push({ tree, root, grammar, parse, text, errors: damagedSpans(text, root) });
-    return attempts.reduce((best, next) => (size(next.errors) < size(best.errors) ? next : best));
-  };
-  const codeAt = (span: Span): string => source.slice(span.start, span.end);
-
+  const parsed = await openParsed(syntax, source, matters);
   try {
-    const [first, ...others] = syntax.grammars as [Grammar, ...Grammar[]];
-    // The TypeScript grammar always fails on a variance mark, so a file with one is simplified at
-    // once.
-    const isSimplified =
-      first.startsWith("t") && /[<,]\s*(?:in|out) (?:out )?[A-Z]\w*\s*[,>=]/.test(source);
-    let best = await attempt(first, isSimplified ? withSimplerTypes(source) : source);
-    for (const grammar of others) if (best.errors.length > 0) best = await attempt(grammar, source);
-    if (best.errors.length > 0 && best.grammar.startsWith("t") && !isSimplified)
-      best = await attempt(best.grammar, withSimplerTypes(source));
-    if (best.errors.some((span) => matters(codeAt(span)))) {
-      const { errors, parse, text } = best;
-      const broken = topLevelPieces(text)
-        .filter((piece) => errors.some((error) => overlap(error, piece)) && !matters(codeAt(piece)))
-        .filter((piece) => !parsesAlone(parse, text.slice(piece.start, piece.end)));
-      if (broken.length > 0) best = await attempt(best.grammar, blanked(text, broken));
-    }
-    best.root.allow(budgetFor(source));
-    return use({
-      root: best.root,
-      grammar: best.grammar,
-      unparsed: best.errors.filter((span) => matters(codeAt(span))),
-    });
+    parsed.startClock();
+    return use(parsed);
   } finally {
-    for (const { tree } of attempts) tree.close();
+    parsed.close();
   }
 }

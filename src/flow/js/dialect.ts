@@ -1,79 +1,27 @@
 import type { Node } from "../../syntax/node.ts";
-import type { Branch } from "../dialect.ts";
-import type { ProgramDialect } from "../program.ts";
-import { assignment, CLASSES, entry, FUNCTIONS, lower, unwrap } from "./expressions.ts";
+import type { Branch } from "../ir/dialect.ts";
+import type { ProgramDialect } from "../ir/program.ts";
+import { assignment, CLASSES, entry, FUNCTIONS, lower, passedOver, unwrap } from "./expressions.ts";
 import { findRole } from "./handlers.ts";
-import { BLOCKS, members, occurrence } from "./occurrences.ts";
+import { exportsOf } from "./modules.ts";
+import { BLOCKS, heritage, members, occurrence, otherNames, ownerOfSelf } from "./occurrences.ts";
+import { parts, statement } from "./statements.ts";
 import { isClosedType, typeName } from "./types.ts";
-
-const LEAVING = new Set([
-  "return_statement",
-  "throw_statement",
-  "continue_statement",
-  "break_statement",
-]);
-const NEVER_RETURNS =
-  /^(?:await\s+)?(?:notFound|redirect|forbidden|unauthorized|error|fail|abort|process\.exit|(?:ctx|c)\.throw)\(/;
-
-function leaves(statement: Node): boolean {
-  if (statement.kind === "statement_block" || statement.kind === "else_clause")
-    return statement.children.some(leaves);
-  return (
-    LEAVING.has(statement.kind) ||
-    (statement.kind === "expression_statement" && NEVER_RETURNS.test(statement.text))
-  );
-}
 
 function branch(node: Node): Branch | undefined {
   if (node.kind === "binary_expression") {
     const [test, right] = node.children;
     const operator = node.field("operator")?.text;
-    return (
-      test &&
-      (operator === "&&"
-        ? { test, whenTrue: right }
-        : operator === "||"
-          ? { test, whenFalse: right }
-          : undefined)
-    );
+    if (test && operator === "&&") return { test, whenTrue: right };
+    return test && operator === "||" ? { test, whenFalse: right } : undefined;
   }
   const [test, whenTrue, whenFalse] = ["condition", "consequence", "alternative"].map((field) =>
     node.field(field),
   );
   if (!test) return undefined;
   return node.kind === "if_statement"
-    ? { test, whenTrue, whenFalse, trueBlock: whenTrue, falseBlock: whenFalse }
+    ? { test, whenTrue, whenFalse, falseBlock: whenFalse }
     : { test, whenTrue, whenFalse };
-}
-
-function literalCases(node: Node): ReturnType<ProgramDialect["literalCases"]> {
-  const subject = node.kind === "switch_statement" ? node.field("value") : undefined;
-  const all = subject ? (node.field("body")?.children ?? []) : [];
-  // The default may fall through into the arms after it.
-  const fallback = all.findIndex(({ kind }) => kind === "switch_default");
-  return (
-    subject && {
-      subject,
-      cases: all.filter(
-        (arm, at) =>
-          (fallback < 0 || at < fallback) &&
-          /^(?:string|number)$/.test(arm.field("value")?.kind ?? ""),
-      ),
-    }
-  );
-}
-
-function arms(statement: Node): Node[] | undefined {
-  const present = (fields: string[]): Node[] =>
-    fields.flatMap((field) => statement.field(field) ?? []);
-  if (statement.kind === "if_statement")
-    return statement.field("alternative") ? present(["consequence", "alternative"]) : [];
-  if (statement.kind === "try_statement") return present(["body", "handler"]);
-  if (statement.kind === "catch_clause") return present(["body"]);
-  if (statement.kind !== "switch_body") return undefined;
-  return statement.child("switch_default")
-    ? statement.children.filter((arm) => arm.field("body"))
-    : [];
 }
 
 function functionName(fn: Node): Node | undefined {
@@ -91,6 +39,11 @@ function functionName(fn: Node): Node | undefined {
   }
   const target = value.parent && assignment(value.parent)?.target;
   return target?.field("property") ?? target ?? value.parent?.field("key") ?? fn.field("name");
+}
+
+function yields(node: Node): "one" | "each" | undefined {
+  if (node.kind !== "yield_expression") return undefined;
+  return /^yield\s*\*/.test(node.text) ? "each" : "one";
 }
 
 function sitesMatching(regex: string, hasJsx: boolean): object {
@@ -125,6 +78,7 @@ export const javascript: ProgramDialect = {
     block: BLOCKS,
     loop: new Set(["for_statement", "for_in_statement", "while_statement", "do_statement"]),
     branch: new Set(["if_statement", "ternary_expression", "binary_expression"]),
+    call: new Set(["call_expression", "new_expression"]),
     member: new Set(["member_expression"]),
     return: new Set(["return_statement", "yield_expression"]),
     assignment: new Set([
@@ -134,6 +88,12 @@ export const javascript: ProgramDialect = {
     ]),
     entry: new Set(["pair"]),
   },
+  wordKinds: [
+    "identifier",
+    "property_identifier",
+    "private_property_identifier",
+    "shorthand_property_identifier_pattern",
+  ],
   unwrap,
   lower,
   occurrence,
@@ -146,9 +106,15 @@ export const javascript: ProgramDialect = {
     ),
   functionName,
   branch,
-  literalCases,
-  arms,
-  leaves,
+  passedOver,
+  statement,
+  parts,
+  otherNames,
+  heritage,
+  constructorName: "constructor",
+  ownerOfSelf,
+  yields,
+  exportsOf,
   isClosedType,
   findRole,
   typeName,

@@ -1,6 +1,6 @@
 import type { Node } from "../../syntax/node.ts";
-import { type Argument, type Assignment, type Entry, type Expr, ITEM } from "../dialect.ts";
-import { unescaped } from "../escapes.ts";
+import { type Argument, type Assignment, type Entry, type Expr, ITEM } from "../ir/dialect.ts";
+import { unescaped } from "../ir/escapes.ts";
 
 export const FUNCTIONS = new Set([
   "arrow_function",
@@ -35,6 +35,11 @@ export function unwrap(wrapped: Node): Node {
     if (!inner) return node;
     node = inner;
   }
+}
+
+export function passedOver(wrapped: Node): Node[] {
+  const inner = wrapped.kind === "parenthesized_expression" ? wrapped.children[0] : wrapped;
+  return inner?.kind === "sequence_expression" ? inner.children.slice(0, -1) : [];
 }
 
 const operatorOf = (node: Node): string => node.field("operator")?.text ?? "";
@@ -77,17 +82,18 @@ function recordEntry(node: Node): Entry[] {
   return found ? [found] : [];
 }
 
+const SIDES: Record<string, [target: string, value: string]> = {
+  variable_declarator: ["name", "value"],
+  public_field_definition: ["name", "value"],
+  field_definition: ["property", "value"],
+  assignment_expression: ["left", "right"],
+  augmented_assignment_expression: ["left", "right"],
+};
+
 export function assignment(node: Node): Assignment | undefined {
-  const { kind } = node;
-  const [target, value] =
-    kind === "variable_declarator" || kind === "public_field_definition"
-      ? [node.field("name"), node.field("value")]
-      : kind === "field_definition"
-        ? [node.field("property"), node.field("value")]
-        : kind === "assignment_expression" || kind === "augmented_assignment_expression"
-          ? [node.field("left"), node.field("right")]
-          : [];
-  return target && value && { target, value };
+  const [target, value] = SIDES[node.kind]?.map((field) => node.field(field)) ?? [];
+  const isCompound = node.kind === "augmented_assignment_expression";
+  return target && value && { target, value, isCompound };
 }
 
 function templateParts(node: Node): (string | Node)[] {
@@ -127,7 +133,7 @@ function lowerOperation(node: Node, operands: (Node | undefined)[]): Expr {
     present.some(({ kind }) => kind === "number") &&
     present.every(({ kind }) => /^(?:number|identifier|member_expression)$/.test(kind));
   if (operator === "+" && present.length === 2 && !(counts && written === "+"))
-    return { is: "text", parts: written === "+" ? summands(node) : present };
+    return { is: "text", parts: written === "+" ? summands(node) : present, operator };
   return { is: "operation", operator: OPERATORS[operator] ?? operator, operands: present };
 }
 
@@ -137,17 +143,14 @@ function lowerCall(node: Node, callee: Node | undefined): Expr {
   if (list?.kind === "template_string")
     return { is: "call", callee, args: [{ value: list }], form: "tag" };
   const args = (list?.children ?? []).map(argumentOf);
-  const isIndirect =
-    callee.kind === "member_expression" &&
-    callee.field("property")?.text === "call" &&
-    !/hasOwnProperty/.test(callee.text);
-  const target = isIndirect ? callee.field("object") : undefined;
-  return {
-    is: "call",
-    callee: target ?? callee,
-    args: target ? args.slice(1) : args,
-    form: node.kind === "new_expression" ? "new" : "call",
-  };
+  const form = node.kind === "new_expression" ? "new" : "call";
+  const method = callee.kind === "member_expression" ? callee.field("property")?.text : undefined;
+  const target = callee.field("object");
+  if (method === "call" && target && !/hasOwnProperty/.test(callee.text))
+    return { is: "call", callee: target, args: args.slice(1), form };
+  if (method === "apply" && target && args.length === 2 && target.text !== "Reflect")
+    return { is: "call", callee: target, args: [{ ...(args[1] as Argument), spread: true }], form };
+  return { is: "call", callee, args, form };
 }
 
 function lowerElement(node: Node): Expr {
@@ -185,6 +188,8 @@ export function lower(node: Node): Expr {
       return { is: "name", name: node.text };
     case "this":
       return { is: "self" };
+    case "super":
+      return { is: "self", isSuper: true };
     case "string":
       return { is: "literal", value: unescaped(node.text.slice(1, -1)) };
     case "number":
@@ -230,7 +235,7 @@ export function lower(node: Node): Expr {
     case "update_expression":
       return lowerOperation(node, [node.field("argument")]);
     case "ternary_expression":
-      return { is: "choice", options: node.children.slice(1) };
+      return { is: "choice", options: node.children.slice(1), test: node.children[0] };
     case "assignment_expression":
       return { is: "choice", options: node.children.slice(1) };
     case "array":

@@ -1,8 +1,8 @@
 import type { Node } from "../../syntax/node.ts";
-import type { Parameter } from "../dialect.ts";
-import type { Program } from "../program.ts";
-import { isModelCall } from "../sources.ts";
-import { holderOf, type Use, usesOfFunction } from "../uses.ts";
+import type { Parameter } from "../ir/dialect.ts";
+import { isModelCall } from "../ir/model-calls.ts";
+import type { Program } from "../ir/program.ts";
+import { holderOf, type Use, usesOfFunction } from "../ir/uses.ts";
 
 const SERVER_IMPORT =
   /["'](?:node:)?(?:express|fastify|hono|koa|@koa\/router|koa-router|@hapi\/hapi|restify|polka|h3|elysia|https?|http2|next(?:\/server)?|@nestjs\/common|@vercel\/node|firebase-functions)(?:\/[\w/-]+)?["']/;

@@ -7,8 +7,9 @@ import {
   type Path,
   type Source,
   type Write,
-} from "../dialect.ts";
+} from "../ir/dialect.ts";
 import { CLASSES, FUNCTIONS, keyOf } from "./expressions.ts";
+import { positionIn } from "./statements.ts";
 
 export const BLOCKS = new Set(["program", "statement_block", "switch_case", "switch_default"]);
 const FUNCTION_SCOPES = new Set([...FUNCTIONS, "program"]);
@@ -24,11 +25,6 @@ const PROGRAM = new Set(["program"]);
 const valueFrom = (node: Node, path: Path = []): Source => ({ is: "value", node, path });
 const isExported = (declaration: Node | undefined): boolean =>
   declaration?.parent?.kind === "export_statement";
-
-/** An element's position in an array pattern, where holes count. */
-function positionIn(pattern: Node, element: Node): number {
-  return pattern.tokens.filter((token) => token.kind === "," && token.start < element.start).length;
-}
 
 interface Target {
   /** The whole pattern of which the name is a part. */
@@ -109,6 +105,7 @@ function importOf(name: Node, parent: Node): Occurrence | undefined {
     is: "import",
     module,
     path: imported && imported !== "default" ? [imported] : [],
+    isDefault: imported === "default" || parent.kind === "import_clause",
   };
   return { scope: name.closest(PROGRAM), writes: [{ at: name, from, into: [], timing: "entry" }] };
 }
@@ -181,6 +178,10 @@ export function occurrence(name: Node): Occurrence | undefined {
   if (kind === "augmented_assignment_expression" && is("left")) {
     return { writes: [{ at: parent, from: valueFrom(parent), into: [], timing: "append" }] };
   }
+  if (kind === "update_expression") {
+    const write: Write = { at: parent, from: valueFrom(parent), into: [], timing: "append" };
+    return { writes: [write], isReadToo: true };
+  }
   if ((FUNCTIONS.has(kind) || CLASSES.has(kind) || kind === "enum_declaration") && is("name")) {
     const scope = kind.endsWith("_declaration") ? parent.closest(BLOCK_SCOPES) : parent;
     return {
@@ -209,10 +210,14 @@ export function members(classNode: Node): ReturnType<Dialect["members"]> {
   return (classNode.field("body")?.children ?? []).flatMap((member) => {
     const name = keyOf(member.field("name") ?? member.field("property"));
     if (name === undefined) return [];
-    if (name === "constructor") return parameterProperties(member);
+    if (name === "constructor") {
+      const write: Write = { at: member, from: valueFrom(member), into: [], timing: "entry" };
+      const own = member.kind === "method_definition" ? [{ name, write, isPrivate: false }] : [];
+      return [...own, ...parameterProperties(member)];
+    }
+    if (/^(?:abstract_)?method_signature$/.test(member.kind)) return [];
     const value = member.kind === "method_definition" ? member : member.field("value");
-    // A decorator such as @Input lets a framework set the field, and a getter is code that this
-    // does not follow.
+    // A decorator such as @Input lets a framework set the field.
     const isOpen =
       member === value
         ? /^(?:\w+\s+)*get\s/.test(member.text)
@@ -230,7 +235,29 @@ export function members(classNode: Node): ReturnType<Dialect["members"]> {
             name,
             write: { at: member, from, into: [], timing: "entry", type },
             isPrivate: isPrivate(member),
+            getter: isOpen && member === value ? member : undefined,
           },
         ];
   });
+}
+
+export function heritage(classNode: Node): ReturnType<Dialect["heritage"]> {
+  const clauses = classNode.child("class_heritage")?.children ?? [];
+  const isImplements = ({ kind }: Node): boolean => kind === "implements_clause";
+  return {
+    bases: clauses.filter((one) => !isImplements(one)).map((one) => one.field("value") ?? one),
+    interfaces: clauses.filter(isImplements).flatMap(({ children }) => children),
+  };
+}
+
+const BINDS_THIS = new Set([...FUNCTIONS, ...CLASSES].filter((kind) => kind !== "arrow_function"));
+
+export const ownerOfSelf = (self: Node): Node | undefined => self.closest(BINDS_THIS);
+
+/** TypeScript's grammar takes a class's name for a type's. */
+export function otherNames(root: Node): Node[] {
+  const bodies = /\bclass\s/.test(root.text) ? root.findAll({ kind: "class_body" }) : [];
+  return bodies
+    .flatMap((body) => body.parent?.field("name") ?? [])
+    .filter(({ kind }) => kind === "type_identifier");
 }

@@ -1,7 +1,7 @@
 import { groupBy } from "../../model/maps.ts";
 import { anyKind, type Node } from "../../syntax/node.ts";
-import { ITEM, type Path } from "../dialect.ts";
-import type { Program } from "../program.ts";
+import { ITEM, type Path } from "../ir/dialect.ts";
+import type { Program, TypeImport } from "../ir/program.ts";
 import { keyOf } from "./expressions.ts";
 
 const DEEPEST = 8;
@@ -13,7 +13,9 @@ const DECLARATIONS = anyKind([
 
 function declaredTypes(program: Program): Map<string | undefined, Node[]> {
   return groupBy(
-    program.root.findAll(DECLARATIONS),
+    /\.[cm]?tsx?$|\.(?:vue|svelte|astro)$/.test(program.path)
+      ? program.root.findAll(DECLARATIONS)
+      : [],
     (declaration) => declaration.field("name")?.text,
   );
 }
@@ -26,9 +28,15 @@ export function typeName(type: Node): Node | undefined {
   return inner && typeName(inner);
 }
 
-export function isClosedType(program: Program, type: Node, path: Path, depth = 0): boolean {
+export function isClosedType(
+  program: Program,
+  type: Node,
+  path: Path,
+  imported: TypeImport,
+  depth = 0,
+): boolean {
   const closed = (inner: Node | undefined, at = path): boolean =>
-    !!inner && depth < DEEPEST && isClosedType(program, inner, at, depth + 1);
+    !!inner && depth < DEEPEST && isClosedType(program, inner, at, imported, depth + 1);
   const [key, ...rest] = path;
   const isItem = key === undefined || key === ITEM || /^\d+$|\)$/.test(key);
   switch (type.kind) {
@@ -42,7 +50,7 @@ export function isClosedType(program: Program, type: Node, path: Path, depth = 0
     case "readonly_type":
       return closed(type.children[0]);
     case "union_type":
-      return type.children.every((option) => isClosedType(program, option, path, depth));
+      return type.children.every((option) => isClosedType(program, option, path, imported, depth));
     case "intersection_type":
       return type.children.some((part) => closed(part));
     case "array_type":
@@ -54,8 +62,13 @@ export function isClosedType(program: Program, type: Node, path: Path, depth = 0
         ? isItem && closed(argument, rest)
         : /^(?:Readonly|Partial|Required|Promise)$/.test(name) && closed(argument);
     }
-    case "type_identifier":
-      return type.text === "Date" || closed(program.shared(declaredTypes).get(type.text)?.[0]);
+    case "type_identifier": {
+      const own = program.shared(declaredTypes).get(type.text)?.[0];
+      const other = own || depth >= DEEPEST ? undefined : imported(program, type.text);
+      const foreign = other?.program.shared(declaredTypes).get(other.name)?.[0];
+      if (other && foreign) return isClosedType(other.program, foreign, path, imported, depth + 1);
+      return type.text === "Date" || closed(own);
+    }
     case "type_alias_declaration":
       return closed(type.field("value"));
     case "interface_declaration":

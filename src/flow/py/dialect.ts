@@ -1,35 +1,19 @@
 import type { Node } from "../../syntax/node.ts";
-import type { Branch } from "../dialect.ts";
-import type { ProgramDialect } from "../program.ts";
+import type { Branch } from "../ir/dialect.ts";
+import type { ProgramDialect } from "../ir/program.ts";
 import { assignment, CLASSES, entry, FUNCTIONS, lower, unwrap } from "./expressions.ts";
 import { findRole } from "./handlers.ts";
-import { members, occurrence } from "./occurrences.ts";
+import { exportsOf, submodule } from "./modules.ts";
+import { heritage, members, occurrence, ownerOfSelf } from "./occurrences.ts";
+import { parts, statement } from "./statements.ts";
 import { isClosedType, typeName } from "./types.ts";
-
-const LEAVING = new Set([
-  "return_statement",
-  "raise_statement",
-  "continue_statement",
-  "break_statement",
-]);
-const HOLDS_STATEMENTS = new Set(["block", "else_clause", "elif_clause", "except_clause"]);
-const NEVER_RETURNS = /^(?:\w+\.)?(?:abort|exit|fail|error)\(/;
-
-function leaves(statement: Node): boolean {
-  if (HOLDS_STATEMENTS.has(statement.kind)) return statement.children.some(leaves);
-  const isCall =
-    statement.kind === "expression_statement" &&
-    NEVER_RETURNS.test(statement.text) &&
-    !/^log/i.test(statement.text);
-  return isCall || LEAVING.has(statement.kind);
-}
 
 function branch(node: Node): Branch | undefined {
   const [first, second, third] = node.children;
   if (!first) return undefined;
   switch (node.kind) {
     case "assert_statement":
-      return { test: first, falseBlock: "leaves" };
+      return { test: first };
     case "if_clause":
       return { test: first, whenTrue: node.parent?.children[0] };
     case "boolean_operator":
@@ -47,7 +31,6 @@ function branch(node: Node): Branch | undefined {
         test: first,
         whenTrue: second,
         whenFalse,
-        trueBlock: second,
         falseBlock: next?.kind === "else_clause" ? next : undefined,
       };
     }
@@ -56,20 +39,9 @@ function branch(node: Node): Branch | undefined {
   }
 }
 
-function literalCases(node: Node): ReturnType<ProgramDialect["literalCases"]> {
-  const subject = node.kind === "match_statement" ? node.field("subject") : undefined;
-  const isLiteral = ({ children: [pattern] }: Node): boolean =>
-    /^(?:(?:"[^"]*"|'[^']*'|\d+)\s*\|?\s*)+$/.test(pattern?.text ?? "");
-  return subject && { subject, cases: (node.field("body")?.children ?? []).filter(isLiteral) };
-}
-
-function arms(statement: Node): Node[] | undefined {
-  const { kind, children } = statement;
-  if (kind === "if_statement") return statement.child("else_clause") ? children.slice(1) : [];
-  if (kind === "elif_clause") return children.slice(1);
-  if (kind === "try_statement")
-    return children.filter((child) => child.kind === "block" || child.kind === "except_clause");
-  return kind === "case_clause" ? [] : undefined;
+function yields(node: Node): "one" | "each" | undefined {
+  if (node.kind !== "yield") return undefined;
+  return /^yield\s+from\b/.test(node.text) ? "each" : "one";
 }
 
 function sitesMatching(regex: string): object {
@@ -91,7 +63,6 @@ export const python: ProgramDialect = {
     string: new Set(["string"]),
     function: FUNCTIONS,
     class: CLASSES,
-    // What a `with` opens is in place before its body runs, as an earlier statement of a block is.
     block: new Set(["module", "block", "with_statement"]),
     loop: new Set(["for_statement", "while_statement"]),
     branch: new Set([
@@ -102,11 +73,13 @@ export const python: ProgramDialect = {
       "assert_statement",
       "if_clause",
     ]),
+    call: new Set(["call"]),
     member: new Set(["attribute"]),
     return: new Set(["return_statement", "yield"]),
     assignment: new Set(["assignment", "augmented_assignment"]),
     entry: new Set(["pair", "keyword_argument"]),
   },
+  wordKinds: ["identifier"],
   unwrap,
   lower,
   occurrence,
@@ -116,9 +89,14 @@ export const python: ProgramDialect = {
   implicitResults: (fn) => (fn.kind === "lambda" ? fn.children.slice(-1) : []),
   functionName: (fn) => fn.field("name") ?? (fn.parent && assignment(fn.parent)?.target),
   branch,
-  literalCases,
-  arms,
-  leaves,
+  statement,
+  parts,
+  heritage,
+  constructorName: "__init__",
+  ownerOfSelf,
+  yields,
+  exportsOf,
+  submodule,
   isClosedType,
   findRole,
   typeName,

@@ -1,5 +1,5 @@
 import type { Node } from "../../syntax/node.ts";
-import { type Argument, type Assignment, type Entry, type Expr, ITEM } from "../dialect.ts";
+import { type Argument, type Assignment, type Entry, type Expr, ITEM } from "../ir/dialect.ts";
 import { isString, lowerPercent, lowerString, stringValue } from "./strings.ts";
 
 export const FUNCTIONS = new Set(["function_definition", "lambda"]);
@@ -29,12 +29,12 @@ export function assignment(node: Node): Assignment | undefined {
   const [target, value] = isWalrus
     ? [node.field("name"), node.field("value")]
     : [node.field("left"), node.field("right")];
-  return target && value && { target, value };
+  return target && value && { target, value, isCompound: node.kind === "augmented_assignment" };
 }
 
 function argumentOf(node: Node): Argument {
   if (node.kind === "list_splat" || node.kind === "dictionary_splat")
-    return { value: node.children[0] ?? node, spread: true };
+    return { value: node.children[0] ?? node, spread: node.kind === "list_splat" || "keys" };
   const keyword = node.kind === "keyword_argument" ? entry(node) : undefined;
   return keyword ? { name: keyword.key, value: keyword.value } : { value: node };
 }
@@ -43,6 +43,7 @@ function lowerCall(node: Node): Expr {
   const [callee, list] = [node.field("function"), node.field("arguments")];
   if (!callee || !list) return { is: "unknown" };
   const args = list.kind === "argument_list" ? list.children.map(argumentOf) : [{ value: list }];
+  if (callee.text === "super") return { is: "self", isSuper: true };
   const isDictionary = callee.text === "dict" && args.length > 0 && args.every(({ name }) => name);
   return isDictionary
     ? { is: "record", entries: args.map(({ name, value }) => ({ key: name, value })) }
@@ -76,12 +77,12 @@ function lowerBinary(node: Node): Expr {
     operator === "*"
       ? operands.find((side) => isString(side) || /^(?:list|tuple)$/.test(side.kind))
       : undefined;
-  if (repeated) return { is: "choice", options: [repeated] };
+  if (repeated) return { is: "choice", options: [repeated], isCopy: true };
   if (!operands.some(isNumber)) {
     if (operator === "+" || operator === "%")
-      return { is: "text", parts: operator === "+" ? summands(left, right) : operands };
+      return { is: "text", parts: operator === "+" ? summands(left, right) : operands, operator };
     // pathlib joins paths with a slash.
-    if (operator === "/") return { is: "text", parts: [left, "/", right] };
+    if (operator === "/") return { is: "text", parts: [left, "/", right], operator };
     if (operator === "|") return { is: "choice", options: operands };
   }
   return { is: "operation", operator, operands };
@@ -93,6 +94,7 @@ function lowerComparison(node: Node): Expr {
     .slice(left.end - node.start, (right ?? left).start - node.start)
     .replace(/[\s\\]+/g, " ")
     .trim();
+  if (node.children.length > 2) return { is: "operation", operator: "<", operands: node.children };
   return {
     is: "operation",
     operator: { is: "==", "is not": "!=" }[written] ?? written,
@@ -103,7 +105,7 @@ function lowerComparison(node: Node): Expr {
 function lowerSubscript(node: Node): Expr {
   const [object, index] = [node.field("value"), node.field("subscript")];
   if (!object || !index) return { is: "unknown" };
-  if (index.kind === "slice") return { is: "choice", options: [object] };
+  if (index.kind === "slice") return { is: "choice", options: [object], isCopy: true };
   const key = index.kind === "integer" ? index.text : stringValue(index);
   return key === undefined
     ? { is: "member", object, key: ITEM, index }
@@ -111,7 +113,8 @@ function lowerSubscript(node: Node): Expr {
 }
 
 export function lower(node: Node): Expr {
-  const { kind, children } = node;
+  const { kind } = node;
+  const children = kind === "identifier" ? [] : node.children;
   switch (kind) {
     case "identifier":
       return node.text === "self" || node.text === "cls"
@@ -129,6 +132,7 @@ export function lower(node: Node): Expr {
     case "none":
     case "ellipsis":
       return { is: "literal", value: null };
+    case "dotted_name":
     case "attribute":
       return children[0]
         ? { is: "member", object: children[0], key: children[1]?.text ?? ITEM }
@@ -145,10 +149,14 @@ export function lower(node: Node): Expr {
     case "boolean_operator":
     case "unary_operator":
       return { is: "operation", operator: operatorOf(node), operands: children };
+    case "delete_statement": {
+      const operands = children[0]?.kind === "expression_list" ? children[0].children : children;
+      return { is: "operation", operator: "delete", operands };
+    }
     case "not_operator":
       return { is: "operation", operator: "not", operands: children };
     case "conditional_expression":
-      return { is: "choice", options: children.filter((_, at) => at !== 1) };
+      return { is: "choice", options: children.filter((_, at) => at !== 1), test: children[1] };
     case "assignment":
     case "named_expression":
       return { is: "choice", options: children.slice(-1) };
@@ -160,11 +168,16 @@ export function lower(node: Node): Expr {
     case "list_comprehension":
     case "set_comprehension":
     case "generator_expression":
-      return { is: "list", items: children.slice(0, 1).map(argumentOf) };
+      return {
+        is: "list",
+        items: children.slice(0, 1).map(argumentOf),
+        clauses: children.slice(1),
+      };
     case "dictionary":
     case "dictionary_comprehension":
       return {
         is: "record",
+        clauses: kind === "dictionary" ? undefined : children.slice(1),
         entries: children.flatMap(
           (child) => entry(child) ?? (child.kind === "dictionary_splat" ? argumentOf(child) : []),
         ),

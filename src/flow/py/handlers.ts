@@ -1,7 +1,7 @@
 import type { Node } from "../../syntax/node.ts";
-import type { Parameter } from "../dialect.ts";
-import type { Program } from "../program.ts";
-import { usesOfFunction } from "../uses.ts";
+import type { Parameter } from "../ir/dialect.ts";
+import type { Program } from "../ir/program.ts";
+import { usesOfFunction } from "../ir/uses.ts";
 import { decoratorsOf } from "./occurrences.ts";
 import { ANCHORED_PATTERN, typeName } from "./types.ts";
 

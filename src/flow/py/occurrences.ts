@@ -2,12 +2,14 @@ import type { Node } from "../../syntax/node.ts";
 import {
   type Dialect,
   ITEM,
+  type Member,
   type Occurrence,
   type Path,
   type Source,
   type Write,
-} from "../dialect.ts";
+} from "../ir/dialect.ts";
 import { CLASSES, FUNCTIONS } from "./expressions.ts";
+import { capturesIn } from "./statements.ts";
 
 const SCOPES = new Set([...FUNCTIONS, ...CLASSES, "module"]);
 const PATTERNS = new Set([
@@ -48,7 +50,7 @@ function parameterOf(name: Node, node: Node): Occurrence | undefined {
     index,
     name: name.text,
     path: [],
-    rest: node.text.startsWith("*"),
+    rest: node.text.startsWith("**") ? "keys" : node.text.startsWith("*"),
   };
   const writes: Write[] = [{ at: node, from, into: [], timing: "entry", type: node.field("type") }];
   const fallback = node.field("value");
@@ -77,7 +79,18 @@ function importOf(name: Node, holder: Node): Occurrence | undefined {
   return declared(name, from, { timing: "entry" });
 }
 
+const CASES = new Set(["case_pattern", "block", "module"]);
+
+function captureAt(name: Node): Occurrence | undefined {
+  const pattern = name.closest(CASES);
+  if (pattern?.kind !== "case_pattern") return undefined;
+  return capturesIn(pattern).includes(name) ? declared(name, { is: "unknown" }) : {};
+}
+
 export function occurrence(name: Node): Occurrence | undefined {
+  const isInCase = /^(?:dotted_name|splat_pattern|as_pattern)$/.test(name.parent?.kind ?? "");
+  const capture = isInCase ? captureAt(name) : undefined;
+  if (capture) return capture;
   let pattern = name;
   const path: string[] = [];
   const isPattern = (node: Node): boolean =>
@@ -169,6 +182,9 @@ const INHERITED: [RegExp, Record<string, string>][] = [
   ],
 ];
 
+/** A method that a subclass must replace. */
+const ABSTRACT = /^@(?:abc\.)?abstract|\braise NotImplementedError\b.*$|:\s*\.\.\.$/;
+
 export function members(classNode: Node): ReturnType<Dialect["members"]> {
   const member = (
     name: string,
@@ -180,7 +196,7 @@ export function members(classNode: Node): ReturnType<Dialect["members"]> {
     write: { at, from, into: [], timing: "entry", type },
     isPrivate: name.startsWith("_"),
   });
-  const own = (classNode.field("body")?.children ?? []).flatMap((statement) => {
+  const own = (classNode.field("body")?.children ?? []).flatMap((statement): Member[] => {
     const node =
       statement.field("definition") ??
       (statement.kind === "expression_statement" ? statement.children[0] : statement);
@@ -189,24 +205,19 @@ export function members(classNode: Node): ReturnType<Dialect["members"]> {
     if (node.kind === "assignment") {
       const [value, type] = [node.field("right"), node.field("type")];
       // An annotated field is one that a dataclass or a model fills from its constructor.
+      const isFilled = type && !/^[A-Z_\d]+$/.test(name.text);
+      const from: Source = value && !isFilled ? valueFrom(value) : { is: "unknown" };
       return [
-        member(
-          name.text,
-          node,
-          value && (!type || /^[A-Z_\d]+$/.test(name.text)) ? valueFrom(value) : { is: "unknown" },
-          type,
-        ),
+        {
+          ...member(name.text, node, from, type),
+          filled: isFilled ? { fallback: value } : undefined,
+        },
       ];
     }
-    return [
-      member(
-        name.text,
-        node,
-        decoratorsOf(node).some(({ text }) => /property$/.test(text))
-          ? { is: "unknown" }
-          : valueFrom(node),
-      ),
-    ];
+    if (ABSTRACT.test(statement.text)) return [];
+    const isGetter = decoratorsOf(node).some(({ text }) => /property$/.test(text));
+    const from: Source = isGetter ? { is: "unknown" } : valueFrom(node);
+    return [{ ...member(name.text, node, from), getter: isGetter ? node : undefined }];
   });
   const bases = classNode.field("superclasses")?.text ?? "";
   const inherited = Object.entries(INHERITED.find(([pattern]) => pattern.test(bases))?.[1] ?? {});
@@ -215,4 +226,18 @@ export function members(classNode: Node): ReturnType<Dialect["members"]> {
     ...own,
     ...open.map(([name, module]) => member(name, classNode, { is: "import", module, path: [] })),
   ];
+}
+
+export function heritage(classNode: Node): ReturnType<Dialect["heritage"]> {
+  const listed = classNode.field("superclasses")?.children ?? [];
+  const bases = listed
+    .filter(({ kind }) => kind !== "keyword_argument")
+    .map((base) => (base.kind === "subscript" && base.field("value")) || base);
+  return { bases, interfaces: [] };
+}
+
+export function ownerOfSelf(self: Node): Node | undefined {
+  let fn = self.closest(FUNCTIONS);
+  while (fn && !CLASSES.has(fn.closest(SCOPES)?.kind ?? "")) fn = fn.closest(FUNCTIONS);
+  return fn;
 }

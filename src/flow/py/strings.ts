@@ -1,6 +1,6 @@
 import type { Node } from "../../syntax/node.ts";
-import type { Expr } from "../dialect.ts";
-import { unescaped } from "../escapes.ts";
+import type { Expr } from "../ir/dialect.ts";
+import { unescaped } from "../ir/escapes.ts";
 
 /** A format such as `{price:.2f}` takes only a number. */
 const NUMERIC_FORMAT = /^:[^{]*[dfxXeg%]$/;

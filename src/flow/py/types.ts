@@ -1,6 +1,6 @@
 import type { Node } from "../../syntax/node.ts";
-import { ITEM, type Path } from "../dialect.ts";
-import type { Program } from "../program.ts";
+import { ITEM, type Path } from "../ir/dialect.ts";
+import type { Program, TypeImport } from "../ir/program.ts";
 import { unwrap } from "./expressions.ts";
 
 const DEEPEST = 8;
@@ -29,12 +29,19 @@ export function typeName(wrapped: Node): Node | undefined {
   return inner && type.kind !== "string" ? typeName(inner) : undefined;
 }
 
-export function isClosedType(program: Program, wrapped: Node, path: Path, depth = 0): boolean {
+export function isClosedType(
+  program: Program,
+  wrapped: Node,
+  path: Path,
+  imported: TypeImport,
+  depth = 0,
+): boolean {
   const type = unwrap(wrapped);
   const closed = (inner: Node | undefined, at = path): boolean =>
-    !!inner && depth < DEEPEST && isClosedType(program, inner, at, depth + 1);
+    !!inner && depth < DEEPEST && isClosedType(program, inner, at, imported, depth + 1);
   const [key, ...rest] = path;
-  if (CLOSED.test(type.text) || ANCHORED_PATTERN.test(type.text)) return true;
+  const isClass = type.kind === "class_definition";
+  if (!isClass && (CLOSED.test(type.text) || ANCHORED_PATTERN.test(type.text))) return true;
   if (type.kind === "union_type" || type.kind === "binary_operator")
     return type.children.every((option) => closed(option));
   const { name, args = [] } = generic(type) ?? {};
@@ -46,6 +53,12 @@ export function isClosedType(program: Program, wrapped: Node, path: Path, depth 
       /^(?:list|set|sequence|iterable|tuple)$/i.test(name) &&
       closed(args[0], key === ITEM ? rest : [])
     );
+
+  const other =
+    type.kind === "identifier" && depth < DEEPEST ? imported(program, type.text) : undefined;
+  const foreign = other?.program.bindings.topLevel(other.name)?.writes[0];
+  const given = foreign?.from.is === "value" ? foreign.from.node : foreign?.at;
+  if (other && given) return isClosedType(other.program, given, path, imported, depth + 1);
 
   const declaration = program.resolve(type);
   if (declaration.kind !== "class_definition") return declaration !== type && closed(declaration);

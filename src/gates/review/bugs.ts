@@ -78,7 +78,7 @@ export const swallowedError: Reviewer = (handlers, _, text) =>
 export const identicalBranches: Reviewer = (conditions, program) =>
   conditions.flatMap((node) => {
     const { whenTrue, whenFalse, falseBlock } = program.dialect.branch(node) ?? {};
-    const other = typeof falseBlock === "object" ? falseBlock.children.at(-1) : whenFalse;
+    const other = falseBlock ? falseBlock.children.at(-1) : whenFalse;
     const isInChain =
       node.parent?.kind === "else_clause" ||
       node.child("elif_clause") ||

@@ -113,7 +113,7 @@ export async function reviewFile(
     script.text,
     () => true,
     (parsed) => {
-      const program = programOf(file.path, script, parsed, []);
+      const program = programOf(file.path, script, parsed, [], file.lines);
       const [broken] = parsed.unparsed;
       const findings = reviewRules
         .filter(({ id }) => selection.has(id) && !(isTestFile(file.path) && NOT_FOR_TESTS.test(id)))

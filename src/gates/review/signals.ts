@@ -1,6 +1,5 @@
-import { argumentsOf, type Program, tracerFor } from "../../flow/index.ts";
+import { argumentsOf, NO_PROJECT, Origins, originOf, type Program } from "../../flow/index.ts";
 import { idiomsOf } from "../../languages/idioms.ts";
-import { Lines } from "../../model/lines.ts";
 import { regex, regexWith } from "../../model/regex.ts";
 import { isSecretName } from "../../secrets/names.ts";
 import { anyKind, type Node } from "../../syntax/node.ts";
@@ -14,8 +13,8 @@ import type { Remark, Reviewer } from "./rule.ts";
  * The sinks of one of the gate's rules, with the bar lowered from untrusted values to dynamic ones.
  */
 function dynamicValuesIn(rule: string, mustBeBuilt: boolean): Reviewer {
-  return (_, program, text) => {
-    const lines = new Lines(text);
+  return (_, program) => {
+    const ask = new Origins(program, NO_PROJECT);
     const patterns = patternsIn(program.dialect.family, program.text).filter(
       (pattern) => pattern.rule.id === rule,
     );
@@ -27,7 +26,7 @@ function dynamicValuesIn(rule: string, mustBeBuilt: boolean): Reviewer {
             program,
             site,
             { ...pattern, sink: { ...pattern.sink, blocks: "dynamic" } },
-            ({ start }) => lines.lineAt(start),
+            ask,
           )
         : [];
     });
@@ -55,7 +54,7 @@ export const dynamicRegex: Reviewer = (_, program) =>
     const [source] = argumentsOf(program.call(node));
     const origin =
       source && !/escape|\.replace\(|\.source\b/i.test(program.resolve(source).text)
-        ? tracerFor(program, "data").originOf(source)
+        ? originOf(program, source, "data")
         : undefined;
     return origin
       ? [

@@ -1,4 +1,4 @@
-import { holderOf, type Program, tracerFor } from "../../flow/index.ts";
+import { holderOf, originOf, type Program } from "../../flow/index.ts";
 import { idiomsOf } from "../../languages/idioms.ts";
 import type { TextEdit } from "../../model/finding.ts";
 import { regex } from "../../model/regex.ts";
@@ -124,7 +124,7 @@ function isRaw(program: Program, node: Node): boolean {
   return (
     isRead(node) &&
     writes.every(({ from }) => from.is !== "value" || from.path.length > 0 || isRead(from.node)) &&
-    tracerFor(program, "html").originOf(node) !== undefined
+    originOf(program, node, "html") !== undefined
   );
 }
 

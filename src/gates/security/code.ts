@@ -1,15 +1,19 @@
-import { programOf } from "../../flow/index.ts";
+import { NO_PROJECT, Origins, type Program, type Project, programOf } from "../../flow/index.ts";
 import { TooComplex } from "../../model/failure.ts";
-import type { Span, Unchecked } from "../../model/finding.ts";
+import type { Finding, Span, Unchecked } from "../../model/finding.ts";
 import type { Node } from "../../syntax/node.ts";
 import { normalForm, withoutLayout } from "../../syntax/normal-form.ts";
-import { withParsed } from "../../syntax/parse.ts";
+import { openParsed } from "../../syntax/parse.ts";
 import { withoutDocs } from "../../syntax/repair.ts";
 import type { Script } from "../../syntax/script.ts";
 import { digest } from "../../system/digest.ts";
 import { type FileResult, findingOf, type SourceFile } from "../findings.ts";
 import { DETECTORS } from "./checks/index.ts";
+import { findingsOfFlow } from "./flow-findings.ts";
 import type { Pattern } from "./prefilter.ts";
+import type { CodeResult } from "./project/dependents.ts";
+import { NotReady, Reading } from "./project/reading.ts";
+import type { ProjectView } from "./project/view.ts";
 import type { DetectedRule, Settings } from "./rule.ts";
 import { shapeAround } from "./shape.ts";
 import { FROM_OUTSIDE, faultAtSite, type RuleHit } from "./sinks.ts";
@@ -32,7 +36,8 @@ export async function scanCode(
   patterns: Pattern[],
   keywordsOf: Map<DetectedRule, RegExp>,
   settings: Settings,
-): Promise<FileResult> {
+  view: ProjectView | undefined,
+): Promise<CodeResult> {
   const detectors = DETECTORS.filter(({ rule }) => keywordsOf.has(rule));
   const giveUp = (cause: string): FileResult => ({
     findings: [],
@@ -63,31 +68,52 @@ export async function scanCode(
     code: digest(withoutLayout(script.text.slice(span.start, span.end))),
   });
 
-  try {
-    return await withParsed(script.syntax, script.text, matters, (parsed) => {
-      const program = programOf(file.path, script, parsed, settings.sanitizers);
-      const hits = onePerPlace([
-        ...findSites(program, patterns).flatMap((found) =>
-          found.patterns.flatMap((pattern) => faultAtSite(program, found.site, pattern, lineOf)),
-        ),
-        ...detectors.flatMap(({ rule, find }) =>
-          find(program, settings).map((hit) => ({ ...hit, rule })),
-        ),
-      ]);
-      const findings = hits.map((hit) => {
-        const shape = `${shapeAround(program, hit.node)} ${hit.parts?.includes(FROM_OUTSIDE)}`;
-        return findingOf(file, {
-          ...hit,
-          span: inFile(hit.node),
-          code: hit.code ?? normalForm(hit.node),
-          shape,
-        });
+  const findingsIn = (program: Program, project: Project): Finding[] => {
+    const ask = new Origins(program, project);
+    const hits = onePerPlace([
+      ...findSites(program, patterns).flatMap((found) =>
+        found.patterns.flatMap((pattern) => faultAtSite(program, found.site, pattern, ask)),
+      ),
+      ...detectors.flatMap(({ rule, find }) =>
+        find(program, settings).map((hit) => ({ ...hit, rule })),
+      ),
+    ]);
+    return hits.flatMap((hit) => {
+      const { node, flow } = hit;
+      const shape = `${shapeAround(program, node)} ${hit.parts?.includes(FROM_OUTSIDE)}`;
+      const finding = findingOf(file, {
+        ...hit,
+        span: inFile(node),
+        code: hit.code ?? normalForm(node),
+        shape,
       });
-      return { findings, unchecked: parsed.unparsed.map(unparsable) };
+      return flow ? findingsOfFlow(finding, { program, node }, flow) : [finding];
     });
+  };
+
+  let parsed: Awaited<ReturnType<typeof openParsed>> | undefined;
+  let reading: Reading | undefined;
+  try {
+    parsed = await openParsed(script.syntax, script.text, matters);
+    const program = programOf(file.path, script, parsed, settings.sanitizers, file.lines);
+    const unchecked = parsed.unparsed.map(unparsable);
+    for (;;) {
+      reading = view && new Reading(view, program);
+      try {
+        parsed.startClock();
+        const findings = findingsIn(program, reading ?? NO_PROJECT);
+        return { findings, unchecked, consulted: reading?.consulted };
+      } catch (error) {
+        if (!(error instanceof NotReady) || !reading) throw error;
+        await view?.prepare(reading.language);
+      }
+    }
   } catch (error) {
-    if (error instanceof TooComplex || error instanceof RangeError)
-      return giveUp(new TooComplex().message);
-    throw error;
+    if (!(error instanceof TooComplex || error instanceof RangeError)) throw error;
+    const { message } = error instanceof TooComplex ? error : new TooComplex();
+    return { ...giveUp(message), consulted: reading?.consulted };
+  } finally {
+    parsed?.close();
+    view?.files.trim();
   }
 }

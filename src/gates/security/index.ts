@@ -7,6 +7,8 @@ import { takesShortcuts } from "../../system/self.ts";
 import { type FileResult, merged, type SourceFile } from "../findings.ts";
 import { scanEnvFile } from "./checks/public-names.ts";
 import { detectorsFor, patternsIn } from "./prefilter.ts";
+import type { CodeResult } from "./project/dependents.ts";
+import type { ProjectView } from "./project/view.ts";
 import { scanSecrets } from "./secrets.ts";
 import { scanTlsSwitch } from "./tls-switch.ts";
 
@@ -20,7 +22,14 @@ async function scanOtherText(file: SourceFile): Promise<FileResult> {
   return { findings: [...findings, ...scanEnvFile(file), ...scanTlsSwitch(file)], unchecked };
 }
 
-async function scanScript(file: SourceFile, { security }: Config): Promise<FileResult> {
+export type ScriptScan = (file: SourceFile) => Promise<FileResult>;
+
+/** With no view of its project, a file is judged as if it stood alone. */
+export async function scanScript(
+  file: SourceFile,
+  { security }: Config,
+  view?: () => Promise<ProjectView>,
+): Promise<CodeResult> {
   const script = await scriptOf(file.path, file.text);
   if (!script) return merged([]);
   const code = takesShortcuts() ? withoutDocs(script.text) : script.text;
@@ -29,14 +38,21 @@ async function scanScript(file: SourceFile, { security }: Config): Promise<FileR
     detectorsFor(code, security),
   ];
   return patterns.length + detectors.size > 0
-    ? (await import("./code.ts")).scanCode(file, script, patterns, detectors, security)
+    ? (await import("./code.ts")).scanCode(
+        file,
+        script,
+        patterns,
+        detectors,
+        security,
+        await view?.(),
+      )
     : merged([]);
 }
 
-async function scanBuiltIn(file: SourceFile, config: Config): Promise<FileResult> {
+async function scanBuiltIn(file: SourceFile, scanCode: ScriptScan): Promise<FileResult> {
   const secrets = scanSecrets(file);
   if (isTestFile(file.path)) return { findings: secrets, unchecked: [] };
-  const others = holdsCode(file.path) ? await scanScript(file, config) : await scanOtherText(file);
+  const others = holdsCode(file.path) ? await scanCode(file) : await scanOtherText(file);
 
   // Where a name or a default is at fault only for the secret that it holds, one finding says so.
   const repeatsSecret = ({ rule, span }: FileResult["findings"][number]): boolean =>
@@ -51,11 +67,12 @@ async function scanBuiltIn(file: SourceFile, config: Config): Promise<FileResult
 export async function scanSecurity(
   file: SourceFile,
   { config, customRules }: Policy,
+  scanCode: ScriptScan = (own) => scanScript(own, config),
 ): Promise<FileResult> {
   const rules = customRules.filter(({ id, severity }) => (config.rules[id] ?? severity) !== "off");
   const own =
     rules.length > 0 && holdsCode(file.path)
       ? [await (await import("./custom.ts")).scanCustom(file, rules)]
       : [];
-  return merged([await scanBuiltIn(file, config), ...own]);
+  return merged([await scanBuiltIn(file, scanCode), ...own]);
 }

@@ -5,7 +5,6 @@ import type { Content } from "../../model/change.ts";
 import { digest } from "../../system/digest.ts";
 import type { Store } from "../../system/storage/store.ts";
 import type { FileResult } from "../findings.ts";
-import { scanFile } from "./scan-file.ts";
 
 const RECORD = "scans.json";
 const CLEAN: FileResult = { findings: [], unchecked: [] };
@@ -16,13 +15,15 @@ const Stored = v.object({
   ),
 });
 
+const idOf = (path: string, content: Content): string =>
+  content.kind === "text" ? digest(`${path}\0${content.text}`) : "";
+
 /**
- * The results of a scan of many files, by path and content, for as long as the build and the policy
- * stay the same.
+ * The results of files that rest on no other file, by path and content, for as long as the build
+ * and the policy stay the same.
  */
 export class ScanCache {
   private readonly store: Store;
-  private readonly policy: Policy;
   private readonly key: string;
   private readonly known: Record<string, FileResult | 0>;
   private readonly used: Record<string, FileResult | 0> = {};
@@ -32,24 +33,25 @@ export class ScanCache {
     const rules = policy.customRules.map(({ source }) => source.value);
     const stored = store.readIfSound(RECORD, Stored);
     this.store = store;
-    this.policy = policy;
     this.key = digest(
       JSON.stringify([BUILD_ID, policy.config.rules, policy.config.security, rules]),
     );
     this.known = stored?.key === this.key ? stored.results : {};
   }
 
-  async scan(path: string, content: Content): Promise<FileResult> {
-    if (content.kind !== "text") return scanFile(path, content, this.policy);
-    const id = digest(`${path}\0${content.text}`);
+  resultOf(path: string, content: Content): FileResult | undefined {
+    const id = idOf(path, content);
     const known = this.known[id];
-    const result =
-      known === undefined ? await scanFile(path, content, this.policy) : known || CLEAN;
+    if (known !== undefined) this.used[id] = known;
+    return known === 0 ? CLEAN : known;
+  }
+
+  note(path: string, content: Content, result: FileResult): void {
     // A gap with no code may come from a passing failure of the scanner.
-    if (result.unchecked.every(({ code }) => code))
-      this.used[id] = result.findings.length + result.unchecked.length > 0 ? result : 0;
-    this.isChanged ||= known === undefined && id in this.used;
-    return result;
+    if (content.kind !== "text" || result.unchecked.some(({ code }) => !code)) return;
+    this.used[idOf(path, content)] =
+      result.findings.length + result.unchecked.length > 0 ? result : 0;
+    this.isChanged = true;
   }
 
   save(): void {

@@ -6,7 +6,7 @@ import { Lines } from "../../model/lines.ts";
 import type { FileResult } from "../findings.ts";
 import { withSeverities } from "../severities.ts";
 import { applyWaivers } from "../waivers.ts";
-import { scanSecurity } from "./index.ts";
+import { type ScriptScan, scanSecurity } from "./index.ts";
 import { scanSecrets } from "./secrets.ts";
 
 /**
@@ -17,7 +17,7 @@ export async function scanFile(
   path: string,
   content: Content,
   policy: Policy,
-  onlySecrets = false,
+  scanCode?: ScriptScan | "secrets",
 ): Promise<FileResult> {
   const skipped = (cause?: string): FileResult => ({
     findings: [],
@@ -35,9 +35,9 @@ export async function scanFile(
   try {
     result = await applyWaivers(
       file,
-      onlySecrets
+      scanCode === "secrets"
         ? { findings: scanSecrets(file), unchecked: [] }
-        : await scanSecurity(file, policy),
+        : await scanSecurity(file, policy, scanCode),
     );
   } catch (error) {
     // One file that trips the scanner must not cost the findings of the others, nor its own

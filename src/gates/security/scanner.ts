@@ -1,28 +1,15 @@
-import { takesShortcuts } from "../../system/self.ts";
-import { Store } from "../../system/storage/store.ts";
 import type { FileScanner, GateContext } from "../gate.ts";
+import { onePerPlace } from "./one-per-place.ts";
 import { scanFile } from "./scan-file.ts";
 
-/** Below this, reading the cache costs more than it saves. */
-const FILES_WORTH_CACHING = 100;
-
-export async function scannerFor({
-  repo,
-  paths,
-  policy,
-  requests,
-}: GateContext): Promise<FileScanner> {
-  const { onlySecrets } = requests;
-  if (!repo || onlySecrets || paths.length <= FILES_WORTH_CACHING || !takesShortcuts())
-    return { scan: (path, content) => scanFile(path, content, policy, onlySecrets) };
-
-  const { ScanCache } = await import("./scan-cache.ts");
-  const cache = new ScanCache(new Store(repo.gitDir), policy);
-  return {
-    scan: (path, content) => cache.scan(path, content),
-    async finish() {
-      cache.save();
-      return [];
-    },
-  };
+export async function scannerFor(context: GateContext): Promise<FileScanner> {
+  const { repo, policy, requests } = context;
+  if (requests.onlySecrets)
+    return { scan: (path, content) => scanFile(path, content, policy, "secrets") };
+  if (!repo)
+    return {
+      scan: (path, content) => scanFile(path, content, policy),
+      arrange: async (pairs) => onePerPlace(pairs),
+    };
+  return (await import("./project/scanner.ts")).ProjectScanner.open(repo, context);
 }

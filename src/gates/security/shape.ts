@@ -6,7 +6,7 @@ import { digest } from "../../system/digest.ts";
 
 const knownShapes = (): Map<Node, string> => new Map();
 
-function shapeOf(program: Program, scope: Node): string {
+function spelledOut(program: Program, scope: Node): string {
   const numbers = new Map<Binding, number>();
   let code = "";
   let done = 0;
@@ -21,10 +21,13 @@ function shapeOf(program: Program, scope: Node): string {
   return digest(withoutLayout(code + scope.text.slice(done)));
 }
 
+export function shapeOf(program: Program, scope: Node): string {
+  return cached(program.shared(knownShapes), scope, () => spelledOut(program, scope));
+}
+
 /**
  * The function round a node with its variables numbered, which is the same after they are renamed.
  */
 export function shapeAround(program: Program, node: Node): string {
-  const scope = node.closest(program.dialect.kinds.function) ?? program.root;
-  return cached(program.shared(knownShapes), scope, () => shapeOf(program, scope));
+  return shapeOf(program, program.ownerOf(node));
 }

@@ -1,29 +1,18 @@
 import { securityRules } from "../../../generated/security-rules.ts";
-import {
-  DANGERS,
-  type Danger,
-  KINDS,
-  type Lens,
-  lastKey,
-  type Origin,
-  Passed,
-  type Program,
-  tracerFor,
-} from "../../flow/index.ts";
+import { KINDS, lastKey, type Origin, type Origins, type Program } from "../../flow/index.ts";
 import type { Node } from "../../syntax/node.ts";
 import { normalForm } from "../../syntax/normal-form.ts";
 import { CHECKS, CONDITIONS, PICKS } from "./checks/index.ts";
+import { messageOf } from "./flow-findings.ts";
 import type { Pattern } from "./prefilter.ts";
 import type { Check, Condition, Hit, Pick, Sink, Site } from "./rule.ts";
 
 export const FROM_OUTSIDE = "<from outside>";
 
-const UNCHECKED = Object.fromEntries(
-  DANGERS.map((danger) => [danger, { danger, ignoresChecks: true }]),
-) as Record<Danger, Lens>;
-
 export interface RuleHit extends Hit {
   rule: string;
+  /** For a value that flows: what the sink is called, and the worst origin first. */
+  flow?: { label: string; origins: Origin[] };
 }
 
 function valuesAt(program: Program, site: Site, sink: Sink): Node[] {
@@ -37,49 +26,39 @@ function valuesAt(program: Program, site: Site, sink: Sink): Node[] {
   return value ? [value] : [];
 }
 
-function flowHit(
-  program: Program,
-  site: Site,
-  { rule, sink }: Pattern,
-  lineOf: (node: Node) => number,
-): RuleHit[] {
+function flowHit(program: Program, site: Site, { rule, sink }: Pattern, ask: Origins): RuleHit[] {
   const { danger } = rule;
   if (!danger) return [];
-  const tracer = tracerFor(program, danger);
-  const rankOf = (origin: Origin): number => KINDS.indexOf(origin.kind);
+  const rankOf = (origin: Origin | undefined): number => (origin ? KINDS.indexOf(origin.kind) : -1);
   const lowest = KINDS.indexOf(sink.blocks ?? rule.blocks ?? "dynamic");
-  const passed = sink.isFragment ? Passed.building : 0;
-  const values = valuesAt(program, site, sink);
-  const traced = values.flatMap((value) => {
-    // Reading the conditions round a value costs more than tracing it, and can only make it safer.
-    const atWorst = tracerFor(program, UNCHECKED[danger]).originOf(value, sink.path, passed);
-    const origin =
-      atWorst && rankOf(atWorst) >= lowest ? tracer.originOf(value, sink.path, passed) : undefined;
-    return origin && rankOf(origin) >= lowest ? [{ value, origin }] : [];
-  });
-  const [worst] = traced.sort((a, b) => rankOf(b.origin) - rankOf(a.origin));
-  if (!worst) return [];
+  const question = { path: sink.path, isFragment: sink.isFragment, sink: site.node };
+  const answers = valuesAt(program, site, sink).map((value) => ({
+    value,
+    ...ask.of(value, danger, question),
+  }));
+  const [worst] = answers.toSorted((a, b) => rankOf(b.origins[0]) - rankOf(a.origins[0]));
+  const [origin] = worst?.origins ?? [];
+  if (!worst || !origin || rankOf(origin) < lowest) return [];
 
-  const { origin, value } = worst;
   // A route's decorator names the sink, but the fault is where its function returns.
-  const node = value.start >= site.node.end ? value : site.node;
+  const node = worst.value.start >= site.node.end ? worst.value : site.node;
   const refined =
     origin.kind === "model" && securityRules.find((other) => other.forModelOutputOf === rule.id);
   const label = sink.label ?? lastKey(site.name);
-  const parts = values
-    .flatMap((one) => tracer.unsafePartsOf(one, sink.path, passed))
-    .map(normalForm);
+  const parts = answers.flatMap((answer) => answer.unsafeParts()).map(normalForm);
+  const isAlike = (other: Origin): boolean =>
+    (other.kind === "dynamic") === (origin.kind === "dynamic");
+  const others = answers.flatMap((answer) => (answer === worst ? [] : answer.origins));
   return [
     {
       rule: refined ? refined.id : rule.id,
       node,
-      message:
-        `${origin.label} at line ${lineOf(origin.node)}, ` +
-        `reaches ${label} at line ${lineOf(node)}`,
+      message: messageOf(origin, { program, node }, label),
       // Edits to the fixed text round an old value leave the same fault. Input that newly reaches
       // it makes another.
       code: normalForm(site.head),
       parts: origin.kind === "dynamic" ? parts : [...parts, FROM_OUTSIDE],
+      flow: { label, origins: [...worst.origins, ...others].filter(isAlike) },
     },
   ];
 }
@@ -89,15 +68,17 @@ export function faultAtSite(
   program: Program,
   site: Site,
   pattern: Pattern,
-  lineOf: (node: Node) => number,
+  ask: Origins,
 ): RuleHit[] {
   const { rule, sink } = pattern;
   if (sink.when && !(CONDITIONS[sink.when] as Condition)(site, program)) return [];
   if (sink.check)
     return (CHECKS[sink.check] as Check)(site, program).map((hit) => ({ ...hit, rule: rule.id }));
-  if (!sink.message) return flowHit(program, site, pattern, lineOf);
+  if (!sink.message) return flowHit(program, site, pattern, ask);
 
   const { equals, message } = sink;
+  // With `blocks`, a setting is a fault only where such a value meets it.
+  if (sink.blocks && flowHit(program, site, pattern, ask).length === 0) return [];
   const value =
     equals &&
     valuesAt(program, site, sink).find((node) =>

@@ -37,6 +37,7 @@ export function turnOf(repo: Repo, store: Store, session: Session): Turn {
     change: {
       ...change,
       donors: files.donors,
+      workTree: { head: files.head, dirty: files.dirty },
       start: {
         commit: session.baseline.commit,
         dirty: session.baseline.dirty.map(({ path }) => path),

@@ -30,11 +30,10 @@ export async function newFaults(
   const { policy } = await policyOf(session, true);
   // A test that leaves this file may arrive in another with the next edit, so integrity waits for
   // the stop.
-  const options = { onlySecrets, gates: FILE_GATES };
-  const alone = {
-    ...workTreeChange(repo, [path], [baselineReference(repo, store, baseline)]),
-    read: () => content,
-  };
+  const options = { onlySecrets, gates: FILE_GATES, repo, isMidTurn: true };
+  const inWorkTree = workTreeChange(repo, [path], [baselineReference(repo, store, baseline)]);
+  const read = (other: string): Content => (other === path ? content : inWorkTree.read(other));
+  const alone = { ...inWorkTree, read };
   const blocking = (findings: Finding[]): Finding[] =>
     findings.filter(({ severity }) => severity === "block");
   if (

@@ -11,7 +11,13 @@ export const OPEN_RECORD = "open.json";
 const KNOWN_GATES: readonly string[] = RULE_GROUPS;
 
 const StoredSpan = v.object({ start: v.number(), end: v.number() });
-const StoredIdentity = v.object({ code: v.string(), parts: v.array(v.string()) });
+const StoredIdentity = v.object({
+  code: v.string(),
+  parts: v.array(v.string()),
+  sources: v.optional(v.array(v.string())),
+  entry: v.optional(v.string()),
+  sinkFile: v.optional(v.string()),
+});
 const StoredFinding = v.object({
   gate: v.custom<Finding["gate"]>((name) => typeof name === "string"),
   rule: v.string(),

@@ -34,6 +34,8 @@ export type Resolver = (from: string, specifier: string, names: string[]) => Tar
 
 export interface ImportReader {
   importsIn(root: Node): Import[];
+  /** What a text seems to import, without a parse. It only narrows a search, and may say more. */
+  likelyImports(text: string): Pick<Import, "specifier" | "names">[];
   resolverFor(files: ProjectFiles): Resolver;
   /** A user's glob for a package, spelt as a Target's name is. */
   asTargetGlob(glob: string): string;

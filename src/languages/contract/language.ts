@@ -18,7 +18,7 @@ export interface Language {
   /** Files of another format that have code of this language inside. */
   markup?: {
     extensions: ReadonlySet<string>;
-    scriptOf(extension: string, text: string): Promise<Script>;
+    reader(): Promise<(extension: string, text: string) => Script>;
   };
   files: FileNames;
   modules: ModuleSystem;
@@ -49,6 +49,8 @@ export interface FileNames {
 export interface ModuleSystem {
   /** The files that are its modules. */
   file: RegExp;
+  /** Specifiers that are known to be the runtime's own without a look at the project. */
+  builtIn?: RegExp;
   /** What stands between the parts of a specifier. */
   separator: string;
   /** The ending of a file's name, where a specifier may spell it out. */

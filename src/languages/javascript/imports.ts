@@ -67,6 +67,10 @@ function importAt(node: Node): Import[] {
 
 export const javascriptImports: ImportReader = {
   importsIn: (root) => root.findAll(IMPORTS).flatMap(importAt),
+  likelyImports: (text) =>
+    [...text.matchAll(/\b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']/g)].map(
+      ([, specifier = ""]) => ({ specifier, names: [] }),
+    ),
   resolverFor(files) {
     const resolver = new JavascriptResolver(files);
     const targets = new Map<string, Target>();

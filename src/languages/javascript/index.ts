@@ -24,8 +24,7 @@ export const javascript: Language = {
   ]),
   markup: {
     extensions: MARKUP,
-    scriptOf: async (extension, text) =>
-      (await import("./markup/index.ts")).scriptOfMarkup(extension, text),
+    reader: async () => (await import("./markup/index.ts")).scriptOfMarkup,
   },
   files: {
     test: /\.(cy|stories|e2e|fixtures?|test-d)\.\w+$/,
@@ -34,6 +33,7 @@ export const javascript: Language = {
   },
   modules: {
     file: ENDING,
+    builtIn: /^node:|^(?:fs|fs\/promises|path|url|os|https?|crypto|child_process|react)$/,
     separator: "/",
     writtenEnding: ENDING,
     likelyFiles: (specifier, folder) =>

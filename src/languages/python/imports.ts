@@ -38,8 +38,21 @@ function importsAt(node: Node): Import[] {
   return named.map((name) => ({ specifier: name.text, ...name.span, names: [], ...flags }));
 }
 
+const IMPORT_LINE =
+  /^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|(?:.*\\\r?\n)*.*)/gm;
+
+function likelyImports(text: string): Pick<Import, "specifier" | "names">[] {
+  return [...text.matchAll(IMPORT_LINE)].flatMap(([, module, list = ""]) => {
+    const names: string[] = list.replace(/#.*|\bas\s+\w+/g, "").match(/[\w.]+/g) ?? [];
+    return module
+      ? [{ specifier: module, names }]
+      : names.map((specifier) => ({ specifier, names: [] }));
+  });
+}
+
 export const pythonImports: ImportReader = {
   importsIn: (root) => root.findAll(IMPORTS).flatMap(importsAt),
+  likelyImports,
   resolverFor(files) {
     const resolver = new PythonResolver(files);
     return (from, specifier, names) => resolver.resolve(from, specifier, names);

@@ -24,6 +24,7 @@ export const python: Language = {
   },
   modules: {
     file: /\.py$/,
+    builtIn: /^(?:os|re|sys|json|subprocess|pathlib|urllib|base64|io|shlex|typing)(?:\.|$)/,
     separator: ".",
     packageFile: "__init__.py",
     submodule: (specifier, name) => specifier.replace(/(?<!\.)$/, ".") + name,

@@ -353,3 +353,12 @@ export function indexedFiles(repo: Repo): { blobs: Map<string, string>; overlook
   }
   return { blobs, overlooked };
 }
+
+/** The files of the work tree that git does not ignore and that hold a word. */
+export function filesWithWord(repo: Repo, word: string): string[] {
+  const flags = ["-l", "-z", "-I", "-F", "-w", "--untracked", "--no-color", "--no-textconv"];
+  const run = tryGit(repo.root, ["grep", ...flags, "-e", word, "--"]);
+  if (run.status !== 0 && run.status !== 1)
+    throw new Failure("git-failed", `git grep failed: ${run.stderr}`);
+  return nulSeparated(run.stdout);
+}

@@ -1,4 +1,4 @@
-import { type Lens, type Program, tracerFor } from "../../../flow/index.ts";
+import { type Lens, originOf, type Program } from "../../../flow/index.ts";
 import { idiomsOf } from "../../../languages/idioms.ts";
 import { isServerSecretName } from "../../../secrets/names.ts";
 import { anyKind, type Node } from "../../../syntax/node.ts";
@@ -60,8 +60,7 @@ export const publicSecrets: Detector = {
         return [];
       const value = valueGivenTo(program, name);
       const isSecret =
-        isPublicSecretName(name.text) ||
-        (value && tracerFor(program, SERVER_SECRET).originOf(value));
+        isPublicSecretName(name.text) || (value && originOf(program, value, SERVER_SECRET));
       const statement =
         value &&
         [name.parent, name.parent?.parent, name.parent?.parent?.parent].find(
@@ -101,7 +100,7 @@ function definedSecrets(program: Program, values: Node | undefined, place: strin
     const listed = expr?.is === "list" ? String(program.literal(value)) : "";
     if (isWholeEnvironment(program, value)) return "the whole environment";
     if (isServerSecretName(listed)) return `\`${listed}\``;
-    return tracerFor(program, SERVER_SECRET).originOf(value)?.label;
+    return originOf(program, value, SERVER_SECRET)?.label;
   };
   return given.flatMap((value) => {
     const secret = secretIn(value);

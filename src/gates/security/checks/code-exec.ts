@@ -1,4 +1,4 @@
-import { argumentsOf, tracerFor } from "../../../flow/index.ts";
+import { argumentsOf, originOf } from "../../../flow/index.ts";
 import type { Condition, Pick } from "../rule.ts";
 import { isBuiltText } from "./values.ts";
 
@@ -17,7 +17,7 @@ export const isGivenString: Condition = ({ call }, program) => {
     .definitions(first)
     .some(({ type }) => /^:\s*string$/.test(type?.text ?? ""));
   if (isTypedString || values.some((value) => program.expr(value).is === "text")) return true;
-  return tracerFor(program, "code").originOf(first)?.kind === "untrusted";
+  return originOf(program, first, "code")?.kind === "untrusted";
 };
 
 /** The source that Python's `eval` or `exec` runs, also when `compile` stands between. */
@@ -40,6 +40,6 @@ export const templateIsCode: Condition = ({ call, name }, program) => {
   if (!source || name.endsWith("render_template_string")) return true;
   return (
     isBuiltText(program, source) ||
-    (tracerFor(program, "code").originOf(source)?.kind ?? "dynamic") !== "dynamic"
+    (originOf(program, source, "code")?.kind ?? "dynamic") !== "dynamic"
   );
 };

@@ -1,4 +1,4 @@
-import { argumentsOf, callTaking, type Program, tracerFor } from "../../../flow/index.ts";
+import { argumentsOf, callTaking, originOf, type Program } from "../../../flow/index.ts";
 import { anyKind, type Node } from "../../../syntax/node.ts";
 import type { Condition, Detector, Hit } from "../rule.ts";
 import { callWithEntry, itemsOf, siblingOf } from "./values.ts";
@@ -40,7 +40,7 @@ function isAnyOrigin(program: Program, value: Node): boolean {
     if (expr.is === "literal") return expr.value === true || MATCHES_ALL.test(String(expr.value));
     return expr.is === "regex"
       ? MATCHES_ALL.test(expr.source)
-      : tracerFor(program, "host").originOf(item)?.kind === "untrusted";
+      : originOf(program, item, "host")?.kind === "untrusted";
   });
 }
 

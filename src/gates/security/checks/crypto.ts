@@ -1,10 +1,4 @@
-import {
-  argumentsOf,
-  callTaking,
-  type Lens,
-  type Program,
-  tracerFor,
-} from "../../../flow/index.ts";
+import { argumentsOf, callTaking, type Lens, originOf, type Program } from "../../../flow/index.ts";
 import { regex } from "../../../model/regex.ts";
 import { wordsOf } from "../../../secrets/names.ts";
 import type { Node } from "../../../syntax/node.ts";
@@ -45,7 +39,7 @@ export const hashedPassword: Check = ({ call, node }, program) => {
   )
     return [];
   const password = argumentsOf(call)
-    .map((value) => tracerFor(program, PASSWORD).originOf(value))
+    .map((value) => originOf(program, value, PASSWORD))
     .find(Boolean);
   return password
     ? [

@@ -1,10 +1,4 @@
-import {
-  argumentsOf,
-  isAlphabet,
-  type Lens,
-  type Program,
-  tracerFor,
-} from "../../../flow/index.ts";
+import { argumentsOf, isAlphabet, type Lens, originOf, type Program } from "../../../flow/index.ts";
 import { regex } from "../../../model/regex.ts";
 import { wordsOf } from "../../../secrets/names.ts";
 import { anyKind, type Node } from "../../../syntax/node.ts";
@@ -92,7 +86,7 @@ export const predictableSecrets: Detector = {
   find: (program) =>
     namedValues(program).flatMap(([name, value]): Hit[] => {
       const origin = isSecretHere(program, name, value)
-        ? tracerFor(program, PREDICTABLE).originOf(value)
+        ? originOf(program, value, PREDICTABLE)
         : undefined;
       return origin
         ? [

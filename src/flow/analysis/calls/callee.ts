@@ -1,0 +1,64 @@
+import { extended } from "../../ir/qualify.ts";
+import type { Analysis, Callee, Frame, Shape } from "../contract.ts";
+import { bare, type CallValue, programOf, type Value } from "../summary/value.ts";
+import { classOfMethod, constructorOf, lineageOf } from "./classes.ts";
+
+/** A library's object has a name in the file that made it, which another file may lack. */
+function foreignName({ value, path }: Shape): string[] {
+  if (value.is === "import") return [extended(value.module, [...value.path, ...path])];
+  const isNamed = value.is === "global" || value.is === "call";
+  return isNamed ? [extended(programOf(value).nameOf(value.node), path)] : [];
+}
+
+export function calleeAt(analysis: Analysis, callee: Value, frame: Frame | undefined): Callee {
+  const program = programOf(callee);
+  const found: Callee = {
+    functions: [],
+    classes: [],
+    isOpen: false,
+    names: [program.nameOf(callee.node)],
+  };
+  const shapes = analysis.shapesOf(callee, frame);
+  for (const shape of shapes) {
+    const { value, path, instance } = shape;
+    const own = { program: programOf(value), node: value.node };
+    const isWhole = path.length === 0;
+    if (isWhole && value.is === "function")
+      found.functions.push({ program: own.program, fn: own.node, lexical: shape.frame });
+    else if (isWhole && value.is === "class") found.classes.push(own);
+    // A class method is given its class in the place of an instance.
+    else if (isWhole && value.is === "self" && instance?.of) found.classes.push(instance.of);
+    else if (value.is !== "literal" || value.value !== null) {
+      found.isOpen = true;
+      found.names.push(...foreignName(shape));
+    }
+  }
+  found.isOpen ||= found.functions.length + found.classes.length === 0;
+  return { ...found, names: [...new Set(found.names)] };
+}
+
+function inheritedConstructor(analysis: Analysis, call: CallValue): Callee {
+  const self = bare(call.callee);
+  const own = self.is === "self" && self.owner && classOfMethod(programOf(call), self.owner);
+  const inherited = own && constructorOf(lineageOf(analysis, own).slice(1));
+  return {
+    functions: inherited ? [inherited] : [],
+    classes: [],
+    isOpen: !inherited,
+    names: ["super"],
+  };
+}
+
+export function calleeOf(analysis: Analysis, call: CallValue, frame: Frame | undefined): Callee {
+  const written = bare(call.callee);
+  if (written.is === "self" && written.isSuper) return inheritedConstructor(analysis, call);
+  const callee = calleeAt(analysis, call.callee, frame);
+  const { method } = call;
+  if (!method || !callee.isOpen || !programOf(call).knowledge.flowsOf(`?.${method.name}`))
+    return callee;
+  // Any item of a collection may stand under any key, but `forEach` is none of them.
+  const functions = callee.functions.filter(
+    ({ program, fn }) => program.dialect.functionName(fn)?.text === method.name,
+  );
+  return { ...callee, functions, classes: [] };
+}

@@ -1,0 +1,284 @@
+import { anyKind, type Node } from "../../../syntax/node.ts";
+import type { Binding } from "../../ir/bindings.ts";
+import type { Program } from "../../ir/program.ts";
+import { callTaking } from "../../ir/uses.ts";
+import type { Analysis, ClassRef, Use } from "../contract.ts";
+import { valuesOf } from "../summary/summary.ts";
+import { bare, type CallValue, type Value } from "../summary/value.ts";
+import { classOfMethod, lineageOf, typeNamesOf } from "./classes.ts";
+import {
+  exportedNames,
+  isUnnamed,
+  referencesTo,
+  referencesToModule,
+  renamedExports,
+  stemOf,
+} from "./references.ts";
+
+export const callsAt = (program: Program, node: Node): CallValue[] =>
+  valuesOf(program, node).flatMap(({ value }) => (value.is === "call" ? [value] : []));
+
+/**
+ * Follows a function forward, through variables, properties, wrappers and files, to where it is
+ * called. What is found by a name alone counts only if it leads back to the function.
+ */
+export class Users {
+  private readonly analysis: Analysis;
+  private readonly home: Program;
+  /** The function and its class. Empty for a value that no reference can be checked against. */
+  private readonly sought = new Set<Node>();
+  private readonly seen = new Set<Node | Binding | string>();
+  private readonly uses: Use[] = [];
+  private types: string[] = [];
+  private isEscaped = false;
+  private isOffered = false;
+  private isTakenElsewhere = false;
+
+  constructor(analysis: Analysis, home: Program) {
+    this.analysis = analysis;
+    this.home = home;
+  }
+
+  ofVariable(binding: Binding): Use[] {
+    this.followVariable(this.home, binding);
+    return this.result();
+  }
+
+  ofFunction(fn: Node): Use[] {
+    const { home } = this;
+    const owner = classOfMethod(home, fn);
+    const name = home.dialect.functionName(fn)?.text;
+    this.sought.add(fn);
+    if (!owner || (!name && owner.node !== fn)) this.followDefinition(home, fn);
+    else if (owner.node === fn || name === home.dialect.constructorName)
+      this.followClass(owner, fn);
+    else this.followMethod(owner, fn, name ?? "");
+    return this.result();
+  }
+
+  private result(): Use[] {
+    const isOpen = this.isEscaped || (this.isOffered && !this.isTakenElsewhere);
+    return isOpen || this.uses.length === 0 ? [...this.uses, { as: "escaped" }] : this.uses;
+  }
+
+  private isNew(subject: Node | Binding | string): boolean {
+    return !this.seen.has(subject) && !!this.seen.add(subject);
+  }
+
+  private followDefinition(program: Program, node: Node): void {
+    const name = node.field("name");
+    const binding = name && program.bindings.of(name);
+    if (binding) this.followVariable(program, binding);
+    if (!binding || binding.scope === node) this.followExpression(program, node);
+  }
+
+  private followClass({ program, node }: ClassRef, constructor: Node): void {
+    this.sought.add(node).add(constructor);
+    this.followDefinition(program, node);
+  }
+
+  private followMethod(owner: ClassRef, fn: Node, name: string): void {
+    const { analysis, home } = this;
+    const isDecorated = [fn, fn.parent].some((node) => node?.child("decorator"));
+    const className = owner.node.field("name");
+    const holder = className && home.bindings.of(className);
+    this.types = typeNamesOf(analysis, owner);
+    this.isEscaped ||=
+      isDecorated && !/@(?:static|class)method/.test(fn.parent?.text.slice(0, 20) ?? "");
+    const isPublic = home.bindings.field(owner.node, name)?.exported;
+    this.isOffered ||= !!isPublic && (!holder || holder.exported);
+    for (const { program } of lineageOf(analysis, owner).slice(1)) this.followKeyIn(program, name);
+    this.followKey(home, name, !isPublic && !home.dialect.submodule);
+  }
+
+  private followVariable(program: Program, binding: Binding): void {
+    if (!this.isNew(binding)) return;
+    const names = exportedNames(program, binding);
+    this.isOffered ||= binding.exported || (names.length > 0 && !program.dialect.submodule);
+    for (const read of binding.reads) this.followExpression(program, read);
+    for (const name of names) this.followKey(program, name);
+  }
+
+  /** Looks for what takes a value by this key out of a module or an object. */
+  private followKey(program: Program, key: string, isPrivate = false): void {
+    if (!this.isNew(`${program.path}\0${key}`)) return;
+    if (this.sought.size === 0) {
+      this.isEscaped = true;
+      return;
+    }
+    const stem = stemOf(program);
+    const search = { word: isUnnamed(key) ? stem : key, types: this.types };
+    if (!isUnnamed(key)) this.followKeyIn(program, key);
+    for (const other of isPrivate ? [] : this.analysis.project.mentioning(program, search)) {
+      if (isUnnamed(key)) this.followIfSought(other, referencesToModule(other, stem));
+      this.followKeyIn(other, key);
+      for (const name of renamedExports(other, key, stem)) this.followKey(other, name);
+    }
+  }
+
+  private followKeyIn(program: Program, key: string): void {
+    this.followIfSought(program, referencesTo(program, key));
+  }
+
+  private followIfSought(program: Program, references: Node[]): void {
+    for (const node of references) {
+      if (this.seen.has(node)) continue;
+      const assignment = node.parent && program.dialect.assignment(node.parent);
+      if (assignment?.target === node) continue;
+      if (!valuesOf(program, node).some(({ value }) => this.mayBeSought(value))) continue;
+      this.isTakenElsewhere ||= program !== this.home;
+      this.followExpression(program, node);
+    }
+  }
+
+  private mayBeSought(reference: Value): boolean {
+    const { analysis } = this;
+    const shapes = analysis.shapesOf(reference, undefined);
+    if (shapes.some(({ value, path }) => path.length === 0 && this.sought.has(value.node)))
+      return true;
+    const member = bare(reference);
+    if (member.is !== "member" || this.types.length === 0) return false;
+    const owners = analysis.shapesOf(member.object, undefined);
+    // Nothing shows what the receiver is, so it may be one of ours.
+    this.isOffered ||= owners.some(({ value, instance }) => value.is === "parameter" && !instance);
+    return owners.some(
+      ({ instance }) => instance && !instance.isExact && this.types.includes(instance.name),
+    );
+  }
+
+  private followExpression(program: Program, node: Node): void {
+    if (!this.isNew(node)) return;
+    const { dialect } = program;
+    const names = exportedNames(program, node);
+    this.isOffered ||= names.length > 0;
+    for (const name of names) this.followKey(program, name);
+    const { user, used } = program.userOf(node);
+    if (!user || names.length > 0) return;
+    const expr = program.expr(user);
+    const subclass = user.closest(dialect.kinds.class);
+    const assignment = dialect.assignment(user);
+    const host = callTaking(program, node);
+    if (expr.is === "call" && expr.callee === used) this.addCalls(program, user);
+    else if (expr.is === "member") this.followMember(program, user, expr.key);
+    else if (host) this.followHost(program, host.site, used);
+    else if (assignment?.value === used) this.followTarget(program, assignment.target);
+    else if (
+      subclass &&
+      [user, subclass].some((one) =>
+        dialect.heritage(subclass).bases.includes(one === user ? used : node),
+      )
+    )
+      this.followSubclass({ program, node: subclass });
+    else this.followHolder(program, user, used);
+  }
+
+  private addCalls(program: Program, site: Node): void {
+    for (const call of callsAt(program, site)) this.uses.push({ as: "callee", call });
+  }
+
+  private followMember(program: Program, member: Node, key: string): void {
+    const { user } = program.userOf(member);
+    if (!user || !program.call(user)) return;
+    if (key === "bind") this.followExpression(program, user);
+    else if (key === "call" || key === "apply") this.addCalls(program, user);
+  }
+
+  private followSubclass(subclass: ClassRef): void {
+    const { program, node } = subclass;
+    const { constructorName } = program.dialect;
+    const own = program.bindings.field(node, constructorName)?.writes[0]?.at;
+    if (!own) {
+      this.followClass(subclass, node);
+      return;
+    }
+    const rule = program.dialect.sitesMatching(`^super$|\\.${constructorName}$`, false);
+    for (const site of own.findAll(rule)) this.addCalls(program, site);
+  }
+
+  private followHost(program: Program, site: Node, argument: Node): void {
+    for (const call of callsAt(program, site)) {
+      const position = call.args.findIndex(
+        ({ value }) => value.node === program.dialect.unwrap(argument),
+      );
+      const flows = program.knowledge.flowsOf(program.nameOf(call.call.callee)) ?? [];
+      const givesItBack = flows.some(
+        ({ from: [end], to }) =>
+          end?.root === position && end.call === undefined && to.root === "result",
+      );
+      if (!givesItBack) this.uses.push({ as: "argument", call, position });
+      // What a library makes of a function, and the program then names, is most often a wrapper.
+      const { user, used } = program.userOf(site);
+      const isNamed = user && program.dialect.assignment(user)?.value === used;
+      if (givesItBack || (isNamed && flows.length === 0 && !call.method))
+        this.followExpression(program, site);
+      if (call.method && flows.some(({ to }) => to.root === "this"))
+        this.followCollection(program, call.method.receiver.node);
+    }
+  }
+
+  private followTarget(program: Program, target: Node): void {
+    const expr = program.expr(target);
+    const binding = expr.is === "name" ? program.bindingOf(target) : undefined;
+    if (binding) this.followVariable(program, binding);
+    else if (expr.is !== "member") this.isEscaped = true;
+    else if (/^on[a-z]+$/.test(expr.key))
+      for (const { value } of valuesOf(program, expr.object))
+        this.uses.push({ as: "handler", key: expr.key, owner: value });
+    else if (expr.index) this.followCollection(program, expr.object);
+    else {
+      this.isOffered = true;
+      this.followKey(program, expr.key);
+    }
+  }
+
+  /** For a function in a literal object or list, or one that is returned. */
+  private followHolder(program: Program, user: Node, used: Node): void {
+    const { dialect } = program;
+    const holder = dialect.entry(user) ? user.parent : user;
+    const expr = holder && program.expr(holder);
+    const host = holder && callTaking(program, holder);
+    const maker = user.closest(dialect.kinds.function);
+    if (holder && expr?.is === "record") {
+      const key = expr.entries.find(({ value }) => value === used)?.key;
+      const name = holder.parent && dialect.assignment(holder.parent)?.target;
+      const isLocal = name && program.bindingOf(name)?.exported === false && !dialect.submodule;
+      this.isOffered ||= !isLocal;
+      this.isEscaped ||= !!host;
+      if (key) this.followKey(program, key, !!host);
+      if (name) this.followCollection(program, name);
+    } else if (holder && expr?.is === "list") {
+      const name = holder.parent && dialect.assignment(holder.parent)?.target;
+      if (name) this.followCollection(program, name);
+      // A hook's list of dependencies names a function without calling it.
+      else this.isEscaped ||= !/\buse[A-Z]\w*$/.test(host?.call.callee.text ?? "");
+    } else if (expr?.is === "choice" || expr?.is === "operation")
+      this.followExpression(program, user);
+    else if (dialect.kinds.function.has(user.kind)) this.followMaker(program, user);
+    else if (maker && dialect.kinds.return.has(user.kind)) this.followMaker(program, maker);
+    else this.isEscaped = true;
+  }
+
+  private followMaker(program: Program, maker: Node): void {
+    for (const use of this.analysis.usesOfFunction(program, maker))
+      if (use.as === "callee") this.followExpression(use.call.at.region.program, use.call.node);
+      else this.isEscaped = true;
+  }
+
+  /** A function that is taken out of a collection has no name, so each call nearby is a suspect. */
+  private followCollection(program: Program, collection: Node): void {
+    const binding = program.bindingOf(collection);
+    const { dialect } = program;
+    const owners = new Set(binding?.reads.map((read) => program.ownerOf(read)));
+    if (!binding || !this.isNew(`${program.path}\0${binding.scope.start}\0${binding.name}`)) return;
+    const callees = [...owners]
+      .flatMap((owner) => owner.findAll(anyKind(dialect.kinds.call)))
+      .flatMap((site) => program.call(site)?.callee ?? [])
+      .filter((callee) => {
+        const expr = program.expr(callee);
+        return (
+          expr.is !== "member" || !!expr.index || /^\d+$/.test(expr.key) || /\]$/.test(callee.text)
+        );
+      });
+    this.followIfSought(program, callees);
+  }
+}

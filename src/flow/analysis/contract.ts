@@ -1,0 +1,172 @@
+import type { Node } from "../../syntax/node.ts";
+import type { Binding } from "../ir/bindings.ts";
+import type { Path } from "../ir/dialect.ts";
+import type { Danger, Flow, Kind } from "../ir/knowledge.ts";
+import type { Program } from "../ir/program.ts";
+import type { CallValue, Point, Region, Value, Version } from "./summary/value.ts";
+
+/** A search for the files that may use something which one file defines. */
+export interface Search {
+  word: string;
+  /** The names of types through which a file may use it without importing its file. */
+  types: string[];
+  /** What must follow the word, as a regular expression. */
+  following?: string;
+}
+
+/** The other files, as far as an analysis asks for them. */
+export interface Project {
+  /** Undefined for a library, and for what cannot be found or read. */
+  imported(from: Program, module: string): Program | undefined;
+  /** Whether an import leads into the project, if only to a folder. */
+  owns(from: Program, module: string): boolean;
+  mentioning(home: Program, search: Search): Program[];
+}
+
+/** The question that a trace asks of a value. */
+export interface Lens {
+  danger: Danger;
+  /**
+   * Set to search for one sort of value, such as a password, in place of unsafe ones. It names what
+   * it finds.
+   */
+  seek?(program: Program, node: Node): string | undefined;
+  /**
+   * For a search whose value still counts after arithmetic and indexing: the calls, by name, that
+   * it also survives.
+   */
+  survives?: RegExp;
+  /** Set while judging a check itself, which must not lean on other checks. */
+  ignoresChecks?: boolean;
+  /** The question is what a value is, such as which function, and not where its text comes from. */
+  findsShapes?: boolean;
+}
+
+/** What a trace has passed on its way back from the sink. */
+export const Passed = {
+  /** String building. */
+  building: 1,
+  /** Something that answers for values of unknown origin, as a numeric type does. Input counts. */
+  vouched: 2,
+  /** A name such as `reply`. */
+  modelName: 4,
+  /** A renderer or decoder, which undoes any cleaning before it. */
+  reopening: 8,
+  /** Text that stands in front of the value, so that it cannot begin an absolute path. */
+  prefix: 16,
+  /** The way into an earlier round of a loop, or another run of a function. */
+  otherRun: 32,
+  /** An import from another file. */
+  imported: 64,
+  /** An unknown function, which is itself an unknown origin. Only input counts beyond it. */
+  unknownCall: 128,
+} as const;
+
+export interface ClassRef {
+  program: Program;
+  node: Node;
+}
+
+/** The call through which a trace entered a function. */
+export interface Frame {
+  id: number;
+  fn: Node;
+  call: CallValue;
+  caller: Frame | undefined;
+  /** The frame in which the function was made, and whose variables it sees. */
+  lexical: Frame | undefined;
+  depth: number;
+  /** Set where a library calls the function, which it was given as this argument. */
+  callback?: { position: number; flows: Flow[] } | undefined;
+  /** Set where the call makes an instance. */
+  constructs?: ClassRef | undefined;
+  /** The function is named as a sanitizer. */
+  claimsToClean?: boolean | undefined;
+  /** Only `lexical` is known of this run, and not its call. */
+  isLoose?: boolean | undefined;
+  /** For a getter: the object that is read, in the place of a call. */
+  reads?: { value: Value; at: Point; frame: Frame | undefined } | undefined;
+}
+
+export interface Target {
+  program: Program;
+  fn: Node;
+  lexical?: Frame | undefined;
+}
+
+/** What a call may run. */
+export interface Callee {
+  functions: Target[];
+  classes: ClassRef[];
+  /** It may also be a library's, or unknown. */
+  isOpen: boolean;
+  /** Its names in rules/flow: as this file writes it, and as the files that it comes from do. */
+  names: string[];
+}
+
+/** Where a value ends when it is followed as far as it stays the same thing. */
+export interface Shape {
+  value: Value;
+  /** What is still to be taken of it. */
+  path: Path;
+  frame: Frame | undefined;
+  /** It is an instance of this class, or with `isExact` unset perhaps of a subclass. */
+  instance?: { name: string; of: ClassRef | undefined; isExact?: boolean };
+}
+
+/** One thing that is done with a function. */
+export type Use =
+  | { as: "callee"; call: CallValue }
+  | { as: "argument"; call: CallValue; position: number }
+  /** Assigned to a property, as in `socket.onmessage = handler`. */
+  | { as: "handler"; key: string; owner: Value }
+  /** Reachable by code that the project does not show. */
+  | { as: "escaped" };
+
+/** The circumstances under which a trace looks at a value. */
+export interface Context {
+  /** The moment whose state of objects counts. */
+  at: Point;
+  frame: Frame | undefined;
+  /** A region that control passed on its way from the value to the sink. */
+  guard: Region | undefined;
+  passed: number;
+  /** One version of the object, in the place of that at `at`. */
+  version?: Version | "original" | undefined;
+  /** Only that version's own change is asked for, and not what was there before. */
+  isAlone?: boolean | undefined;
+}
+
+/** The questions that the parts of the analysis ask of each other. */
+export interface Analysis {
+  readonly project: Project;
+  shapesOf(value: Value, frame: Frame | undefined): Shape[];
+  /** The worst origin of a value, whatever checks it passed. */
+  kindOf(value: Value): Kind | undefined;
+  calleeOf(call: CallValue, frame: Frame | undefined): Callee;
+  frameFor(frame: Omit<Frame, "id" | "depth">): Frame;
+  usesOfFunction(program: Program, fn: Node): Use[];
+  usesOfVariable(program: Program, binding: Binding): Use[];
+  /** The expressions in other files that may stand for an exported variable and change it. */
+  changersElsewhere(program: Program, binding: Binding): { program: Program; node: Node }[];
+  /** The proofs that hold for the value with this id wherever control is in a region. */
+  proofsAt(region: Region, id: string): number;
+  /** The proofs that hold for an item's part when a predicate accepts the item. */
+  proofsOfItems(predicate: Target, path: Path): number;
+}
+
+/** One point of a trace, and the ways to go on from it. */
+export interface Step extends Readonly<Context> {
+  readonly analysis: Analysis;
+  readonly lens: Lens;
+  readonly program: Program;
+  readonly value: Value;
+  /** The part of the value that the sink receives. */
+  readonly path: Path;
+  /** `changes.passed` adds to what the trace has passed. */
+  follow(value: Value, path: Path, changes?: Partial<Context>): void;
+  /** `source` is the name under which rules/flow knows it. */
+  found(kind: Kind, label: string, source?: string): void;
+  /** The value is what it is. Only a search for shapes takes note. */
+  ends(instance?: Shape["instance"]): void;
+}

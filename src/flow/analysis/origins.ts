@@ -1,0 +1,153 @@
+import { contains, type Node } from "../../syntax/node.ts";
+import type { Path } from "../ir/dialect.ts";
+import { type Danger, KINDS } from "../ir/knowledge.ts";
+import type { Program } from "../ir/program.ts";
+import { ProjectAnalysis } from "./analysis.ts";
+import { type Lens, Passed, type Project } from "./contract.ts";
+import { valuesOf } from "./summary/summary.ts";
+import type { Region } from "./summary/value.ts";
+import type { Found, State } from "./trace/tracer.ts";
+
+export interface Place {
+  program: Program;
+  node: Node;
+}
+
+export interface Origin extends Found, Place {
+  /** The function that brings the origin and the sink together, as a route's handler does. */
+  entry: Place;
+  /** The places that the value passes, from its origin on. */
+  way(): Place[];
+}
+
+export interface Question {
+  /** The part of the value that matters. */
+  path?: Path | undefined;
+  /** The value becomes a piece of a larger text. */
+  isFragment?: boolean | undefined;
+  /** Where it is used, if that is later than where it stands. */
+  sink?: Node;
+}
+
+export interface Answer {
+  /** The worst first. Empty for a value that is constant or cleaned. */
+  origins: Origin[];
+  /** The unsafe variables and calls that stand inside the expression itself. */
+  unsafeParts(): Node[];
+}
+
+type Reached = Map<State, State | undefined>;
+
+/** For a file that stands alone. */
+export const NO_PROJECT: Project = {
+  imported: () => undefined,
+  owns: () => false,
+  mentioning: () => [],
+};
+
+function wayFrom(origin: State, reached: Reached): State[] {
+  const states: State[] = [];
+  for (let state: State | undefined = origin; state; state = reached.get(state)) states.push(state);
+  return states;
+}
+
+/** A variable's first value is found where it is first read, but comes from where it is used. */
+const isWritten = ({ value }: State): boolean =>
+  /^(?:named|member|call|text|parameter)$/.test(value.is);
+
+function originAt(state: State, found: Found, reached: Reached): Origin {
+  const isDeclaration = ({ value }: State): boolean =>
+    /^(?:import|global|outer|self)$/.test(value.is) ||
+    (value.is === "parameter" && found.kind !== "dynamic");
+  let first = state;
+  while ((isDeclaration(first) || first.value.is === "shared") && reached.get(first))
+    first = reached.get(first) as State;
+  let outermost = state.frame;
+  while (outermost?.caller) outermost = outermost.caller;
+  const way = (): Place[] =>
+    wayFrom(first, reached)
+      .filter((one, at) => at === 0 || isWritten(one))
+      .map(({ program, value }) => ({ program, node: value.node }));
+  const { region } = (outermost?.call ?? state.value).at;
+  const entry = { program: region.program, node: region.fn };
+  return { ...found, program: first.program, node: first.value.node, entry, way };
+}
+
+function unsafePartsIn(program: Program, node: Node, reached: Reached): Node[] {
+  const parts = new Set<Node>();
+  const leadsTo = new Map<State, State[]>();
+  for (const state of reached.keys())
+    for (const next of state.next) leadsTo.set(next, (leadsTo.get(next) ?? []).concat(state));
+  const unsafe = new Set([...reached.keys()].filter(({ origins }) => origins.length > 0));
+  for (const state of unsafe) for (const other of leadsTo.get(state) ?? []) unsafe.add(other);
+  const inside = new Set([...reached.keys()].slice(0, 1));
+  for (const state of inside) {
+    const { value } = state;
+    const own =
+      value.is === "join" && value.node === state.value.at.region.fn ? undefined : value.node;
+    if (!unsafe.has(state) || state.program !== program || (own && !contains(node, own))) continue;
+    if (value.is === "named" || value.is === "member") parts.add(value.node);
+    else for (const next of state.next) inside.add(next);
+    if (value.is === "call" && state.origins.length > 0) parts.add(value.call.callee);
+  }
+  return [...parts];
+}
+
+/** The last region before this one that a test or a meeting of ways began. */
+function regionOfLastTest(start: Region): Region {
+  let region = start;
+  while (region.condition?.is !== "test" && region.before.length === 1)
+    region = region.before[0] as Region;
+  return region;
+}
+
+/** Asks where the values of one file come from. */
+export class Origins {
+  private readonly program: Program;
+  private readonly analysis: ProjectAnalysis;
+
+  constructor(program: Program, project: Project) {
+    this.program = program;
+    this.analysis = new ProjectAnalysis(project);
+  }
+
+  of(node: Node, lens: Danger | Lens, { path = [], isFragment, sink }: Question = {}): Answer {
+    const { program } = this;
+    const tracer = this.analysis.tracerFor(lens);
+    const isLater =
+      sink && sink.start >= node.end && program.ownerOf(sink) === program.ownerOf(node);
+    const sinkAt = isLater ? valuesOf(program, sink)[0]?.at : undefined;
+    const isLiteral = program.expr(node).is === "literal" && !tracer.lens.seek;
+    const walks = (isLiteral ? [] : valuesOf(program, node)).map(({ value, at }) => {
+      const { region } = sinkAt ?? at;
+      const passed = isFragment ? Passed.building : 0;
+      return tracer.reach(
+        tracer.stateFor(value, path, {
+          at,
+          frame: undefined,
+          guard: regionOfLastTest(region),
+          passed,
+        }),
+        region,
+      );
+    });
+    const origins = walks.flatMap((reached) =>
+      [...reached.keys()].flatMap((state) =>
+        state.origins.map((found) => originAt(state, found, reached)),
+      ),
+    );
+    return {
+      origins: origins.sort((a, b) => KINDS.indexOf(b.kind) - KINDS.indexOf(a.kind)),
+      unsafeParts: () => [
+        ...new Set(walks.flatMap((reached) => unsafePartsIn(program, node, reached))),
+      ],
+    };
+  }
+}
+
+const originsAlone = (program: Program): Origins => new Origins(program, NO_PROJECT);
+
+/** The worst place that a value can come from, as far as its own file shows. */
+export function originOf(program: Program, node: Node, lens: Danger | Lens): Origin | undefined {
+  return program.shared(originsAlone).of(node, lens).origins[0];
+}

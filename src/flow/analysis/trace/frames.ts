@@ -1,0 +1,79 @@
+import type { Node } from "../../../syntax/node.ts";
+import type { Path } from "../../ir/dialect.ts";
+import type { Program } from "../../ir/program.ts";
+import { constantIn } from "../calls/constants.ts";
+import { type Context, type Frame, Passed, type Step, type Target } from "../contract.ts";
+import { truthOf } from "../summary/fold.ts";
+import { summaryOf, valuesOf } from "../summary/summary.ts";
+import { bare, type CallValue, type Region, type Value } from "../summary/value.ts";
+
+export type Entry = Pick<Frame, "callback" | "constructs" | "claimsToClean">;
+
+/** For a value of another run, of which no call and no check in this one says anything. */
+export const ELSEWHERE = { frame: undefined, guard: undefined, passed: Passed.otherRun } as const;
+
+export function frameInto(
+  step: Step,
+  { fn, lexical }: Target,
+  call: CallValue,
+  entry: Entry = {},
+): Frame {
+  return step.analysis.frameFor({ fn, call, caller: step.frame, lexical, ...entry });
+}
+
+/** Follows what a function returns when this call runs it. */
+export function followResult(
+  step: Step,
+  target: Target,
+  frame: Frame,
+  path: Path,
+  passed = 0,
+): void {
+  const { result, end } = summaryOf(target.program, target.fn);
+  step.follow(result, path, { at: end, frame, guard: undefined, passed });
+}
+
+/** The circumstances of a call's arguments, seen from inside the function. */
+export const atCall = ({ call, caller }: Pick<Frame, "call" | "caller">): Partial<Context> => ({
+  at: call.at,
+  frame: caller,
+  guard: call.at.region,
+});
+
+/** The frame of the function whose variables an inner one sees. */
+export function frameOf(fn: Node, inner: Frame | undefined): Frame | undefined {
+  let frame = inner;
+  while (frame && frame.fn !== fn) frame = frame.lexical;
+  return frame;
+}
+
+export function followNode(
+  step: Step,
+  program: Program,
+  node: Node,
+  path: Path,
+  changes: Partial<Context>,
+): void {
+  for (const { value, at } of valuesOf(program, node))
+    step.follow(value, path, { at, guard: undefined, ...changes });
+}
+
+const MOST_CONDITIONS = 30;
+
+/** Whether the constants that a call passes keep control out of a region. */
+export function isRuledOut(step: Step, start: Region, frame: Frame | undefined): boolean {
+  if (frame?.fn !== start.fn || frame.callback) return false;
+  const leaf = (value: Value): ReturnType<typeof constantIn> => {
+    const own = bare(value);
+    const isGiven =
+      own.is === "parameter" && own.binding.writes.every(({ at }) => at.start <= own.node.end);
+    return isGiven ? constantIn(step.analysis, value, frame) : undefined;
+  };
+  let region: Region | undefined = start;
+  for (let left = MOST_CONDITIONS; region && left > 0; left--, region = region.dominator) {
+    const { condition } = region;
+    if (condition?.is === "test" && truthOf(condition.value, leaf) === !condition.holds)
+      return true;
+  }
+  return false;
+}

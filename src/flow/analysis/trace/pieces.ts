@@ -1,0 +1,41 @@
+import type { Path } from "../../ir/dialect.ts";
+import { HOLE } from "../../ir/program.ts";
+import { knownText } from "../calls/constants.ts";
+import { fixesOrigin, isAboutOrigin } from "../checks/url-shape.ts";
+import { type Context, Passed, type Step } from "../contract.ts";
+import type { Value } from "../summary/value.ts";
+
+/** A piece of a text: fixed, or a part of a value, or found by a function of its own. */
+export type Piece = string | Value | { value: Value; path: Path } | ((passed: number) => void);
+
+/**
+ * Follows the pieces of a built string. Of a URL, only those that can decide its origin.
+ * `restarts`: a piece that is an absolute path drops those before it.
+ */
+export function followPieces(
+  step: Step,
+  pieces: Piece[],
+  changes: Partial<Context>,
+  restarts = false,
+): void {
+  const aboutOrigin = isAboutOrigin(step.lens.danger) && !step.lens.seek;
+  const present = pieces.filter((piece) => piece !== "");
+  let known = "";
+  for (const [at, piece] of present.entries()) {
+    const passed =
+      (changes.passed ?? 0) |
+      (present.length > 1 ? Passed.building : 0) |
+      (at > 0 && !restarts && step.lens.danger === "path" ? Passed.prefix : 0);
+    const part = typeof piece === "object" && ("is" in piece ? { value: piece, path: [] } : piece);
+    if (part) step.follow(part.value, part.path, { ...changes, passed });
+    else if (typeof piece === "function") piece(passed);
+    if (!aboutOrigin || at === present.length - 1) continue;
+    if (typeof piece === "string") known += piece;
+    else
+      known +=
+        part && part.path.every((key) => key.endsWith(")"))
+          ? knownText(step.analysis, part.value, step.frame)
+          : HOLE;
+    if (fixesOrigin(known)) return;
+  }
+}

@@ -1,0 +1,118 @@
+import { isModelCall } from "../../ir/model-calls.ts";
+import { lastKey } from "../../ir/name-table.ts";
+import { calleeAt } from "../calls/callee.ts";
+import { meaningsOf } from "../calls/constants.ts";
+import { suffices } from "../checks/proofs.ts";
+import { isAboutOrigin } from "../checks/url-shape.ts";
+import { type Callee, Passed, type Step } from "../contract.ts";
+import { summaryOf } from "../summary/summary.ts";
+import { bare, type CallValue, positional } from "../summary/value.ts";
+import { isCleaned, isCleanerNamed } from "./cleaners.ts";
+import { flowsOf, followInto } from "./flows.ts";
+import { followResult, frameInto } from "./frames.ts";
+import { atAnyIndex } from "./keys.ts";
+import { followPieces } from "./pieces.ts";
+import { stepValidation } from "./schemas.ts";
+import { settleByName } from "./sources.ts";
+import { stepInstance } from "./step-object.ts";
+
+function followPassed(step: Step, call: CallValue, names: string[]): void {
+  const { program, lens } = step;
+  const values = call.args.map(({ value }) => value);
+  const reopens = names.some((name) => program.knowledge.reopens.all(name).includes(lens.danger));
+  const changes = { at: call.at, passed: reopens ? Passed.reopening : 0 };
+  const isJoined =
+    isAboutOrigin(lens.danger) && values.length > 1 && !meaningsOf(call).includes("resolvesUrl");
+  if (call.call.form === "tag" || isJoined) followPieces(step, values, changes, true);
+  else
+    for (const value of reopens ? values.slice(0, 1) : values)
+      step.follow(value, atAnyIndex(step.path), changes);
+}
+
+/** What goes into an unknown function is taken to come out of it. */
+function followThroughUnknown(step: Step, call: CallValue, names: string[]): void {
+  const { program, lens } = step;
+  if (lens.seek || names.some((name) => program.knowledge.lookUps.has(name.replace(/^#/, ""))))
+    return;
+  const changes = { at: call.at, passed: Passed.unknownCall };
+  if (!isAboutOrigin(lens.danger)) {
+    for (const { value } of call.args) step.follow(value, [], changes);
+    return;
+  }
+  // Options become a URL's query, and not its origin.
+  const pieces = positional(call).filter((value) => bare(value).is !== "record");
+  followPieces(step, pieces, changes);
+}
+
+function stepUnknown(step: Step, call: CallValue, { names }: Callee): void {
+  const { program, path } = step;
+  const { method } = call;
+  if (!method && names.some((name) => settleByName(step, `${name}()`, path))) return;
+  if (step.frame?.claimsToClean) return;
+  const label = method?.name ?? (call.callee.is === "named" ? call.callee.name : undefined);
+  // What a known source gives is settled where its receiver is.
+  const isSource = names.some((name) => program.knowledge.untrusted.has(`${name}()`));
+  if (!isSource)
+    step.found("dynamic", label ? `the result of \`${label}()\`` : "a function's result");
+  if (method) step.follow(method.receiver, [`${method.name}()`, ...path], { at: call.at });
+  if (!isSource) followThroughUnknown(step, call, names);
+}
+
+function keepsSafeItems(step: Step, call: CallValue): boolean {
+  const { analysis, lens, path } = step;
+  const [given] = positional(call);
+  if (lens.ignoresChecks || !given || !meaningsOf(call).includes("filter")) return false;
+  const [predicate, another] = calleeAt(analysis, given, step.frame).functions;
+  return (
+    !!predicate && !another && suffices(analysis.proofsOfItems(predicate, path.slice(1)), step)
+  );
+}
+
+/** A function that a library wraps is still what is called. */
+function endAsUnknown(step: Step, call: CallValue): void {
+  step.ends();
+  if (step.path.length > 0 || call.method) return;
+  for (const value of positional(call))
+    if (bare(value).is === "function") step.follow(value, [], { at: call.at });
+}
+
+function stepLibrary(step: Step, call: CallValue, callee: Callee): void {
+  const { program, lens, path } = step;
+  const { names } = callee;
+  const flows = flowsOf(names, call);
+  const modelled = flows && { call, flows, caller: step.frame };
+  if (lens.findsShapes) {
+    if (modelled && flows.some(({ to }) => to.root === "result"))
+      followInto(step, modelled, { root: "result" }, path);
+    else endAsUnknown(step, call);
+    return;
+  }
+  if (names.some((name) => lens.survives?.test(name)))
+    for (const { value } of call.args) step.follow(value, [], { at: call.at });
+  if (stepValidation(step, call, callee) || keepsSafeItems(step, call)) return;
+  const isMarkupTag = call.call.form === "tag" && names.some((name) => lastKey(name) === "html");
+  if (names.some((name) => isModelCall(program, call.call, name)))
+    step.found("model", "model reply", "$model");
+  else if (modelled && (flows.length === 0 || flows.some(({ to }) => to.root === "result")))
+    followInto(step, modelled, { root: "result" }, path);
+  else if (isMarkupTag || names.some((name) => program.knowledge.passes.has(name)))
+    followPassed(step, call, names);
+  else if (call.method && meaningsOf(call).includes("needsClosedType"))
+    step.follow(call.method.receiver, [], { at: call.at, passed: Passed.vouched });
+  else stepUnknown(step, call, callee);
+}
+
+export function stepCall(step: Step, call: CallValue): void {
+  const callee = step.analysis.calleeOf(call, step.frame);
+  if (isCleaned(step, call, callee)) return;
+  for (const target of callee.functions) {
+    const claimsToClean = isCleanerNamed(step, callee.names, "") || undefined;
+    const frame = frameInto(step, target, call, { claimsToClean });
+    followResult(step, target, frame, step.path);
+    const { self, end } = summaryOf(target.program, target.fn);
+    if (call.call.form === "new")
+      step.follow(self, step.path, { at: end, frame, guard: undefined });
+  }
+  for (const made of callee.classes) stepInstance(step, call, made);
+  if (callee.isOpen) stepLibrary(step, call, callee);
+}

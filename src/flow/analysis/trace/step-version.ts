@@ -1,0 +1,127 @@
+import { EACH, KEYS, type Path } from "../../ir/dialect.ts";
+import { constantIn } from "../calls/constants.ts";
+import { isAboutOrigin } from "../checks/url-shape.ts";
+import { type Callee, Passed, type Step, type Target } from "../contract.ts";
+import { summaryOf } from "../summary/summary.ts";
+import { bare, type Value, type Version } from "../summary/value.ts";
+import { flowsOf, followInto } from "./flows.ts";
+import { frameInto, isRuledOut } from "./frames.ts";
+import { atAnyIndex, isSameKey, restOf, takesAll } from "./keys.ts";
+
+type VersionOf<K extends Version["is"]> = Extract<Version, { is: K }>;
+
+const NOT_THE_ORIGIN = /^(?:searchParams|search|pathname|hash)$/;
+
+function followEarlier(step: Step, version: Version | undefined, path = step.path): void {
+  if (!step.isAlone) step.follow(step.value, path, { version: version ?? "original" });
+}
+
+/** A change to a URL's path or query leaves its origin as it was. */
+const leavesOrigin = ({ lens, path }: Step, [key = ""]: Path): boolean =>
+  isAboutOrigin(lens.danger) && NOT_THE_ORIGIN.test(key) && path[0] !== key;
+
+/** True if the store certainly replaces what is wanted. */
+function stepStore(
+  step: Step,
+  { keys: written, field, isCertain, at }: VersionOf<"store">,
+): boolean {
+  const { path } = step;
+  const last = written.length - 1;
+  const constant = field.keyValue && constantIn(step.analysis, field.keyValue, step.frame);
+  const keys = typeof constant === "string" ? written.with(last, constant) : written;
+  const wanted = path[last];
+  const isOfKeys = wanted === KEYS || wanted === EACH;
+  const changes = { guard: at.region };
+  if (field.keyValue && isOfKeys && restOf(path.slice(0, last), keys.slice(0, last)))
+    step.follow(field.keyValue, [], { ...changes, at });
+  const isOfRecord = wanted === EACH && last === 0 && bare(step.value).is === "record";
+  const rest = isOfRecord || leavesOrigin(step, keys) ? undefined : restOf(path, keys);
+  if (rest) step.follow(field.value, rest, changes);
+  return isCertain && keys.every((key, index) => isSameKey(path[index] ?? "", key));
+}
+
+/** What a function's parameter, or its own object, is when it returns. Unset if it is unchanged. */
+function changedBy({ program, fn }: Target, { call, given }: VersionOf<"call">): Value | undefined {
+  const { self, variables, heap, end } = summaryOf(program, fn);
+  const name = given === "this" ? undefined : call.args[given]?.name;
+  const taker = program.parametersOf(fn).find(({ parameter }) => {
+    const isWhole = parameter.path.length === 0 && !parameter.rest;
+    return isWhole && (name ? parameter.name === name : parameter.index === given);
+  });
+  const isSelf =
+    given === "this" ||
+    (given === 0 &&
+      bare(call.args[0]?.value as Value).node.text === "self" &&
+      /(?:^|\.)[A-Z]\w*$/.test(call.method?.receiver.node.text ?? ""));
+  const object = isSelf ? self : taker && variables.initialOf(taker.binding);
+  if (
+    object &&
+    taker &&
+    !isSelf &&
+    taker.binding.reads.some((read) => program.ownerOf(read) !== fn)
+  )
+    return variables.sharedInitial(taker.binding);
+  const isMaker =
+    isSelf && program.dialect.functionName(fn)?.text === program.dialect.constructorName;
+  return object && (isMaker || heap.versionAt(object.place, end)) ? object : undefined;
+}
+
+function mayChangeWanted(step: Step, { given, keys, under }: VersionOf<"call">): boolean {
+  if (!takesAll(step.path[0]) || keys.length > 0) return true;
+  const own = bare(step.value);
+  const isCollection =
+    own.is === "list" ||
+    own.is === "record" ||
+    (own.is === "call" && !own.method && own.args.length === 0);
+  return under.length === 0 && (given === "this" || isCollection);
+}
+
+/** True if the trace reaches what was there before the call by way of the call itself. */
+function stepCalled(step: Step, version: VersionOf<"call">): boolean {
+  const { call, given, keys, under } = version;
+  const rest =
+    mayChangeWanted(step, version) && !leavesOrigin(step, keys) && restOf(step.path, keys);
+  if (!rest) return false;
+  const path = [...under, ...rest];
+  const isDirect = keys.length + under.length === 0;
+  const callee: Callee = step.analysis.calleeOf(call, step.frame);
+  const changed = callee.functions.map((target) => {
+    const object = changedBy(target, version);
+    const frame = frameInto(step, target, call);
+    if (object)
+      step.follow(object, path, {
+        at: summaryOf(target.program, target.fn).end,
+        frame,
+        guard: undefined,
+      });
+    return object;
+  });
+  const flows = callee.isOpen ? flowsOf(callee.names, call) : undefined;
+  if (flows)
+    return (
+      followInto(step, { call, flows, caller: step.frame }, { root: given }, path) &&
+      isDirect &&
+      changed.length === 0
+    );
+  return isDirect && !callee.isOpen && changed.length > 0 && changed.every(Boolean);
+}
+
+/** Looks at one change to an object, and goes on to what was there before. */
+export function stepVersion(step: Step, version: Version): void {
+  const { value, path } = step;
+  if (version.is === "content") step.follow(version.content, path);
+  else if (version.is === "shuffle") followEarlier(step, version.previous, atAnyIndex(path));
+  else if (version.is === "join") {
+    for (const { value: earlier, via, isBack } of version.options)
+      if (!isRuledOut(step, via, step.frame))
+        step.follow(value, path, {
+          version: earlier ?? "original",
+          guard: via,
+          passed: isBack ? Passed.otherRun : 0,
+        });
+  } else {
+    const isReplaced =
+      version.is === "store" ? stepStore(step, version) : stepCalled(step, version);
+    if (!isReplaced) followEarlier(step, version.previous);
+  }
+}

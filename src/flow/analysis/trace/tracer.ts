@@ -1,0 +1,180 @@
+import { TooComplex } from "../../../model/failure.ts";
+import { cached } from "../../../model/maps.ts";
+import type { Path } from "../../ir/dialect.ts";
+import type { Kind } from "../../ir/knowledge.ts";
+import type { Program } from "../../ir/program.ts";
+import { isProven } from "../checks/proofs.ts";
+import {
+  type Analysis,
+  type Context,
+  type Lens,
+  Passed,
+  type Shape,
+  type Step,
+} from "../contract.ts";
+import { summaryAt } from "../summary/summary.ts";
+import { canHoldParts, programOf, type Region, type Value } from "../summary/value.ts";
+import { stepValue } from "./step-value.ts";
+import { stepVersion } from "./step-version.ts";
+
+const LONGEST_PATH = 6;
+/**
+ * A loop such as `node = node.left` makes ever more paths. Past this many for one value, they are
+ * cut short.
+ */
+const MOST_PATHS = 64;
+const MOST_STATES = 400_000;
+
+export interface Found {
+  kind: Kind;
+  label: string;
+  /** The name under which rules/flow knows it. */
+  source?: string | undefined;
+}
+
+/** One value, as one trace looks at it. Its ways on are worked out once, and shared by all traces. */
+export class State implements Step {
+  declare readonly at: Step["at"];
+  declare readonly frame: Step["frame"];
+  declare readonly guard: Step["guard"];
+  declare readonly passed: number;
+  declare readonly version: Step["version"];
+  declare readonly isAlone: Step["isAlone"];
+  readonly analysis: Analysis;
+  readonly lens: Lens;
+  readonly program: Program;
+  readonly value: Value;
+  readonly path: Path;
+  readonly next: State[] = [];
+  readonly origins: Found[] = [];
+  readonly shapes: Shape[] = [];
+  /** Nothing that it leads to is an origin. */
+  isClean = false;
+  private readonly tracer: Tracer;
+  private isExplored = false;
+
+  constructor(tracer: Tracer, value: Value, path: Path, context: Context) {
+    Object.assign(this, context);
+    this.tracer = tracer;
+    this.analysis = tracer.analysis;
+    this.lens = tracer.lens;
+    this.program = programOf(value);
+    this.value = value;
+    this.path = path;
+  }
+
+  follow(value: Value, path: Path, changes: Partial<Context> = {}): void {
+    const { at, frame, guard } = this;
+    const passed = this.passed | (changes.passed ?? 0);
+    this.next.push(this.tracer.stateFor(value, path, { at, frame, guard, ...changes, passed }));
+  }
+
+  found(kind: Kind, label: string, source?: string): void {
+    const { lens, passed } = this;
+    if (lens.findsShapes) this.ends();
+    if (lens.findsShapes || lens.seek) return;
+    if (kind !== "dynamic") this.origins.push({ kind, label, source });
+    else if (passed & Passed.vouched) return;
+    else if (passed & Passed.modelName)
+      this.origins.push({ kind: "model", label: "model reply", source: "$model" });
+    else if (passed & Passed.unknownCall) return;
+    // A helper that runs the query it is handed is no fault; building the query is.
+    else if (lens.danger !== "sql" || passed & Passed.building) this.origins.push({ kind, label });
+  }
+
+  ends(instance?: Shape["instance"]): void {
+    const { value, path, frame } = this;
+    if (this.lens.findsShapes)
+      this.shapes.push({ value, path: instance ? [] : path, frame, instance });
+  }
+
+  explore(): void {
+    if (this.isExplored) return;
+    this.isExplored = true;
+    const { lens, value, version, guard } = this;
+    const label =
+      version && version !== "original" ? undefined : lens.seek?.(this.program, value.node);
+    const regions = [value.at.region, guard].filter((region) => region !== undefined);
+    if (label) this.origins.push({ kind: "untrusted", label });
+    else if (!lens.ignoresChecks && regions.some((region) => isProven(this, region))) return;
+    else if (version && version !== "original") stepVersion(this, version);
+    else stepValue(this);
+  }
+}
+
+/**
+ * Follows values back, through the summaries of functions. The states form a graph that grows only
+ * where a question leads, and a walk over it needs no recursion: cycles end by themselves.
+ */
+export class Tracer {
+  readonly analysis: Analysis;
+  readonly lens: Lens;
+  private readonly states = new Map<Value, { paths: Set<string>; byKey: Map<string, State> }>();
+  private count = 0;
+
+  constructor(analysis: Analysis, lens: Lens) {
+    this.analysis = analysis;
+    this.lens = lens;
+  }
+
+  stateFor(value: Value, wholePath: Path, given: Context): State {
+    const { paths, byKey } = cached(this.states, value, () => ({
+      paths: new Set<string>(),
+      byKey: new Map(),
+    }));
+    const longest = paths.size > MOST_PATHS ? 2 : LONGEST_PATH;
+    const path = wholePath.length > longest ? wholePath.slice(0, longest) : wholePath;
+    const context = this.settled(value, given);
+    const { at, frame, guard, passed, version, isAlone } = context;
+    const keys = path.join("\0");
+    const versionId = typeof version === "object" ? version.id : 0;
+    const key = `${at.region.id} ${at.time} ${frame?.id} ${guard?.id} ${passed} ${versionId} ${isAlone} ${keys}`;
+    return cached(byKey, key, () => {
+      if (++this.count > MOST_STATES) throw new TooComplex();
+      paths.add(keys);
+      return new State(this, value, path, context);
+    });
+  }
+
+  /** Drops what makes no difference to a value, so that more traces share its state. */
+  private settled(value: Value, given: Context): Context {
+    const { frame, isAlone } = given;
+    const { fn } = value.at.region;
+    const isAlias = value.is === "named" || value.is === "shared";
+    const hasParts = canHoldParts(value);
+    const at = hasParts && given.at.region.fn === fn ? given.at : value.at;
+    const mayChange = hasParts && !isAlias && !given.version;
+    const version = mayChange ? summaryAt(at).heap.versionAt(value.place, at) : given.version;
+    const isChecked = !this.lens.ignoresChecks && given.guard?.fn === fn;
+    const passed = this.lens.findsShapes ? 0 : given.passed;
+    return { at, frame, guard: isChecked ? given.guard : undefined, passed, version, isAlone };
+  }
+
+  /**
+   * Every state that one leads to, each with the state from which it was first reached. What the
+   * checks before the sink prove is left out.
+   */
+  reach(start: State, sink?: Region): Map<State, State | undefined> {
+    const reached = new Map<State, State | undefined>([[start, undefined]]);
+    let isCut = false;
+    let isClean = !this.lens.findsShapes;
+    for (const state of reached.keys()) {
+      const isBeforeSink =
+        sink?.fn === state.value.at.region.fn && !state.frame && !(state.passed & Passed.otherRun);
+      if (isBeforeSink && !this.lens.ignoresChecks && isProven(state, sink)) {
+        isCut = true;
+        reached.set(state, state);
+        continue;
+      }
+      state.explore();
+      isClean &&= state.origins.length === 0;
+      for (const next of state.next)
+        if (!next.isClean && !reached.has(next)) reached.set(next, state);
+    }
+    for (const [state, from] of reached) {
+      if (from === state) reached.delete(state);
+      else if (isClean && !isCut && this.lens.ignoresChecks !== true) state.isClean = true;
+    }
+    return reached;
+  }
+}

@@ -1,0 +1,93 @@
+import type { Program, Project, Search } from "../../../flow/index.ts";
+import type { Language } from "../../../languages/contract/language.ts";
+import { languageFor, languageOf } from "../../../languages/index.ts";
+import { holdsCode } from "../../../languages/scripts.ts";
+import { textOf } from "../../../model/change.ts";
+import { TooComplex } from "../../../model/failure.ts";
+import { cached } from "../../../model/maps.ts";
+import type { Consulted } from "./consulted.ts";
+import type { ProjectView } from "./view.ts";
+
+const MOST_FILES = 500;
+const MOST_SECONDS = 20;
+/** A larger file is a bundle or generated, and counts as a library. */
+const LARGEST_FILE = 2 ** 20;
+const LONGEST_USUAL_LINE = 500;
+
+/** The language's tools are not loaded yet. The analysis starts again once they are. */
+export class NotReady extends Error {}
+
+const isReadable = (text: string): boolean =>
+  text.length <= LARGEST_FILE &&
+  (text.length < 20_000 || text.length / text.split("\n").length < LONGEST_USUAL_LINE);
+
+/** One file's questions to the rest of its project, and the record of what they rested on. */
+export class Reading implements Project {
+  readonly language: Language;
+  private readonly view: ProjectView;
+  private readonly own: Program;
+  private readonly programs = new Map<string, Program | undefined>();
+  private readonly searches = new Map<string, Consulted["searches"][number]>();
+  private readonly users = new Map<string, Program[]>();
+  private readonly imports = new Map<string, Consulted["imports"][number]>();
+  private readonly deadline = Date.now() + MOST_SECONDS * 1000;
+
+  constructor(view: ProjectView, own: Program) {
+    this.view = view;
+    this.own = own;
+    this.language = languageFor(own.dialect);
+  }
+
+  /** Undefined for a file whose result rests on nothing else. */
+  get consulted(): Consulted | undefined {
+    const [searches, imports] = [[...this.searches.values()], [...this.imports.values()]];
+    const files = [...this.programs.keys()];
+    return searches.length + imports.length + files.length > 0
+      ? { files, searches, imports }
+      : undefined;
+  }
+
+  private ready(): ProjectView {
+    if (!this.view.isReadyFor(this.language)) throw new NotReady();
+    return this.view;
+  }
+
+  private programAt(path: string): Program | undefined {
+    if (path === this.own.path) return this.own;
+    return cached(this.programs, path, () => {
+      if (this.programs.size >= MOST_FILES)
+        throw new TooComplex(`its values pass through more than ${MOST_FILES} files`);
+      const isCode = holdsCode(path) && languageOf(path) === this.language;
+      const text = isCode ? textOf(this.view.tree().read(path)) : undefined;
+      const program =
+        text !== undefined && isReadable(text) ? this.view.files.programOf(path, text) : undefined;
+      for (const one of [this.own, program]) one?.root.allow(this.deadline - Date.now());
+      return program;
+    });
+  }
+
+  imported(from: Program, module: string): Program | undefined {
+    if (module.startsWith("$") && !module.includes("/")) return undefined;
+    if (this.language.modules.builtIn?.test(module)) return undefined;
+    const path = this.ready().fileOf(from.path, module);
+    if (path !== undefined) this.imports.set(`${from.path}\0${module}`, [from.path, module, path]);
+    return path ? this.programAt(path) : undefined;
+  }
+
+  owns(from: Program, module: string): boolean {
+    if (this.language.modules.builtIn?.test(module)) return false;
+    return this.ready()
+      .resolve(from.path, module)
+      .every(({ is }) => is === "file");
+  }
+
+  mentioning(home: Program, search: Search): Program[] {
+    const own = { ...search, home: home.path };
+    const key = JSON.stringify(own);
+    return cached(this.users, key, () => {
+      const paths = this.ready().usersOf(own);
+      this.searches.set(key, own);
+      return paths.flatMap((path) => this.programAt(path) ?? []);
+    });
+  }
+}
