@@ -3,6 +3,8 @@
 # A name is dotted and has its imports and aliases resolved: `child_process.exec`. A call adds `()`. A leading `*.` stands for
 # any owner or none, another `*` for any text, and `{a,b}` for each alternative. A root with `$` is a parameter that a
 # framework fills: $request, $response, $context (Hono, Koa, page props), $message (an event) or $input (all of it is input).
+# Others are $hapi (its request), $procedure (tRPC's options), $route (Angular's and Vue's), $peer (a server's socket), $packet
+# (what the peer sends) and $entry (an archive's).
 
 # Values from outside, with every part of them, under the words that a finding uses for them.
 untrusted:
@@ -11,28 +13,58 @@ untrusted:
     - "{$request,$context.req,$context.request,$context.req.raw,Astro.request}.{query,body,params,headers,cookies,signedCookies,payload,url,originalUrl,path,nextUrl,file,files,hostname,rawBody}"
     - "{$request,$context.req,$context.request,$context.req.raw,Astro.request}.{json,text,formData,arrayBuffer,blob,get,header,param,query,queries,parseBody,valid,on,file}()"
     - "{$context,Astro}.{query,params,searchParams,url,cookies,headers,body,path,queryStringParameters,pathParameters}"
+    - "{$request,$context.req,$context.request}.{rawHeaders,trailers,baseUrl,host,subdomains,href,URL,querystring,search,raw.url,raw.headers}"
+    - "$request.{read,parts,files,getQuery,getPath,getUrl,href}()"
+    - $context.{querystring,search,href,URL,originalUrl,rawPath,rawQueryString,multiValueQueryStringParameters,multiValueHeaders}
+    - $hapi.{query,params,payload,headers,state,path,url,info.referrer}
+    - $procedure.{input,parsedInput}
+    - $peer.handshake.{query,auth,headers}
+    - "{h3.,}{getRequestHeaders,getHeaders,parseCookies,readMultipartFormData}()"
+    - h3.getCookie()
     - next/headers.{headers,cookies}()
     - hono/cookie.getCookie()
     - "{h3.,}{getQuery,readBody,readRawBody,readFormData,getRouterParam,getRouterParams,getHeader,getRequestHeader}()"
   the page's URL:
     - "{location,document.location}.{href,search,hash,pathname,toString()}"
-    - document.{URL,documentURI,referrer}
+    - document.{URL,documentURI,baseURI,referrer}
     - "{next/navigation,react-router,react-router-dom}.{useSearchParams,useParams}()"
     - next/router.useRouter().query
     - "{vue-router.,}useRoute().{query,params,hash}"
     - "{$app/stores.page,$app/state.page,$page}.{params,url.searchParams,url.hash}"
+    - "{$app/stores.page,$app/state.page,$page}.url.search"
+    - "{@remix-run/react,@solidjs/router,wouter}.{useSearchParams,useParams}()"
+    - "{react-router,react-router-dom,@remix-run/react}.useLocation().{search,hash}"
+    - next/router.{query,useRouter().asPath}
+    - "{$route,$route.snapshot,@angular/core.inject().snapshot}.{params,queryParams,paramMap,queryParamMap,fragment}"
+    - "@angular/core.inject().{queryParams,paramMap,queryParamMap,fragment}"
+    - $route.{query,hash}
+  # `window.` is dropped from every name.
+  the window's name: [name]
   a message event:
     - $message.data
+  a socket's message: [$packet]
+  the name of an archive's entry:
+    - $entry.{path,name,linkname,linkpath}
+    - adm-zip().getEntries().*.entryName
+    - "*.Open.{file,buffer,url,s3}().files.*.path"
 
 # Parts of those that name the server's or the page's own origin, and so cannot send a request or a visitor elsewhere.
 ownAddress:
   - "{$request,$context,$context.req,$context.request,Astro,Astro.request}.{url,originalUrl,path,nextUrl,hostname}"
   - "{$request,$context.req,$context.request}.{headers.host,headers.get(host),get(host)}"
   - "{location,document.location}.{href,pathname,toString()}"
+  - "{$request,$context,$context.req,$context.request}.{baseUrl,host,href,URL,rawPath,raw.url,getPath(),getUrl(),href()}"
+  - $hapi.{path,url,headers.host}
+  - document.{URL,documentURI,baseURI}
+  - next/router.useRouter().asPath
+  # Next.js leaves a segment of the path encoded, and routers match a language against their list.
+  - next/navigation.useParams()
+  - "*.{params,useParams()}.{locale,lang,lng}"
 
 # Parts of those that the server makes itself.
 notUntrusted:
-  - $request.{file,files,files.*}.{path,filepath,tempFilePath,destination,filename}
+  - $request.{file,files,files.*}.{path,filepath,tempFilePath,destination,filename,location,newFilename}
+  - $context.request.{file,files,files.*}.{path,filepath,newFilename}
 
 # Calls whose result, and whatever they hand to a callback, is a model's output.
 model:
@@ -74,7 +106,7 @@ cleaners:
     - "*.{indexOf,lastIndexOf,findIndex,includes,startsWith,endsWith,test,has,some,every,charCodeAt,localeCompare}"
     - "{Intl.NumberFormat,Intl.DateTimeFormat,Intl.RelativeTimeFormat}().format"
     - "*.{randomUUID,randomBytes,randomInt,digest}"
-    - "{uuid.v*,nanoid.nanoid,*.useId,os.tmpdir,require.resolve}"
+    - "{uuid.v*,nanoid.nanoid,*.useId,os.tmpdir,require.resolve,URL.createObjectURL}"
   html:
     - "{dompurify,isomorphic-dompurify,sanitize-html,xss,insane,escape-html,html-escaper.escape,escape-goat.htmlEscape,serialize-javascript,htmlescape,lodash.escape,lodash/escape,_.escape}"
     - "{dompurify,isomorphic-dompurify,DOMPurify}*.sanitize"
@@ -94,6 +126,8 @@ cleaners:
     - "*.{escapeId,escapeIdentifier,escapeLiteral,quoteIdent,quoteIdentifier,quoteTable,escape,sql}"
     - "{pg-format,mysql.format,mysql2*.format,sqlstring.format}"
     - pg-format.{ident,literal}
+    - pg-promise*.as.{name,value,text,number,csv,format}
+    - "*.sql.{identifier,ref,id,table}"
   path:
     - "*.{basename,extname,sanitizeFilename,sanitizeFileName,safeJoin,slugify}"
     - "{sanitize-filename,filenamify,slugify,encodeURIComponent}"
@@ -108,7 +142,7 @@ cleanParts:
 checks:
   all:
     - "{Number.isInteger,Number.isSafeInteger,Number.isFinite,isFinite,uuid.validate}"
-    - validator.{isInt,isNumeric,isUUID,isAlphanumeric,isAlpha,isIn,isMongoId}
+    - validator.{isInt,isNumeric,isUUID,isAlphanumeric,isAlpha,isIn,isMongoId,isSlug,isHexadecimal,isFloat,isPort,isIP}
     - net.{isIP,isIPv4,isIPv6}
 
 # Calls whose result is as safe, or as unsafe, as their arguments.
@@ -119,6 +153,7 @@ passes:
   - Object.{assign,freeze,fromEntries}
   - Promise.{resolve,all}
   - "{path,path.posix,path.win32,path/posix}.{join,resolve,normalize,dirname,relative,parse,format,basename,extname}"
+  - fs.{realpath,realpathSync}
   - url.{parse,resolve,format,fileURLToPath,pathToFileURL}
   - "{querystring,qs}.{parse,unescape}"
   - "{vue.,}{ref,shallowRef,reactive,unref}"

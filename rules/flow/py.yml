@@ -1,19 +1,30 @@
 # What the flow analysis knows about Python libraries. js.yml explains the names and the lists.
 #
-# More roots: $parsed (a parameter that a framework fills and checks against its type), $number (one that holds no free text)
-# and $lambda (the event of a cloud function).
+# More roots: $parsed (a parameter that a framework fills and checks against its type), $number (one that holds no free text),
+# $lambda (the event of a cloud function), $route (the parts of a class-based view's URL) and $form (a Django form).
 
 untrusted:
   request data:
     - "{$input,$input(),$parsed}"
     - "{$request,flask.request,quart.request,bottle.request}.{args,form,forms,values,json,data,files,headers,cookies,query,query_string,query_params,path_params,params,view_args,match_info,rel_url,GET,POST,FILES,COOKIES,META,body,stream,media,url,full_path,path,path_info,referrer,user_agent,uri,arguments}"
     - "{$request,flask.request,quart.request}.{json,form,body,text,post,read,stream,get_json,get_data,get_full_path,receive_text,receive_json,receive_bytes,iter_text}()"
+    - "{$request,flask.request,quart.request}.{authorization,content_type,origin,raw_path,path_qs,query_arguments,body_arguments,matchdict,json_body}"
+    - "$request.{multipart,receive,receive_str,iter_json,iter_bytes,get_param,get_header,get_media,readline,get_full_path_info}()"
+    # A field's type is declared elsewhere and may be a choice, so only those that are named as free text count.
+    - "{*.cleaned_data,*.validated_data,$route}.{url,link,website,next,redirect_to,filename,file_name,file_path,filepath,command,cmd,query,q,search,expression,text,message,comment}"
+    - $route.path
+    - $lambda.{rawPath,rawQueryString,multiValueQueryStringParameters,multiValueHeaders,cookies}
     - $lambda.{body,headers,queryStringParameters,pathParameters,get(body),get(headers),get(queryStringParameters),get(pathParameters)}
     - streamlit.{text_input,text_area,chat_input,file_uploader}()
     - streamlit.query_params
+  a socket's message: [$packet]
+  the name of an archive's entry:
+    - zipfile.ZipFile().{namelist(),infolist().*.filename,filelist.*.filename}
+    - tarfile.{open,TarFile}().{getnames(),*.name,*.linkname}
 
 ownAddress:
-  - "{$request,flask.request,quart.request}.{url,full_path,path,path_info,uri,get_full_path()}"
+  - "{$request,flask.request,quart.request}.{url,full_path,path,path_info,uri,get_full_path(),raw_path,path_qs,get_full_path_info()}"
+  - $lambda.rawPath
 
 notUntrusted:
   - "{$request,flask.request}.META.{REMOTE_ADDR,SERVER_NAME,SERVER_PORT,SCRIPT_NAME}"
@@ -64,7 +75,7 @@ cleaners:
     - "*.{quote_ident,quote_identifier,*quote_name*,qn,quoted_name,escape_identifier,escape_string,quote_table,mogrify}"
     - "*.{identifier_preparer,preparer}.{quote,format_table}"
   path:
-    - "*.{basename,secure_filename,safe_join,get_valid_filename,sanitize_filename,slugify}"
+    - "*.{basename,secure_filename,safe_join,get_valid_filename,sanitize_filename,slugify,get_available_name,validate_file_name}"
   host: ["urllib.parse.{quote_plus,urlencode}", "{*.url_for,django.*.reverse}"]
   redirect: ["urllib.parse.{quote_plus,urlencode}", "{*.url_for,django.*.reverse,django.*.reverse_lazy}"]
 
@@ -81,9 +92,9 @@ passes:
   - "{base64.*,binascii.*,codecs.decode,codecs.encode,bytes.fromhex,zlib.decompress,gzip.decompress}"
   - os.path.{join,abspath,realpath,normpath,dirname,basename,expanduser,splitext,split,relpath}
   - pathlib.{Path,PurePath,PosixPath,PurePosixPath}
-  - urllib.parse.{urljoin,urlparse,urlsplit,unquote,unquote_plus,quote,quote_plus,parse_qs}
+  - urllib.parse.{urljoin,urlparse,urlsplit,unquote,unquote_plus,quote,quote_plus,parse_qs,parse_qsl}
   - "*.{_,gettext,gettext_lazy,pgettext,ngettext}"
-  - "{urllib.request.Request,httpx.URL,yarl.URL}"
+  - "{urllib.request.Request,httpx.URL,yarl.URL,tornado.httpclient.HTTPRequest,tornado.escape.json_decode}"
   - "{markdown.markdown,markdown2.markdown,markdown.Markdown().convert,mistune.html,markdown_it*.render,html.unescape}"
 
 reopens:

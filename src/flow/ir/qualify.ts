@@ -15,7 +15,8 @@ const LONGEST_NAME = 200;
 export function moduleName(specifier: string): string {
   return specifier
     .replace(/^(?:node|npm|jsr):/, "")
-    .replace(/^fs\/promises$|^fs-extra$|^graceful-fs$/, "fs");
+    .replace(/^mz\//, "")
+    .replace(/^fs\/promises$|^fs-extra(?:\/esm)?$|^graceful-fs$/, "fs");
 }
 
 export function extended(name: string, path: Path): string {

@@ -1,8 +1,10 @@
 import type { Node } from "../../syntax/node.ts";
 import type { Parameter } from "../ir/dialect.ts";
-import { isModelCall } from "../ir/model-calls.ts";
 import type { Program } from "../ir/program.ts";
+import { isModelCall } from "../ir/model-calls.ts";
 import { holderOf, type Use, usesOfFunction } from "../ir/uses.ts";
+import { roleInListener } from "./listeners.ts";
+import { roleInProcedure } from "./procedures.ts";
 
 const SERVER_IMPORT =
   /["'](?:node:)?(?:express|fastify|hono|koa|@koa\/router|koa-router|@hapi\/hapi|restify|polka|h3|elysia|https?|http2|next(?:\/server)?|@nestjs\/common|@vercel\/node|firebase-functions)(?:\/[\w/-]+)?["']/;
@@ -30,7 +32,7 @@ export function registersHandler(program: Program, use: Use): boolean {
   if (SERVES.test(method?.name ?? use.call.callee.text)) return true;
   if (!method || !ROUTES.test(method.name)) return false;
   const name = program.nameOf(use.call.callee);
-  if (/^(?:express|hono|fastify|koa|@koa|elysia|polka)\b/.test(name)) return true;
+  if (/^(?:express|hono|fastify|koa|@koa|elysia|polka|restify)\b/.test(name)) return true;
   const isRouter = /(?:app|router|routes?|server|api|fastify)$/i.test(method.receiver.text);
   return (
     isRouter &&
@@ -68,24 +70,36 @@ function listensForMessages(program: Program, use: Use): boolean {
   );
 }
 
+/** NestJS's decorators; the first that matches decides. */
+const DECORATED: [RegExp, string][] = [
+  [/Parse(?:Int|Float|Bool|UUID|Enum|Date)Pipe|@Args\(.*=>\s*(?!String\b|ID\b)\w/s, "$number"],
+  [/@(?:Query|Body|RawBody|Param|HostParam|Headers|Cookies|MessageBody)\(/, "$input"],
+  [/@UploadedFile\(/, "$request.file"],
+  [/@UploadedFiles\(/, "$request.files"],
+  [/@ConnectedSocket\(/, "$peer"],
+  [/@Req(?:uest)?\(/, "$request"],
+  [/@Res(?:ponse)?\(/, "$response"],
+];
+
 function roleByDecorator(parameter: Node): string | undefined {
   const decorators = parameter.children
     .filter((child) => child.kind === "decorator")
     .map((child) => child.text)
     .join(" ");
-  if (/@(?:Query|Body|Param|Headers|UploadedFile)\(/.test(decorators))
-    return /Parse(?:Int|Float|Bool|UUID|Enum)Pipe/.test(decorators) ? "$number" : "$input";
-  return /@Req(?:uest)?\(/.test(decorators)
-    ? "$request"
-    : /@Res(?:ponse)?\(/.test(decorators)
-      ? "$response"
-      : undefined;
+  const role = DECORATED.find(([pattern]) => pattern.test(decorators))?.[1];
+  // GraphQL enforces an argument's type, and one that is not plainly text may be an enum.
+  const isText = /^:\s*string\b/.test(parameter.field("type")?.text ?? "");
+  return role ?? (isText && decorators.includes("@Args(") ? "$input" : undefined);
 }
 
-export function findRole(
-  program: Program,
-  { fn, node, index, name = "", path }: Parameter,
-): string | undefined {
+const TYPED: [RegExp, string][] = [
+  [/^:\s*ActivatedRoute(?:Snapshot)?\b/, "$route"],
+  [/^:\s*(?:\w+\.)?(?:APIGatewayProxyEvent|APIGatewayEvent|LambdaFunctionURLEvent)/, "$context"],
+  [/^:\s*(?:\w+\.)?ResponseToolkit\b/, "$response"],
+];
+
+export function findRole(program: Program, parameter: Parameter): string | undefined {
+  const { fn, node, index, name = "", path } = parameter;
   const decorated = roleByDecorator(node);
   if (decorated) return decorated;
   const names = (fn.field("parameters")?.children ?? [node]).map(
@@ -97,6 +111,10 @@ export function findRole(
   const isResponse = (text: string | undefined): boolean =>
     /^_?(?:res|resp|response|reply)$/.test(text ?? "");
 
+  const typed = TYPED.find(([pattern]) => pattern.test(type))?.[1];
+  if (typed) return typed;
+  const isHapi = isRequest(names[0]) && names[1] === "h";
+  if (isHapi && index < 2) return index === 0 ? "$hapi" : "$response";
   if (isResponse(name) && index > 0 && (isRequest(names[index - 1]) || names[index - 1] === "_"))
     return "$response";
   if (/^:\s*(?:\w+\.)?(?:NextApiResponse|FastifyReply|ServerResponse|VercelResponse)\b/.test(type))
@@ -119,6 +137,8 @@ export function findRole(
   if (program.mentions(/use server/) && isServerAction(program, fn))
     return /^_?prev/.test(name) ? undefined : "$input";
 
+  const given = roleInListener(program, parameter) ?? roleInProcedure(program, parameter);
+  if (given) return given;
   const uses = usesOfFunction(program, fn);
   if (index === 0 && uses.some((use) => listensForMessages(program, use))) return "$message";
   const isRouted = uses.some((use) => registersHandler(program, use));

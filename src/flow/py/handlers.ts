@@ -74,6 +74,29 @@ function roleInRoute(
   return ANCHORED_PATTERN.test(node.text) ? "$number" : "$parsed";
 }
 
+const HANDLER_CLASS = /\b(?:MethodView|Resource|RequestHandler)\b/;
+const HANDLER_IMPORT = /^[ \t]*(?:from|import) (?:flask|quart|tornado)/m;
+const SOCKET_CLASS = /\bWebSocket(?:Handler|Endpoint)\b|WebsocketConsumer\b/;
+const SOCKET_EVENT = /^(?:socketio|sio)\.(?:on\(|event\b)/;
+
+/** A parameter that a class-based view takes from the URL, or a socket's handler from its peer. */
+function roleInMethod(program: Program, { fn, name = "" }: Parameter): string | undefined {
+  if (/^(?:self|cls|sid|environ|websocket)$/.test(name)) return undefined;
+  if (decoratorsOf(fn).some(({ text }) => SOCKET_EVENT.test(text))) return "$packet";
+  const bases = fn.closest(program.dialect.kinds.class)?.field("superclasses")?.text ?? "";
+  const method = fn.field("name")?.text ?? "";
+  if (SOCKET_CLASS.test(bases) && /^(?:on_message|on_receive|receive|receive_json)$/.test(method))
+    return "$packet";
+  if (method === "form_valid" && name === "form") return "$form";
+  const isHandler =
+    HANDLER_CLASS.test(bases) &&
+    /^(?:get|post|put|patch|delete)$/.test(method) &&
+    program.mentions(HANDLER_IMPORT);
+  const isConverted = (): boolean =>
+    ["int", "float", "uuid"].some((converter) => program.text.includes(`<${converter}:${name}>`));
+  return isHandler && !NOT_FREE_TEXT.test(name) && !isConverted() ? "$parsed" : undefined;
+}
+
 export function findRole(program: Program, parameter: Parameter): string | undefined {
   const { fn, node, name = "" } = parameter;
   const annotation = node.field("type");
@@ -92,5 +115,5 @@ export function findRole(program: Program, parameter: Parameter): string | undef
   if (name === "event" && /handler$/.test(fn.field("name")?.text ?? "")) return "$lambda";
   return !NOT_FREE_TEXT.test(name) && !node.field("value") && isDjangoView(program, fn)
     ? "$parsed"
-    : undefined;
+    : roleInMethod(program, parameter);
 }

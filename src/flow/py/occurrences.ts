@@ -165,10 +165,17 @@ export function occurrence(name: Node): Occurrence | undefined {
 
 /** The fields that web frameworks' base classes fill, as roots of the names in rules/flow. */
 const INHERITED: [RegExp, Record<string, string>][] = [
-  [/View|Mixin|ViewSet/, { request: "$request" }],
+  [/View/, { request: "$request", kwargs: "$route" }],
+  [/Mixin/, { request: "$request" }],
   [
     /BaseHTTPRequestHandler|SimpleHTTPRequestHandler/,
-    { path: "$request.path", headers: "$request.headers", rfile: "$request.body" },
+    {
+      path: "$request.path",
+      requestline: "$request.path",
+      headers: "$request.headers",
+      rfile: "$request.body",
+      wfile: "$response",
+    },
   ],
   [
     /Handler/,
@@ -177,7 +184,15 @@ const INHERITED: [RegExp, Record<string, string>][] = [
       get_argument: "$input",
       get_query_argument: "$input",
       get_body_argument: "$input",
+      get_arguments: "$input",
+      get_query_arguments: "$input",
+      get_body_arguments: "$input",
+      get_cookie: "$input",
+      path_kwargs: "$route",
       redirect: "$response.redirect",
+      render: "$response.render",
+      write: "$response.write",
+      finish: "$response.finish",
     },
   ],
 ];
