@@ -5,7 +5,8 @@ title: A value that is not constant is run as code
 why: Whoever controls that value can do anything that the program can.
 reports: >-
   A dynamic value in `eval`, `Function`, `vm.run*`, `vm.Script`, Python's `eval` and `exec` or `render_template_string`, and a
-  timer that is given a built string.
+  timer that is given a built string; an untrusted value in jQuery's `globalEval`, in `compile`, or as the name of a
+  Python module that is imported.
 leaves: >-
   Constant code, methods that only share the name (`model.eval()`, `redis.eval`, `page.$eval`), a local function so named, `ast.literal_eval`,
   comments and strings.
@@ -29,9 +30,25 @@ sinks:
         when: given-string,
         needs: "set(?:Timeout|Interval)\\b(?!\\(\\s*(?:async\\s*)?(?:\\(\\s*\\)\\s*=>|function\\b|resolve\\b))",
       }
+    - call:
+        - "{$,jQuery,jquery}.globalEval"
+        - "*.bypassSecurityTrustScript"
+        - "{vm2.VM(),vm2.NodeVM()}.run"
+        - "{safe-eval,notevil}"
+      blocks: untrusted
   py:
     - { call: [eval, exec], pick: python-code }
     - call: ["*.render_template_string", "jinja2.Template", "jinja2.Environment().from_string"]
       arg: [0, source]
       when: template-is-code
       label: the template compiler
+    - { call: [compile], arg: [0, source], when: compiles-for-others, blocks: untrusted, needs: '(?<![.\w])compile\(' }
+    - call:
+        - "{importlib.import_module,__import__,runpy.run_module,runpy.run_path,pydoc.locate,pkgutil.resolve_name}"
+        - "{django.utils.module_loading,werkzeug.utils}.import_string"
+      blocks: untrusted
+      label: the name of a module
+    - { call: [importlib.util.spec_from_file_location], arg: [1, location], blocks: untrusted, label: the path of a module }
+    - call:
+        [pandas.eval, numexpr.evaluate, sympy.sympify, "sympy*.parse_expr", timeit.timeit, "code.Interactive*.{runsource,push}"]
+      blocks: untrusted

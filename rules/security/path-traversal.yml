@@ -3,10 +3,13 @@ severity: block
 cwe: CWE-22
 title: Input from outside decides a file's path
 why: With `../` or an absolute path, the sender reads or overwrites any file that the program can.
-reports: An untrusted value, a model's tool arguments included, in the path of a file that is read, written, sent or removed.
+reports: >-
+  An untrusted value, a model's tool arguments and the names of an archive's entries included, in the path of a file that is
+  read, written, probed, sent or removed, of a module that is loaded, or of a view that is rendered; an uploaded tar archive
+  that is extracted with no filter.
 leaves: >-
-  Paths cleaned by `basename` or `secure_filename`, an allow-list or a check of the resolved path's prefix; `sendFile` with
-  `root`; `send_from_directory`.
+  Paths cleaned by `basename` or `secure_filename`, an allow-list or a check of the resolved path's prefix; `sendFile` with a
+  fixed `root`; `send_from_directory`; an `import()` that a bundler resolves.
 fix: >-
   Resolve the path against the base folder and refuse it unless it still starts with that folder and a separator. Where a bare
   file name is enough, take its `basename`.
@@ -22,21 +25,63 @@ sinks:
   js:
     - call:
         - fs.{readFile,writeFile,appendFile,unlink,rm,rmdir,mkdir,readdir,open,truncate,remove,outputFile,readJson,writeJson}{,Sync}
-        - fs.{createReadStream,createWriteStream}
+        - fs.{stat,lstat,statfs,access,exists,readlink,opendir,chmod,lchmod,chown,lchown,utimes,lutimes,mkdtemp,glob}{,Sync}
+        - fs.{emptyDir,ensureDir,ensureFile,createFile,mkdirp,mkdirs,pathExists,outputJson,outputJSON,readJSON,writeJSON}{,Sync}
+        - fs.{createReadStream,createWriteStream,openAsBlob,watch,watchFile}
+        - jsonfile.{readFile,writeFile}{,Sync}
+        - Deno.{stat,lstat,readDir,readLink,mkdir,create,chmod,truncate}
+        - "{express.static,serve-static,koa-static,serve-index,chokidar.watch,worker_threads.Worker}"
         - "{Bun.file,Bun.write,Deno.readTextFile,Deno.readFile,Deno.writeTextFile,Deno.writeFile,Deno.open,Deno.remove}"
       label: a file path
-    - { call: ["fs.{copyFile,cp,rename,copy,move}{,Sync}"], pick: first-two, label: a file path }
+    - {
+        call: ["fs.{copyFile,cp,rename,copy,move,link,symlink,ensureLink,ensureSymlink}{,Sync}"],
+        pick: first-two,
+        label: a file path,
+      }
     - { call: ["$response{,.*}.{sendFile,download}"], when: has-no-root, label: a file path }
     - { call: ["$request.files*.mv"], label: a file path, needs: "\\.mv\\(" }
+    - call:
+        - "{rimraf,mkdirp,del,glob,fast-glob,globby,make-dir,write-file-atomic}{,.sync}"
+        - "{rimraf.rimraf,mkdirp.mkdirp,glob.glob,fast-glob.glob,globby.globby,make-dir.makeDirectory}{,Sync}"
+        - del.{deleteAsync,deleteSync}
+      label: a file path
+      needs: '["''](?:rimraf|mkdirp|del|glob|fast-glob|globby|make-dir|write-file-atomic)["'']'
+    - { call: ["shelljs.{cat,ls,rm,cp,mv,mkdir,touch,cd,ln}"], arg: all, label: a file path }
+    - { call: ["adm-zip().{extractAllTo,addLocalFile,addLocalFolder,writeZip}", "sharp*.toFile"], label: a file path }
+    - {
+        call: [send, koa-send, koa-send.send],
+        arg: [1],
+        when: has-no-root,
+        label: a file path,
+        needs: &send '["''](?:koa-)?send["'']',
+      }
+    - { call: [send, koa-send, koa-send.send], option: root, label: the root of a file's path, needs: *send }
+    - { call: ["$response{,.*}.{sendFile,download}"], option: root, label: the root of a file's path }
+    - { call: [$response.file], when: unconfined, label: a file path, needs: '\bh\.file\(' }
+    - call: ["$response{,.*}.{render,view}", $context.render]
+      label: the name of a view
+      needs: '\b(?:res|resp|response|reply|h|ctx)(?:\.\w+\(\w*\))?\.(?:render|view)\((?!\s*["''][^"''\n]*["'']\s*[,)])'
+    - call: [require, import]
+      when: loads-at-run-time
+      label: the path of a module
+      needs: '\b(?:require|import)\((?!\s*(?:/\*[^*]*\*/\s*)?["''][^"''\n]*["''],?\s*\))'
   py:
     - call:
         - "{open,io.open,codecs.open,aiofiles.open,shutil.rmtree,flask.send_file,quart.send_file}"
         - os.{remove,unlink,rmdir,mkdir,makedirs,listdir,scandir,open}
+        - os.{stat,lstat,access,chmod,chown,utime,walk,readlink,truncate,removedirs,chdir,mkfifo}
+        - os.path.{exists,lexists,isfile,isdir,islink,getsize,getmtime,getctime,getatime}
+        - "{glob.glob,glob.iglob,shutil.chown,linecache.getline,sqlite3.connect}"
+        - aiofiles.os.{remove,stat,mkdir,makedirs,rmdir,listdir}
         - "{fastapi,starlette,aiohttp}*.FileResponse"
       arg: [0, file, path, path_or_file]
       when: given-path
       label: a file path
-    - { call: ["shutil.{copy,copy2,copyfile,copytree,move}", "os.{rename,replace}"], pick: first-two, label: a file path }
+    - {
+        call: ["shutil.{copy,copy2,copyfile,copytree,move}", "os.{rename,renames,replace,link,symlink}"],
+        pick: first-two,
+        label: a file path,
+      }
     - { call: [flask.send_from_directory], arg: [0, directory], label: a file path }
     - {
         call: ["*.{read_text,read_bytes,write_text,write_bytes,unlink,open,mkdir,rmdir,iterdir,touch}"],
@@ -44,3 +89,24 @@ sinks:
         label: a file path,
       }
     - { call: ["*.save"], when: saves-to-path, label: a file path, needs: "\\.save\\([^)]" }
+    - call: ["*.{exists,is_file,is_dir,stat,chmod,glob,rglob,rename,symlink_to,hardlink_to,readlink}"]
+      pick: plain-path-object
+      label: a file path
+      needs: '\bpathlib\b|_(?:DIR|ROOT|PATH|FOLDER) / '
+    - call:
+        - "{tarfile.open,zipfile.ZipFile,gzip.open,bz2.open,lzma.open,PIL.Image.open,cv2.imread}"
+        - pandas.{read_csv,read_excel,read_json,read_parquet}
+      pick: named-file
+      label: a file path
+    - { call: ["{zipfile.ZipFile,tarfile.open}().extractall"], arg: [0, path], label: a file path }
+    - { call: ["zipfile.ZipFile().write", "tarfile.open().add"], arg: [0, filename, name], label: a file path }
+    - { call: [shutil.unpack_archive], arg: [1, extract_dir], label: a file path }
+    - { call: [shutil.make_archive], arg: [2, root_dir], label: a file path }
+    - { call: ["tarfile.open().extractall"], pick: unfiltered-archive, label: the paths of an archive's members }
+    - call:
+        - "{flask,quart}.{render_template,stream_template}"
+        - "{django.shortcuts.render,django.template.loader.render_to_string,django.template.loader.get_template}"
+        - "{*.TemplateResponse,$response.render}"
+      pick: template-name
+      label: the name of a template
+      needs: '(?:render|_template|_to_string|TemplateResponse)\((?!\s*(?:request(?:=request)?,\s*)?(?:name=)?["''][^"''\n]*["'']\s*[,)])'

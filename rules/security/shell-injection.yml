@@ -4,10 +4,12 @@ cwe: CWE-78
 title: A value that is not constant or quoted is part of a shell command
 why: A `;` or `$(…)` in that value runs any command as the program's user.
 reports: >-
-  A dynamic value in `exec`, `execSync`, `shell: true`, `sh -c`, `os.system`, `os.popen`, `subprocess.getoutput` or `shell=True`.
+  A dynamic value in `exec`, `execSync`, `shell: true`, `sh -c`, `os.system`, `os.popen`, `subprocess.getoutput` or
+  `shell=True`; an untrusted value in a command that is run over SSH, or as the program that `spawn`, `fork`, `subprocess` or
+  `os.exec*` starts.
 leaves: >-
-  Argument arrays, values quoted with `shlex.quote` or shell-quote, `RegExp.exec`, `db.exec`, and the escaping tagged templates
-  of zx, execa and Bun.
+  The arguments of a fixed program, values quoted with `shlex.quote` or shell-quote, `RegExp.exec`, `db.exec`, and the
+  escaping tagged templates of zx, execa and Bun.
 fix: >-
   Run the program with no shell and give it an array of arguments: `execFile("git", ["log", name])`, or
   `subprocess.run(["git", "log", name])`. Put `--` before a value that could begin with a dash.
@@ -30,6 +32,20 @@ sinks:
         - "{Bun.spawn,Bun.spawnSync,bun.spawn,bun.spawnSync,Deno.Command}"
       pick: shell-text
       label: a shell
+    - call:
+        - "{child-process-promise,promisify-child-process,ssh2.Client(),ssh2(),ssh2-promise(),sudo-prompt}.exec"
+        - node-ssh.NodeSSH().{execCommand,exec}
+        - execa.{execaCommand,execaCommandSync,command,commandSync}
+      blocks: untrusted
+      label: a command line
+    - { call: [execa.$, execa.execa], pick: shell-templates, blocks: untrusted, label: a shell, needs: '\bshell\s*:' }
+    - call:
+        - child_process.{spawn,spawnSync,execFile,execFileSync,fork}
+        - "{cross-spawn,cross-spawn.sync,cross-spawn.spawn,node-pty.spawn,nano-spawn,Deno.Command}"
+        - execa{,.execa,.execaSync,.execaNode,.sync}
+      blocks: untrusted
+      label: the name of a program
+    - { call: ["{Bun,bun}.{spawn,spawnSync}"], pick: listed-program, blocks: untrusted, label: the name of a program }
   py:
     - call: ["os.{system,popen}", "subprocess.{getoutput,getstatusoutput}", "asyncio*.create_subprocess_shell", "*.exec_command"]
       arg: [0, cmd, command]
@@ -37,3 +53,16 @@ sinks:
     - call: ["subprocess.{run,call,check_call,check_output,Popen}", "asyncio*.create_subprocess_exec"]
       pick: shell-text
       label: a shell
+    - call: ["fabric.Connection().{run,sudo,local}", "asyncssh.connect().run", invoke.run, "pexpect.{run,spawn}"]
+      arg: [0, command]
+      blocks: untrusted
+      label: a command line
+    - call: ["subprocess.{run,call,check_call,check_output,Popen}", pty.spawn]
+      pick: listed-program
+      blocks: untrusted
+      label: the name of a program
+    - call: ["os.exec{l,le,lp,lpe,v,ve,vp,vpe}", "os.{posix_spawn,posix_spawnp,startfile}"]
+      blocks: untrusted
+      label: the name of a program
+    - { call: ["asyncio*.create_subprocess_exec"], pick: first-word, blocks: untrusted, label: the name of a program }
+    - { call: ["os.spawn{l,le,lp,lpe,v,ve,vp,vpe}"], arg: [1], blocks: untrusted, label: the name of a program }

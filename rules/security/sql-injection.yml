@@ -3,7 +3,9 @@ severity: block
 cwe: CWE-89
 title: A value is built into SQL text that is then run
 why: A quote in that value changes the query, and can read or destroy any data that the connection reaches.
-reports: A dynamic value built into SQL text that is run, on the spot or through a variable; an untrusted value run as the query.
+reports: >-
+  A dynamic value built into SQL text that is run, on the spot or through a variable; an untrusted value in any text that a
+  known driver runs, or in a query builder's raw fragment.
 leaves: >-
   Bound parameters, safe tagged templates, generated lists of placeholders, constant or allow-listed names, and a migration
   file that is run whole.
@@ -41,6 +43,24 @@ sinks:
       label: an SQL query
       needs: "\\.(?:raw|unsafe)\\(|sequelize"
     - { call: ["*.{where,andWhere,orWhere,having,orderBy}"], when: given-built-text, label: an SQL query, needs: QueryBuilder }
+    - call:
+        - "*.{query,execute,exec,run,all,get,each,prepare,pragma,batch,executeMany,executeMultiple,queryStream}"
+        - "*.{one,oneOrNone,many,manyOrNone,any,none,result,multi}"
+      pick: query-to-driver
+      blocks: untrusted
+      label: an SQL query
+      needs: '["''](?:(?:node:|bun:|better-)?sqlite3?|pg|pg-promise|mysql2?(?:/promise)?|mariadb|mssql|oracledb|sequelize|typeorm|duckdb|libsql|@(?:libsql|mikro-orm|neondatabase|planetscale)/\w+|@vercel/postgres)["'']|\bdb\.(?:run|all|get|each|one|many|any|none)\w*\('
+    - call: ["*.{orHavingRaw,andHavingRaw}", "@mikro-orm/*.raw", kysely.CompiledQuery.raw]
+      blocks: untrusted
+      label: an SQL query
+    - call: ["*.createQueryBuilder*.{orderBy,addOrderBy,groupBy,addGroupBy}"]
+      when: given-no-record
+      blocks: untrusted
+      label: an SQL query
+    - call: ["*.createQueryBuilder*.{select,addSelect,andHaving,orHaving}"]
+      when: given-built-text
+      blocks: untrusted
+      label: an SQL query
   py:
     - call:
         [
@@ -65,3 +85,16 @@ sinks:
       arg: [0, sql]
       label: an SQL query
     - { call: ["*.objects*.extra"], arg: [where, select, order_by], label: an SQL query }
+    - { call: ["*.objects*.extra"], arg: [tables], blocks: untrusted, label: an SQL query }
+    - call:
+        [
+          "*.{execute,executemany,executescript,execute_sql,sql,query,prepare,copy,copy_expert,copy_from_query,fetch_all,fetch_one,fetch_val}",
+        ]
+      pick: query-to-driver
+      blocks: untrusted
+      label: an SQL query
+      needs: '\b(?:import|from) (?:sqlite3|psycopg2?|asyncpg|pymysql|MySQLdb|mysql|aiomysql|aiosqlite|pyodbc|pymssql|oracledb|cx_Oracle|duckdb|peewee|databases)\b'
+    - call: [peewee.SQL, "polars.{read_database,read_database_uri}", sqlalchemy.DDL]
+      arg: [0, sql, query]
+      blocks: untrusted
+      label: an SQL query

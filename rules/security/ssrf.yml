@@ -3,7 +3,9 @@ severity: block
 cwe: CWE-918
 title: Input from outside decides the host of a server's request
 why: The sender can make the server call its internal network, and read cloud credentials or private services.
-reports: An untrusted value, a model's tool arguments included, that decides the host of a request made by server code.
+reports: >-
+  An untrusted value, a model's tool arguments included, that decides the host of a request, a socket, a proxy's target or a
+  Next.js rewrite in server code.
 leaves: A fixed origin with a variable path or query, a host that is checked against a list, and browser code.
 fix: >-
   Fix the origin in code and let the input choose only the path or the query. If the host must vary, parse the URL and compare its
@@ -21,17 +23,50 @@ sinks:
     - call:
         - "{fetch,node-fetch,cross-fetch,$fetch,ofetch.ofetch,undici.fetch,undici.request,axios,got,ky}"
         - "{axios,axios.create(),got,got.got,ky,superagent,needle}.{get,post,put,patch,delete,head,request,stream}"
-        - "{http,https}.{get,request}"
+        - "{http,https,follow-redirects.http,follow-redirects.https}.{get,request}"
+        - "*.HttpService(){,.axiosRef}.{get,post,put,patch,delete,head,request}"
+        - "{axios,axios.create()}.{options,postForm,putForm,patchForm}"
+        - "{got.got,ofetch,ofetch.$fetch,isomorphic-fetch,make-fetch-happen,superagent,superagent.del,needle,http2.connect}"
+        - undici.{stream,pipeline,Client,Pool,WebSocket}
         - "{puppeteer*,playwright*,*.page}.goto"
       pick: request-address
       when: on-server
       label: the host of a request
+    - call: ["{request,request-promise,request-promise-native}{,.get,.post,.put,.patch,.del,.delete,.head}"]
+      pick: request-address
+      label: the host of a request
+      needs: '(?:from |require\()["'']request(?:-promise(?:-native)?)?["'']'
+    - call: ["{axios,ky,ofetch.ofetch,$fetch}.create", "{got,ky}.extend"]
+      pick: base-address
+      when: on-server
+      label: the host of a request
+    - call: [ws, ws.WebSocket, WebSocket, "socket.io-client{,.io,.connect}", "eventsource{,.EventSource}"]
+      pick: request-address
+      when: on-server
+      label: the host of a socket
+      needs: 'new WebSocket\(|["''](?:ws|socket\.io-client|eventsource)["'']'
+    - {
+        call: ["{net,tls}.connect", net.createConnection, "net.Socket().connect"],
+        pick: socket-host,
+        label: the host of a socket,
+      }
+    - call:
+        - http-proxy.{createProxyServer,createProxy,createServer}{,().web,().ws}
+        - "{http-proxy-middleware.createProxyMiddleware,express-http-proxy}"
+      pick: proxy-target
+      label: a proxy's target
+    - { call: [next/server.NextResponse.rewrite], pick: foreign-address, label: a rewrite }
   py:
     - call:
-        - "{requests,requests.Session(),requests.session(),httpx,httpx.Client(),httpx.AsyncClient(),aiohttp.ClientSession()}.{get,post,put,patch,delete,head}"
+        - "{requests,requests.Session(),requests.session(),httpx,httpx.Client(),httpx.AsyncClient(),aiohttp.ClientSession()}.{get,post,put,patch,delete,head,options}"
         - urllib.request.{urlopen,urlretrieve}
+        - urllib.request.build_opener().open
         - http.client.{HTTPConnection,HTTPSConnection}
-      arg: [0, url]
+        - urllib3.{HTTPConnectionPool,HTTPSConnectionPool,connection_from_url}
+        - tornado.httpclient.{AsyncHTTPClient,HTTPClient}().fetch
+        - "{aiohttp.ClientSession().ws_connect,websockets.connect,websocket.create_connection,httplib2.Http().request}"
+        - "{asyncio.open_connection,ftplib.FTP,smtplib.SMTP,smtplib.SMTP_SSL,playwright*.goto}"
+      arg: [0, url, uri, host]
       label: the host of a request
     - call:
         [
@@ -39,3 +74,10 @@ sinks:
         ]
       arg: [1, url]
       label: the host of a request
+    - { call: ["urllib3.PoolManager().urlopen", "requests.Request", httpx.Request], arg: [1, url], label: the host of a request }
+    - { call: ["httpx.{Client,AsyncClient}"], arg: [base_url], label: the host of a request }
+    - { call: [aiohttp.ClientSession], arg: [0, base_url], label: the host of a request }
+    - { call: ["pycurl.Curl().setopt"], arg: [1], when: sets-curl-url, label: the host of a request }
+    - call: [socket.create_connection, "socket.socket().{connect,connect_ex}"]
+      pick: socket-host
+      label: the host of a socket

@@ -4,8 +4,8 @@ cwe: CWE-502
 title: Data is loaded by a format that can run code
 why: Whoever writes that data runs code as the program when it is loaded.
 reports: >-
-  `pickle`, `marshal`, `dill`, `jsonpickle`, `joblib` or `node-serialize` on untrusted data; `yaml.load` with no safe loader;
-  `torch.load(weights_only=False)`.
+  `pickle`, `marshal`, `dill`, `jsonpickle`, `joblib`, `shelve`, NumPy's `allow_pickle`, `node-serialize` or js-yaml's
+  function types on untrusted data; `yaml.load` with no safe loader; `torch.load(weights_only=False)`.
 leaves: "`yaml.safe_load`, JSON, and a pickle at a local path that input does not choose."
 fix: Use JSON, `yaml.safe_load`, or `torch.load(weights_only=True)`. There is no safe way to unpickle what others can write.
 examples:
@@ -23,6 +23,13 @@ blocks: untrusted
 sinks:
   js:
     - { call: [node-serialize.unserialize, funcster.deepDeserialize] }
+    - { call: [serialize-to-js.deserialize, cryo.parse], label: a deserializer that runs code }
+    - {
+        call: ["js-yaml.{load,loadAll}"],
+        when: unsafe-schema,
+        label: a YAML schema that builds functions,
+        needs: "FULL_SCHEMA|js-types",
+      }
   py:
     - call:
         [
@@ -42,3 +49,5 @@ sinks:
       option: weights_only
       equals: [false]
       message: "`weights_only=False` unpickles the checkpoint, which can run code"
+    - { call: [shelve.open, "compress_pickle.{load,loads}"], label: a deserializer that runs code }
+    - { call: [numpy.load], arg: [0, file], when: allows-pickle, label: a deserializer that runs code, needs: allow_pickle }

@@ -6,7 +6,7 @@ why: Markup in that value runs as script, with the visitor's session.
 reports: >-
   A dynamic value in `innerHTML`, `outerHTML`, `insertAdjacentHTML`, `document.write`, `srcdoc`, jQuery's `.html()`,
   `dangerouslySetInnerHTML`, `v-html`, `{@html}`, `set:html`, `bypassSecurityTrustHtml`, `Markup` or `mark_safe`;
-  an untrusted value in HTML that a server sends.
+  an untrusted value in HTML that a server sends, or in jQuery's `$()`, `append` and the like.
 leaves: Constants, numbers, escaped or sanitized values, reading `innerHTML`, and JSON-LD whose `<` is escaped.
 fix: >-
   Set text with `textContent` or the framework's normal interpolation, and build elements with `createElement`. Where markup is
@@ -60,6 +60,18 @@ sinks:
     - { call: [$template.atHtml], label: "{@html}" }
     - { call: [$template.setHtml], label: "set:html" }
     - { call: [$template.srcdoc] }
+    - { call: ["*.{setProperty,prop}"], pick: markup-property, label: innerHTML, needs: '["''](?:(?:inn|out)erHTML|srcdoc)["'']' }
+    - call: ["*.{append,prepend,after,before,replaceWith,wrap,wrapAll,wrapInner}", $, jQuery, jquery]
+      pick: jquery-content
+      blocks: untrusted
+      label: jQuery's HTML parser
+      needs: "\\$\\(|jquery"
+    - { call: ["{$,jQuery,jquery}.parseHTML", Document.parseHTMLUnsafe, "*.bypassSecurityTrustStyle"], blocks: untrusted }
+    - call: [$response.sendRaw, $response.response]
+      blocks: untrusted
+      when: sends-html
+      label: an HTML response
+      needs: '\bh\.response\(|sendRaw'
   py:
     - { call: ["*.{Markup,mark_safe,SafeString}"], when: marks-new-text }
     - { call: ["*.HTMLResponse"], arg: [0, content], blocks: untrusted, label: an HTML response }
@@ -83,3 +95,9 @@ sinks:
       }
     - { call: ["streamlit{,.*}.{markdown,write}"], when: allows-html, needs: unsafe_allow_html, label: unsafe_allow_html }
     - { call: [streamlit.components.v1.html] }
+    - call: ["$response.{write,finish}"]
+      blocks: untrusted
+      when: sends-html
+      label: an HTML response
+      needs: '\bself\.(?:wfile\.)?(?:write|finish)\('
+    - { call: ["{sanic,sanic.response}.html"], blocks: untrusted, label: an HTML response }

@@ -2,14 +2,63 @@ import { argumentsOf } from "../../../flow/index.ts";
 import type { Condition, Pick } from "../rule.ts";
 import { isBrowserCode, isRecord } from "./values.ts";
 
+const METHOD = /^(?:get|post|put|patch|delete|head)$/i;
+const ADDRESS_KEYS = ["url", "uri", "host", "hostname", "origin"];
+const BASE_KEYS = ["baseURL", "baseUrl", "prefixUrl"];
+
 export const onServer: Condition = (_, program) => !isBrowserCode(program);
 
 export const requestAddress: Pick = ({ call }, program) => {
-  const [first] = argumentsOf(call);
-  if (!first || !isRecord(program, first)) return first ? [first] : [];
-  return ["url", "baseURL", "host", "hostname"].flatMap(
-    (key) => program.partOf(first, [key]) ?? [],
-  );
+  const given = argumentsOf(call);
+  const takesMethod = METHOD.test(String(program.literal(given[0])));
+  const first = given[Number(takesMethod)];
+  if (!call || !first) return [];
+  const bases = BASE_KEYS.flatMap((key) => program.option(call, key) ?? []);
+  if (isRecord(program, first))
+    return [...bases, ...ADDRESS_KEYS.flatMap((key) => program.partOf(first, [key]) ?? [])];
+  // The second argument of `post` is the body, whose keys mean nothing to the client.
+  const endsInBody = given.length === 2 && /\.(?:post|put|patch)$/.test(call.callee.text);
+  return endsInBody ? [first] : [first, ...bases];
+};
+
+export const baseAddress: Pick = ({ call }, program) =>
+  BASE_KEYS.flatMap((key) => (call && program.option(call, key)) ?? []);
+
+/** Node takes `(port, host)` or options, and Python a pair of host and port. */
+export const socketHost: Pick = ({ call }, program) => {
+  const [first, second] = argumentsOf(call);
+  if (!call || !first) return [];
+  const expr = program.expr(program.resolve(first));
+  if (expr.is === "list") return expr.items.slice(0, 1).map(({ value }) => value);
+  const host = program.option(call, "host") ?? (isRecord(program, second) ? undefined : second);
+  return host && program.dialect.family === "js" ? [host] : [];
+};
+
+/** A proxy's target, also where a function chooses it for each request. */
+export const proxyTarget: Pick = ({ call, name }, program) => {
+  const options = ["target", "router"].flatMap((key) => (call && program.option(call, key)) ?? []);
+  const targets = name === "express-http-proxy" ? argumentsOf(call).slice(0, 1) : options;
+  return targets.flatMap((target) => {
+    const chooser = program.functionAt(target);
+    return chooser ? program.resultsOf(chooser) : [target];
+  });
+};
+
+export const setsCurlUrl: Condition = ({ call }) => /\.URL$/.test(argumentsOf(call)[0]?.text ?? "");
+
+export const allowsExternal: Condition = ({ call }, program) =>
+  !!call && program.literal(program.option(call, "external")) === true;
+
+/** What the method under a decorator returns. */
+export const decoratedResults: Pick = ({ node }, program) => {
+  const holder = node.parent?.kind === "decorator" ? node.parent.parent : undefined;
+  const method =
+    holder?.kind === "method_definition"
+      ? holder
+      : holder?.children.find(
+          ({ kind, start }) => kind === "method_definition" && start > node.start,
+        );
+  return method ? program.resultsOf(method) : [];
 };
 
 /**
@@ -29,7 +78,8 @@ export const redirectTarget: Pick = ({ call }, program) =>
 export const setsLocation: Condition = ({ call }, program) =>
   /^location$/i.test(String(program.literal(argumentsOf(call)[0])));
 
-export const locationHeader: Condition = ({ node }, program) => {
+export const locationHeader: Condition = ({ node, form, head }, program) => {
+  if (form === "assign") return /headers|resp/i.test(head.text);
   const holder = node.parent?.parent;
   const isHeaders = holder && program.dialect.entry(holder)?.key === "headers";
   return isHeaders || /\.writeHead$/.test(program.call(holder?.parent)?.callee.text ?? "");

@@ -31,6 +31,12 @@ export const pythonCode: Pick = ({ call }, program) =>
         : [code];
     });
 
+/** Where the file runs code itself, the fault is reported there. A check of syntax runs nothing. */
+export const compilesForOthers: Condition = ({ node }, program) =>
+  !node.text.includes("PyCF_ONLY_AST") &&
+  node.parent?.kind !== "expression_statement" &&
+  !program.mentions(/(?<![.\w])(?:exec|eval)\(/);
+
 /**
  * Jinja's own classes are how programs load their template files, so there the text must be built
  * or come from outside.

@@ -1,7 +1,8 @@
-import { type Program, routeOf } from "../../../flow/index.ts";
+import { argumentsOf, type Program, routeOf } from "../../../flow/index.ts";
 import { regex } from "../../../model/regex.ts";
 import { anyKind, type Node } from "../../../syntax/node.ts";
 import type { Condition, Pick } from "../rule.ts";
+import { openStartsOf } from "./links.ts";
 import { holdsText, isBuiltText, surroundingCode } from "./values.ts";
 
 const MARKUP = /<(?:[a-z][\w-]*[\s>/\0]|\/[a-z]|!doctype)/i;
@@ -61,6 +62,24 @@ export const insertsMarkupWithJquery: Condition = (site, program) =>
   (/^(?:\$|jQuery|jquery)$/.test(site.name) || onJquery(site, program)) &&
   holdsText(program, site.call?.args[0]?.value, MARKUP) &&
   isString(program, site.call?.args[0]?.value);
+
+/** `$()` reads a string as HTML when it begins with `<`, and the inserting methods always do. */
+export const jqueryContent: Pick = (site, program) => {
+  const given = argumentsOf(site.call);
+  if (/^(?:\$|jQuery|jquery)$/.test(site.name))
+    return given.slice(0, 1).flatMap((value) => openStartsOf(program, value));
+  const isElement = (value: Node): boolean =>
+    JQUERY.test(program.nameOf(value)) || program.nameOf(value).startsWith("document.create");
+  return onJquery(site, program) ? given.filter((value) => !isElement(value)) : [];
+};
+
+/** For Angular's `setProperty(element, "innerHTML", value)` and jQuery's `prop`. */
+export const markupProperty: Pick = ({ call }, program) => {
+  const [key, value] = argumentsOf(call).slice(-2);
+  return value && /^(?:innerHTML|outerHTML|srcdoc)$/.test(String(program.literal(key)))
+    ? [value]
+    : [];
+};
 
 function isString(program: Program, value: Node | undefined): boolean {
   const expr = value && program.expr(program.resolve(value));

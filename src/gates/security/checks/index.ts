@@ -9,17 +9,21 @@ import { hashedPassword, weakCipher } from "./crypto.ts";
 import { secretFallbacks } from "./fallbacks.ts";
 import * as html from "./html.ts";
 import * as jwt from "./jwt.ts";
+import * as links from "./links.ts";
 import * as paths from "./paths.ts";
-import { lacksSafeLoader } from "./python-loaders.ts";
+import { firstWord, listedProgram, shellTemplates } from "./programs.ts";
+import { allowsPickle, lacksSafeLoader } from "./python-loaders.ts";
 import { predictableSecrets } from "./random.ts";
 import { shellText } from "./shell.ts";
 import * as sql from "./sql.ts";
 import * as tls from "./tls.ts";
+import { hasUnsafeSchema } from "./yaml-schemas.ts";
 
 /** What a sink's `when` may name. */
 export const CONDITIONS: Record<string, Condition> = {
   "given-string": code.isGivenString,
   "template-is-code": code.templateIsCode,
+  "compiles-for-others": code.compilesForOthers,
   "live-element": html.isLiveElement,
   "jsx-attribute": html.isJsxAttribute,
   "element-property": html.isElementProperty,
@@ -33,13 +37,20 @@ export const CONDITIONS: Record<string, Condition> = {
   "allows-html": html.allowsHtml,
   "in-sql-template": sql.inSqlTemplate,
   "given-built-text": sql.givenBuiltText,
+  "given-no-record": sql.givenNoRecord,
   "has-no-root": paths.hasNoRoot,
   "given-path": paths.givenPath,
   "saves-to-path": paths.savesToPath,
+  unconfined: paths.isUnconfined,
+  "loads-at-run-time": paths.loadsAtRunTime,
+  "sets-curl-url": addresses.setsCurlUrl,
+  "allows-external": addresses.allowsExternal,
   "on-server": addresses.onServer,
   "sets-location": addresses.setsLocation,
   "location-header": addresses.locationHeader,
   "lacks-safe-loader": lacksSafeLoader,
+  "allows-pickle": allowsPickle,
+  "unsafe-schema": hasUnsafeSchema,
   "on-http-client": tls.onHttpClient,
   "on-aiohttp": tls.onAiohttp,
   "given-no-verification": tls.givenNoVerification,
@@ -54,11 +65,30 @@ export const PICKS: Record<string, Pick> = {
   "python-code": code.pythonCode,
   "returned-pages": html.returnedPages,
   "returned-html": html.returnedHtml,
+  "jquery-content": html.jqueryContent,
+  "markup-property": html.markupProperty,
   "shell-text": shellText,
+  "shell-templates": shellTemplates,
+  "first-word": firstWord,
+  "listed-program": listedProgram,
   "sql-text": sql.sqlText,
   "query-to-database": sql.queryToDatabase,
+  "query-to-driver": sql.queryToDriver,
   "first-two": paths.firstTwo,
   "path-object": paths.pathObject,
+  "plain-path-object": paths.plainPathObject,
+  "named-file": paths.namedFile,
+  "template-name": paths.templateName,
+  "unfiltered-archive": paths.unfilteredArchive,
+  "base-address": addresses.baseAddress,
+  "socket-host": addresses.socketHost,
+  "proxy-target": addresses.proxyTarget,
+  "decorated-results": addresses.decoratedResults,
+  "jsx-address": links.jsxAddress,
+  "assigned-address": links.assignedAddress,
+  "attribute-address": links.attributeAddress,
+  "link-address": links.linkAddress,
+  "foreign-address": links.foreignAddress,
   "request-address": addresses.requestAddress,
   "redirect-target": addresses.redirectTarget,
   "token-split-by-hand": jwt.tokenSplitByHand,

@@ -1,4 +1,5 @@
-import { argumentsOf, type Program } from "../../../flow/index.ts";
+import { argumentsOf, HOLE, type Program } from "../../../flow/index.ts";
+import { regex } from "../../../model/regex.ts";
 import type { Node } from "../../../syntax/node.ts";
 import type { Condition, Pick } from "../rule.ts";
 import { isBuiltText } from "./values.ts";
@@ -13,6 +14,48 @@ export const hasNoRoot: Condition = ({ call }, program) =>
 export const givenPath: Condition = ({ call }, program) => {
   const [first] = argumentsOf(call);
   return !first || !/^(?:io\.\w+IO|open|tempfile\.\w+)\(\)/.test(program.nameOf(first));
+};
+
+/** Readers of images, tables and archives also take an upload itself, or its bytes. */
+export const namedFile: Pick = ({ call }, program) => {
+  const first = call && program.argument(call, 0, "file", "name", "path");
+  return first && isBuiltPath(program, first) ? [first] : [];
+};
+
+/** Hapi keeps a file inside `confine`, which is the working folder unless it is set. */
+export const isUnconfined: Condition = ({ call }, program) => {
+  const confine = call && program.option(call, "confine");
+  return confine ? program.literal(confine) === false : !program.mentions(/\brelativeTo\b/);
+};
+
+const RUNS_ON_NODE = regex`
+  ["'](?:node:)?(?:express|fastify|koa|@hapi\/hapi|restify|https?)["']
+  |\breq\.(?:query|params|body)\b
+`;
+
+/** A bundler turns a module's path with a fixed start into a choice among the files that it saw. */
+export const loadsAtRunTime: Condition = ({ call }, program) => {
+  const [first] = argumentsOf(call);
+  return !!first && (program.knownText(first).startsWith(HOLE) || program.mentions(RUNS_ON_NODE));
+};
+
+/** Django and Starlette take the request before the template's name. */
+export const templateName: Pick = ({ call }, program) => {
+  const takesRequest = /\breq(?:uest)?$/.test(argumentsOf(call)[0]?.text ?? "");
+  const keywords = ["template_name", "template_name_or_list", "template"];
+  const name = call && program.argument(call, Number(takesRequest), ...keywords);
+  return name ? [name] : [];
+};
+
+/** The tar archive whose members are written wherever their names say. */
+export const unfilteredArchive: Pick = ({ call }, program) => {
+  if (!call || program.option(call, "members")) return [];
+  const filter = program.option(call, "filter");
+  if (filter && program.literal(filter) !== "fully_trusted") return [];
+  const receiver = program.method(call)?.receiver;
+  const opened = receiver && program.call(program.resolve(receiver));
+  const archive = opened && program.argument(opened, "fileobj", 0, "name");
+  return archive ? [archive] : [];
 };
 
 function isBuiltPath(program: Program, value: Node): boolean {
@@ -35,6 +78,14 @@ export const pathObject: Pick = ({ call }, program) => {
   return method && (method.name !== "open" || isBuiltPath(program, method.receiver))
     ? [method.receiver]
     : [];
+};
+
+/** The receiver of a method that query sets and other objects have too, such as `exists`. */
+export const plainPathObject: Pick = ({ call }, program) => {
+  const receiver = call && program.method(call)?.receiver;
+  if (!receiver || !isBuiltPath(program, receiver)) return [];
+  const takesPath = /\.(?:r?glob|rename|(?:sym|hard)link_to)$/.test(call.callee.text);
+  return [receiver, ...(takesPath ? argumentsOf(call).slice(0, 1) : [])];
 };
 
 /** Forms and models have a `save` too, and Django's storages clean the name themselves. */

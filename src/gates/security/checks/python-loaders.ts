@@ -9,3 +9,6 @@ export const lacksSafeLoader: Condition = ({ call }, program) => {
     /^yaml\.(?:\w+\.)?C?(?:Unsafe|Full)?Loader$/.test(program.nameOf(one)),
   );
 };
+
+export const allowsPickle: Condition = ({ call }, program) =>
+  !!call && program.literal(program.option(call, "allow_pickle")) === true;

@@ -3,7 +3,7 @@ import { regex, regexWith } from "../../../model/regex.ts";
 import { wordsOf } from "../../../secrets/names.ts";
 import type { Node } from "../../../syntax/node.ts";
 import type { Condition, Pick, Site } from "../rule.ts";
-import { holdsText, isBuiltText, isRecord } from "./values.ts";
+import { holdsText, isBuiltText, isRecord, itemsOf } from "./values.ts";
 
 const STATEMENT = regexWith("is")`
   ^[\s(\0]*(?:--[^\n]*\n\s*)*(?:select\s(?:.*\sfrom\b|.*\0)|with\s.*\sas\s*\(
@@ -47,7 +47,42 @@ export const queryToDatabase: Pick = (site, program) => {
   return isDatabase ? queriesOf(site, program, ["text", "sql"]) : [];
 };
 
+const DRIVER = regex`
+  ^(?:pg|pg-promise|mysql2?(?:\/promise)?|mariadb|sqlite3?|better-sqlite3|bun:sqlite|libsql|mssql
+  |@libsql\/client|oracledb|sequelize|typeorm|@mikro-orm\/\w+|@neondatabase\/serverless|duckdb
+  |@planetscale\/database|@vercel\/postgres|psycopg2?|asyncpg|pymysql|MySQLdb|aiomysql|aiosqlite
+  |pyodbc|pymssql|cx_Oracle|peewee|databases
+  |DataSource|EntityManager|QueryRunner|Repository|Pool|PoolClient|Sequelize)(?=[.(])
+`;
+/** The steps from a driver to a connection. Past any other, as `prepare()`, arguments are bound. */
+const LEADS_TO_CONNECTION = regex`
+  ^(?:\(\)|\.(?:\w*(?:Pool|Client|Connection|Database|DatabaseSync|Request|Transaction|Manager)
+  |Sequelize|DataSource|\w*QueryRunner|\w*Repository|MikroORM|init|em|fork|manager|verbose|cached
+  |open|connect|connector|connection|promise|request|input|transaction|acquire|cursor|create_pool
+  |db|sql))*\.\w+$
+`;
+const CLAUSE = regexWith("i")`
+  \s(?:where|order by|group by|limit|values|join)\s
+  |^\s*(?:call|exec|pragma|show|describe|explain|copy|grant|merge|attach)\s
+`;
+
+/** The query of a known driver, or a piece of SQL given to something named as a database. */
+export const queryToDriver: Pick = (site, program) => {
+  const driver = DRIVER.exec(site.name)?.[0];
+  if (driver === undefined)
+    return queryToDatabase(site, program).filter((value) => holdsText(program, value, CLAUSE));
+  if (!LEADS_TO_CONNECTION.test(site.name.slice(driver.length))) return [];
+  // A batch is a list of statements, each with its own bound values.
+  return queriesOf(site, program, ["text", "sql", "query"])
+    .flatMap((value) => itemsOf(program, value))
+    .flatMap((item) => (isRecord(program, item) ? (program.partOf(item, ["sql"]) ?? []) : [item]))
+    .filter((query) => program.call(program.resolve(query))?.form !== "tag");
+};
+
 export const inSqlTemplate: Condition = ({ node }) => node.parent?.kind === "template_substitution";
 
 export const givenBuiltText: Condition = ({ call }, program) =>
   isBuiltText(program, argumentsOf(call)[0]);
+
+export const givenNoRecord: Condition = ({ call }, program) =>
+  !isRecord(program, argumentsOf(call)[0]);

@@ -60,7 +60,7 @@ function piecesOf(program: Program, node: Node): Node[] {
 }
 
 const BUILDS_TEXT =
-  /^(?:join|map|concat|format|replace|replaceAll|trim|strip|filter|substitute|toString)$/;
+  /^(?:join|map|concat|format|replace|replaceAll|trim|strip|filter|substitute|toString|encode)$/;
 
 export function isBuiltText(program: Program, value: Node | undefined): boolean {
   return value !== undefined && program.expr(program.resolve(value)).is === "text";

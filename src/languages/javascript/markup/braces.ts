@@ -1,5 +1,6 @@
 import type { Span } from "../../../model/finding.ts";
 import { regexWith } from "../../../model/regex.ts";
+import { addressSinkOf } from "./addresses.ts";
 import type { ScriptBuilder } from "./builder.ts";
 
 const TOKEN = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`(?:[^`\\]|\\[\s\S])*`|[{}]/g;
@@ -31,9 +32,15 @@ function* expressions(
   }
 }
 
+/** The sink for an attribute such as `href={`, by the tag that opens last before it. */
+function addressSinkAt(template: string, at: number, opening: string): string | undefined {
+  const element = /^<([\w-]+)/.exec(template.slice(template.lastIndexOf("<", at), at))?.[1];
+  return element && addressSinkOf(element, opening.replace(/=.*/, ""));
+}
+
 const SVELTE = regexWith("g")`
   \{@html\b|\{@const\b|\{#each\b|\{#await\b|\{:then\b|\{\/(?:each|await)|\bsrcdoc=\{
-  |\bbind:[\w-]+=\{|\bon:?[a-z]+(?:\|\w+)*=\{
+  |\bbind:[\w-]+=\{|\bon:?[a-z]+(?:\|\w+)*=\{|(?<=\s)(?:href|src|action|formaction)="?\{
 `;
 const EACH = /\sas\s+(\{[^}]*\}|\[[^\]]*\]|[\w$]+)[\s\S]*$/;
 
@@ -63,12 +70,16 @@ export function addSvelteTemplate(builder: ScriptBuilder, template: string): voi
       if (depth > 0) builder.close(at);
       depth = Math.max(0, depth - 1);
     } else if (opening.startsWith("on")) builder.sink("on", at, code);
-    else if (/^[\w$.]+$/.test(text)) builder.input(code);
+    else if (!opening.startsWith("bind:")) {
+      const sink = addressSinkAt(template, at, opening);
+      if (sink) builder.sink(sink, at, code);
+    } else if (/^[\w$.]+$/.test(text)) builder.input(code);
   }
   for (; depth > 0; depth--) builder.close(template.length);
 }
 
-const ASTRO = /\b(?:set:html|srcdoc)=\{/g;
+const ASTRO = /\b(?:set:html|srcdoc)=\{|(?<=\s)(?:href|src|action|formaction)=\{/g;
+const ASTRO_SINKS: Record<string, string> = { "set:html={": "setHtml", "srcdoc={": "srcdoc" };
 const MAPPING = regexWith("g")`
   ([\w$][\w$.?]{0,100})\.map\(\s*(?:async\s*)?\(?\s*
   (\{(?:[^{}]|\{[^{}]{0,300}\}){0,300}\}|\[[^\]]{0,300}\]|[\w$]+)
@@ -78,12 +89,14 @@ const NEAREST_MAPPINGS = 8;
 export function addAstroTemplate(builder: ScriptBuilder, template: string): void {
   const mappings = [...template.matchAll(MAPPING)];
   for (const { opening, at, code } of expressions(template, ASTRO)) {
+    const sink = ASTRO_SINKS[opening] ?? addressSinkAt(template, at, opening);
+    if (!sink) continue;
     // A list is rendered by a callback whose end the markup does not show, so the nearest earlier
     // ones are taken to enclose this.
     const around = mappings.filter(({ index }) => index < at).slice(-NEAREST_MAPPINGS);
     for (const { 1: list = "", 2: item = "", index } of around)
       builder.loop(item, { start: index, end: index + list.replace(/\?$/, "").length });
-    builder.sink(opening.startsWith("set") ? "setHtml" : "srcdoc", at, code);
+    builder.sink(sink, at, code);
     builder.add("}\n".repeat(around.length), code.end);
   }
 }

@@ -1,4 +1,5 @@
 import type { Attribute, Element } from "../../../syntax/markup.ts";
+import { addressSinkOf } from "./addresses.ts";
 import type { ScriptBuilder } from "./builder.ts";
 
 const SINKS: Record<string, string> = {
@@ -9,15 +10,19 @@ const SINKS: Record<string, string> = {
 };
 const LOOP = /^\s*\(?\s*(\{[^}]*\}|\[[^\]]*\]|[\w$]+)[\s\S]*?\s(?:in|of)\s/;
 
-const sinkOf = ({ name }: Attribute): string | undefined =>
-  SINKS[name.replace(/^v-bind:/, ":").replace(/\..*/, "")];
+function sinkOf(element: string, { name }: Attribute): string | undefined {
+  const short = name.replace(/^v-bind:/, ":").replace(/\..*/, "");
+  return (
+    SINKS[short] ?? (short.startsWith(":") ? addressSinkOf(element, short.slice(1)) : undefined)
+  );
+}
 
 export function addVueTemplate(builder: ScriptBuilder, elements: Element[]): void {
   const loopEnds: number[] = [];
   const closeUpTo = (offset: number): void => {
     while ((loopEnds.at(-1) ?? Infinity) <= offset) builder.close(loopEnds.pop() as number);
   };
-  for (const { attributes, start, end } of elements) {
+  for (const { name: element, attributes, start, end } of elements) {
     closeUpTo(start);
     const loop = attributes.find(({ name }) => name === "v-for");
     const head = loop && LOOP.exec(loop.text);
@@ -29,7 +34,7 @@ export function addVueTemplate(builder: ScriptBuilder, elements: Element[]): voi
       loopEnds.push(end);
     }
     for (const attribute of attributes.filter(({ text }) => text.trim())) {
-      const sink = sinkOf(attribute);
+      const sink = sinkOf(element, attribute);
       if (sink) builder.sink(sink, attribute.start, attribute.value);
       else if (attribute.name.startsWith("v-model")) builder.input(attribute.value);
       else if (/^(?:@|v-on:)/.test(attribute.name)) builder.handler(attribute.value);
@@ -44,7 +49,9 @@ export const OPTIONS_VARIABLE = "const $vm_   =";
 
 /** The options API gives the template its computed values and methods by name. */
 export function addVueOptions(builder: ScriptBuilder, script: string, elements: Element[]): void {
-  const values = elements.flatMap(({ attributes }) => attributes.filter(sinkOf));
+  const values = elements.flatMap(({ name, attributes }) =>
+    attributes.filter((attribute) => sinkOf(name, attribute)),
+  );
   const used = new Set(values.flatMap(({ text }) => text.match(/[\w$]+/g) ?? []));
   let section = "";
   for (const [, name = ""] of script.matchAll(/(?:^|[{,])\s*([\w$]+)\s*[(:]/gm)) {
