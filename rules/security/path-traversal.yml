@@ -9,7 +9,7 @@ reports: >-
   that is extracted with no filter.
 leaves: >-
   Paths cleaned by `basename` or `secure_filename`, an allow-list or a check of the resolved path's prefix; `sendFile` with a
-  fixed `root`; `send_from_directory`; an `import()` that a bundler resolves.
+  fixed `root`; `send_from_directory`, and a test of existence beside either; an `import()` that a bundler resolves.
 fix: >-
   Resolve the path against the base folder and refuse it unless it still starts with that folder and a separator. Where a bare
   file name is enough, take its `basename`.
@@ -25,8 +25,8 @@ sinks:
   js:
     - call:
         - fs.{readFile,writeFile,appendFile,unlink,rm,rmdir,mkdir,readdir,open,truncate,remove,outputFile,readJson,writeJson}{,Sync}
-        - fs.{stat,lstat,statfs,access,exists,readlink,opendir,chmod,lchmod,chown,lchown,utimes,lutimes,mkdtemp,glob}{,Sync}
-        - fs.{emptyDir,ensureDir,ensureFile,createFile,mkdirp,mkdirs,pathExists,outputJson,outputJSON,readJSON,writeJSON}{,Sync}
+        - fs.{stat,lstat,statfs,access,readlink,opendir,chmod,lchmod,chown,lchown,utimes,lutimes,mkdtemp,glob}{,Sync}
+        - fs.{emptyDir,ensureDir,ensureFile,createFile,mkdirp,mkdirs,outputJson,outputJSON,readJSON,writeJSON}{,Sync}
         - fs.{createReadStream,createWriteStream,openAsBlob,watch,watchFile}
         - jsonfile.{readFile,writeFile}{,Sync}
         - Deno.{stat,lstat,readDir,readLink,mkdir,create,chmod,truncate}
@@ -46,6 +46,7 @@ sinks:
         - del.{deleteAsync,deleteSync}
       label: a file path
       needs: '["''](?:rimraf|mkdirp|del|glob|fast-glob|globby|make-dir|write-file-atomic)["'']'
+    - { call: ["fs.{exists,pathExists}{,Sync}"], when: guards-no-safe-send, label: a file path }
     - { call: ["shelljs.{cat,ls,rm,cp,mv,mkdir,touch,cd,ln}"], arg: all, label: a file path }
     - { call: ["adm-zip().{extractAllTo,addLocalFile,addLocalFolder,writeZip}", "sharp*.toFile"], label: a file path }
     - {
@@ -70,7 +71,7 @@ sinks:
         - "{open,io.open,codecs.open,aiofiles.open,shutil.rmtree,flask.send_file,quart.send_file}"
         - os.{remove,unlink,rmdir,mkdir,makedirs,listdir,scandir,open}
         - os.{stat,lstat,access,chmod,chown,utime,walk,readlink,truncate,removedirs,chdir,mkfifo}
-        - os.path.{exists,lexists,isfile,isdir,islink,getsize,getmtime,getctime,getatime}
+        - os.path.{getsize,getmtime,getctime,getatime}
         - "{glob.glob,glob.iglob,shutil.chown,linecache.getline,sqlite3.connect}"
         - aiofiles.os.{remove,stat,mkdir,makedirs,rmdir,listdir}
         - "{fastapi,starlette,aiohttp}*.FileResponse"
@@ -82,6 +83,7 @@ sinks:
         pick: first-two,
         label: a file path,
       }
+    - { call: ["os.path.{exists,lexists,isfile,isdir,islink}"], when: guards-no-safe-send, label: a file path }
     - { call: [flask.send_from_directory], arg: [0, directory], label: a file path }
     - {
         call: ["*.{read_text,read_bytes,write_text,write_bytes,unlink,open,mkdir,rmdir,iterdir,touch}"],
@@ -106,7 +108,8 @@ sinks:
     - call:
         - "{flask,quart}.{render_template,stream_template}"
         - "{django.shortcuts.render,django.template.loader.render_to_string,django.template.loader.get_template}"
-        - "{*.TemplateResponse,$response.render}"
+        - "*.TemplateResponse"
       pick: template-name
       label: the name of a template
       needs: '(?:render|_template|_to_string|TemplateResponse)\((?!\s*(?:request(?:=request)?,\s*)?(?:name=)?["''][^"''\n]*["'']\s*[,)])'
+    - { call: [$response.render], label: the name of a template, needs: '^(?=[^]*?tornado)[^]*?self\.render\b' }

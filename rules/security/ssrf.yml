@@ -35,8 +35,8 @@ sinks:
     - call: ["{request,request-promise,request-promise-native}{,.get,.post,.put,.patch,.del,.delete,.head}"]
       pick: request-address
       label: the host of a request
-      needs: '(?:from |require\()["'']request(?:-promise(?:-native)?)?["'']'
-    - call: ["{axios,ky,ofetch.ofetch,$fetch}.create", "{got,ky}.extend"]
+      needs: '["'']request(?:-promise(?:-native)?)?["'']'
+    - call: ["{axios,ky,ofetch.ofetch}.create", "{got,ky}.extend"]
       pick: base-address
       when: on-server
       label: the host of a request
@@ -44,7 +44,7 @@ sinks:
       pick: request-address
       when: on-server
       label: the host of a socket
-      needs: 'new WebSocket\(|["''](?:ws|socket\.io-client|eventsource)["'']'
+      needs: 'new\s+WebSocket\b|["''](?:ws|socket\.io-client|eventsource)["'']'
     - {
         call: ["{net,tls}.connect", net.createConnection, "net.Socket().connect"],
         pick: socket-host,

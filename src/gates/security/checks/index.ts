@@ -41,6 +41,7 @@ export const CONDITIONS: Record<string, Condition> = {
   "has-no-root": paths.hasNoRoot,
   "given-path": paths.givenPath,
   "saves-to-path": paths.savesToPath,
+  "guards-no-safe-send": paths.guardsNoSafeSend,
   unconfined: paths.isUnconfined,
   "loads-at-run-time": paths.loadsAtRunTime,
   "sets-curl-url": addresses.setsCurlUrl,

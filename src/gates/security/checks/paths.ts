@@ -2,7 +2,7 @@ import { argumentsOf, HOLE, type Program } from "../../../flow/index.ts";
 import { regex } from "../../../model/regex.ts";
 import type { Node } from "../../../syntax/node.ts";
 import type { Condition, Pick } from "../rule.ts";
-import { isBuiltText } from "./values.ts";
+import { isBrowserCode, isBuiltText, surroundingCode } from "./values.ts";
 
 export const firstTwo: Pick = ({ call }) => argumentsOf(call).slice(0, 2);
 
@@ -22,6 +22,10 @@ export const namedFile: Pick = ({ call }, program) => {
   return first && isBuiltPath(program, first) ? [first] : [];
 };
 
+/** A single-page app's server tests for a file, and then sends it by a call that confines it. */
+export const guardsNoSafeSend: Condition = ({ node }, program) =>
+  !/\bsend_from_directory\b|\bsendFile\s*\([^;]*\broot\b/.test(surroundingCode(program, node));
+
 /** Hapi keeps a file inside `confine`, which is the working folder unless it is set. */
 export const isUnconfined: Condition = ({ call }, program) => {
   const confine = call && program.option(call, "confine");
@@ -36,7 +40,8 @@ const RUNS_ON_NODE = regex`
 /** A bundler turns a module's path with a fixed start into a choice among the files that it saw. */
 export const loadsAtRunTime: Condition = ({ call }, program) => {
   const [first] = argumentsOf(call);
-  return !!first && (program.knownText(first).startsWith(HOLE) || program.mentions(RUNS_ON_NODE));
+  if (!first || isBrowserCode(program)) return false;
+  return program.knownText(first).startsWith(HOLE) || program.mentions(RUNS_ON_NODE);
 };
 
 /** Django and Starlette take the request before the template's name. */
