@@ -89,7 +89,7 @@ checks:
 passes:
   - "{str,repr,bytes,bytearray,list,tuple,set,dict,sorted,reversed,iter,min,max,format,open,copy.copy,copy.deepcopy}"
   - "{json.loads,json.load,json.dumps,yaml.safe_load,io.BytesIO,io.StringIO,textwrap.dedent,string.Template,shlex.split}"
-  - "{base64.*,binascii.*,codecs.decode,codecs.encode,bytes.fromhex,zlib.decompress,gzip.decompress}"
+  - "{base64.{,urlsafe_,standard_}b{16,32,64,85}{en,de}code,base64.{en,de}codebytes,binascii.{,un}hexlify,binascii.{a2b,b2a}_{base64,hex},codecs.decode,codecs.encode,bytes.fromhex,zlib.decompress,gzip.decompress}"
   - os.path.{join,abspath,realpath,normpath,dirname,basename,expanduser,splitext,split,relpath}
   - pathlib.{Path,PurePath,PosixPath,PurePosixPath}
   - urllib.parse.{urljoin,urlparse,urlsplit,unquote,unquote_plus,quote,quote_plus,parse_qs,parse_qsl}

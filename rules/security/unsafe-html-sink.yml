@@ -45,7 +45,11 @@ sinks:
       when: jquery-markup
       label: jQuery's HTML parser
       needs: "\\$\\(|jquery"
-    - { call: ["$response{,.*}.{send,end,write}"], blocks: untrusted, when: sends-html, label: an HTML response }
+    - call: ["$response{,.*}.{send,end,write}"]
+      blocks: untrusted
+      onlyText: true
+      when: sends-html
+      label: an HTML response
     - { assign: [$context.body], blocks: untrusted, when: sends-html, label: an HTML response, needs: "ctx\\.body" }
     - { call: [$context.html, hono/html.raw], blocks: untrusted, label: an HTML response, needs: "html\\(|hono" }
     - {
@@ -76,7 +80,8 @@ sinks:
     - { call: ["*.{Markup,mark_safe,SafeString}"], when: marks-new-text }
     - { call: ["*.HTMLResponse"], arg: [0, content], blocks: untrusted, label: an HTML response }
     - call: ["*.{HttpResponse,HttpResponseBadRequest,HttpResponseNotFound,HttpResponseForbidden,make_response}", flask.Response]
-      arg: [0, content, response]
+      pick: response-body
+      onlyText: true
       blocks: untrusted
       when: defaults-to-html
       label: an HTML response
@@ -89,6 +94,7 @@ sinks:
     - {
         call: ["*.{route,get,post,put,patch,delete}"],
         pick: returned-pages,
+        onlyText: true,
         blocks: untrusted,
         label: an HTML response,
         needs: "@\\w+\\.\\w+\\(",

@@ -24,7 +24,8 @@ flows:
   Array.from: ["0.#each -> 1(0)", "1() -> result.#each", "0.#each -> result.#each"]
   Array.of: ["args -> result.#each"]
   Set: ["0.#each -> result.#each"]
-  Map: ["0.#each.0 -> result.#keys", "0.#each.1 -> result.*"]
+  Map: ["0.#each.0 -> result.#keys", "0.#each.1 -> result.*", "0.#each -> result.#each"]
+  Error: ["0 ~> result"]
   "{Buffer.from,TextDecoder().decode,TextEncoder().encode}": ["0 ~> result"]
   "{path,path.posix,path.win32,path/posix}.join": ["args ~> result"]
   "{lodash,lodash-es,_}.get": ["0.* -> result", "2 -> result"]
@@ -44,7 +45,7 @@ flows:
   "*.{push,unshift,add,enqueue}": ["args -> this.*", "this -> result"]
   "*.splice": ["args -> this.*", "this.#each -> result.#each"]
   "*.fill": ["0 -> this.*", "0 -> result.#each", "this -> result"]
-  "*.set": ["1 => this.[0]", "0 -> this.#keys", "this -> result"]
+  "*.set": ["1 => this.[0]", "0 -> this.#keys", "0 -> this.#each.0", "1 -> this.#each.1", "this -> result"]
   "*.append": ["1 -> this.[0]", "0 -> this.*", "this -> result"]
   "*.{get,getAll}": ["this.<0> -> result"]
   "*.at": ["this.[0] -> result"]
@@ -83,19 +84,26 @@ reorders: ["*.{shift,unshift,splice,sort,reverse,copyWithin}"]
 # Any other call into a library passes its arguments on. These give what a store, a service or a
 # program holds, which the arguments only choose.
 lookUps:
-  - "*.{find,get,fetch,load,read,list,search,lookup,query,select,retrieve,count,exists,stat}*"
-  - "*.{create,insert,update,upsert,save,delete,remove,destroy,exec,run,spawn,send,upload}*"
-  - "*.{use,where,andWhere,orWhere,eq,in,from,table,collection,doc,aggregate,populate,rpc}*"
-  - "*.{all,one,oneOrNone,many,any,first,limit,offset,order,orderBy,returning,prepare,raw}"
-  - "*.{post,put,patch,request,head,login,signIn,signUp,authenticate,authorize,verify,sign}*"
-  - "*.{hash,encrypt,generate}*"
+  - "*.{andWhere,orWhere,from,loadOne}"
   - "{axios,got,ky,node-fetch,cross-fetch,$fetch,ofetch*,superagent,execa*,glob*,fast-glob,fs.*}"
+# So does a call whose name begins with one of these words.
+lookUpVerbs: >-
+  find get fetch read list search lookup query select retrieve count exists stat create insert update
+  upsert save delete remove destroy exec execute run spawn send upload use where eq in table
+  collection doc aggregate populate rpc all one many any first limit offset order returning prepare
+  raw post put patch request head login authenticate authorize verify sign hash encrypt generate
 
 # Calls that give a module.
 imports: [require, import, "module.createRequire()"]
 
 # What the operator sets. Another file that exports such a value exports a constant.
 settings: [process.env, import.meta.env]
+
+# The properties in which a form holds its fields once they are validated.
+validated: []
+
+# The request's path, which is a constant in a route that has no variable part.
+routePaths: []
 
 # Objects on which middleware leaves values for the handlers after it.
 stashes: [res.locals, ctx.state, req]
@@ -122,4 +130,5 @@ tests:
   replacesMatches: ["*.replace"]
   replacesAll: ["*.replaceAll"]
   needsClosedType: ["*.toLocaleString"]
+  binds: ["*.bind"]
   listens: ["*.{on,once,addEventListener,addListener,subscribe,pipe,done}"]

@@ -5,7 +5,8 @@ flows:
   "{dict,collections.OrderedDict}": ["0 -> result"]
   collections.defaultdict: ["1 -> result"]
   "{copy.copy,copy.deepcopy,json.loads,json.load,yaml.safe_load,dataclasses.asdict}": ["0 -> result"]
-  "{json.dumps,base64.*,codecs.encode,codecs.decode}": ["0 ~> result"]
+  "{json.dumps,codecs.encode,codecs.decode}": ["0 ~> result"]
+  functools.partial: ["0 -> result"]
   open: ["0 ~> result"]
   typing.cast: ["1 -> result"]
   next: ["0.#each -> result", "1 -> result"]
@@ -22,8 +23,8 @@ flows:
   "*.run_in_executor": ["2 -> 1(0)", "3 -> 1(1)", "4 -> 1(2)", "1() -> result"]
   "re.{sub,subn}": ["2, 1, 1?() ~> result", "2 ~> 1(0)"]
   "re.{match,search,fullmatch,findall,finditer,split}": ["1 ~> result"]
-  "configparser.*.set": ["2 => this.[0].[1]"]
-  "configparser.*.get": ["this.[0].[1] -> result"]
+  "configparser.{,Raw}ConfigParser().set": ["2 => this.[0].[1]"]
+  "configparser.{,Raw}ConfigParser().get": ["this.[0].[1] -> result"]
   os.path.join: ["args ~> result"]
   "os.path.split": ["0 ~> result"]
 
@@ -53,17 +54,22 @@ listMethods: { append: appends, insert: inserts, pop: takesLast, popleft: takesF
 reorders: ["*.{pop,popleft,insert,appendleft,remove,sort,reverse,rotate}"]
 
 lookUps:
-  - "*.{find,get,fetch,load,read,list,search,lookup,query,select,retrieve,count,exists,stat}*"
-  - "*.{create,insert,upsert,save,delete,remove,exec,run,send,upload,bulk_,aget,acreate}*"
-  - "*.{filter,exclude,where,order_by,annotate,aggregate,scalar,table,collection,eq,limit}*"
-  - "*.{all,one,one_or_none,first,last,latest,offset,raw,check_output,Popen,popen,glob}"
-  - "*.{post,put,patch,request,head,login,authenticate,authorize,verify,sign}*"
-  - "*.{hash,encrypt,generate,make_password}*"
-  - "{urllib.request.urlopen,*.jsonify,*.JsonResponse,*.redirect}"
+  - "{subprocess.*,os.popen,urllib.request.urlopen,*.make_password}"
+  - "*.{jsonify,JsonResponse,redirect}"
+lookUpVerbs: >-
+  find get fetch read list search lookup query select retrieve count exists stat create insert
+  upsert save delete remove exec execute run send upload bulk aget acreate filter exclude where
+  order annotate aggregate scalar scalars table collection eq limit all one first last latest offset
+  raw glob post put patch request head login authenticate authorize verify sign hash encrypt
+  generate
 
 imports: []
 
 settings: [os.environ, os.getenv(), decouple.config(), "environ.Env()*"]
+
+validated: [cleaned_data, validated_data]
+
+routePaths: ["{flask,quart}.request.path"]
 
 stashes: [request.state, g]
 
@@ -90,4 +96,5 @@ tests:
   keepsText: ["*.{lower,upper,strip}", str]
   resolvesUrl: [urllib.parse.urljoin]
   replacesAll: ["*.replace"]
+  bindsFirst: [functools.partial]
   substitutes: ["*.sub"]

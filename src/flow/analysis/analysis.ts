@@ -1,7 +1,7 @@
 import { cached } from "../../model/maps.ts";
 import type { Node } from "../../syntax/node.ts";
 import type { Binding } from "../ir/bindings.ts";
-import type { Path } from "../ir/dialect.ts";
+import { ITEM, type Path } from "../ir/dialect.ts";
 import { type Danger, KINDS, type Kind } from "../ir/knowledge.ts";
 import type { Program } from "../ir/program.ts";
 import { calleeOf } from "./calls/callee.ts";
@@ -11,15 +11,26 @@ import { Guards } from "./checks/guards.ts";
 import type { Analysis, Callee, Frame, Lens, Project, Shape, Target, Use } from "./contract.ts";
 import type { CallValue, Region, Value } from "./summary/value.ts";
 import { changeBy } from "./trace/changes.ts";
-import { Tracer } from "./trace/tracer.ts";
+import { type State, Tracer } from "./trace/tracer.ts";
 
 /** Past this many calls, the callers are forgotten, and parameters take every caller's values. */
 const DEEPEST_CALL = 8;
+/** How many files are read to learn what kind of thing a parameter is. */
+const MOST_OPTIONAL_FILES = 6;
+/** A question on the side, as of what a call runs, is answered with "unknown" past these. */
+const MOST_SIDE_STATES = 400;
+const DEEPEST_SIDE_QUESTION = 12;
 const SHAPES: Lens = { danger: "data", ignoresChecks: true, findsShapes: true };
 const UNCHECKED: Lens = { danger: "data", ignoresChecks: true };
 /** What follows a name where a part of it is given a value, or is added to. */
 const CHANGE =
   "(?:\\.\\w+|\\[[^\\]\\n]*\\])+\\s*\\+?=[^=]|\\.(?:push|add|append|set|update|extend)\\(";
+
+const isSameShape = (a: Shape, b: Shape): boolean =>
+  a.value === b.value &&
+  a.frame === b.frame &&
+  a.instance?.name === b.instance?.name &&
+  a.path.join() === b.path.join();
 
 /** Composes the summaries of a project's functions. Each answer is worked out once, on demand. */
 export class ProjectAnalysis implements Analysis {
@@ -28,9 +39,12 @@ export class ProjectAnalysis implements Analysis {
   private readonly tracers = new Map<Danger | Lens, Tracer>();
   private readonly frames = new Map<Node, Map<object, Map<string, Frame>>>();
   private readonly callees = new Map<CallValue, Map<Frame | undefined, Callee>>();
-  private readonly uses = new Map<Node | Binding, Use[]>();
+  private readonly uses = new Map<object, Use[]>();
+  private readonly someUses = new Map<object, Use[]>();
   private readonly kinds = new Map<Value, Kind | undefined>();
+  private readonly shapes = new Map<Value, Map<Frame | undefined, Shape[]>>();
   private frameCount = 0;
+  private nesting = 0;
 
   constructor(project: Project) {
     this.project = project;
@@ -43,36 +57,39 @@ export class ProjectAnalysis implements Analysis {
     });
   }
 
-  private reach(
-    lens: Lens,
-    value: Value,
-    frame: Frame | undefined,
-  ): Iterable<ReturnType<Tracer["stateFor"]>> {
+  private reach(lens: Lens, value: Value, frame: Frame | undefined): State[] {
     const tracer = this.tracerFor(lens);
-    return tracer
-      .reach(tracer.stateFor(value, [], { at: value.at, frame, guard: undefined, passed: 0 }))
-      .keys();
+    const start = tracer.stateFor(value, [], { at: value.at, frame, guard: undefined, passed: 0 });
+    return [...tracer.reach(start, undefined, MOST_SIDE_STATES).keys()];
   }
 
   shapesOf(value: Value, frame: Frame | undefined): Shape[] {
+    const unknown = [{ value, path: [ITEM], frame }];
     if (value.is === "literal") return [{ value, path: [], frame }];
-    const shapes = [...this.reach(SHAPES, value, frame)].flatMap((state) => state.shapes);
-    const isSame = (a: Shape, b: Shape): boolean =>
-      a.value === b.value &&
-      a.frame === b.frame &&
-      a.instance?.name === b.instance?.name &&
-      a.path.join() === b.path.join();
-    return shapes.length > 50
-      ? shapes
-      : shapes.filter((one, at) => shapes.findIndex((other) => isSame(one, other)) === at);
+    if (this.nesting > DEEPEST_SIDE_QUESTION) return unknown;
+    const known = cached(this.shapes, value, () => new Map<Frame | undefined, Shape[]>());
+    return cached(known, frame, () => {
+      this.nesting++;
+      const states = this.reach(SHAPES, value, frame);
+      this.nesting--;
+      const shapes = states.flatMap((state) => state.shapes);
+      return [
+        ...shapes.filter(
+          (one, at) => !shapes.slice(0, at).some((other) => isSameShape(one, other)),
+        ),
+        ...(states.length > MOST_SIDE_STATES ? unknown : []),
+      ];
+    });
   }
 
   kindOf(value: Value): Kind | undefined {
     return cached(this.kinds, value, () => {
-      const origins = [...this.reach(UNCHECKED, value, undefined)].flatMap(
-        (state) => state.origins,
+      const states = this.reach(UNCHECKED, value, undefined);
+      const found = new Set(states.flatMap(({ origins }) => origins.map(({ kind }) => kind)));
+      return (
+        KINDS.findLast((kind) => found.has(kind)) ??
+        (states.length > MOST_SIDE_STATES ? "dynamic" : undefined)
       );
-      return KINDS.findLast((kind) => origins.some((origin) => origin.kind === kind));
     });
   }
 
@@ -111,17 +128,18 @@ export class ProjectAnalysis implements Analysis {
   }
 
   /** A search that comes back to its own subject finds nothing more there. */
-  private usesOf(subject: Node | Binding, search: () => Use[]): Use[] {
-    if (!this.uses.has(subject)) this.uses.set(subject, []).set(subject, search());
-    return this.uses.get(subject) as Use[];
+  private usesOf(known: Map<object, Use[]>, subject: Node | Binding, search: () => Use[]): Use[] {
+    if (!known.has(subject)) known.set(subject, []).set(subject, search());
+    return known.get(subject) as Use[];
   }
 
-  usesOfFunction(program: Program, fn: Node): Use[] {
-    return this.usesOf(fn, () => new Users(this, program).ofFunction(fn));
+  usesOfFunction(program: Program, fn: Node, isOptional = false): Use[] {
+    const users = new Users(this, program, isOptional ? MOST_OPTIONAL_FILES : undefined);
+    return this.usesOf(isOptional ? this.someUses : this.uses, fn, () => users.ofFunction(fn));
   }
 
   usesOfVariable(program: Program, binding: Binding): Use[] {
-    return this.usesOf(binding, () => new Users(this, program).ofVariable(binding));
+    return this.usesOf(this.uses, binding, () => new Users(this, program).ofVariable(binding));
   }
 
   changersElsewhere(home: Program, binding: Binding): { program: Program; node: Node }[] {

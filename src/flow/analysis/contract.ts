@@ -12,6 +12,8 @@ export interface Search {
   types: string[];
   /** What must follow the word, as a regular expression. */
   following?: string;
+  /** Set where the answer is not worth more files than this. With more, it is empty. */
+  most?: number | undefined;
 }
 
 /** The other files, as far as an analysis asks for them. */
@@ -60,7 +62,12 @@ export const Passed = {
   imported: 64,
   /** An unknown function, which is itself an unknown origin. Only input counts beyond it. */
   unknownCall: 128,
+  /** The sink treats a value as markup only if it is a string, and sends an object as JSON. */
+  onlyText: 256,
 } as const;
+
+export const needsText = ({ passed }: Pick<Context, "passed">): boolean =>
+  (passed & (Passed.onlyText | Passed.building)) === Passed.onlyText;
 
 export interface ClassRef {
   program: Program;
@@ -145,7 +152,8 @@ export interface Analysis {
   kindOf(value: Value): Kind | undefined;
   calleeOf(call: CallValue, frame: Frame | undefined): Callee;
   frameFor(frame: Omit<Frame, "id" | "depth">): Frame;
-  usesOfFunction(program: Program, fn: Node): Use[];
+  /** `isOptional`: a function with many users in other files is taken to have unknown ones. */
+  usesOfFunction(program: Program, fn: Node, isOptional?: boolean): Use[];
   usesOfVariable(program: Program, binding: Binding): Use[];
   /** The expressions in other files that may stand for an exported variable and change it. */
   changersElsewhere(program: Program, binding: Binding): { program: Program; node: Node }[];

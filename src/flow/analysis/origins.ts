@@ -25,6 +25,8 @@ export interface Question {
   path?: Path | undefined;
   /** The value becomes a piece of a larger text. */
   isFragment?: boolean | undefined;
+  /** It does harm only if it is a string. */
+  onlyText?: boolean | undefined;
   /** Where it is used, if that is later than where it stands. */
   sink?: Node;
 }
@@ -111,7 +113,11 @@ export class Origins {
     this.analysis = new ProjectAnalysis(project);
   }
 
-  of(node: Node, lens: Danger | Lens, { path = [], isFragment, sink }: Question = {}): Answer {
+  of(
+    node: Node,
+    lens: Danger | Lens,
+    { path = [], isFragment, onlyText, sink }: Question = {},
+  ): Answer {
     const { program } = this;
     const tracer = this.analysis.tracerFor(lens);
     const isLater =
@@ -120,7 +126,7 @@ export class Origins {
     const isLiteral = program.expr(node).is === "literal" && !tracer.lens.seek;
     const walks = (isLiteral ? [] : valuesOf(program, node)).map(({ value, at }) => {
       const { region } = sinkAt ?? at;
-      const passed = isFragment ? Passed.building : 0;
+      const passed = (isFragment ? Passed.building : 0) | (onlyText ? Passed.onlyText : 0);
       return tracer.reach(
         tracer.stateFor(value, path, {
           at,

@@ -3,7 +3,7 @@ import type { Node } from "../../syntax/node.ts";
 import type { Dialect } from "./dialect.ts";
 import type { Bind, Jump, Loop, Statement, Switch, Try } from "./statement.ts";
 
-export type Action = Bind | { is: "run"; source: Node } | { is: "return"; source?: Node };
+export type Action = Bind | { is: "run" | "throw"; source: Node } | { is: "return"; source?: Node };
 
 export type Test =
   | { is: "holds"; node: Node }
@@ -223,7 +223,7 @@ class Builder {
   private addJump(jump: Jump): void {
     const { to, value: source } = jump;
     if (to === "return") this.current.actions.push({ is: "return", source });
-    else if (source) this.current.actions.push({ is: "run", source });
+    else if (source) this.current.actions.push({ is: "throw", source });
     this.leaveFor(to === "throw" ? this.catcher : this.targetOf(jump));
   }
 }

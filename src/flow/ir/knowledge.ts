@@ -1,6 +1,6 @@
 import { cached } from "../../model/maps.ts";
 import type { Family } from "../../syntax/script.ts";
-import { NameTable } from "./name-table.ts";
+import { lastKey, NameTable } from "./name-table.ts";
 
 /** The ways in which a value can do harm. What cleans it for one does not clean it for another. */
 export const DANGERS = [
@@ -64,6 +64,9 @@ export interface CallData {
   listMethods: Record<string, (typeof LIST_METHODS)[number]>;
   reorders: string[];
   lookUps: string[];
+  lookUpVerbs: string[];
+  validated: string[];
+  routePaths: string[];
   imports: string[];
   settings: string[];
   stashes: string[];
@@ -101,12 +104,15 @@ export class Knowledge {
   readonly reopens: NameTable<Danger>;
   readonly listMethods: CallData["listMethods"];
   readonly reorders: NameTable<true>;
-  readonly lookUps: NameTable<true>;
+  readonly validated: string[];
+  readonly routePaths: NameTable<true>;
   readonly imports: NameTable<true>;
   readonly settings: NameTable<true>;
   readonly stashes: string[];
   readonly tests: NameTable<string>;
   private readonly flows: NameTable<FlowEntry>;
+  private readonly lookUps: NameTable<true>;
+  private readonly lookUpVerbs: Set<string>;
   private readonly given = new Map<string, "itself" | "part" | undefined>();
 
   constructor(data: FlowData & CallData) {
@@ -124,6 +130,9 @@ export class Knowledge {
     this.listMethods = Object.assign(Object.create(null), data.listMethods);
     this.reorders = NameTable.of(data.reorders);
     this.lookUps = NameTable.of(data.lookUps);
+    this.lookUpVerbs = new Set(data.lookUpVerbs);
+    this.validated = data.validated;
+    this.routePaths = NameTable.of(data.routePaths);
     this.imports = NameTable.of(data.imports);
     this.settings = NameTable.of(data.settings);
     this.stashes = data.stashes;
@@ -136,6 +145,11 @@ export class Knowledge {
         ]),
       ),
     );
+  }
+
+  looksUp(name: string): boolean {
+    const [verb = ""] = /[a-z]+/.exec(lastKey(name)) ?? [];
+    return this.lookUpVerbs.has(verb) || this.lookUps.has(name);
   }
 
   entriesOf(name: string): FlowEntry[] {

@@ -42,12 +42,21 @@ export interface ProgramDialect extends Dialect {
    * `$request`, say.
    */
   findRole(program: Program, parameter: Parameter): string | undefined;
+  /** Whether a function answers only requests for paths that are written out in full. */
+  hasFixedPath?(program: Program, fn: Node): boolean;
+  /** The function whose result a framework passes for a parameter. */
+  supplierOf?(program: Program, parameter: Parameter): Node | undefined;
   exportsOf(program: Program): Export[];
   /**
    * Set where a module is a namespace: each of its top-level names can be imported, and so can the
    * modules inside it, under the specifier that this gives.
    */
   submodule?(module: string, name: string): string;
+}
+
+interface Filled {
+  binding: Binding;
+  parameter: Parameter;
 }
 
 export interface Location {
@@ -92,6 +101,7 @@ export class Program {
   private readonly texts = new Map<Node, string>();
   private readonly roles = new Map<Parameter, string | undefined>();
   private readonly results = new Map<Node, Node[]>();
+  private readonly parameters = new Map<Node, Filled[]>();
   private readonly flows = new Map<Node, ControlFlow>();
   private readonly memory = new Map<(program: Program) => unknown, unknown>();
 
@@ -147,7 +157,11 @@ export class Program {
   readonly exports = once(() => this.dialect.exportsOf(this));
 
   /** The variables that a function's parameters fill. */
-  parametersOf(fn: Node): { binding: Binding; parameter: Parameter }[] {
+  parametersOf(fn: Node): Filled[] {
+    return cached(this.parameters, fn, () => this.findParameters(fn));
+  }
+
+  private findParameters(fn: Node): Filled[] {
     const list = fn.field("parameters") ?? fn.field("parameter");
     const names = list?.findAll(anyKind(this.dialect.kinds.name)) ?? [];
     return [...new Set(names.flatMap((name) => this.bindings.of(name) ?? []))].flatMap(

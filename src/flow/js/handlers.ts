@@ -1,7 +1,7 @@
 import type { Node } from "../../syntax/node.ts";
 import type { Parameter } from "../ir/dialect.ts";
-import type { Program } from "../ir/program.ts";
 import { isModelCall } from "../ir/model-calls.ts";
+import type { Program } from "../ir/program.ts";
 import { holderOf, type Use, usesOfFunction } from "../ir/uses.ts";
 import { roleInListener } from "./listeners.ts";
 import { roleInProcedure } from "./procedures.ts";

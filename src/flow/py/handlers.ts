@@ -10,6 +10,8 @@ const SERVER_IMPORT =
 const ROUTE_METHOD = /^(?:route|api_route|get|post|put|patch|delete|head|options|websocket)$/;
 const TOOL = /(?:^|\.)(?:tool|tool_plain|function_tool|beta_tool)(?:\(|$)/;
 const VIEWS_FILE = /(?:^|\/)views?(?:\.py$|\/)/;
+/** A dependency declares its inputs as a route does. */
+const READS_REQUEST = /[=,]\s*(?:Query|Header|Cookie|Form|Body)\(/;
 /** What FastAPI fills from the application, not from the request. */
 const INJECTED =
   /\b(?:Depends|Security)\(|:\s*\w*(?:Dep|Dependency|Session|CurrentUser|Service|Client|Settings|Connection|D[bB]|BackgroundTasks)\b/;
@@ -110,10 +112,29 @@ export function findRole(program: Program, parameter: Parameter): string | undef
   )
     return "$request";
   if (route) return type === "Response" ? "$response" : roleInRoute(program, route, parameter);
+  if (READS_REQUEST.test(node.text) && program.mentions(/^from fastapi\b/m))
+    return ANCHORED_PATTERN.test(node.text) ? "$number" : "$parsed";
   if (decoratorsOf(fn).some(({ text }) => TOOL.test(text)))
     return /^(?:ctx|context)$/.test(name) ? undefined : "$model";
   if (name === "event" && /handler$/.test(fn.field("name")?.text ?? "")) return "$lambda";
   return !NOT_FREE_TEXT.test(name) && !node.field("value") && isDjangoView(program, fn)
     ? "$parsed"
     : roleInMethod(program, parameter);
+}
+
+/** A blueprint's prefix may have variable parts too, which the function is then given. */
+export function hasFixedPath(program: Program, fn: Node): boolean {
+  const route = fn.kind === "function_definition" ? routeOf(program, fn) : undefined;
+  return !!route && fn.field("parameters")?.children.length === 0;
+}
+
+export function supplierOf(program: Program, { node }: Parameter): Node | undefined {
+  const type = node.field("type");
+  const places = [node, ...(type ? [program.resolve(type)] : [])].filter(({ text }) =>
+    text.includes("Depends("),
+  );
+  const [call] = places.flatMap((place) =>
+    place.findAll({ kind: "call", regex: "^(fastapi\\.)?Depends\\(" }),
+  );
+  return program.call(call)?.args[0]?.value;
 }

@@ -79,6 +79,7 @@ function importOf(name: Node, holder: Node): Occurrence | undefined {
   return declared(name, from, { timing: "entry" });
 }
 
+const BINDERS = new Set(["with_item", "block", "except_clause"]);
 const CASES = new Set(["case_pattern", "block", "module"]);
 
 function captureAt(name: Node): Occurrence | undefined {
@@ -139,10 +140,9 @@ export function occurrence(name: Node): Occurrence | undefined {
       };
     case "as_pattern_target": {
       const holder = parent.parent as Node;
-      return declared(
-        holder,
-        holder.parent?.kind === "with_item" ? valueFrom(holder, path) : { is: "unknown" },
-      );
+      return holder.closest(BINDERS)?.kind === "with_item"
+        ? declared(holder, valueFrom(holder, path))
+        : declared(holder, { is: "unknown" }, { timing: "entry" });
     }
     case "function_definition":
     case "class_definition": {

@@ -14,6 +14,7 @@ export interface Sink extends Partial<Record<SiteForm, string[]>> {
   option?: string;
   pick?: string;
   isFragment?: boolean;
+  onlyText?: boolean;
   path?: string[];
   blocks?: Kind;
   when?: string;

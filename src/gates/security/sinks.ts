@@ -31,7 +31,7 @@ function flowHit(program: Program, site: Site, { rule, sink }: Pattern, ask: Ori
   if (!danger) return [];
   const rankOf = (origin: Origin | undefined): number => (origin ? KINDS.indexOf(origin.kind) : -1);
   const lowest = KINDS.indexOf(sink.blocks ?? rule.blocks ?? "dynamic");
-  const question = { path: sink.path, isFragment: sink.isFragment, sink: site.node };
+  const question = { ...sink, sink: site.node };
   const answers = valuesAt(program, site, sink).map((value) => ({
     value,
     ...ask.of(value, danger, question),

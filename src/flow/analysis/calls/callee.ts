@@ -49,9 +49,26 @@ function inheritedConstructor(analysis: Analysis, call: CallValue): Callee {
   };
 }
 
+/** A method that only strings have, on a value that is not plainly something else. */
+function isOfText({ method, at }: CallValue): boolean {
+  const { knowledge } = at.region.program;
+  const name = `?.${method?.name}`;
+  if (!method || !/^(?:parameter|text|literal|join)$/.test(bare(method.receiver).is)) return false;
+  const flows = knowledge.flowsOf(name);
+  const isPlain = flows?.every(({ from, how }) => how === "text" && from.length === 1);
+  return !!isPlain && method.name !== "resolve" && !/^(?:de|en)code$/.test(method.name);
+}
+
 export function calleeOf(analysis: Analysis, call: CallValue, frame: Frame | undefined): Callee {
   const written = bare(call.callee);
   if (written.is === "self" && written.isSuper) return inheritedConstructor(analysis, call);
+  if (isOfText(call))
+    return {
+      functions: [],
+      classes: [],
+      isOpen: true,
+      names: [programOf(call).nameOf(call.call.callee)],
+    };
   const callee = calleeAt(analysis, call.callee, frame);
   const { method } = call;
   if (!method || !callee.isOpen || !programOf(call).knowledge.flowsOf(`?.${method.name}`))

@@ -44,7 +44,9 @@ export function referencesTo(program: Program, key: string): Node[] {
       const isName = kinds.name.has(word.kind);
       if (isName && program.dialect.occurrence(word) && !program.bindings.of(word)) return [word];
       const names =
-        isName && program.bindings.of(word) ? [word] : parent?.findAll(anyKind(kinds.name));
+        isName && program.bindings.of(word)
+          ? [word]
+          : (parent?.text === word.text ? parent.parent : parent)?.findAll(anyKind(kinds.name));
       const bindings = names?.flatMap((name) => program.bindings.of(name) ?? []) ?? [];
       return bindings.filter(takesKey).flatMap(({ reads }) => reads);
     });

@@ -25,6 +25,7 @@ export const callsAt = (program: Program, node: Node): CallValue[] =>
 export class Users {
   private readonly analysis: Analysis;
   private readonly home: Program;
+  private readonly mostFiles: number | undefined;
   /** The function and its class. Empty for a value that no reference can be checked against. */
   private readonly sought = new Set<Node>();
   private readonly seen = new Set<Node | Binding | string>();
@@ -34,7 +35,8 @@ export class Users {
   private isOffered = false;
   private isTakenElsewhere = false;
 
-  constructor(analysis: Analysis, home: Program) {
+  constructor(analysis: Analysis, home: Program, mostFiles?: number) {
+    this.mostFiles = mostFiles;
     this.analysis = analysis;
     this.home = home;
   }
@@ -107,7 +109,7 @@ export class Users {
       return;
     }
     const stem = stemOf(program);
-    const search = { word: isUnnamed(key) ? stem : key, types: this.types };
+    const search = { word: isUnnamed(key) ? stem : key, types: this.types, most: this.mostFiles };
     if (!isUnnamed(key)) this.followKeyIn(program, key);
     for (const other of isPrivate ? [] : this.analysis.project.mentioning(program, search)) {
       if (isUnnamed(key)) this.followIfSought(other, referencesToModule(other, stem));
@@ -259,26 +261,29 @@ export class Users {
   }
 
   private followMaker(program: Program, maker: Node): void {
-    for (const use of this.analysis.usesOfFunction(program, maker))
+    for (const use of this.analysis.usesOfFunction(program, maker, !!this.mostFiles))
       if (use.as === "callee") this.followExpression(use.call.at.region.program, use.call.node);
       else this.isEscaped = true;
   }
 
   /** A function that is taken out of a collection has no name, so each call nearby is a suspect. */
-  private followCollection(program: Program, collection: Node): void {
-    const binding = program.bindingOf(collection);
-    const { dialect } = program;
-    const owners = new Set(binding?.reads.map((read) => program.ownerOf(read)));
-    if (!binding || !this.isNew(`${program.path}\0${binding.scope.start}\0${binding.name}`)) return;
-    const callees = [...owners]
-      .flatMap((owner) => owner.findAll(anyKind(dialect.kinds.call)))
-      .flatMap((site) => program.call(site)?.callee ?? [])
-      .filter((callee) => {
-        const expr = program.expr(callee);
-        return (
-          expr.is !== "member" || !!expr.index || /^\d+$/.test(expr.key) || /\]$/.test(callee.text)
-        );
-      });
-    this.followIfSought(program, callees);
+  private followCollection(home: Program, collection: Node): void {
+    const binding = home.bindingOf(collection);
+    if (!binding || !this.isNew(`${home.path}\0${binding.scope.start}\0${binding.name}`)) return;
+    this.followCallsNear(home, binding.reads);
+    for (const word of exportedNames(home, binding).filter((name) => !isUnnamed(name))) {
+      const search = { word, types: [], following: "\\[|\\.get\\(", most: this.mostFiles };
+      for (const other of this.analysis.project.mentioning(home, search))
+        this.followCallsNear(other, referencesTo(other, word));
+    }
+  }
+
+  private followCallsNear(program: Program, reads: Node[]): void {
+    const isNameless = (callee: Node): boolean =>
+      program.expr(callee).is !== "member" || callee.text.endsWith("]");
+    const callees = [...new Set(reads.map((read) => program.ownerOf(read)))]
+      .flatMap((owner) => owner.findAll(anyKind(program.dialect.kinds.call)))
+      .flatMap((site) => program.call(site)?.callee ?? []);
+    this.followIfSought(program, callees.filter(isNameless));
   }
 }

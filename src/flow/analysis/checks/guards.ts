@@ -4,7 +4,7 @@ import { calleeAt } from "../calls/callee.ts";
 import { meaningsOf } from "../calls/constants.ts";
 import type { Analysis, Target } from "../contract.ts";
 import { constantOf, truthOf } from "../summary/fold.ts";
-import { type Summary, summaryAt, summaryOf } from "../summary/summary.ts";
+import { summaryAt, summaryOf } from "../summary/summary.ts";
 import {
   bare,
   type CallValue,
@@ -16,18 +16,16 @@ import {
 } from "../summary/value.ts";
 import { isClosedSchema, validationBy } from "../trace/schemas.ts";
 import { about, type Fact, ingredientsOf } from "./about.ts";
-import { ALL, ORIGIN } from "./proofs.ts";
+import { regionsAbout } from "./mentions.ts";
+import { ALL, ORIGIN, Proof } from "./proofs.ts";
 import { isNamedAsCheck, type Outcome, Tests } from "./tests.ts";
 
 const DEEPEST = 24;
-const MOST_MENTIONS = 200;
-/** Stands for every value, in a condition that holds a function. */
-const ANY = "";
+
 /** A check that refuses these knows what it is about, though a trace cannot see that it is whole. */
 const REFUSES_INNER_HOSTS =
   /169\.254|192\.168|["'/^]127\\?\.|is_?(?:private|global|loopback)|\bunicast\b/i;
 
-const rootOf = (id: string): string => id.replace(/[.@].*/s, "");
 const pick = (facts: Fact[], id: string): number =>
   facts.reduce((all, fact) => (fact.id === id ? all | fact.proofs : all), 0);
 
@@ -37,48 +35,24 @@ function keysFrom(object: Value, id: string): string | undefined {
   return rest && /^[.@]/.test(rest) ? rest.replace(/@\d+/g, "") : undefined;
 }
 
-function mentionsOf(condition: Condition): Set<string> {
-  const values = new Set([bare(condition.value)]);
-  const roots = new Set<string>();
-  for (const value of values) {
-    roots.add(value.is === "function" ? ANY : rootOf(value.id));
-    // A flag may have been set under any earlier condition.
-    if (value.is === "join" && value.options.some((one) => constantOf(one.value) !== undefined))
-      roots.add(ANY);
-    if (values.size < MOST_MENTIONS)
-      for (const part of ingredientsOf(value)) values.add(bare(part));
-  }
-  return roots;
-}
-
 /** Works out what the conditions on every way to a place prove about a value. */
 export class Guards {
   private readonly analysis: Analysis;
-  private readonly tests: Tests;
-  private readonly mentions = new Map<Summary, Map<string, Set<Region>>>();
+
   private readonly known = new Map<string, Map<Region, number>>();
-  private readonly facts = new Map<Value, Map<Outcome, Fact[]>>();
+
   private depth = 0;
 
   constructor(analysis: Analysis) {
     this.analysis = analysis;
-    this.tests = new Tests(analysis);
-  }
-
-  private regionsAbout(summary: Summary): Map<string, Set<Region>> {
-    return cached(this.mentions, summary, () => {
-      const index = new Map<string, Set<Region>>();
-      for (const region of summary.conditional)
-        for (const root of mentionsOf(region.condition as Condition))
-          cached(index, root, () => new Set()).add(region);
-      return index;
-    });
   }
 
   proofsAt(start: Region, id: string): number {
-    const index = this.regionsAbout(summaryAt({ region: start, time: 0 }));
-    const telling = [index.get(rootOf(id)), index.get(ANY)].filter((set) => set !== undefined);
-    const first = Math.min(...telling.map((set) => set.values().next().value?.id ?? Infinity));
+    const telling = regionsAbout(start, id);
+    const first = telling.reduce(
+      (lowest, set) => Math.min(lowest, set.values().next().value?.id ?? 0),
+      Infinity,
+    );
     if (start.id < first) return 0;
     const known = cached(this.known, id, () => new Map<Region, number>());
     const waiting = [start];
@@ -182,10 +156,7 @@ export class Guards {
         ? this.shown(left, isEqual === (other === true), id)
         : 0;
     }
-    return pick(
-      this.factsOf(value, outcome, () => this.tests.ofComparison(operator, left, right, outcome)),
-      id,
-    );
+    return pick(this.testsOf(id).ofComparison(operator, left, right, outcome), id);
   }
 
   private isNeverEmpty(value: Value): boolean {
@@ -194,24 +165,14 @@ export class Guards {
     return value.is === "function" || (value.is === "record" && value.fields.length > 0);
   }
 
-  private factsOf(value: Value, outcome: Outcome, read: () => Fact[]): Fact[] {
-    return cached(
-      cached(this.facts, value, () => new Map()),
-      outcome,
-      read,
-    );
+  private testsOf(id: string): Tests {
+    return new Tests(this.analysis, id);
   }
 
   private ofMember(member: Extract<Value, { is: "member" }>, holds: boolean, id: string): number {
     const { object, index, key } = member;
     const call = bare(object);
-    if (index)
-      return holds
-        ? pick(
-            this.factsOf(member, holds, () => this.tests.membership(index, object)),
-            id,
-          )
-        : 0;
+    if (index) return holds ? pick(this.testsOf(id).membership(index, object), id) : 0;
     if (/^is_(?:private|global)$/.test(key) && holds === (key === "is_global"))
       return pick(about(object, ORIGIN), id);
     if (call.is !== "call") return 0;
@@ -248,18 +209,12 @@ export class Guards {
         ? 0
         : this.ofEach(call, first, meanings.includes("every"), outcome, id);
     if (call.method?.name === "get" && outcome === true && positional(call).length === 1)
-      return pick(this.tests.membership(first, call.method.receiver), id);
+      return pick(this.testsOf(id).membership(first, call.method.receiver), id);
     const parsed =
       outcome === "completed" && !call.method?.name.startsWith("safe")
         ? this.ofValidation(call, names, id)
         : 0;
-    return (
-      parsed ||
-      pick(
-        this.factsOf(call, outcome, () => this.tests.ofCall(call, names, outcome)),
-        id,
-      )
-    );
+    return parsed || pick(this.testsOf(id).ofCall(call, names, outcome), id);
   }
 
   /** For a test of some or all items: what it shows of other values, and of the items. */
@@ -306,13 +261,8 @@ export class Guards {
   private factsVia(value: Value, innerId: string, id: string, ask: (id: string) => number): Fact[] {
     const keys = keysFrom(value, id);
     if (keys) return [{ id, proofs: ask(innerId + keys) }];
-    const parts = ["hostname", "host", "origin", "netloc"];
-    if (
-      !about(value, ORIGIN).some((fact) => fact.id === id) &&
-      !about(value, ALL).some((fact) => fact.id === id)
-    )
-      return [];
-    return about(value, ask(innerId) | (parts.length === 0 ? ORIGIN : 0));
+    const isRelated = [ORIGIN | Proof.path, ALL].some((proofs) => pick(about(value, proofs), id));
+    return isRelated ? about(value, ask(innerId)) : [];
   }
 
   /** A function of the project proves what holds on each of its ways to this outcome. */

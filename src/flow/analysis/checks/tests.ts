@@ -26,12 +26,17 @@ export const isNamedAsCheck = (name: string): boolean => CHECKER_NAME.test(words
 export class Tests {
   private readonly analysis: Analysis;
 
-  constructor(analysis: Analysis) {
+  private readonly id: string;
+
+  /** `id` is that of the value which is asked about. Facts about others may be left out. */
+  constructor(analysis: Analysis, id: string) {
     this.analysis = analysis;
+    this.id = id;
   }
 
   membership(subject: Value | undefined, collection: Value | undefined): Fact[] {
-    const kind = collection ? this.analysis.kindOf(collection) : "untrusted";
+    if (!collection || !about(subject, ALL).some(({ id }) => id === this.id)) return [];
+    const kind = this.analysis.kindOf(collection);
     return kind === undefined || kind === "dynamic" ? about(subject, kind ? LISTED : ALL) : [];
   }
 

@@ -89,8 +89,19 @@ function handOver({ timeline, heap }: Evaluating, call: CallValue): void {
     if (!spread && call.call.form !== "element" && changes(at)) heap.handTo(call, at, value);
 }
 
+/** For a function that was made of another and its first arguments: these. */
+function boundBy(maker: Value): Pick<CallValue, "callee" | "args"> | undefined {
+  if (maker.is !== "call") return undefined;
+  const { program } = maker.at.region;
+  const name = maker.method?.name === "bind" ? "?.bind" : program.nameOf(maker.call.callee);
+  const meanings = program.knowledge.tests.all(name);
+  const [first, ...args] = maker.args;
+  if (meanings.includes("binds") && maker.method) return { callee: maker.method.receiver, args };
+  return first && meanings.includes("bindsFirst") ? { callee: first.value, args } : undefined;
+}
+
 export function evaluateCall(evaluating: Evaluating, node: Node, call: Call): Value {
-  const { timeline, heap } = evaluating;
+  const { timeline } = evaluating;
   const callee = evaluating.evaluate(call.callee);
   const written = timeline.program.method(call);
   const method = written && {
@@ -98,9 +109,21 @@ export function evaluateCall(evaluating: Evaluating, node: Node, call: Call): Va
     receiver: evaluating.lastValueOf(written.receiver),
   };
   const args = evaluating.given(call.args);
+  const bound = boundBy(bare(callee));
+  if (bound) return made(evaluating, node, { call, ...bound, args: [...bound.args, ...args] });
+  return made(evaluating, node, { call, callee, args, method });
+}
+
+function made(
+  evaluating: Evaluating,
+  node: Node,
+  parts: Pick<CallValue, "call" | "callee" | "args" | "method">,
+): Value {
+  const { timeline, heap } = evaluating;
+  const { method, args } = parts;
   const place = String(newId());
   const id = idOfEntry(heap, method, args) ?? place;
-  const value = timeline.make(node, { is: "call", call, callee, args, method }, id, place);
+  const value = timeline.make(node, { is: "call", ...parts }, id, place);
   const known = folded(evaluating, value) ?? (method && onExactList(evaluating, value, method));
   if (known) return known;
   handOver(evaluating, value);

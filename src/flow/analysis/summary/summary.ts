@@ -22,6 +22,8 @@ export class Summary {
   readonly conditional: Region[];
   readonly self: Value;
   readonly result: Value;
+  /** What it throws and may catch itself. */
+  readonly thrown: Value[] = [];
   /** Where it returns. Unset for a function that never does. */
   readonly exit: Point | undefined;
   /** The exit, or failing that the last point that runs. */
@@ -99,6 +101,7 @@ export class Summary {
     mayThrow();
     for (const action of block.actions) {
       const value = this.perform(action);
+      if (value && action.is === "throw" && block.catcher) this.thrown.push(value);
       mayThrow();
       if (value && bare(value).is === "call")
         timeline.goOn({ is: "completed", value: bare(value) });

@@ -155,7 +155,11 @@ function piecesAt(step: Step, modelled: Modelled, end: End, isAlone: boolean): P
     end.root === "this" && keys.length === 0 && (isAlone || method === "replace")
       ? [`${method}()`]
       : keys;
-  return valuesAt(modelled, end.root).map((value) => ({ value, path }));
+  const replaced =
+    method?.startsWith("replace") &&
+    constantIn(step.analysis, positional(call)[0], modelled.caller);
+  const upTo = end.root === "this" && typeof replaced === "string" ? replaced : undefined;
+  return valuesAt(modelled, end.root).map((value) => ({ value, path, upTo }));
 }
 
 function followFlow(

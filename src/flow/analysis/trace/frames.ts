@@ -3,7 +3,7 @@ import type { Path } from "../../ir/dialect.ts";
 import type { Program } from "../../ir/program.ts";
 import { constantIn } from "../calls/constants.ts";
 import { type Context, type Frame, Passed, type Step, type Target } from "../contract.ts";
-import { truthOf } from "../summary/fold.ts";
+import { constantOf, truthOf } from "../summary/fold.ts";
 import { summaryOf, valuesOf } from "../summary/summary.ts";
 import { bare, type CallValue, type Region, type Value } from "../summary/value.ts";
 
@@ -62,7 +62,12 @@ const MOST_CONDITIONS = 30;
 
 /** Whether the constants that a call passes keep control out of a region. */
 export function isRuledOut(step: Step, start: Region, frame: Frame | undefined): boolean {
-  if (frame?.fn !== start.fn || frame.callback) return false;
+  if (frame?.fn !== start.fn || frame.callback || frame.isLoose || frame.reads) return false;
+  if (
+    !frame.call.args.some(({ value }) => constantOf(value) !== undefined) &&
+    frame.call.args.length >= start.program.parametersOf(start.fn).length
+  )
+    return false;
   const leaf = (value: Value): ReturnType<typeof constantIn> => {
     const own = bare(value);
     const isGiven =

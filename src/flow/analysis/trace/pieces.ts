@@ -5,8 +5,12 @@ import { fixesOrigin, isAboutOrigin } from "../checks/url-shape.ts";
 import { type Context, Passed, type Step } from "../contract.ts";
 import type { Value } from "../summary/value.ts";
 
-/** A piece of a text: fixed, or a part of a value, or found by a function of its own. */
-export type Piece = string | Value | { value: Value; path: Path } | ((passed: number) => void);
+/** A piece of a text: fixed, or a part of a value, or found by a function of its own. With `upTo`, the next piece takes the place of that text in it. */
+export type Piece =
+  | string
+  | Value
+  | { value: Value; path: Path; upTo?: string | undefined }
+  | ((passed: number) => void);
 
 /**
  * Follows the pieces of a built string. Of a URL, only those that can decide its origin.
@@ -30,12 +34,10 @@ export function followPieces(
     if (part) step.follow(part.value, part.path, { ...changes, passed });
     else if (typeof piece === "function") piece(passed);
     if (!aboutOrigin || at === present.length - 1) continue;
+    const isWhole = part && part.path.every((key) => key.endsWith(")"));
+    const text = isWhole ? knownText(step.analysis, part.value, step.frame) : HOLE;
     if (typeof piece === "string") known += piece;
-    else
-      known +=
-        part && part.path.every((key) => key.endsWith(")"))
-          ? knownText(step.analysis, part.value, step.frame)
-          : HOLE;
+    else known += part && "upTo" in part && part.upTo ? text.split(part.upTo)[0] : text;
     if (fixesOrigin(known)) return;
   }
 }

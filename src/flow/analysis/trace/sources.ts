@@ -3,13 +3,16 @@ import { wordsOf } from "../../../secrets/names.ts";
 import { EACH, ITEM, type Path } from "../../ir/dialect.ts";
 import { extended } from "../../ir/qualify.ts";
 import { isAboutOrigin } from "../checks/url-shape.ts";
-import { Passed, type Step } from "../contract.ts";
+import { needsText, Passed, type Step } from "../contract.ts";
 
 function prefixesOf(name: string): string[] {
   const keys = name.split(".");
   const prefixes = keys.map((_, at) => keys.slice(0, at + 1).join("."));
   return [...prefixes, ...prefixes.map((prefix) => prefix.replace(/\([^)]+\)/g, "()"))];
 }
+
+const IS_AN_OBJECT =
+  /\.(?:body|query|params|headers|cookies|payload|files?|args|form|values|GET|POST|\w*json|to_dict|dict|getlist)(?:\(\w*\))?$/;
 
 const PAST_THE_ORIGIN =
   /\.(?:searchParams|search|query|query_params|hash|split|slice|substring|substr)\b/;
@@ -24,12 +27,16 @@ export function settleByName(step: Step, root: string, path: Path): boolean {
     prefixes.some((one) => table.has(one));
   if (isIn(knowledge.constants) || (step.passed & Passed.imported && isIn(knowledge.settings)))
     return true;
+  const { fn } = step.value.at.region;
+  if (isIn(knowledge.routePaths) && step.program.dialect.hasFixedPath?.(step.program, fn))
+    return true;
   if (root === "$model") {
     step.found("model", "a tool call's argument", root);
     return true;
   }
   const [label] = prefixes.flatMap((prefix) => knowledge.untrusted.all(prefix));
   if (!label || isIn(knowledge.notUntrusted)) return false;
+  if (needsText(step) && IS_AN_OBJECT.test(name)) return true;
   const isOwnAddress = isIn(knowledge.ownAddress) && !PAST_THE_ORIGIN.test(name);
   if (!(isOwnAddress && isAboutOrigin(step.lens.danger)))
     step.found(

@@ -4,7 +4,7 @@ import { calleeAt } from "../calls/callee.ts";
 import { meaningsOf } from "../calls/constants.ts";
 import { suffices } from "../checks/proofs.ts";
 import { isAboutOrigin } from "../checks/url-shape.ts";
-import { type Callee, Passed, type Step } from "../contract.ts";
+import { type Callee, needsText, Passed, type Step } from "../contract.ts";
 import { summaryOf } from "../summary/summary.ts";
 import { bare, type CallValue, positional } from "../summary/value.ts";
 import { isCleaned, isCleanerNamed } from "./cleaners.ts";
@@ -32,8 +32,7 @@ function followPassed(step: Step, call: CallValue, names: string[]): void {
 /** What goes into an unknown function is taken to come out of it. */
 function followThroughUnknown(step: Step, call: CallValue, names: string[]): void {
   const { program, lens } = step;
-  if (lens.seek || names.some((name) => program.knowledge.lookUps.has(name.replace(/^#/, ""))))
-    return;
+  if (lens.seek || needsText(step) || names.some((name) => program.knowledge.looksUp(name))) return;
   const changes = { at: call.at, passed: Passed.unknownCall };
   if (!isAboutOrigin(lens.danger)) {
     for (const { value } of call.args) step.follow(value, [], changes);
@@ -47,7 +46,8 @@ function followThroughUnknown(step: Step, call: CallValue, names: string[]): voi
 function stepUnknown(step: Step, call: CallValue, { names }: Callee): void {
   const { program, path } = step;
   const { method } = call;
-  if (!method && names.some((name) => settleByName(step, `${name}()`, path))) return;
+  const whole = method ? names.filter((name) => !name.includes(".")) : names;
+  if (whole.some((name) => settleByName(step, `${name}()`, path))) return;
   if (step.frame?.claimsToClean) return;
   const label = method?.name ?? (call.callee.is === "named" ? call.callee.name : undefined);
   // What a known source gives is settled where its receiver is.
@@ -113,6 +113,7 @@ export function stepCall(step: Step, call: CallValue): void {
     if (call.call.form === "new")
       step.follow(self, step.path, { at: end, frame, guard: undefined });
   }
-  for (const made of callee.classes) stepInstance(step, call, made);
+  for (const made of needsText(step) && step.path.length === 0 ? [] : callee.classes)
+    stepInstance(step, call, made);
   if (callee.isOpen) stepLibrary(step, call, callee);
 }

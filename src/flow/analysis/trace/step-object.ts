@@ -173,9 +173,24 @@ export function stepInstance(step: Step, call: CallValue, made: ClassRef): void 
   } else stepNewInstance(step, lineage, { call, caller: step.frame });
 }
 
+const FREE_TEXT_FIELD = /\b(?:Char|URL|Email|Text|File|JSON)Field\((?![^)]*(?:validators|choices))/;
+
+/** A form hands on what it was given, for each field that admits free text. */
+function followValidated(step: Step, lineage: ClassRef[], making: Making): boolean {
+  const [holder = "", key = ""] = step.path.map(plainKey);
+  if (step.lens.findsShapes || !step.program.knowledge.validated.includes(holder)) return false;
+  const owner = declarerOf(lineage, key);
+  const field = owner && membersOf(owner).get(key)?.[0]?.write.at;
+  const hasOwnCheck = ["clean", "validate"].some((verb) => declarerOf(lineage, `${verb}_${key}`));
+  const data = making.call.args.find(({ name }) => name === undefined || name === "data");
+  if (!field || !data || hasOwnCheck) return false;
+  if (FREE_TEXT_FIELD.test(field.text)) step.follow(data.value, step.path.slice(1), atCall(making));
+  return true;
+}
+
 /** An instance as it is before its constructor runs. */
 function stepNewInstance(step: Step, lineage: ClassRef[], making: Making): void {
-  if (followDeclared(step, lineage, making)) return;
+  if (followDeclared(step, lineage, making) || followValidated(step, lineage, making)) return;
   const { program, node } = lineage.at(-1) as ClassRef;
   if (step.lens.findsShapes || program.dialect.heritage(node).bases.length === 0) {
     step.ends();

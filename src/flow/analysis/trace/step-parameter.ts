@@ -1,11 +1,13 @@
 import { EACH, ITEM, KEYS, type Parameter, type Path } from "../../ir/dialect.ts";
 import { isModelCall } from "../../ir/model-calls.ts";
 import { hostsOf } from "../../ir/uses.ts";
+import { calleeAt } from "../calls/callee.ts";
 import { meaningsOf } from "../calls/constants.ts";
 import { type Context, type Frame, Passed, type Step, type Use } from "../contract.ts";
+import { summaryOf, valuesOf } from "../summary/summary.ts";
 import { bare, type CallValue, type Given, programOf, type ValueOf } from "../summary/value.ts";
 import { flowsOf, followInto } from "./flows.ts";
-import { atCall, followNode, isRuledOut } from "./frames.ts";
+import { atCall, ELSEWHERE, followNode, isRuledOut } from "./frames.ts";
 import { isIndex, restOf, takesAll } from "./keys.ts";
 import { isClosedByHost, isClosedType } from "./schemas.ts";
 import { modelNameFlag, settleByName } from "./sources.ts";
@@ -195,6 +197,18 @@ function followUses(step: Step, uses: Use[], wanted: Wanted, host?: Frame, depth
   }
 }
 
+function followSupplier(step: Step, parameter: Parameter): boolean {
+  const { analysis, program, path } = step;
+  const node = program.dialect.supplierOf?.(program, parameter);
+  const values = node ? valuesOf(program, node) : [];
+  const suppliers = values.flatMap(({ value }) => calleeAt(analysis, value, undefined).functions);
+  for (const { program: own, fn } of suppliers) {
+    const { result, end } = summaryOf(own, fn);
+    step.follow(result, result.is === "list" ? [EACH, ...path] : path, { ...ELSEWHERE, at: end });
+  }
+  return suppliers.length > 0;
+}
+
 /** Settles a parameter that a framework fills. */
 function settleRole(
   step: Step,
@@ -242,6 +256,7 @@ export function stepParameter(step: Step, value: ValueOf<"parameter">): void {
   };
   if (isKnown) followFrame(step, frame, wanted);
   else if (role) step.found("dynamic", wanted.label);
+  else if (followSupplier(step, parameter)) return;
   else {
     const tool = hostsOf(program, fn).find((host) => isModelCall(program, host));
     if (
@@ -252,6 +267,6 @@ export function stepParameter(step: Step, value: ValueOf<"parameter">): void {
     )
       return;
     if (tool) step.found("model", "model output", "$model");
-    followUses(step, analysis.usesOfFunction(program, fn), wanted);
+    followUses(step, analysis.usesOfFunction(program, fn, lens.ignoresChecks), wanted);
   }
 }

@@ -6,7 +6,8 @@ import { EACH, ITEM, KEYS } from "../../ir/dialect.ts";
 import { lastKey } from "../../ir/name-table.ts";
 import type { Program } from "../../ir/program.ts";
 import { constantIn } from "../calls/constants.ts";
-import { Passed, type Step } from "../contract.ts";
+import { needsText, Passed, type Step } from "../contract.ts";
+import { summaryAt } from "../summary/summary.ts";
 import { endOf, type ValueOf } from "../summary/value.ts";
 import { ELSEWHERE, followNode, isRuledOut } from "./frames.ts";
 import { atAnyIndex, isIndex, isSameKey, plainKey, restOf, takesAll } from "./keys.ts";
@@ -72,7 +73,7 @@ function stepList(step: Step, { items, isExact }: ValueOf<"list">): void {
   const [key, ...rest] = step.path;
   const isOfItem = isIndex(key) || /^[*#]/.test(plainKey(key ?? ""));
   if (step.lens.findsShapes && !isOfItem) step.ends();
-  if (key === KEYS || (step.lens.findsShapes && !isOfItem)) return;
+  if (key === KEYS || ((step.lens.findsShapes || needsText(step)) && !isOfItem)) return;
   const wanted = isExact && isIndex(key) ? items.slice(Number(key), Number(key) + 1) : items;
   const inner = takesAll(key) ? [] : rest;
   for (const { value, spread } of wanted) step.follow(value, spread ? [EACH, ...inner] : inner);
@@ -86,7 +87,7 @@ function stepRecord(step: Step, { fields }: ValueOf<"record">): void {
     !fields.some(({ key, spread }) => spread || (wanted && key && isSameKey(wanted, key)))
   )
     step.ends();
-  if (step.lens.findsShapes && wanted === undefined) return;
+  if ((step.lens.findsShapes || needsText(step)) && wanted === undefined) return;
   for (const { key, keyValue, value, spread } of fields.toReversed()) {
     const rest = restOf(path, [key ?? ITEM]);
     if (spread) step.follow(value, path);
@@ -105,8 +106,10 @@ function stepOperation(step: Step, { operator, operands, at }: ValueOf<"operatio
   }
   step.ends();
   if (step.lens.findsShapes || /^(?:not|in|not in|[=!]=|[<>]=?)$/.test(operator)) return;
-  // `x + 1` is taken for a sum, but input is text, to which it only appends.
-  const passed = step.lens.survives ? 0 : Passed.vouched;
+  // `x + 1` is taken for a sum, but input is text, to which it only appends. So is
+  // whatever is run as it stands.
+  const isRun = /^(?:code|shell)$/.test(step.lens.danger) && !(step.passed & Passed.building);
+  const passed = step.lens.survives || isRun ? 0 : Passed.vouched;
   if (step.lens.survives || operator === "+")
     for (const operand of operands) step.follow(operand, [], { at, passed });
 }
@@ -137,6 +140,13 @@ function stepText(step: Step, { parts, numbers, operator, at }: ValueOf<"text">)
       { at },
       operator === "/",
     );
+}
+
+/** A declared name with no known value is a caught error, which may be the function's own. */
+function stepUnknown(step: Step, { label, at }: ValueOf<"unknown">): void {
+  step.found("dynamic", label ?? "a value of unknown origin");
+  for (const thrown of label ? summaryAt(at).thrown : [])
+    step.follow(thrown, [], { at: thrown.at, guard: thrown.at.region });
 }
 
 /** Looks at a value as it began, before any change to its parts. */
@@ -181,7 +191,7 @@ export function stepValue(step: Step): void {
     case "class":
       return stepClass(step, { program, node: value.node });
     case "unknown":
-      return step.found("dynamic", value.label ?? "a value of unknown origin");
+      return stepUnknown(step, value);
     default:
       step.ends();
   }

@@ -1,7 +1,7 @@
 import { EACH, KEYS, type Path } from "../../ir/dialect.ts";
 import { constantIn } from "../calls/constants.ts";
 import { isAboutOrigin } from "../checks/url-shape.ts";
-import { type Callee, Passed, type Step, type Target } from "../contract.ts";
+import { type Callee, needsText, Passed, type Step, type Target } from "../contract.ts";
 import { summaryOf } from "../summary/summary.ts";
 import { bare, type Value, type Version } from "../summary/value.ts";
 import { flowsOf, followInto } from "./flows.ts";
@@ -109,6 +109,10 @@ function stepCalled(step: Step, version: VersionOf<"call">): boolean {
 /** Looks at one change to an object, and goes on to what was there before. */
 export function stepVersion(step: Step, version: Version): void {
   const { value, path } = step;
+  if (needsText(step) && path.length === 0) {
+    followEarlier(step, undefined);
+    return;
+  }
   if (version.is === "content") step.follow(version.content, path);
   else if (version.is === "shuffle") followEarlier(step, version.previous, atAnyIndex(path));
   else if (version.is === "join") {

@@ -8,6 +8,7 @@ import {
   type Analysis,
   type Context,
   type Lens,
+  needsText,
   Passed,
   type Shape,
   type Step,
@@ -73,8 +74,9 @@ export class State implements Step {
     const { lens, passed } = this;
     if (lens.findsShapes) this.ends();
     if (lens.findsShapes || lens.seek) return;
+    if (kind === "model" && needsText(this)) return;
     if (kind !== "dynamic") this.origins.push({ kind, label, source });
-    else if (passed & Passed.vouched) return;
+    else if (passed & Passed.vouched || needsText(this)) return;
     else if (passed & Passed.modelName)
       this.origins.push({ kind: "model", label: "model reply", source: "$model" });
     else if (passed & Passed.unknownCall) return;
@@ -94,7 +96,8 @@ export class State implements Step {
     const { lens, value, version, guard } = this;
     const label =
       version && version !== "original" ? undefined : lens.seek?.(this.program, value.node);
-    const regions = [value.at.region, guard].filter((region) => region !== undefined);
+    const regions =
+      guard && guard !== value.at.region ? [value.at.region, guard] : [value.at.region];
     if (label) this.origins.push({ kind: "untrusted", label });
     else if (!lens.ignoresChecks && regions.some((region) => isProven(this, region))) return;
     else if (version && version !== "original") stepVersion(this, version);
@@ -152,13 +155,14 @@ export class Tracer {
 
   /**
    * Every state that one leads to, each with the state from which it was first reached. What the
-   * checks before the sink prove is left out.
+   * checks before the sink prove is left out. It stops once it has more than `most`.
    */
-  reach(start: State, sink?: Region): Map<State, State | undefined> {
+  reach(start: State, sink?: Region, most = Infinity): Map<State, State | undefined> {
     const reached = new Map<State, State | undefined>([[start, undefined]]);
     let isCut = false;
     let isClean = !this.lens.findsShapes;
     for (const state of reached.keys()) {
+      if (reached.size > most) return reached;
       const isBeforeSink =
         sink?.fn === state.value.at.region.fn && !state.frame && !(state.passed & Passed.otherRun);
       if (isBeforeSink && !this.lens.ignoresChecks && isProven(state, sink)) {

@@ -3,7 +3,7 @@ import { regex } from "../../../model/regex.ts";
 import { anyKind, type Node } from "../../../syntax/node.ts";
 import type { Condition, Pick } from "../rule.ts";
 import { openStartsOf } from "./links.ts";
-import { holdsText, isBuiltText, surroundingCode } from "./values.ts";
+import { holdsText, surroundingCode } from "./values.ts";
 
 const MARKUP = /<(?:[a-z][\w-]*[\s>/\0]|\/[a-z]|!doctype)/i;
 const OTHER_TYPE = regex`
@@ -32,10 +32,7 @@ export const sendsHtml: Condition = ({ node, call, value, name }, program) => {
   const saysHtml = /text\/html|\.type\(\s*["']html["']/.test(around);
   if (OTHER_TYPE.test(program.codeOf(node)) || (OTHER_TYPE.test(around) && !saysHtml)) return false;
   if (looksLikeHtml(program, body)) return true;
-  return (
-    isBuiltText(program, body) &&
-    (saysHtml || (name.endsWith(".send") && !program.mentions(/fastify/)))
-  );
+  return saysHtml || (name.endsWith(".send") && !program.mentions(/fastify/));
 };
 
 export const declaresHtml: Condition = ({ call }, program) =>
@@ -118,23 +115,22 @@ export const isLiveElement: Condition = ({ head }, program) => {
 
 /** Django and Flask send a string as HTML unless told otherwise. */
 export const defaultsToHtml: Condition = ({ node, call }, program) => {
-  const body = call && program.argument(call, 0, "content", "response");
   const type = call && program.argument(call, "content_type", "mimetype");
-  if (
-    type ? !/html/.test(program.knownText(type)) : OTHER_TYPE.test(surroundingCode(program, node))
-  )
-    return false;
-  return (
-    looksLikeHtml(program, body) || isBuiltText(program, body) || isTextOfRequest(program, body)
-  );
+  return type
+    ? /html/.test(program.knownText(type))
+    : !OTHER_TYPE.test(surroundingCode(program, node));
 };
 
-function isTextOfRequest(program: Program, value: Node | undefined): boolean {
-  return (
-    value !== undefined &&
-    /^(?:\$|flask\.)request\.(?:args|form|values|GET|POST)\.[^.]+$/.test(program.nameOf(value))
-  );
+/** A status and headers may follow the body in a tuple. */
+function bodyOf(program: Program, response: Node): Node {
+  const whole = program.resolve(response);
+  return (/^(?:expression_list|tuple)$/.test(whole.kind) && whole.children[0]) || response;
 }
+
+export const responseBody: Pick = ({ call }, program) => {
+  const given = call && program.argument(call, 0, "content", "response");
+  return given ? [bodyOf(program, given)] : [];
+};
 
 /** What a Flask route returns as a string, or a FastAPI route whose response class is HTML. */
 export const returnedPages: Pick = ({ node }, program) => {
@@ -146,16 +142,7 @@ export const returnedPages: Pick = ({ node }, program) => {
   return program
     .resultsOf(fn)
     .filter((result) => !OTHER_TYPE.test(program.codeOf(result)))
-    .map((result) =>
-      /^(?:expression_list|tuple)$/.test(result.kind) ? (result.children[0] ?? result) : result,
-    )
-    .filter((body) => program.expr(program.resolve(body)).is !== "list")
-    .filter(
-      (body) =>
-        looksLikeHtml(program, body) ||
-        isBuiltText(program, body) ||
-        isTextOfRequest(program, body),
-    );
+    .map((result) => bodyOf(program, result));
 };
 
 /** `Markup` is also the name of a type, and of other libraries' classes. */

@@ -64,6 +64,7 @@ export const CONDITIONS: Record<string, Condition> = {
 /** What a sink's `pick` may name. */
 export const PICKS: Record<string, Pick> = {
   "python-code": code.pythonCode,
+  "response-body": html.responseBody,
   "returned-pages": html.returnedPages,
   "returned-html": html.returnedHtml,
   "jquery-content": html.jqueryContent,

@@ -36,6 +36,7 @@ export class ProjectView {
   private readonly readers = new Map<Language, ImportReader>();
   private readonly targets = new Map<string, Target[]>();
   private readonly imports = new Map<string, string[]>();
+  private readonly users = new Map<string, string[]>();
   private readonly distances = new Map<string, Map<string, number>>();
 
   private constructor(tree: () => Tree, shared: Shared) {
@@ -129,7 +130,13 @@ export class ProjectView {
 
   usersOf(search: FileSearch): string[] {
     const { words, changed } = this.shared;
-    const paths = new Set([...words.filesWith(search.word), ...changed]);
-    return [...paths].filter((path) => this.mayUse(path, search)).sort();
+    return cached(this.users, JSON.stringify(search), () => {
+      const users: string[] = [];
+      for (const path of new Set([...words.filesWith(search.word), ...changed])) {
+        if (this.mayUse(path, search)) users.push(path);
+        if (users.length > (search.most ?? Infinity)) return [];
+      }
+      return users.sort();
+    });
   }
 }
