@@ -8,20 +8,31 @@ import { calleeOf } from "./calls/callee.ts";
 import { exportedNames, isUnnamed, referencesTo } from "./calls/references.ts";
 import { Users } from "./calls/users.ts";
 import { Guards } from "./checks/guards.ts";
-import type { Analysis, Callee, Frame, Lens, Project, Shape, Target, Use } from "./contract.ts";
-import type { CallValue, Region, Value } from "./summary/value.ts";
+import type {
+  Analysis,
+  Callee,
+  Frame,
+  Lens,
+  Project,
+  Reach,
+  Shape,
+  Target,
+  Use,
+} from "./contract.ts";
+import { bare, type CallValue, programOf, type Region, type Value } from "./summary/value.ts";
 import { changeBy } from "./trace/changes.ts";
 import { type State, Tracer } from "./trace/tracer.ts";
 
 /** Past this many calls, the callers are forgotten, and parameters take every caller's values. */
 const DEEPEST_CALL = 8;
-/** How many files are read to learn what kind of thing a parameter is. */
-const MOST_OPTIONAL_FILES = 6;
 /** A question on the side, as of what a call runs, is answered with "unknown" past these. */
 const MOST_SIDE_STATES = 400;
 const DEEPEST_SIDE_QUESTION = 12;
-const SHAPES: Lens = { danger: "data", ignoresChecks: true, findsShapes: true };
-const UNCHECKED: Lens = { danger: "data", ignoresChecks: true };
+const UNCHECKED: Lens = { danger: "data", ignoresChecks: true, callers: "own-file" };
+const SHAPES: Record<Reach, Lens> = {
+  "own-file": { ...UNCHECKED, findsShapes: true },
+  few: { ...UNCHECKED, findsShapes: true, callers: "few" },
+};
 /** What follows a name where a part of it is given a value, or is added to. */
 const CHANGE =
   "(?:\\.\\w+|\\[[^\\]\\n]*\\])+\\s*\\+?=[^=]|\\.(?:push|add|append|set|update|extend)\\(";
@@ -32,6 +43,14 @@ const isSameShape = (a: Shape, b: Shape): boolean =>
   a.instance?.name === b.instance?.name &&
   a.path.join() === b.path.join();
 
+function dependsOnCaller(named: Value): boolean {
+  const value = bare(named);
+  if (value.is === "member") return !!value.index || dependsOnCaller(value.object);
+  return value.is === "outer"
+    ? !!value.binding.scope.parent
+    : !/^(?:import|global|class)$/.test(value.is);
+}
+
 /** Composes the summaries of a project's functions. Each answer is worked out once, on demand. */
 export class ProjectAnalysis implements Analysis {
   readonly project: Project;
@@ -39,10 +58,10 @@ export class ProjectAnalysis implements Analysis {
   private readonly tracers = new Map<Danger | Lens, Tracer>();
   private readonly frames = new Map<Node, Map<object, Map<string, Frame>>>();
   private readonly callees = new Map<CallValue, Map<Frame | undefined, Callee>>();
-  private readonly uses = new Map<object, Use[]>();
-  private readonly someUses = new Map<object, Use[]>();
+  private readonly uses = new Map<Reach | undefined, Map<object, Use[]>>();
+  private readonly variableUses = new Map<object, Use[]>();
   private readonly kinds = new Map<Value, Kind | undefined>();
-  private readonly shapes = new Map<Value, Map<Frame | undefined, Shape[]>>();
+  private readonly shapes = new Map<Value, Map<string, Shape[]>>();
   private frameCount = 0;
   private nesting = 0;
 
@@ -60,17 +79,18 @@ export class ProjectAnalysis implements Analysis {
   private reach(lens: Lens, value: Value, frame: Frame | undefined): State[] {
     const tracer = this.tracerFor(lens);
     const start = tracer.stateFor(value, [], { at: value.at, frame, guard: undefined, passed: 0 });
-    return [...tracer.reach(start, undefined, MOST_SIDE_STATES).keys()];
+    return [...tracer.reach(start, MOST_SIDE_STATES)];
   }
 
-  shapesOf(value: Value, frame: Frame | undefined): Shape[] {
+  shapesOf(value: Value, frame: Frame | undefined, wanted: Reach = "own-file"): Shape[] {
+    const callers = this.nesting > 1 ? "own-file" : wanted;
     const unknown = [{ value, path: [ITEM], frame }];
     if (value.is === "literal") return [{ value, path: [], frame }];
-    if (this.nesting > DEEPEST_SIDE_QUESTION) return unknown;
-    const known = cached(this.shapes, value, () => new Map<Frame | undefined, Shape[]>());
-    return cached(known, frame, () => {
+    if (this.nesting > DEEPEST_SIDE_QUESTION || programOf(value).isMinified()) return unknown;
+    const known = cached(this.shapes, value, () => new Map<string, Shape[]>());
+    return cached(known, `${frame?.id} ${callers}`, () => {
       this.nesting++;
-      const states = this.reach(SHAPES, value, frame);
+      const states = this.reach(SHAPES[callers], value, frame);
       this.nesting--;
       const shapes = states.flatMap((state) => state.shapes);
       return [
@@ -93,7 +113,8 @@ export class ProjectAnalysis implements Analysis {
     });
   }
 
-  calleeOf(call: CallValue, frame: Frame | undefined): Callee {
+  calleeOf(call: CallValue, given: Frame | undefined): Callee {
+    const frame = dependsOnCaller(call.callee) ? given : undefined;
     const known = cached(this.callees, call, () => new Map<Frame | undefined, Callee>());
     return cached(known, frame, () => calleeOf(this, call, frame));
   }
@@ -133,13 +154,15 @@ export class ProjectAnalysis implements Analysis {
     return known.get(subject) as Use[];
   }
 
-  usesOfFunction(program: Program, fn: Node, isOptional = false): Use[] {
-    const users = new Users(this, program, isOptional ? MOST_OPTIONAL_FILES : undefined);
-    return this.usesOf(isOptional ? this.someUses : this.uses, fn, () => users.ofFunction(fn));
+  usesOfFunction(program: Program, fn: Node, callers?: Reach): Use[] {
+    const known = cached(this.uses, callers, () => new Map<object, Use[]>());
+    return this.usesOf(known, fn, () => new Users(this, program, callers).ofFunction(fn));
   }
 
   usesOfVariable(program: Program, binding: Binding): Use[] {
-    return this.usesOf(this.uses, binding, () => new Users(this, program).ofVariable(binding));
+    return this.usesOf(this.variableUses, binding, () =>
+      new Users(this, program).ofVariable(binding),
+    );
   }
 
   changersElsewhere(home: Program, binding: Binding): { program: Program; node: Node }[] {

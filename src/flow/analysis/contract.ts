@@ -19,11 +19,14 @@ export interface Search {
 /** The other files, as far as an analysis asks for them. */
 export interface Project {
   /** Undefined for a library, and for what cannot be found or read. */
-  imported(from: Program, module: string): Program | undefined;
+  imported(from: Program, module: string, ifItHolds?: RegExp): Program | undefined;
   /** Whether an import leads into the project, if only to a folder. */
   owns(from: Program, module: string): boolean;
   mentioning(home: Program, search: Search): Program[];
 }
+
+/** `few`: in a few other files, and only for what an object or a closure is made with. */
+export type Reach = "own-file" | "few";
 
 /** The question that a trace asks of a value. */
 export interface Lens {
@@ -42,6 +45,8 @@ export interface Lens {
   ignoresChecks?: boolean;
   /** The question is what a value is, such as which function, and not where its text comes from. */
   findsShapes?: boolean;
+  /** How far a function's callers are looked for, where not in the whole project. */
+  callers?: Reach;
 }
 
 /** What a trace has passed on its way back from the sink. */
@@ -64,6 +69,10 @@ export const Passed = {
   unknownCall: 128,
   /** The sink treats a value as markup only if it is a string, and sends an object as JSON. */
   onlyText: 256,
+  /** The receiver of a library's method. */
+  receiver: 512,
+  /** A field of an instance of which only the class is known. */
+  field: 1024,
 } as const;
 
 export const needsText = ({ passed }: Pick<Context, "passed">): boolean =>
@@ -147,13 +156,12 @@ export interface Context {
 /** The questions that the parts of the analysis ask of each other. */
 export interface Analysis {
   readonly project: Project;
-  shapesOf(value: Value, frame: Frame | undefined): Shape[];
+  shapesOf(value: Value, frame: Frame | undefined, callers?: Reach): Shape[];
   /** The worst origin of a value, whatever checks it passed. */
   kindOf(value: Value): Kind | undefined;
   calleeOf(call: CallValue, frame: Frame | undefined): Callee;
   frameFor(frame: Omit<Frame, "id" | "depth">): Frame;
-  /** `isOptional`: a function with many users in other files is taken to have unknown ones. */
-  usesOfFunction(program: Program, fn: Node, isOptional?: boolean): Use[];
+  usesOfFunction(program: Program, fn: Node, callers?: Reach): Use[];
   usesOfVariable(program: Program, binding: Binding): Use[];
   /** The expressions in other files that may stand for an exported variable and change it. */
   changersElsewhere(program: Program, binding: Binding): { program: Program; node: Node }[];

@@ -1,8 +1,10 @@
+import { cached } from "../../model/maps.ts";
 import { contains, type Node } from "../../syntax/node.ts";
 import type { Path } from "../ir/dialect.ts";
-import { type Danger, KINDS } from "../ir/knowledge.ts";
+import { type Danger, KINDS, type Kind } from "../ir/knowledge.ts";
 import type { Program } from "../ir/program.ts";
 import { ProjectAnalysis } from "./analysis.ts";
+import { isProven } from "./checks/proofs.ts";
 import { type Lens, Passed, type Project } from "./contract.ts";
 import { valuesOf } from "./summary/summary.ts";
 import type { Region } from "./summary/value.ts";
@@ -27,6 +29,8 @@ export interface Question {
   isFragment?: boolean | undefined;
   /** It does harm only if it is a string. */
   onlyText?: boolean | undefined;
+  /** Origins of a milder kind are not asked for. */
+  mildest?: Kind;
   /** Where it is used, if that is later than where it stands. */
   sink?: Node;
 }
@@ -75,13 +79,41 @@ function originAt(state: State, found: Found, reached: Reached): Origin {
   return { ...found, program: first.program, node: first.value.node, entry, way };
 }
 
+/** Those of the states that lead to an origin. */
+function leadingTo(states: Iterable<State>, isOrigin: (found: Found) => boolean): Set<State> {
+  const unsafe = new Set([...states].filter(({ origins }) => origins.some(isOrigin)));
+  const before = new Map<State, State[]>();
+  for (const state of unsafe.size > 0 ? states : [])
+    for (const next of state.next) cached(before, next, () => []).push(state);
+  for (const state of unsafe) for (const other of before.get(state) ?? []) unsafe.add(other);
+  return unsafe;
+}
+
+/**
+ * The unsafe states that no check cuts off, each with the one from which it is first reached.
+ * Reading conditions costs more than tracing, so it is done only on the ways to an origin.
+ */
+function unchecked(start: State, unsafe: Set<State>, sink: Region): Reached {
+  const isSafe = (state: State): boolean => {
+    const isBeforeSink =
+      sink.fn === state.value.at.region.fn && !state.frame && !(state.passed & Passed.otherRun);
+    return (
+      !state.lens.ignoresChecks && (state.isProven() || (isBeforeSink && isProven(state, sink)))
+    );
+  };
+  const reached: Reached = new Map();
+  const left = new Set(unsafe);
+  const visit = (state: State, from?: State): void => {
+    if (left.delete(state) && !isSafe(state)) reached.set(state, from);
+  };
+  visit(start);
+  for (const state of reached.keys()) for (const next of state.next) visit(next, state);
+  return reached;
+}
+
 function unsafePartsIn(program: Program, node: Node, reached: Reached): Node[] {
   const parts = new Set<Node>();
-  const leadsTo = new Map<State, State[]>();
-  for (const state of reached.keys())
-    for (const next of state.next) leadsTo.set(next, (leadsTo.get(next) ?? []).concat(state));
-  const unsafe = new Set([...reached.keys()].filter(({ origins }) => origins.length > 0));
-  for (const state of unsafe) for (const other of leadsTo.get(state) ?? []) unsafe.add(other);
+  const unsafe = leadingTo([...reached.keys()], () => true);
   const inside = new Set([...reached.keys()].slice(0, 1));
   for (const state of inside) {
     const { value } = state;
@@ -116,7 +148,7 @@ export class Origins {
   of(
     node: Node,
     lens: Danger | Lens,
-    { path = [], isFragment, onlyText, sink }: Question = {},
+    { path = [], isFragment, onlyText, sink, mildest = "dynamic" }: Question = {},
   ): Answer {
     const { program } = this;
     const tracer = this.analysis.tracerFor(lens);
@@ -124,22 +156,21 @@ export class Origins {
       sink && sink.start >= node.end && program.ownerOf(sink) === program.ownerOf(node);
     const sinkAt = isLater ? valuesOf(program, sink)[0]?.at : undefined;
     const isLiteral = program.expr(node).is === "literal" && !tracer.lens.seek;
+    const counts = ({ kind }: Found): boolean => KINDS.indexOf(kind) >= KINDS.indexOf(mildest);
     const walks = (isLiteral ? [] : valuesOf(program, node)).map(({ value, at }) => {
       const { region } = sinkAt ?? at;
       const passed = (isFragment ? Passed.building : 0) | (onlyText ? Passed.onlyText : 0);
-      return tracer.reach(
-        tracer.stateFor(value, path, {
-          at,
-          frame: undefined,
-          guard: regionOfLastTest(region),
-          passed,
-        }),
-        region,
-      );
+      const start = tracer.stateFor(value, path, {
+        at,
+        frame: undefined,
+        guard: regionOfLastTest(region),
+        passed,
+      });
+      return unchecked(start, leadingTo(tracer.reach(start), counts), region);
     });
     const origins = walks.flatMap((reached) =>
       [...reached.keys()].flatMap((state) =>
-        state.origins.map((found) => originAt(state, found, reached)),
+        state.origins.filter(counts).map((found) => originAt(state, found, reached)),
       ),
     );
     return {

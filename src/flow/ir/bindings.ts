@@ -1,6 +1,7 @@
-import { cached, groupBy, once } from "../../model/maps.ts";
+import { cached } from "../../model/maps.ts";
 import { anyKind, contains, type Node } from "../../syntax/node.ts";
 import type { Dialect, Occurrence, Write } from "./dialect.ts";
+import { Words } from "./words.ts";
 
 /** A variable, or a field of a class. */
 export interface Binding {
@@ -12,54 +13,76 @@ export interface Binding {
   exported: boolean;
 }
 
+type Resolved = Map<Node, Binding>;
+
 /**
- * Resolves names to variables. Each name is worked out on first use, for all its occurrences at
- * once.
+ * Resolves names to variables. A name is worked out on first use, for all its occurrences in one
+ * outermost function, and for the whole file only if that function does not declare it.
  */
 export class Bindings {
+  readonly words: Words;
+  private readonly root: Node;
   private readonly dialect: Dialect;
-  private readonly byName: () => Map<string, Node[]>;
-  private readonly resolved = new Map<string, Map<Node, Binding>>();
+  private readonly resolved = new Map<Node, Map<string, Resolved>>();
+  private readonly units = new Map<Node, Node>();
   private readonly classes = new Map<Node, Map<string, Binding>>();
 
   constructor(root: Node, dialect: Dialect) {
+    this.root = root;
     this.dialect = dialect;
-    this.byName = once(() =>
-      groupBy(
-        [...root.findAll(anyKind(dialect.kinds.name)), ...(dialect.otherNames?.(root) ?? [])],
-        (node) => node.text,
-      ),
-    );
+    this.words = new Words(root);
   }
 
-  occurrencesOf(name: string): Node[] {
-    return this.byName().get(name) ?? [];
+  occurrencesOf(name: string, within?: Node): Node[] {
+    const { kinds, declaresOtherwise } = this.dialect;
+    return this.words
+      .nodesOf(name, within)
+      .filter((node) => kinds.name.has(node.kind) || declaresOtherwise?.(node));
+  }
+
+  private unitOf(node: Node): Node {
+    const fn = node.closest(this.dialect.kinds.function);
+    if (!fn) return this.root;
+    return cached(this.units, fn, () => {
+      const outer = this.unitOf(fn);
+      return outer === this.root ? fn : outer;
+    });
+  }
+
+  private inUnit(unit: Node, name: string): Resolved {
+    const known = cached(this.resolved, unit, () => new Map<string, Resolved>());
+    return cached(known, name, () => this.resolve(name, unit));
   }
 
   /** Undefined for a name that this file does not declare. */
   of(name: Node): Binding | undefined {
-    return cached(this.resolved, name.text, () => this.resolve(name.text)).get(name);
+    const unit = this.unitOf(name);
+    const local = unit === this.root ? undefined : this.inUnit(unit, name.text).get(name);
+    return local ?? this.inUnit(this.root, name.text).get(name);
   }
 
   /** The variable of this name at the file's top level. */
   topLevel(name: string): Binding | undefined {
-    const all = cached(this.resolved, name, () => this.resolve(name)).values();
-    return [...all].find(({ scope }) => !scope.parent);
+    return [...this.inUnit(this.root, name).values()].find(({ scope }) => scope === this.root);
   }
 
   field(classNode: Node, name: string): Binding | undefined {
     return cached(this.classes, classNode, () => this.fieldsOf(classNode)).get(name);
   }
 
-  private resolve(name: string): Map<Node, Binding> {
-    const inOrder = this.occurrencesOf(name).toSorted((a, b) => a.start - b.start);
+  private resolve(name: string, unit: Node): Resolved {
+    const inOrder = this.occurrencesOf(name, unit);
     const occurrences = inOrder.flatMap((node): [Node, Occurrence][] => {
       const occurrence = this.dialect.occurrence(node);
       return occurrence ? [[node, occurrence]] : [];
     });
+    const isWithin = (scope: Node): boolean =>
+      unit === this.root || (!!scope.parent && scope !== unit.parent && contains(unit, scope));
     const notLocal = new Set(occurrences.map(([, { notLocalIn }]) => notLocalIn));
     const scopes = new Set(
-      occurrences.flatMap(([, { scope }]) => (scope && !notLocal.has(scope) ? [scope] : [])),
+      occurrences.flatMap(([, { scope }]) =>
+        scope && !notLocal.has(scope) && isWithin(scope) ? [scope] : [],
+      ),
     );
     const waiting = [...scopes]
       .sort((a, b) => b.start - a.start || a.end - b.end)
@@ -72,7 +95,11 @@ export class Bindings {
       while (waiting.length > 0 && (waiting.at(-1) as Binding).scope.start <= node.start)
         open.push(waiting.pop() as Binding);
       while (open.length > 0 && !contains((open.at(-1) as Binding).scope, node)) open.pop();
-      const binding = (occurrence.scope && byScope.get(occurrence.scope)) ?? open.at(-1);
+      // A function's own name stands inside it, and is declared outside.
+      const isOuter = occurrence.scope && !isWithin(occurrence.scope);
+      const binding = isOuter
+        ? undefined
+        : ((occurrence.scope && byScope.get(occurrence.scope)) ?? open.at(-1));
       if (!binding) continue;
       result.set(node, binding);
       binding.exported ||= occurrence.exported ?? false;

@@ -169,8 +169,6 @@ export interface Dialect {
     | "entry",
     ReadonlySet<string>
   >;
-  /** The kinds of node that spell a name or a key. */
-  wordKinds: string[];
   /** The node under brackets, awaits and casts; the node itself if it is no such wrapper. */
   unwrap(node: Node): Node;
   /** The expressions that `unwrap` passes over, and that run all the same. */
@@ -179,8 +177,8 @@ export interface Dialect {
   statement(node: Node): Statement;
   /** Undefined for a target that is no pattern. */
   parts(target: Node): Part[] | undefined;
-  /** Declared names that are of none of the kinds of `name`. */
-  otherNames?(root: Node): Node[];
+  /** Whether a node declares a name though it is of none of the kinds of `name`. */
+  declaresOtherwise?(node: Node): boolean;
   /** Undefined when the identifier is not a variable here, as with an attribute's name. */
   occurrence(name: Node): Occurrence | undefined;
   assignment(node: Node): Assignment | undefined;

@@ -154,6 +154,9 @@ export class Program {
     return cached(this.flows, owner, () => controlFlowOf(this.dialect, owner));
   }
 
+  /** Code that a tool has packed, in which neither names nor lines tell anything. */
+  readonly isMinified = once(() => isMinified(this.root.text));
+
   readonly exports = once(() => this.dialect.exportsOf(this));
 
   /** The variables that a function's parameters fill. */
@@ -346,4 +349,8 @@ export class Program {
     while (used.parent && this.dialect.unwrap(used.parent) === inner) used = used.parent;
     return { user: used.parent, used };
   }
+}
+
+export function isMinified(text: string): boolean {
+  return text.length > 5000 && text.length / text.split("\n").length > 200;
 }

@@ -4,7 +4,14 @@ import type { ProgramDialect } from "../ir/program.ts";
 import { assignment, CLASSES, entry, FUNCTIONS, lower, passedOver, unwrap } from "./expressions.ts";
 import { findRole } from "./handlers.ts";
 import { exportsOf } from "./modules.ts";
-import { BLOCKS, heritage, members, occurrence, otherNames, ownerOfSelf } from "./occurrences.ts";
+import {
+  BLOCKS,
+  declaresOtherwise,
+  heritage,
+  members,
+  occurrence,
+  ownerOfSelf,
+} from "./occurrences.ts";
 import { parts, statement } from "./statements.ts";
 import { isClosedType, typeName } from "./types.ts";
 
@@ -88,12 +95,6 @@ export const javascript: ProgramDialect = {
     ]),
     entry: new Set(["pair"]),
   },
-  wordKinds: [
-    "identifier",
-    "property_identifier",
-    "private_property_identifier",
-    "shorthand_property_identifier_pattern",
-  ],
   unwrap,
   lower,
   occurrence,
@@ -109,7 +110,7 @@ export const javascript: ProgramDialect = {
   passedOver,
   statement,
   parts,
-  otherNames,
+  declaresOtherwise,
   heritage,
   constructorName: "constructor",
   ownerOfSelf,

@@ -255,9 +255,5 @@ const BINDS_THIS = new Set([...FUNCTIONS, ...CLASSES].filter((kind) => kind !== 
 export const ownerOfSelf = (self: Node): Node | undefined => self.closest(BINDS_THIS);
 
 /** TypeScript's grammar takes a class's name for a type's. */
-export function otherNames(root: Node): Node[] {
-  const bodies = /\bclass\s/.test(root.text) ? root.findAll({ kind: "class_body" }) : [];
-  return bodies
-    .flatMap((body) => body.parent?.field("name") ?? [])
-    .filter(({ kind }) => kind === "type_identifier");
-}
+export const declaresOtherwise = ({ kind, parent }: Node): boolean =>
+  kind === "type_identifier" && CLASSES.has(parent?.kind ?? "");

@@ -79,7 +79,6 @@ export const python: ProgramDialect = {
     assignment: new Set(["assignment", "augmented_assignment"]),
     entry: new Set(["pair", "keyword_argument"]),
   },
-  wordKinds: ["identifier"],
   unwrap,
   lower,
   occurrence,

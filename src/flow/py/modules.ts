@@ -3,7 +3,8 @@ import type { Program } from "../ir/program.ts";
 
 /** Every name at a module's top level can be imported, so only `import *` needs listing. */
 export function exportsOf({ root }: Program): Export[] {
-  return root.findAll({ kind: "wildcard_import" }).map(({ parent }) => ({
+  const stars = /import\s*\*/.test(root.text) ? root.findAll({ kind: "wildcard_import" }) : [];
+  return stars.map(({ parent }) => ({
     name: ANY_NAME,
     module: parent?.field("module_name")?.text ?? "",
     path: [],

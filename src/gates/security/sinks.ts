@@ -30,15 +30,15 @@ function flowHit(program: Program, site: Site, { rule, sink }: Pattern, ask: Ori
   const { danger } = rule;
   if (!danger) return [];
   const rankOf = (origin: Origin | undefined): number => (origin ? KINDS.indexOf(origin.kind) : -1);
-  const lowest = KINDS.indexOf(sink.blocks ?? rule.blocks ?? "dynamic");
-  const question = { ...sink, sink: site.node };
+
+  const question = { ...sink, sink: site.node, mildest: sink.blocks ?? rule.blocks };
   const answers = valuesAt(program, site, sink).map((value) => ({
     value,
     ...ask.of(value, danger, question),
   }));
   const [worst] = answers.toSorted((a, b) => rankOf(b.origins[0]) - rankOf(a.origins[0]));
   const [origin] = worst?.origins ?? [];
-  if (!worst || !origin || rankOf(origin) < lowest) return [];
+  if (!worst || !origin) return [];
 
   // A route's decorator names the sink, but the fault is where its function returns.
   const node = worst.value.start >= site.node.end ? worst.value : site.node;

@@ -18,7 +18,7 @@ export function calleeAt(analysis: Analysis, callee: Value, frame: Frame | undef
     isOpen: false,
     names: [program.nameOf(callee.node)],
   };
-  const shapes = analysis.shapesOf(callee, frame);
+  const shapes = analysis.shapesOf(callee, frame, "few");
   for (const shape of shapes) {
     const { value, path, instance } = shape;
     const own = { program: programOf(value), node: value.node };

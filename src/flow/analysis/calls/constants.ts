@@ -26,7 +26,9 @@ function onlyShape(analysis: Analysis, value: Value, frame: Frame | undefined): 
 /** The constant that a value is, also where another function or file gives it. */
 export function constantIn(analysis: Analysis, value: Value | undefined, frame?: Frame): Constant {
   const leaf = (one: Value): Constant => {
-    const only = bare(one).is === "text" ? undefined : onlyShape(analysis, one, frame);
+    const { is } = bare(one);
+    const mayBeKnown = /^(?:import|outer|member|global)$/.test(is) || (is === "parameter" && frame);
+    const only = mayBeKnown ? onlyShape(analysis, one, frame) : undefined;
     return only?.is === "literal" ? only.value : undefined;
   };
   return value && constantOf(value, leaf);

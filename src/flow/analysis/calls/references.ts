@@ -33,22 +33,27 @@ export function referencesTo(program: Program, key: string): Node[] {
     const { kinds } = program.dialect;
     const takesKey = ({ writes }: Binding): boolean =>
       writes.some(({ from }) => from.is !== "unknown" && from.path.at(-1) === key);
-    const words = program.root.findAll({
-      ...anyKind(program.dialect.wordKinds),
-      regex: `^${escaped(key)}$`,
-    });
+    const words = program.bindings.words
+      .nodesOf(key)
+      .filter(({ kind }) => kind.includes("identifier"));
+    const taken = new Set<Binding>();
     const found = words.flatMap((word): Node[] => {
       const { parent } = word;
       const expr = parent && kinds.member.has(parent.kind) ? program.expr(parent) : undefined;
       if (parent && expr?.is === "member" && expr.object !== word) return [parent];
       const isName = kinds.name.has(word.kind);
       if (isName && program.dialect.occurrence(word) && !program.bindings.of(word)) return [word];
-      const names =
-        isName && program.bindings.of(word)
-          ? [word]
-          : (parent?.text === word.text ? parent.parent : parent)?.findAll(anyKind(kinds.name));
-      const bindings = names?.flatMap((name) => program.bindings.of(name) ?? []) ?? [];
-      return bindings.filter(takesKey).flatMap(({ reads }) => reads);
+      const isOwnName = isName && program.bindings.of(word);
+      const holder = parent?.text === word.text ? parent.parent : parent;
+      // Under another name, as in `{ key as alias }` or `{ key: alias }`.
+      const alias = holder?.children.length === 2 ? holder.children[1] : undefined;
+      const names = isOwnName
+        ? [word]
+        : ([alias].filter((one) => one && kinds.name.has(one.kind)) as Node[]);
+      const bindings = names.flatMap((name) => program.bindings.of(name) ?? []);
+      return bindings
+        .filter((one) => !taken.has(one) && taken.add(one) && takesKey(one))
+        .flatMap(({ reads }) => reads);
     });
     return [...new Set(found)];
   });

@@ -1,8 +1,9 @@
 import { anyKind, type Node } from "../../../syntax/node.ts";
 import type { Binding } from "../../ir/bindings.ts";
+import { ANY_NAME } from "../../ir/dialect.ts";
 import type { Program } from "../../ir/program.ts";
 import { callTaking } from "../../ir/uses.ts";
-import type { Analysis, ClassRef, Use } from "../contract.ts";
+import type { Analysis, ClassRef, Reach, Search, Use } from "../contract.ts";
 import { valuesOf } from "../summary/summary.ts";
 import { bare, type CallValue, type Value } from "../summary/value.ts";
 import { classOfMethod, lineageOf, typeNamesOf } from "./classes.ts";
@@ -15,6 +16,8 @@ import {
   stemOf,
 } from "./references.ts";
 
+const FEW_FILES = 4;
+
 export const callsAt = (program: Program, node: Node): CallValue[] =>
   valuesOf(program, node).flatMap(({ value }) => (value.is === "call" ? [value] : []));
 
@@ -25,7 +28,7 @@ export const callsAt = (program: Program, node: Node): CallValue[] =>
 export class Users {
   private readonly analysis: Analysis;
   private readonly home: Program;
-  private readonly mostFiles: number | undefined;
+  private readonly reach: Reach | undefined;
   /** The function and its class. Empty for a value that no reference can be checked against. */
   private readonly sought = new Set<Node>();
   private readonly seen = new Set<Node | Binding | string>();
@@ -35,8 +38,8 @@ export class Users {
   private isOffered = false;
   private isTakenElsewhere = false;
 
-  constructor(analysis: Analysis, home: Program, mostFiles?: number) {
-    this.mostFiles = mostFiles;
+  constructor(analysis: Analysis, home: Program, reach?: Reach) {
+    this.reach = reach;
     this.analysis = analysis;
     this.home = home;
   }
@@ -101,6 +104,14 @@ export class Users {
     for (const name of names) this.followKey(program, name);
   }
 
+  private filesThatMayUse(home: Program, search: Search): Program[] {
+    if (this.reach === "own-file") return [];
+    return this.analysis.project.mentioning(
+      home,
+      this.reach ? { ...search, most: FEW_FILES } : search,
+    );
+  }
+
   /** Looks for what takes a value by this key out of a module or an object. */
   private followKey(program: Program, key: string, isPrivate = false): void {
     if (!this.isNew(`${program.path}\0${key}`)) return;
@@ -109,9 +120,9 @@ export class Users {
       return;
     }
     const stem = stemOf(program);
-    const search = { word: isUnnamed(key) ? stem : key, types: this.types, most: this.mostFiles };
+    const search = { word: isUnnamed(key) ? stem : key, types: this.types };
     if (!isUnnamed(key)) this.followKeyIn(program, key);
-    for (const other of isPrivate ? [] : this.analysis.project.mentioning(program, search)) {
+    for (const other of isPrivate ? [] : this.filesThatMayUse(program, search)) {
       if (isUnnamed(key)) this.followIfSought(other, referencesToModule(other, stem));
       this.followKeyIn(other, key);
       for (const name of renamedExports(other, key, stem)) this.followKey(other, name);
@@ -126,16 +137,35 @@ export class Users {
     for (const node of references) {
       if (this.seen.has(node)) continue;
       const assignment = node.parent && program.dialect.assignment(node.parent);
-      if (assignment?.target === node) continue;
+      if (assignment?.target === node || this.isOfLibrary(program, node)) continue;
       if (!valuesOf(program, node).some(({ value }) => this.mayBeSought(value))) continue;
       this.isTakenElsewhere ||= program !== this.home;
       this.followExpression(program, node);
     }
   }
 
+  /** Seen from its syntax alone, which spares working out the function that it stands in. */
+  private isOfLibrary(program: Program, reference: Node): boolean {
+    let root = reference;
+    for (let expr = program.expr(root); expr.is === "member"; expr = program.expr(root))
+      root = expr.object;
+    if (root === reference || program.expr(root).is !== "name") return false;
+    const binding = program.bindingOf(root);
+    const [write, another] = binding?.writes ?? [];
+    if (!binding)
+      return (
+        !program.exports().some(({ name }) => name === ANY_NAME) &&
+        !/exports|^module$/.test(root.text)
+      );
+    if (write?.from.is === "parameter")
+      return program.roleOf(write.from) !== undefined && reference.children[0] === root;
+    const module = !another && write?.from.is === "import" && write.from.module;
+    return !!module && !this.analysis.project.owns(program, module);
+  }
+
   private mayBeSought(reference: Value): boolean {
     const { analysis } = this;
-    const shapes = analysis.shapesOf(reference, undefined);
+    const shapes = analysis.shapesOf(reference, undefined, "few");
     if (shapes.some(({ value, path }) => path.length === 0 && this.sought.has(value.node)))
       return true;
     const member = bare(reference);
@@ -261,7 +291,7 @@ export class Users {
   }
 
   private followMaker(program: Program, maker: Node): void {
-    for (const use of this.analysis.usesOfFunction(program, maker, !!this.mostFiles))
+    for (const use of this.analysis.usesOfFunction(program, maker, this.reach))
       if (use.as === "callee") this.followExpression(use.call.at.region.program, use.call.node);
       else this.isEscaped = true;
   }
@@ -272,15 +302,18 @@ export class Users {
     if (!binding || !this.isNew(`${home.path}\0${binding.scope.start}\0${binding.name}`)) return;
     this.followCallsNear(home, binding.reads);
     for (const word of exportedNames(home, binding).filter((name) => !isUnnamed(name))) {
-      const search = { word, types: [], following: "\\[|\\.get\\(", most: this.mostFiles };
-      for (const other of this.analysis.project.mentioning(home, search))
+      const search = { word, types: [], following: "\\[|\\.get\\(" };
+      for (const other of this.filesThatMayUse(home, search))
         this.followCallsNear(other, referencesTo(other, word));
     }
   }
 
   private followCallsNear(program: Program, reads: Node[]): void {
-    const isNameless = (callee: Node): boolean =>
-      program.expr(callee).is !== "member" || callee.text.endsWith("]");
+    const isNameless = (callee: Node): boolean => {
+      const expr = program.expr(callee);
+      if (expr.is !== "name") return expr.is !== "member" || callee.text.endsWith("]");
+      return program.definitions(callee).some(({ timing }) => timing === "statement");
+    };
     const callees = [...new Set(reads.map((read) => program.ownerOf(read)))]
       .flatMap((owner) => owner.findAll(anyKind(program.dialect.kinds.call)))
       .flatMap((site) => program.call(site)?.callee ?? []);

@@ -1,11 +1,11 @@
 import type { Node } from "../../../syntax/node.ts";
 import type { Path } from "../../ir/dialect.ts";
 import type { Program } from "../../ir/program.ts";
-import { constantIn } from "../calls/constants.ts";
+
 import { type Context, type Frame, Passed, type Step, type Target } from "../contract.ts";
-import { constantOf, truthOf } from "../summary/fold.ts";
+import { type Constant, constantOf, truthOf } from "../summary/fold.ts";
 import { summaryOf, valuesOf } from "../summary/summary.ts";
-import { bare, type CallValue, type Region, type Value } from "../summary/value.ts";
+import { bare, type CallValue, type Region, type Value, type ValueOf } from "../summary/value.ts";
 
 export type Entry = Pick<Frame, "callback" | "constructs" | "claimsToClean">;
 
@@ -60,19 +60,37 @@ export function followNode(
 
 const MOST_CONDITIONS = 30;
 
-/** Whether the constants that a call passes keep control out of a region. */
-export function isRuledOut(step: Step, start: Region, frame: Frame | undefined): boolean {
-  if (frame?.fn !== start.fn || frame.callback || frame.isLoose || frame.reads) return false;
+function constantGiven(
+  { parameter, binding, at }: ValueOf<"parameter">,
+  { args, call }: CallValue,
+): Constant {
   if (
-    !frame.call.args.some(({ value }) => constantOf(value) !== undefined) &&
-    frame.call.args.length >= start.program.parametersOf(start.fn).length
+    parameter.rest ||
+    parameter.path.length > 0 ||
+    call.form === "tag" ||
+    args.some(({ spread }) => spread)
   )
-    return false;
-  const leaf = (value: Value): ReturnType<typeof constantIn> => {
+    return undefined;
+  const inOrder = args.filter(({ name }) => name === undefined);
+  const given = args.find(({ name }) => name === parameter.name) ?? inOrder[parameter.index];
+  if (given) return inOrder[0]?.value.is === "self" ? undefined : constantOf(given.value);
+  const fallback = binding.writes[1]?.from;
+  const expr =
+    fallback?.is === "value" && call.form !== "element"
+      ? at.region.program.expr(fallback.node)
+      : undefined;
+  return expr?.is === "literal" ? expr.value : undefined;
+}
+
+/** Whether the constants that a call passes keep control out of a region. */
+export function isRuledOut(start: Region, frame: Frame | undefined): boolean {
+  if (frame?.fn !== start.fn || frame.callback || frame.isLoose || frame.reads) return false;
+  const leaf = (value: Value): Constant => {
     const own = bare(value);
     const isGiven =
-      own.is === "parameter" && own.binding.writes.every(({ at }) => at.start <= own.node.end);
-    return isGiven ? constantIn(step.analysis, value, frame) : undefined;
+      own.is === "parameter" &&
+      own.binding.writes.every(({ timing }) => /^(?:entry|default)$/.test(timing));
+    return isGiven ? constantGiven(own, frame.call) : undefined;
   };
   let region: Region | undefined = start;
   for (let left = MOST_CONDITIONS; region && left > 0; left--, region = region.dominator) {

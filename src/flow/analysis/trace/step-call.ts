@@ -54,7 +54,11 @@ function stepUnknown(step: Step, call: CallValue, { names }: Callee): void {
   const isSource = names.some((name) => program.knowledge.untrusted.has(`${name}()`));
   if (!isSource)
     step.found("dynamic", label ? `the result of \`${label}()\`` : "a function's result");
-  if (method) step.follow(method.receiver, [`${method.name}()`, ...path], { at: call.at });
+  if (method)
+    step.follow(method.receiver, [`${method.name}()`, ...path], {
+      at: call.at,
+      passed: Passed.receiver,
+    });
   if (!isSource) followThroughUnknown(step, call, names);
 }
 

@@ -36,18 +36,22 @@ class Lookup {
     this.step = step;
   }
 
-  inModule(from: Program, module: string, path: Path): boolean {
+  inModule(from: Program, module: string, path: Path, ifItHolds?: RegExp): boolean {
     const { project } = this.step.analysis;
-    const program = project.imported(from, module);
+    const program = project.imported(from, module, ifItHolds);
     if (program && program !== from && this.inProgram(program, path)) return true;
     const [name, ...rest] = path;
-    const inner = name && /^\w+$/.test(name) && from.dialect.submodule?.(module, name);
+    const inner =
+      !ifItHolds && name && /^\w+$/.test(name) && from.dialect.submodule?.(module, name);
     return !!inner && (!!program || project.owns(from, inner)) && this.inModule(from, inner, rest);
   }
 
   inStars(program: Program, path: Path): boolean {
     const stars = program.exports().filter(({ name }) => name === ANY_NAME);
-    return stars.some((one) => this.inExport(program, one, path));
+    // An index file may pass on a hundred others, of which one has the name.
+    const word = /^\w+$/.exec(plainKey(path[0] ?? ""))?.[0];
+    const sign = word ? new RegExp(`\\b${word}\\b|(?:export|import) \\*`) : undefined;
+    return stars.some((one) => "module" in one && this.inModule(program, one.module, path, sign));
   }
 
   private inProgram(program: Program, path: Path): boolean {

@@ -44,7 +44,13 @@ function followFilled(
     .toReversed()
     .flatMap((one) => [...membersOf(one).values()].flat());
   const position = filled.filter((one) => one.filled).indexOf(member);
-  const uses = making ? [] : step.analysis.usesOfFunction(program, owner.node);
+  const uses = making
+    ? []
+    : step.analysis.usesOfFunction(
+        program,
+        owner.node,
+        step.passed & Passed.receiver ? "own-file" : step.lens.callers,
+      );
   const makings = making
     ? [making]
     : uses.flatMap((use) => (use.as === "callee" ? [{ call: use.call, caller: undefined }] : []));
@@ -93,7 +99,12 @@ function followMember(
     const { variables, end } = summaryOf(program, from.fn);
     const frame = frameOf(from.fn, step.frame);
     if (binding)
-      step.follow(variables.initialOf(binding), rest, { at: end, frame, guard: undefined });
+      step.follow(variables.initialOf(binding), rest, {
+        at: end,
+        frame,
+        guard: undefined,
+        passed: frame ? 0 : Passed.field,
+      });
   } else if (from.is !== "import" || !settleByName(step, extended(from.module, from.path), rest)) {
     const isClosed =
       type && !step.lens.findsShapes && isClosedType(step.analysis, program, type, rest);
@@ -136,7 +147,10 @@ export function stepAnyInstance(step: Step, lineage: ClassRef[]): void {
     for (const owner of new Set(
       [...writes.map(({ at }) => at), ...changers].map((at) => program.ownerOf(at)),
     ))
-      followChanges(step, summaryOf(program, owner).self);
+      followChanges(step, summaryOf(program, owner).self, {
+        ...ELSEWHERE,
+        passed: Passed.otherRun | Passed.field,
+      });
   }
   if (!isKnown || isAnyField(step.path))
     step.found("dynamic", key ? `\`${key}\`` : "a value of unknown origin");

@@ -3,7 +3,7 @@ import { isModelCall } from "../../ir/model-calls.ts";
 import { hostsOf } from "../../ir/uses.ts";
 import { calleeAt } from "../calls/callee.ts";
 import { meaningsOf } from "../calls/constants.ts";
-import { type Context, type Frame, Passed, type Step, type Use } from "../contract.ts";
+import { type Context, type Frame, Passed, type Reach, type Step, type Use } from "../contract.ts";
 import { summaryOf, valuesOf } from "../summary/summary.ts";
 import { bare, type CallValue, type Given, programOf, type ValueOf } from "../summary/value.ts";
 import { flowsOf, followInto } from "./flows.ts";
@@ -186,8 +186,7 @@ function followUses(step: Step, uses: Use[], wanted: Wanted, host?: Frame, depth
           ? analysis.frameFor({ fn: owner, call, caller: undefined, lexical: host, isLoose: true })
           : host;
       const frame = analysis.frameFor({ fn, call, caller: inner, lexical: undefined });
-      if (!guard || !isRuledOut(step, guard, frame))
-        followFrame(step, frame, wanted, Passed.otherRun);
+      if (!guard || !isRuledOut(guard, frame)) followFrame(step, frame, wanted, Passed.otherRun);
     } else {
       if (use.as === "handler" && !step.lens.findsShapes)
         step.follow(use.owner, ["on()"], { at: use.owner.at, frame: undefined, guard: undefined });
@@ -226,6 +225,19 @@ function settleRole(
   return settleByName(step, role, whole);
 }
 
+/** The client that a service is made with is a library's object, whoever makes the service. */
+function reachAt(
+  { lens, passed, program }: Step,
+  { parameter: { fn }, binding }: ValueOf<"parameter">,
+): Reach | undefined {
+  if (passed & Passed.receiver && passed & Passed.field) return "own-file";
+  if (lens.callers !== "few") return lens.callers;
+  const isKept =
+    program.dialect.functionName(fn)?.text === program.dialect.constructorName ||
+    binding.reads.some((read) => program.ownerOf(read) !== fn);
+  return isKept ? "few" : "own-file";
+}
+
 export function stepParameter(step: Step, value: ValueOf<"parameter">): void {
   const { analysis, program, lens, frame } = step;
   const { parameter, binding } = value;
@@ -255,7 +267,7 @@ export function stepParameter(step: Step, value: ValueOf<"parameter">): void {
     orDefault,
   };
   if (isKnown) followFrame(step, frame, wanted);
-  else if (role) step.found("dynamic", wanted.label);
+  else if (role || program.isMinified()) step.found("dynamic", wanted.label);
   else if (followSupplier(step, parameter)) return;
   else {
     const tool = hostsOf(program, fn).find((host) => isModelCall(program, host));
@@ -267,6 +279,6 @@ export function stepParameter(step: Step, value: ValueOf<"parameter">): void {
     )
       return;
     if (tool) step.found("model", "model output", "$model");
-    followUses(step, analysis.usesOfFunction(program, fn, lens.ignoresChecks), wanted);
+    followUses(step, analysis.usesOfFunction(program, fn, reachAt(step, value)), wanted);
   }
 }

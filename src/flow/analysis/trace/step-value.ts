@@ -117,7 +117,7 @@ function stepOperation(step: Step, { operator, operands, at }: ValueOf<"operatio
 function stepJoin(step: Step, { options, isCopy }: ValueOf<"join">): void {
   const path = isCopy ? atAnyIndex(step.path) : step.path;
   for (const { value, via, isBack } of options) {
-    if (isRuledOut(step, via, step.frame)) continue;
+    if (isRuledOut(via, step.frame)) continue;
     const passed = isBack ? Passed.otherRun : 0;
     step.follow(value, path, { guard: via, passed });
     // An object that each round makes anew is not changed by what this round did to its own.

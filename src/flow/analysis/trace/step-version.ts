@@ -66,7 +66,27 @@ function changedBy({ program, fn }: Target, { call, given }: VersionOf<"call">):
   return object && (isMaker || heap.versionAt(object.place, end)) ? object : undefined;
 }
 
-function mayChangeWanted(step: Step, { given, keys, under }: VersionOf<"call">): boolean {
+function mayChangeWanted(step: Step, { call, given, keys, under }: VersionOf<"call">): boolean {
+  // What a library's method gives is not changed by a call that is handed the library's object.
+  if (
+    step.passed & Passed.receiver &&
+    step.path.some((key) => key.endsWith("()")) &&
+    given !== "this"
+  )
+    return false;
+  const isSelf = bare(step.value).is === "self";
+  // With no known instance, what each method does to it is followed from the class.
+  if (isSelf && given === "this" && keys.length === 0 && !step.frame) return false;
+  const hasModel = !!step.program.knowledge.flowsOf(`?.${call.method?.name}`);
+  if (
+    step.lens.findsShapes &&
+    !hasModel &&
+    !(isSelf && keys.length === 0 && step.frame?.constructs) &&
+    !/assign$|^setattr$/.test(call.call.callee.text)
+  )
+    return false;
+  const isBorrowed = /^(?:parameter|member|import|self)$/.test(bare(step.value).is) && !step.frame;
+  if (isBorrowed && given !== "this" && bare(call.callee).is === "import") return false;
   if (!takesAll(step.path[0]) || keys.length > 0) return true;
   const own = bare(step.value);
   const isCollection =
@@ -117,7 +137,7 @@ export function stepVersion(step: Step, version: Version): void {
   else if (version.is === "shuffle") followEarlier(step, version.previous, atAnyIndex(path));
   else if (version.is === "join") {
     for (const { value: earlier, via, isBack } of version.options)
-      if (!isRuledOut(step, via, step.frame))
+      if (!isRuledOut(via, step.frame))
         step.follow(value, path, {
           version: earlier ?? "original",
           guard: via,

@@ -14,7 +14,7 @@ import {
   type Step,
 } from "../contract.ts";
 import { summaryAt } from "../summary/summary.ts";
-import { canHoldParts, programOf, type Region, type Value } from "../summary/value.ts";
+import { canHoldParts, programOf, type Value } from "../summary/value.ts";
 import { stepValue } from "./step-value.ts";
 import { stepVersion } from "./step-version.ts";
 
@@ -53,6 +53,7 @@ export class State implements Step {
   isClean = false;
   private readonly tracer: Tracer;
   private isExplored = false;
+  private knownProof: boolean | undefined;
 
   constructor(tracer: Tracer, value: Value, path: Path, context: Context) {
     Object.assign(this, context);
@@ -90,16 +91,22 @@ export class State implements Step {
       this.shapes.push({ value, path: instance ? [] : path, frame, instance });
   }
 
+  /** Whether the checks on the value's own way make it safe. */
+  isProven(): boolean {
+    const { guard, value } = this;
+    this.knownProof ??=
+      isProven(this, value.at.region) ||
+      (!!guard && guard !== value.at.region && isProven(this, guard));
+    return this.knownProof;
+  }
+
   explore(): void {
     if (this.isExplored) return;
     this.isExplored = true;
-    const { lens, value, version, guard } = this;
+    const { lens, value, version } = this;
     const label =
       version && version !== "original" ? undefined : lens.seek?.(this.program, value.node);
-    const regions =
-      guard && guard !== value.at.region ? [value.at.region, guard] : [value.at.region];
     if (label) this.origins.push({ kind: "untrusted", label });
-    else if (!lens.ignoresChecks && regions.some((region) => isProven(this, region))) return;
     else if (version && version !== "original") stepVersion(this, version);
     else stepValue(this);
   }
@@ -153,32 +160,17 @@ export class Tracer {
     return { at, frame, guard: isChecked ? given.guard : undefined, passed, version, isAlone };
   }
 
-  /**
-   * Every state that one leads to, each with the state from which it was first reached. What the
-   * checks before the sink prove is left out. It stops once it has more than `most`.
-   */
-  reach(start: State, sink?: Region, most = Infinity): Map<State, State | undefined> {
-    const reached = new Map<State, State | undefined>([[start, undefined]]);
-    let isCut = false;
-    let isClean = !this.lens.findsShapes;
-    for (const state of reached.keys()) {
-      if (reached.size > most) return reached;
-      const isBeforeSink =
-        sink?.fn === state.value.at.region.fn && !state.frame && !(state.passed & Passed.otherRun);
-      if (isBeforeSink && !this.lens.ignoresChecks && isProven(state, sink)) {
-        isCut = true;
-        reached.set(state, state);
-        continue;
-      }
+  /** Every state that one leads to, whatever checks lie between. It stops past `most`. */
+  reach(start: State, most = Infinity): Set<State> {
+    const reached = new Set([start]);
+    let isClean = !this.lens.findsShapes && most === Infinity;
+    for (const state of reached) {
+      if (reached.size > most) break;
       state.explore();
       isClean &&= state.origins.length === 0;
-      for (const next of state.next)
-        if (!next.isClean && !reached.has(next)) reached.set(next, state);
+      for (const next of state.next) if (!next.isClean) reached.add(next);
     }
-    for (const [state, from] of reached) {
-      if (from === state) reached.delete(state);
-      else if (isClean && !isCut && this.lens.ignoresChecks !== true) state.isClean = true;
-    }
+    if (isClean) for (const state of reached) state.isClean = true;
     return reached;
   }
 }

@@ -1,4 +1,4 @@
-import type { Program, Project, Search } from "../../../flow/index.ts";
+import { isMinified, type Program, type Project, type Search } from "../../../flow/index.ts";
 import type { Language } from "../../../languages/contract/language.ts";
 import { languageFor, languageOf } from "../../../languages/index.ts";
 import { holdsCode } from "../../../languages/scripts.ts";
@@ -12,14 +12,11 @@ const MOST_FILES = 500;
 const MOST_SECONDS = 20;
 /** A larger file is a bundle or generated, and counts as a library. */
 const LARGEST_FILE = 2 ** 20;
-const LONGEST_USUAL_LINE = 500;
 
 /** The language's tools are not loaded yet. The analysis starts again once they are. */
 export class NotReady extends Error {}
 
-const isReadable = (text: string): boolean =>
-  text.length <= LARGEST_FILE &&
-  (text.length < 20_000 || text.length / text.split("\n").length < LONGEST_USUAL_LINE);
+const isReadable = (text: string): boolean => text.length <= LARGEST_FILE && !isMinified(text);
 
 /** One file's questions to the rest of its project, and the record of what they rested on. */
 export class Reading implements Project {
@@ -66,10 +63,11 @@ export class Reading implements Project {
     });
   }
 
-  imported(from: Program, module: string): Program | undefined {
+  imported(from: Program, module: string, ifItHolds?: RegExp): Program | undefined {
     if (module.startsWith("$") && !module.includes("/")) return undefined;
     if (this.language.modules.builtIn?.test(module)) return undefined;
     const path = this.ready().fileOf(from.path, module);
+    if (path && ifItHolds && !ifItHolds.test(this.view.textOf(path))) return undefined;
     if (path !== undefined) this.imports.set(`${from.path}\0${module}`, [from.path, module, path]);
     return path ? this.programAt(path) : undefined;
   }
@@ -78,7 +76,7 @@ export class Reading implements Project {
     if (this.language.modules.builtIn?.test(module)) return false;
     return this.ready()
       .resolve(from.path, module)
-      .every(({ is }) => is === "file");
+      .every(({ is }) => is !== "package");
   }
 
   mentioning(home: Program, search: Search): Program[] {

@@ -17,6 +17,7 @@ import { WordSearch } from "./words.ts";
 
 /** How many imports may lie between a function and a file that uses it. Index files count as none. */
 const MOST_HOPS = 3;
+const MOST_KEPT_TEXTS = 3000;
 const INDEX_FILE = /(?:^|\/)(?:index|__init__)\.\w+$/;
 
 /** What all versions of a project share. */
@@ -36,6 +37,7 @@ export class ProjectView {
   private readonly readers = new Map<Language, ImportReader>();
   private readonly targets = new Map<string, Target[]>();
   private readonly imports = new Map<string, string[]>();
+  private readonly texts = new Map<string, string>();
   private readonly users = new Map<string, string[]>();
   private readonly distances = new Map<string, Map<string, number>>();
 
@@ -93,10 +95,20 @@ export class ProjectView {
     return target?.is === "package" && !target.undeclared ? undefined : null;
   }
 
+  /** A search reads the same files for many words. */
+  textOf(path: string): string {
+    if (this.texts.size > MOST_KEPT_TEXTS) this.texts.clear();
+    return cached(
+      this.texts,
+      path,
+      () => (this.tree().has(path) && textOf(this.tree().read(path))) || "",
+    );
+  }
+
   private importsOf(path: string): string[] {
     return cached(this.imports, path, () => {
       const reader = this.readers.get(languageOf(path) as Language);
-      const found = reader?.likelyImports(textOf(this.tree().read(path)) ?? "") ?? [];
+      const found = reader?.likelyImports(this.textOf(path)) ?? [];
       return found
         .flatMap(({ specifier, names }) => this.resolve(path, specifier, names))
         .flatMap((target) => (target.is === "file" ? [target.path] : []));
@@ -120,8 +132,8 @@ export class ProjectView {
     const { home, types } = search;
     const isCandidate = path !== home && languageOf(path) === languageOf(home) && holdsCode(path);
     if (!isCandidate || isTestFile(path) || this.shared.policy.ignores(path)) return false;
-    const text = this.tree().has(path) ? textOf(this.tree().read(path)) : undefined;
-    if (!text || !holdsWord(text, search)) return false;
+    const text = this.textOf(path);
+    if (!holdsWord(text, search)) return false;
     const lowerCase = types.length > 0 ? text.toLowerCase() : "";
     const isBeside = types.length > 0 && posix.dirname(path) === posix.dirname(home);
     const namesType = types.some((type) => lowerCase.includes(type.toLowerCase()));
