@@ -220,7 +220,8 @@ export function members(classNode: Node): ReturnType<Dialect["members"]> {
     if (node.kind === "assignment") {
       const [value, type] = [node.field("right"), node.field("type")];
       // An annotated field is one that a dataclass or a model fills from its constructor.
-      const isFilled = type && !/^[A-Z_\d]+$/.test(name.text);
+      const isFilled =
+        type && !/^[A-Z_\d]+$|^_/.test(name.text) && !/ClassVar|Final/.test(type.text);
       const from: Source = value && !isFilled ? valueFrom(value) : { is: "unknown" };
       return [
         {

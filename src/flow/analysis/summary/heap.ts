@@ -38,6 +38,7 @@ export class Heap {
   constructor(timeline: Timeline) {
     this.timeline = timeline;
     this.versions = new Slots<string, Version | undefined>(timeline, {
+      holdsVersions: true,
       initial: () => undefined,
       join: (_, options) => ({ is: "join", id: newId(), options }),
       isUntouched: () => false,

@@ -37,18 +37,30 @@ export class Timeline {
     this.program = program;
     this.fn = fn;
     this.now = { region: this.region([]), time: 0 };
+    this.now.region.sameObjects = this.now;
   }
 
   region(before: Region[], condition?: Condition): Region {
     const { program, fn } = this;
     const dominator = before.length > 0 ? before.reduce(commonDominator) : undefined;
-    const region = { id: newId(), program, fn, before, dominator, condition };
+    const region = {
+      id: newId(),
+      program,
+      fn,
+      before,
+      dominator,
+      condition,
+      sameObjects: before[0]?.sameObjects,
+    };
     if (condition) this.conditional.push(region);
     return region;
   }
 
   enter(region: Region): Region {
-    this.now = { region, time: this.now.time };
+    const [first, ...others] = region.before.map(({ sameObjects }) => sameObjects);
+    const isAsBefore = !region.loop && others.every((other) => other === first);
+    this.now = { region, time: this.now.time, sameObjects: isAsBefore ? first : undefined };
+    region.sameObjects = this.now.sameObjects ?? this.now;
     return region;
   }
 
@@ -71,8 +83,14 @@ export class Timeline {
     this.openLoops--;
   }
 
-  tick(): Point {
-    this.now = { region: this.now.region, time: this.now.time + 1 };
+  tick(changesObject: boolean): Point {
+    const { region, time } = this.now;
+    this.now = {
+      region,
+      time: time + 1,
+      sameObjects: changesObject ? undefined : region.sameObjects,
+    };
+    if (changesObject) region.sameObjects = this.now;
     return this.now;
   }
 
@@ -86,6 +104,7 @@ export class Timeline {
 }
 
 interface SlotRules<K, T> {
+  holdsVersions: boolean;
   initial(key: K): T;
   join(key: K, options: Option<T>[], region: Region): T;
   /** Whether a loop certainly leaves the slot as it is. */
@@ -105,7 +124,7 @@ export class Slots<K, T> {
   }
 
   write(key: K, value: T): void {
-    const { region, time } = this.timeline.tick();
+    const { region, time } = this.timeline.tick(this.rules.holdsVersions);
     const byRegion = cached(this.written, key, () => new Map());
     cached(byRegion, region, () => []).push({ time, value });
   }

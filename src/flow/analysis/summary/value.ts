@@ -22,6 +22,8 @@ export interface Region {
   /** The last region that every way here passes. */
   dominator: Region | undefined;
   condition?: Condition | undefined;
+  /** A point at which every object was as it is at the region's end. */
+  sameObjects?: Point | undefined;
   /** At the start of a loop. `ends` are known once `whenClosed` is unset. */
   loop?: { span: Span; ends: Region[]; whenClosed: (() => void)[] | undefined };
 }
@@ -30,6 +32,8 @@ export interface Region {
 export interface Point {
   region: Region;
   time: number;
+  /** An earlier point at which every object was as it is now. */
+  sameObjects?: Point | undefined;
 }
 
 export interface Option<T> {

@@ -39,6 +39,7 @@ export class Variables {
     this.timeline = timeline;
     this.entry = timeline.now;
     this.slots = new Slots<Variable, Value>(timeline, {
+      holdsVersions: false,
       initial: (variable) => this.initialOf(variable),
       join: (variable, options, region) => ({
         ...timeline.make(this.nodeOf(variable), { is: "join", options }),

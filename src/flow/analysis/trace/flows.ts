@@ -2,6 +2,7 @@ import { ITEM, type Path } from "../../ir/dialect.ts";
 import type { End, Flow } from "../../ir/knowledge.ts";
 import { calleeAt } from "../calls/callee.ts";
 import { constantIn, meaningsOf } from "../calls/constants.ts";
+import { isAboutOrigin } from "../checks/url-shape.ts";
 import { type Context, type Frame, Passed, type Step, type Use } from "../contract.ts";
 import { bare, type CallValue, positional, programOf, type Value } from "../summary/value.ts";
 import { isCleanerNamed } from "./cleaners.ts";
@@ -151,10 +152,9 @@ function piecesAt(step: Step, modelled: Modelled, end: End, isAlone: boolean): P
   // The method's name tells the sources which part of an address is left.
   const method =
     call.method?.name === "split" && step.path[0] === "0" ? "start" : call.method?.name;
-  const path =
-    end.root === "this" && keys.length === 0 && (isAlone || method === "replace")
-      ? [`${method}()`]
-      : keys;
+  const isCut =
+    isAboutOrigin(step.lens.danger) && isAlone && /^(?:split|slice|substr)/.test(method ?? "");
+  const path = end.root === "this" && keys.length === 0 && isCut ? [`${method}()`] : keys;
   const replaced =
     method?.startsWith("replace") &&
     constantIn(step.analysis, positional(call)[0], modelled.caller);

@@ -12,13 +12,24 @@ export type Entry = Pick<Frame, "callback" | "constructs" | "claimsToClean">;
 /** For a value of another run, of which no call and no check in this one says anything. */
 export const ELSEWHERE = { frame: undefined, guard: undefined, passed: Passed.otherRun } as const;
 
+function runOf(fn: Node, inner: Frame | undefined): Frame | undefined {
+  let frame = inner;
+  while (frame && (frame.fn !== fn || frame.isLoose)) frame = frame.caller ?? frame.lexical;
+  return frame;
+}
+
+/** From its third run on, a recursion stays in the frame of its second, whose call is another. */
 export function frameInto(
   step: Step,
   { fn, lexical }: Target,
   call: CallValue,
   entry: Entry = {},
 ): Frame {
-  return step.analysis.frameFor({ fn, call, caller: step.frame, lexical, ...entry });
+  const earlier = runOf(fn, step.frame);
+  const isSecondRun = earlier && runOf(fn, earlier.caller);
+  return isSecondRun
+    ? earlier
+    : step.analysis.frameFor({ fn, call, caller: step.frame, lexical, ...entry });
 }
 
 /** Follows what a function returns when this call runs it. */

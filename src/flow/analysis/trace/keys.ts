@@ -38,3 +38,20 @@ export function restOf(wanted: Path, keys: Path): Path | undefined {
 /** The same part, of a list whose items have moved. */
 export const atAnyIndex = (path: Path): Path =>
   isIndex(path[0]) ? [ITEM, ...path.slice(1)] : path;
+
+const LONGEST_PATH = 6;
+/** Past a method, keys only serve to recognise a source by its name. */
+const KEYS_AFTER_METHOD = 2;
+
+/** A path that wants at least as much, and of which there are only so many. */
+export function shortened(path: Path, isCrowded: boolean): Path {
+  if (path.length < 2) return path;
+  const method = path.findIndex(takesAll);
+  const wildcards = path.findIndex(
+    (_, at) => path.slice(at, at + 3).filter((key) => key === ITEM || key === EACH).length === 3,
+  );
+  const lengths = [isCrowded ? 3 : LONGEST_PATH];
+  if (method >= 0) lengths.push(method + 1 + (isCrowded ? 0 : KEYS_AFTER_METHOD));
+  if (wildcards >= 0) lengths.push(wildcards + 2);
+  return path.slice(0, Math.min(...lengths));
+}

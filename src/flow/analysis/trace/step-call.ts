@@ -113,6 +113,10 @@ export function stepCall(step: Step, call: CallValue): void {
     const claimsToClean = isCleanerNamed(step, callee.names, "") || undefined;
     const frame = frameInto(step, target, call, { claimsToClean });
     followResult(step, target, frame, step.path);
+    const args = frame.caller === step.frame || step.lens.findsShapes ? [] : call.args;
+    // Where the frame is not this call's own, whatever goes in may come out.
+    for (const { value } of args)
+      step.follow(value, [], { at: call.at, passed: Passed.unknownCall });
     const { self, end } = summaryOf(target.program, target.fn);
     if (call.call.form === "new")
       step.follow(self, step.path, { at: end, frame, guard: undefined });

@@ -49,7 +49,7 @@ function followFilled(
     : step.analysis.usesOfFunction(
         program,
         owner.node,
-        step.passed & Passed.receiver ? "own-file" : step.lens.callers,
+        step.passed & (Passed.receiver | Passed.unknownCall) ? "own-file" : step.lens.callers,
       );
   const makings = making
     ? [making]
@@ -137,7 +137,7 @@ function isMethod(lineage: ClassRef[], key: string): boolean {
 /** For an instance of which only the class is known: all that any method puts into the field. */
 export function stepAnyInstance(step: Step, lineage: ClassRef[]): void {
   const key = plainKey(step.path[0] ?? "");
-  let isKnown = followDeclared(step, lineage);
+  let isKnown = !takesAll(step.path[0]) && followDeclared(step, lineage);
   if (isMethod(lineage, key)) return;
   for (const { program, node } of lineage) {
     const field = program.bindings.field(node, key);
@@ -175,6 +175,11 @@ export function stepInstance(step: Step, call: CallValue, made: ClassRef): void 
   const { analysis, path } = step;
   if (step.lens.findsShapes && path.length === 0) {
     step.ends({ name: nameOfClass(made), of: made, isExact: true });
+    return;
+  }
+  if (takesAll(path[0]) && !step.lens.findsShapes) {
+    // What an object prints, or a library makes of it, is taken to be what it was made from.
+    for (const { value } of call.args) step.follow(value, [], { at: call.at });
     return;
   }
   const lineage = lineageOf(analysis, made);
@@ -227,7 +232,8 @@ export function stepClass(step: Step, own: ClassRef): void {
 /** Code beside a class may fill an instance before it calls a method. */
 function followReceivers(step: Step, program: Program, fn: Node, own: ClassRef): void {
   const name = program.dialect.functionName(fn)?.text;
-  const references = name && !step.lens.findsShapes ? referencesTo(program, name) : [];
+  const isOfField = !step.lens.findsShapes && !takesAll(step.path[0]);
+  const references = name && isOfField ? referencesTo(program, name) : [];
   for (const site of references.flatMap((node) =>
     contains(own.node, node) ? [] : (node.parent ?? []),
   ))

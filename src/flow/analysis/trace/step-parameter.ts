@@ -230,7 +230,7 @@ function reachAt(
   { lens, passed, program }: Step,
   { parameter: { fn }, binding }: ValueOf<"parameter">,
 ): Reach | undefined {
-  if (passed & Passed.receiver && passed & Passed.field) return "own-file";
+  if (passed & (Passed.receiver | Passed.unknownCall) && passed & Passed.field) return "own-file";
   if (lens.callers !== "few") return lens.callers;
   const isKept =
     program.dialect.functionName(fn)?.text === program.dialect.constructorName ||

@@ -129,7 +129,8 @@ function stepCalled(step: Step, version: VersionOf<"call">): boolean {
 /** Looks at one change to an object, and goes on to what was there before. */
 export function stepVersion(step: Step, version: Version): void {
   const { value, path } = step;
-  if (needsText(step) && path.length === 0) {
+  const isWholeInstance = takesAll(path[0]) && bare(value).is === "self" && !step.frame;
+  if (isWholeInstance || (needsText(step) && path.length === 0)) {
     followEarlier(step, undefined);
     return;
   }

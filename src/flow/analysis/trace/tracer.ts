@@ -15,16 +15,22 @@ import {
 } from "../contract.ts";
 import { summaryAt } from "../summary/summary.ts";
 import { canHoldParts, programOf, type Value } from "../summary/value.ts";
+import { shortened } from "./keys.ts";
 import { stepValue } from "./step-value.ts";
 import { stepVersion } from "./step-version.ts";
 
-const LONGEST_PATH = 6;
 /**
- * A loop such as `node = node.left` makes ever more paths. Past this many for one value, they are
- * cut short.
+ * Loops and chains of calls make ever more ways to look at one value. Past this many, the further
+ * ones are made coarser, which can only add origins.
  */
-const MOST_PATHS = 64;
+const MOST_VARIANTS = 24;
 const MOST_STATES = 400_000;
+
+const coarser = (context: Context): Context => ({
+  ...context,
+  guard: undefined,
+  passed: context.passed | Passed.otherRun,
+});
 
 export interface Found {
   kind: Kind;
@@ -119,7 +125,7 @@ export class State implements Step {
 export class Tracer {
   readonly analysis: Analysis;
   readonly lens: Lens;
-  private readonly states = new Map<Value, { paths: Set<string>; byKey: Map<string, State> }>();
+  private readonly states = new Map<Value, Map<string, State>>();
   private count = 0;
 
   constructor(analysis: Analysis, lens: Lens) {
@@ -128,20 +134,15 @@ export class Tracer {
   }
 
   stateFor(value: Value, wholePath: Path, given: Context): State {
-    const { paths, byKey } = cached(this.states, value, () => ({
-      paths: new Set<string>(),
-      byKey: new Map(),
-    }));
-    const longest = paths.size > MOST_PATHS ? 2 : LONGEST_PATH;
-    const path = wholePath.length > longest ? wholePath.slice(0, longest) : wholePath;
-    const context = this.settled(value, given);
+    const variants = cached(this.states, value, () => new Map<string, State>());
+    const isCrowded = variants.size > MOST_VARIANTS;
+    const path = shortened(wholePath, isCrowded);
+    const context = this.settled(value, isCrowded ? coarser(given) : given);
     const { at, frame, guard, passed, version, isAlone } = context;
-    const keys = path.join("\0");
     const versionId = typeof version === "object" ? version.id : 0;
-    const key = `${at.region.id} ${at.time} ${frame?.id} ${guard?.id} ${passed} ${versionId} ${isAlone} ${keys}`;
-    return cached(byKey, key, () => {
+    const key = `${at.region.id} ${at.time} ${frame?.id} ${guard?.id} ${passed} ${versionId} ${isAlone} ${path}`;
+    return cached(variants, key, () => {
       if (++this.count > MOST_STATES) throw new TooComplex();
-      paths.add(keys);
       return new State(this, value, path, context);
     });
   }
@@ -152,7 +153,8 @@ export class Tracer {
     const { fn } = value.at.region;
     const isAlias = value.is === "named" || value.is === "shared";
     const hasParts = canHoldParts(value);
-    const at = hasParts && given.at.region.fn === fn ? given.at : value.at;
+    const point = hasParts && given.at.region.fn === fn ? given.at : value.at;
+    const at = point.sameObjects ?? point;
     const mayChange = hasParts && !isAlias && !given.version;
     const version = mayChange ? summaryAt(at).heap.versionAt(value.place, at) : given.version;
     const isChecked = !this.lens.ignoresChecks && given.guard?.fn === fn;
