@@ -6,7 +6,7 @@ export type { Binding } from "./ir/bindings.ts";
 export type { Call, Literal } from "./ir/dialect.ts";
 export { type AllFlowData, DANGERS, type Danger, KINDS, type Kind } from "./ir/knowledge.ts";
 export { lastKey, NameTable } from "./ir/name-table.ts";
-export { HOLE, isMinified, type Program } from "./ir/program.ts";
+export { HOLE, type Program } from "./ir/program.ts";
 export { callTaking, holderOf, mutationsOf, usesOfFunction } from "./ir/uses.ts";
 export { HTTP_METHOD, isServerAction, registersHandler } from "./js/handlers.ts";
 export { programOf } from "./programs.ts";

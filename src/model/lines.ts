@@ -49,3 +49,8 @@ export function countUpTo<T>(items: readonly T[], passes: (item: T) => boolean):
   }
   return low;
 }
+
+/** Code that a tool has packed into few lines. */
+export function isMinified(text: string): boolean {
+  return text.length > 5000 && text.length / text.split("\n").length > 200;
+}

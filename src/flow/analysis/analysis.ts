@@ -29,7 +29,7 @@ const DEEPEST_CALL = 8;
 const MOST_SIDE_STATES = 400;
 const DEEPEST_SIDE_QUESTION = 12;
 const UNCHECKED: Lens = { danger: "data", ignoresChecks: true, callers: "own-file" };
-const SHAPES: Record<Reach, Lens> = {
+const SHAPES: Partial<Record<Reach, Lens>> = {
   "own-file": { ...UNCHECKED, findsShapes: true },
   few: { ...UNCHECKED, findsShapes: true, callers: "few" },
 };
@@ -90,7 +90,7 @@ export class ProjectAnalysis implements Analysis {
     const known = cached(this.shapes, value, () => new Map<string, Shape[]>());
     return cached(known, `${frame?.id} ${callers}`, () => {
       this.nesting++;
-      const states = this.reach(SHAPES[callers], value, frame);
+      const states = this.reach(SHAPES[callers] as Lens, value, frame);
       this.nesting--;
       const shapes = states.flatMap((state) => state.shapes);
       return [
@@ -168,11 +168,13 @@ export class ProjectAnalysis implements Analysis {
   changersElsewhere(home: Program, binding: Binding): { program: Program; node: Node }[] {
     const words = exportedNames(home, binding).filter((name) => !isUnnamed(name));
     return words.flatMap((word) =>
-      this.project.mentioning(home, { word, types: [], following: CHANGE }).flatMap((program) =>
-        referencesTo(program, word)
-          .filter((node) => changeBy(program, node) === "direct")
-          .map((node) => ({ program, node })),
-      ),
+      this.project
+        .mentioning(home, { word, types: [], following: CHANGE })
+        .programs.flatMap((program) =>
+          referencesTo(program, word)
+            .filter((node) => changeBy(program, node) === "direct")
+            .map((node) => ({ program, node })),
+        ),
     );
   }
 

@@ -22,11 +22,21 @@ export interface Project {
   imported(from: Program, module: string, ifItHolds?: RegExp): Program | undefined;
   /** Whether an import leads into the project, if only to a folder. */
   owns(from: Program, module: string): boolean;
-  mentioning(home: Program, search: Search): Program[];
+  /** False where only the flows through a change are asked for, and this file has no part in it. */
+  isTouched(program: Program): boolean;
+  /** `towardChange` leaves out the files that do not lead to a touched one. */
+  mentioning(
+    home: Program,
+    search: Search,
+    towardChange?: boolean,
+  ): { programs: Program[]; isPart: boolean };
 }
 
-/** `few`: in a few other files, and only for what an object or a closure is made with. */
-export type Reach = "own-file" | "few";
+/**
+ * `few`: in a few other files, and only for what an object or a closure is made with.
+ * `toward-change`: in those that lead to a change.
+ */
+export type Reach = "own-file" | "few" | "toward-change";
 
 /** The question that a trace asks of a value. */
 export interface Lens {
@@ -73,6 +83,8 @@ export const Passed = {
   receiver: 512,
   /** A field of an instance of which only the class is known. */
   field: 1024,
+  /** A file that the change touches. */
+  change: 2048,
 } as const;
 
 export const needsText = ({ passed }: Pick<Context, "passed">): boolean =>

@@ -48,7 +48,8 @@ type Reached = Map<State, State | undefined>;
 export const NO_PROJECT: Project = {
   imported: () => undefined,
   owns: () => false,
-  mentioning: () => [],
+  isTouched: () => true,
+  mentioning: () => ({ programs: [], isPart: false }),
 };
 
 function wayFrom(origin: State, reached: Reached): State[] {

@@ -1,3 +1,4 @@
+import { isMinified } from "../../model/lines.ts";
 import { cached, once } from "../../model/maps.ts";
 import { anyKind, type Node } from "../../syntax/node.ts";
 import { blanked } from "../../syntax/repair.ts";
@@ -349,8 +350,4 @@ export class Program {
     while (used.parent && this.dialect.unwrap(used.parent) === inner) used = used.parent;
     return { user: used.parent, used };
   }
-}
-
-export function isMinified(text: string): boolean {
-  return text.length > 5000 && text.length / text.split("\n").length > 200;
 }

@@ -12,6 +12,7 @@ import { DETECTORS } from "./checks/index.ts";
 import { findingsOfFlow } from "./flow-findings.ts";
 import type { Pattern } from "./prefilter.ts";
 import type { CodeResult } from "./project/dependents.ts";
+import type { Focus } from "./project/focus.ts";
 import { NotReady, Reading } from "./project/reading.ts";
 import type { ProjectView } from "./project/view.ts";
 import type { DetectedRule, Settings } from "./rule.ts";
@@ -37,6 +38,7 @@ export async function scanCode(
   keywordsOf: Map<DetectedRule, RegExp>,
   settings: Settings,
   view: ProjectView | undefined,
+  focus: Focus | undefined,
 ): Promise<CodeResult> {
   const detectors = DETECTORS.filter(({ rule }) => keywordsOf.has(rule));
   const giveUp = (cause: string): FileResult => ({
@@ -98,7 +100,7 @@ export async function scanCode(
     const program = programOf(file.path, script, parsed, settings.sanitizers, file.lines);
     const unchecked = parsed.unparsed.map(unparsable);
     for (;;) {
-      reading = view && new Reading(view, program);
+      reading = view && new Reading(view, program, focus);
       try {
         parsed.startClock();
         const findings = findingsIn(program, reading ?? NO_PROJECT);

@@ -34,6 +34,7 @@ export class Users {
   private readonly seen = new Set<Node | Binding | string>();
   private readonly uses: Use[] = [];
   private types: string[] = [];
+  private isPart = false;
   private isEscaped = false;
   private isOffered = false;
   private isTakenElsewhere = false;
@@ -62,6 +63,7 @@ export class Users {
   }
 
   private result(): Use[] {
+    if (this.isPart) return this.uses;
     const isOpen = this.isEscaped || (this.isOffered && !this.isTakenElsewhere);
     return isOpen || this.uses.length === 0 ? [...this.uses, { as: "escaped" }] : this.uses;
   }
@@ -106,10 +108,14 @@ export class Users {
 
   private filesThatMayUse(home: Program, search: Search): Program[] {
     if (this.reach === "own-file") return [];
-    return this.analysis.project.mentioning(
+    const limited = this.reach === "few" ? { ...search, most: FEW_FILES } : search;
+    const { programs, isPart } = this.analysis.project.mentioning(
       home,
-      this.reach ? { ...search, most: FEW_FILES } : search,
+      limited,
+      this.reach === "toward-change",
     );
+    this.isPart ||= isPart;
+    return programs;
   }
 
   /** Looks for what takes a value by this key out of a module or an object. */

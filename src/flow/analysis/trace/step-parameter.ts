@@ -231,7 +231,8 @@ function reachAt(
   { parameter: { fn }, binding }: ValueOf<"parameter">,
 ): Reach | undefined {
   if (passed & (Passed.receiver | Passed.unknownCall) && passed & Passed.field) return "own-file";
-  if (lens.callers !== "few") return lens.callers;
+  if (lens.callers !== "few")
+    return lens.callers ?? (passed & Passed.change ? undefined : "toward-change");
   const isKept =
     program.dialect.functionName(fn)?.text === program.dialect.constructorName ||
     binding.reads.some((read) => program.ownerOf(read) !== fn);

@@ -158,7 +158,8 @@ export class Tracer {
     const mayChange = hasParts && !isAlias && !given.version;
     const version = mayChange ? summaryAt(at).heap.versionAt(value.place, at) : given.version;
     const isChecked = !this.lens.ignoresChecks && given.guard?.fn === fn;
-    const passed = this.lens.findsShapes ? 0 : given.passed;
+    const isTouched = this.analysis.project.isTouched(programOf(value));
+    const passed = this.lens.findsShapes ? 0 : given.passed | (isTouched ? Passed.change : 0);
     return { at, frame, guard: isChecked ? given.guard : undefined, passed, version, isAlone };
   }
 

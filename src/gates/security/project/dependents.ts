@@ -1,7 +1,6 @@
 import { posix } from "node:path";
 import * as v from "valibot";
-import type { Language } from "../../../languages/contract/language.ts";
-import { isTestFile, LANGUAGES, languageOf } from "../../../languages/index.ts";
+import { isTestFile, LANGUAGES } from "../../../languages/index.ts";
 import { holdsCode } from "../../../languages/scripts.ts";
 import { type Change, textOf } from "../../../model/change.ts";
 import { Failure } from "../../../model/failure.ts";
@@ -11,7 +10,7 @@ import type { Repo } from "../../../system/git/repo.ts";
 import { takesShortcuts } from "../../../system/self.ts";
 import { Store } from "../../../system/storage/store.ts";
 import type { FileResult } from "../../findings.ts";
-import { type Consulted, holdsWord } from "./consulted.ts";
+import { type Consulted, combined, holdsWord } from "./consulted.ts";
 import type { ProjectView } from "./view.ts";
 
 const RECORD = "flows.json";
@@ -20,15 +19,20 @@ export interface CodeResult extends FileResult {
   consulted?: Consulted | undefined;
 }
 
+interface Entry {
+  consulted: Consulted;
+  /** Unset once something that it rested on has changed. */
+  result?: FileResult;
+}
+
 const Stored = v.object({
   key: v.string(),
   commit: v.nullable(v.string()),
   dirty: v.record(v.string(), v.string()),
-  results: v.custom<Record<string, CodeResult>>(
-    (value) => typeof value === "object" && value !== null,
-  ),
+  entries: v.custom<[string, Entry][]>(Array.isArray),
 });
 type Stored = v.InferOutput<typeof Stored>;
+type Moment = Pick<Stored, "commit" | "dirty">;
 
 const isManifest = (path: string): boolean =>
   LANGUAGES.some(({ files }) => files.manifest.test(path));
@@ -37,122 +41,120 @@ const isManifest = (path: string): boolean =>
 export const bearsOnFlows = (path: string): boolean =>
   (holdsCode(path) && !isTestFile(path)) || isManifest(path);
 
+/** The files that differ between two moments. Undefined if git cannot tell. */
+function driftBetween(repo: Repo, then: Moment, now: Moment): string[] | undefined {
+  const edited = Object.keys({ ...then.dirty, ...now.dirty }).filter(
+    (path) => then.dirty[path] !== now.dirty[path],
+  );
+  try {
+    return [
+      ...new Set([...edited, ...pathsBetween(repo, then.commit, now.commit).filter(bearsOnFlows)]),
+    ];
+  } catch (error) {
+    if (error instanceof Failure) return undefined;
+    throw error;
+  }
+}
+
 /**
- * The results of the files whose sinks depend on other files, each with what it rests on. A change
- * in one file is thereby traced to the sinks in others, with no reading of the rest.
+ * The record of the files whose sinks depend on other files, each with what it rests on. It leads
+ * from a change in one file to the sinks in others, with no reading of the rest.
  */
 export class Dependents {
-  /** The files whose result is not known for the project as it is now. */
-  readonly stale = new Set<string>();
-  private readonly repo: Repo;
+  /** The files of which the record knows nothing as they are now. At first, that is all. */
+  readonly unknown: Set<string>;
+  /** The files that changed since the record was written. */
+  readonly drift: string[];
   private readonly change: Change;
   private readonly store: Store;
-  private readonly now: Stored;
-  private readonly drift: string[] | undefined;
-  private isChanged = false;
+  private readonly now: Omit<Stored, "entries">;
+  private readonly entries: Map<string, Entry>;
+  private isChanged: boolean;
 
   constructor(repo: Repo, change: Change, key: string) {
-    this.repo = repo;
     this.change = change;
-    // Worktrees mostly hold the same files, so a new one starts from what the others know.
     this.store = new Store(repo.gitDir);
-    const stores = [this.store, new Store(repo.commonDir)];
-    const stored = takesShortcuts()
-      ? stores.find((one) => one.has(RECORD))?.readIfSound(RECORD, Stored)
-      : undefined;
+    // Worktrees mostly hold the same files, so a new one starts from what the first knows.
+    const source = [this.store, new Store(repo.commonDir)].find((one) => one.has(RECORD));
+    const stored = takesShortcuts() ? source?.readIfSound(RECORD, Stored) : undefined;
     const { head, dirty } = change.workTree ?? status(repo.root);
     const ids = dirty
       .filter(bearsOnFlows)
       .map((path) => [path, digest(textOf(change.read(path)) ?? "\0")]);
-    this.now = { key, commit: head, dirty: Object.fromEntries(ids), results: {} };
-    this.drift = stored?.key === key ? this.driftSince(stored) : undefined;
-    if (stored && this.drift) this.now.results = stored.results;
-    this.isChanged = this.drift?.length !== 0 || stored?.commit !== head;
+    this.now = { key, commit: head, dirty: Object.fromEntries(ids) };
+    const drift = stored?.key === key ? driftBetween(repo, stored, this.now) : undefined;
+    this.drift = drift ?? [];
+    this.entries = new Map(drift && stored?.entries);
+    this.unknown = new Set((drift ?? allFiles(repo).filter(bearsOnFlows)).filter(holdsCode));
+    for (const path of this.unknown) this.entries.delete(path);
+    this.isChanged = drift?.length !== 0 || stored?.commit !== head;
   }
 
-  /** The files that differ from those that a record was made for. Undefined if git cannot tell. */
-  private driftSince({ commit, dirty }: Stored): string[] | undefined {
-    const { now } = this;
-    const edited = Object.keys({ ...dirty, ...now.dirty }).filter(
-      (path) => dirty[path] !== now.dirty[path],
-    );
-    try {
-      const committed = pathsBetween(this.repo, commit, now.commit).filter(bearsOnFlows);
-      return [...new Set([...edited, ...committed])];
-    } catch (error) {
-      if (error instanceof Failure) return undefined;
-      throw error;
-    }
-  }
-
-  async findStale(viewFor: (language: Language) => Promise<ProjectView>): Promise<void> {
-    const drift = this.drift ?? allFiles(this.repo).filter(bearsOnFlows);
-    for (const path of drift.filter(holdsCode)) this.stale.add(path);
-    const known = Object.entries(this.now.results).filter(([path]) => !this.stale.has(path));
-    if (known.length === 0 || drift.length === 0) return;
-    const moved = new Set(drift);
-    const texts = new Map(drift.map((path) => [path, textOf(this.change.read(path)) ?? ""]));
-    const stems = drift.flatMap((path) => [
+  /**
+   * The dependents that rest on one of these files, each with the files from which it may now go
+   * other ways than recorded.
+   */
+  async restingOn(
+    paths: string[],
+    viewFor: (path: string) => Promise<ProjectView>,
+  ): Promise<Map<string, string[]>> {
+    const found = new Map<string, string[]>();
+    if (this.entries.size === 0) return found;
+    const changed = new Set(paths);
+    const texts = paths
+      .filter(holdsCode)
+      .map((path) => [path, textOf(this.change.read(path)) ?? ""] as const);
+    const stems = paths.flatMap((path) => [
       posix.parse(path).name,
       posix.basename(posix.dirname(path)),
     ]);
-    const movesImports = drift.some(isManifest);
-    for (const [path, { consulted }] of known) {
-      const { files = [], searches = [], imports = [] } = consulted ?? {};
-      if (files.some((file) => moved.has(file))) {
-        this.stale.add(path);
-        continue;
+    const movesImports = paths.some(isManifest);
+    for (const [path, { consulted }] of paths.length > 0 ? this.entries : []) {
+      const moved = consulted.files.filter((file) => changed.has(file));
+      for (const search of consulted.searches)
+        for (const [file, text] of texts) {
+          if (
+            search.users.includes(file) ||
+            !holdsWord(text, search) ||
+            !(await viewFor(path)).mayUse(file, search)
+          )
+            continue;
+          search.users.push(file);
+          moved.push(file);
+        }
+      for (const [from, module, to] of consulted.imports) {
+        const isDoubted = movesImports || (!to && stems.some((stem) => module.includes(stem)));
+        if (isDoubted && ((await viewFor(path)).fileOf(from, module) ?? null) !== to)
+          moved.push(from);
       }
-      const mentions = searches.flatMap((search) =>
-        [...texts]
-          .filter(([, text]) => holdsWord(text, search))
-          .map(([file]) => ({ file, search })),
+      moved.push(
+        ...consulted.searches.flatMap(({ users }) => users.filter((file) => changed.has(file))),
       );
-      const doubted = imports.filter(
-        ([, module, to]) => movesImports || (!to && stems.some((stem) => module.includes(stem))),
-      );
-      if (mentions.length + doubted.length === 0) continue;
-      const view = await viewFor(languageOf(path) as Language);
-      if (
-        mentions.some(({ file, search }) => view.mayUse(file, search)) ||
-        doubted.some(([from, module, to]) => view.fileOf(from, module) !== to)
-      )
-        this.stale.add(path);
+      if (moved.length > 0) found.set(path, [...new Set(moved)]);
     }
+    return found;
   }
 
-  resultOf(path: string): CodeResult | undefined {
-    return this.stale.has(path) || !Object.hasOwn(this.now.results, path)
-      ? undefined
-      : this.now.results[path];
+  entryOf(path: string): Entry | undefined {
+    return this.entries.get(path);
   }
 
   /** With no result, or one that rests on nothing else, the file is no dependent. */
-  note(path: string, result?: CodeResult): void {
-    if (this.stale.delete(path)) this.isChanged = true;
-    if (result?.consulted) this.now.results[path] = result;
-    else delete this.now.results[path];
+  note(path: string, { consulted, ...result }: CodeResult = { findings: [], unchecked: [] }): void {
+    if (this.unknown.delete(path) || this.entries.has(path)) this.isChanged = true;
+    if (consulted) this.entries.set(path, { consulted, result });
+    else this.entries.delete(path);
   }
 
-  /** The files with something to report that rests on one of these. */
-  restingOn(paths: string[]): string[] {
-    const changed = new Set(paths);
-    const movesImports = paths.some(isManifest);
-    return Object.entries(this.now.results)
-      .filter(([, { findings, unchecked }]) => findings.length + unchecked.length > 0)
-      .filter(([path]) => !changed.has(path))
-      .filter(
-        ([, { consulted, findings }]) =>
-          (movesImports &&
-            findings.length > 0 &&
-            paths.some((one) => /config/.test(one) && isManifest(one))) ||
-          consulted?.files.some((file) => changed.has(file)),
-      )
-      .map(([path]) => path);
+  /** For a scan that followed only some of a file's flows. */
+  notePart(path: string, consulted: Consulted | undefined): void {
+    const entry = this.entries.get(path);
+    if (entry) this.entries.set(path, { consulted: combined(entry.consulted, consulted) });
   }
 
   save(): void {
-    if (this.isChanged && this.stale.size === 0 && takesShortcuts())
-      this.store.writeIfAble(RECORD, this.now);
+    if (this.isChanged && this.unknown.size === 0 && takesShortcuts())
+      this.store.writeIfAble(RECORD, { ...this.now, entries: [...this.entries] });
+    this.isChanged &&= this.unknown.size > 0;
   }
 }

@@ -1,11 +1,13 @@
-import { isMinified, type Program, type Project, type Search } from "../../../flow/index.ts";
+import type { Program, Project, Search } from "../../../flow/index.ts";
 import type { Language } from "../../../languages/contract/language.ts";
 import { languageFor, languageOf } from "../../../languages/index.ts";
 import { holdsCode } from "../../../languages/scripts.ts";
 import { textOf } from "../../../model/change.ts";
 import { TooComplex } from "../../../model/failure.ts";
+import { isMinified } from "../../../model/lines.ts";
 import { cached } from "../../../model/maps.ts";
-import type { Consulted } from "./consulted.ts";
+import { type Consulted, keyOfSearch } from "./consulted.ts";
+import type { Focus } from "./focus.ts";
 import type { ProjectView } from "./view.ts";
 
 const MOST_FILES = 500;
@@ -25,11 +27,12 @@ export class Reading implements Project {
   private readonly own: Program;
   private readonly programs = new Map<string, Program | undefined>();
   private readonly searches = new Map<string, Consulted["searches"][number]>();
-  private readonly users = new Map<string, Program[]>();
+  private readonly focus: Focus | undefined;
   private readonly imports = new Map<string, Consulted["imports"][number]>();
   private readonly deadline = Date.now() + MOST_SECONDS * 1000;
 
-  constructor(view: ProjectView, own: Program) {
+  constructor(view: ProjectView, own: Program, focus: Focus | undefined) {
+    this.focus = focus;
     this.view = view;
     this.own = own;
     this.language = languageFor(own.dialect);
@@ -79,13 +82,24 @@ export class Reading implements Project {
       .every(({ is }) => is !== "package");
   }
 
-  mentioning(home: Program, search: Search): Program[] {
+  isTouched({ path }: Program): boolean {
+    return this.focus?.touched.has(path) ?? true;
+  }
+
+  mentioning(
+    home: Program,
+    search: Search,
+    towardChange = false,
+  ): { programs: Program[]; isPart: boolean } {
     const own = { ...search, home: home.path };
-    const key = JSON.stringify(own);
-    return cached(this.users, key, () => {
-      const paths = this.ready().usersOf(own);
-      this.searches.set(key, own);
-      return paths.flatMap((path) => this.programAt(path) ?? []);
-    });
+    const { users } = cached(this.searches, keyOfSearch(own), () => ({
+      ...own,
+      users: [...this.ready().usersOf(own)],
+    }));
+    const wanted = users.filter((path) => !towardChange || this.focus?.onTheWay.has(path));
+    return {
+      programs: wanted.flatMap((path) => this.programAt(path) ?? []),
+      isPart: wanted.length < users.length,
+    };
   }
 }

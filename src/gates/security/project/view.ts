@@ -11,7 +11,7 @@ import { belongsToProject } from "../../../model/layout.ts";
 import { cached, once } from "../../../model/maps.ts";
 import { allFiles } from "../../../system/git/queries.ts";
 import type { Repo } from "../../../system/git/repo.ts";
-import { type FileSearch, holdsWord } from "./consulted.ts";
+import { type FileSearch, holdsWord, keyOfSearch } from "./consulted.ts";
 import { ParsedFiles } from "./parsed-files.ts";
 import { WordSearch } from "./words.ts";
 
@@ -77,6 +77,7 @@ export class ProjectView {
   }
 
   async prepare(language: Language): Promise<void> {
+    if (this.isReadyFor(language)) return;
     await Promise.all([this.files.prepare(language), this.resolvers().load([language])]);
     this.readers.set(language, await language.imports());
   }
@@ -142,7 +143,7 @@ export class ProjectView {
 
   usersOf(search: FileSearch): string[] {
     const { words, changed } = this.shared;
-    return cached(this.users, JSON.stringify(search), () => {
+    return cached(this.users, keyOfSearch(search), () => {
       const users: string[] = [];
       for (const path of new Set([...words.filesWith(search.word), ...changed])) {
         if (this.mayUse(path, search)) users.push(path);
