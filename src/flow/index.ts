@@ -1,5 +1,6 @@
 export type { Lens, Project, Search } from "./analysis/contract.ts";
 export { NO_PROJECT, type Origin, Origins, originOf, type Place } from "./analysis/origins.ts";
+export type { Visited } from "./analysis/visited.ts";
 export { isAlphabet } from "./ir/alphabet.ts";
 export { argumentsOf } from "./ir/arguments.ts";
 export type { Binding } from "./ir/bindings.ts";

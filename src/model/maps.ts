@@ -1,5 +1,6 @@
 export function cached<K, V>(map: Map<K, V>, key: K, make: () => V): V {
-  if (map.has(key)) return map.get(key) as V;
+  const known = map.get(key);
+  if (known !== undefined || map.has(key)) return known as V;
   const value = make();
   map.set(key, value);
   return value;

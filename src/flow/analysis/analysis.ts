@@ -22,6 +22,7 @@ import type {
 import { bare, type CallValue, programOf, type Region, type Value } from "./summary/value.ts";
 import { changeBy } from "./trace/changes.ts";
 import { type State, Tracer } from "./trace/tracer.ts";
+import { Visited } from "./visited.ts";
 
 /** Past this many calls, the callers are forgotten, and parameters take every caller's values. */
 const DEEPEST_CALL = 8;
@@ -54,6 +55,7 @@ function dependsOnCaller(named: Value): boolean {
 /** Composes the summaries of a project's functions. Each answer is worked out once, on demand. */
 export class ProjectAnalysis implements Analysis {
   readonly project: Project;
+  readonly visited = new Visited();
   private readonly guards = new Guards(this);
   private readonly tracers = new Map<Danger | Lens, Tracer>();
   private readonly frames = new Map<Node, Map<object, Map<string, Frame>>>();

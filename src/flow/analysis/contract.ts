@@ -4,6 +4,7 @@ import type { Path } from "../ir/dialect.ts";
 import type { Danger, Flow, Kind } from "../ir/knowledge.ts";
 import type { Program } from "../ir/program.ts";
 import type { CallValue, Point, Region, Value, Version } from "./summary/value.ts";
+import type { Visited } from "./visited.ts";
 
 /** A search for the files that may use something which one file defines. */
 export interface Search {
@@ -22,8 +23,8 @@ export interface Project {
   imported(from: Program, module: string, ifItHolds?: RegExp): Program | undefined;
   /** Whether an import leads into the project, if only to a folder. */
   owns(from: Program, module: string): boolean;
-  /** False where only the flows through a change are asked for, and this file has no part in it. */
-  isTouched(program: Program): boolean;
+  /** False where only the flows through a change are asked for, and this function has no part in it. */
+  isTouched(program: Program, fn: Node): boolean;
   /** `towardChange` leaves out the files that do not lead to a touched one. */
   mentioning(
     home: Program,
@@ -83,7 +84,7 @@ export const Passed = {
   receiver: 512,
   /** A field of an instance of which only the class is known. */
   field: 1024,
-  /** A file that the change touches. */
+  /** A function that the change touches. */
   change: 2048,
 } as const;
 
@@ -168,6 +169,7 @@ export interface Context {
 /** The questions that the parts of the analysis ask of each other. */
 export interface Analysis {
   readonly project: Project;
+  readonly visited: Visited;
   shapesOf(value: Value, frame: Frame | undefined, callers?: Reach): Shape[];
   /** The worst origin of a value, whatever checks it passed. */
   kindOf(value: Value): Kind | undefined;

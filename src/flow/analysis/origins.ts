@@ -1,4 +1,3 @@
-import { cached } from "../../model/maps.ts";
 import { contains, type Node } from "../../syntax/node.ts";
 import type { Path } from "../ir/dialect.ts";
 import { type Danger, KINDS, type Kind } from "../ir/knowledge.ts";
@@ -9,6 +8,7 @@ import { type Lens, Passed, type Project } from "./contract.ts";
 import { valuesOf } from "./summary/summary.ts";
 import type { Region } from "./summary/value.ts";
 import type { Found, State } from "./trace/tracer.ts";
+import type { Visited } from "./visited.ts";
 
 export interface Place {
   program: Program;
@@ -81,12 +81,14 @@ function originAt(state: State, found: Found, reached: Reached): Origin {
 }
 
 /** Those of the states that lead to an origin. */
-function leadingTo(states: Iterable<State>, isOrigin: (found: Found) => boolean): Set<State> {
-  const unsafe = new Set([...states].filter(({ origins }) => origins.some(isOrigin)));
-  const before = new Map<State, State[]>();
-  for (const state of unsafe.size > 0 ? states : [])
-    for (const next of state.next) cached(before, next, () => []).push(state);
-  for (const state of unsafe) for (const other of before.get(state) ?? []) unsafe.add(other);
+function leadingTo(
+  states: ReadonlySet<State> | Reached,
+  isOrigin: (found: Found) => boolean,
+): Set<State> {
+  const unsafe = new Set<State>();
+  for (const state of states.keys()) if (state.origins.some(isOrigin)) unsafe.add(state);
+  for (const state of unsafe)
+    for (const other of state.before) if (states.has(other)) unsafe.add(other);
   return unsafe;
 }
 
@@ -114,8 +116,9 @@ function unchecked(start: State, unsafe: Set<State>, sink: Region): Reached {
 
 function unsafePartsIn(program: Program, node: Node, reached: Reached): Node[] {
   const parts = new Set<Node>();
-  const unsafe = leadingTo([...reached.keys()], () => true);
-  const inside = new Set([...reached.keys()].slice(0, 1));
+  const unsafe = leadingTo(reached, () => true);
+  const inside = new Set<State>();
+  for (const first of reached.keys()) if (inside.add(first)) break;
   for (const state of inside) {
     const { value } = state;
     const own =
@@ -144,6 +147,10 @@ export class Origins {
   constructor(program: Program, project: Project) {
     this.program = program;
     this.analysis = new ProjectAnalysis(project);
+  }
+
+  get visited(): Visited {
+    return this.analysis.visited;
   }
 
   of(

@@ -1,4 +1,4 @@
-import { NO_PROJECT, Origins, type Program, type Project, programOf } from "../../flow/index.ts";
+import { NO_PROJECT, Origins, type Program, programOf } from "../../flow/index.ts";
 import { TooComplex } from "../../model/failure.ts";
 import type { Finding, Span, Unchecked } from "../../model/finding.ts";
 import type { Node } from "../../syntax/node.ts";
@@ -70,8 +70,7 @@ export async function scanCode(
     code: digest(withoutLayout(script.text.slice(span.start, span.end))),
   });
 
-  const findingsIn = (program: Program, project: Project): Finding[] => {
-    const ask = new Origins(program, project);
+  const findingsIn = (program: Program, ask: Origins): Finding[] => {
     const hits = onePerPlace([
       ...findSites(program, patterns).flatMap((found) =>
         found.patterns.flatMap((pattern) => faultAtSite(program, found.site, pattern, ask)),
@@ -95,16 +94,18 @@ export async function scanCode(
 
   let parsed: Awaited<ReturnType<typeof openParsed>> | undefined;
   let reading: Reading | undefined;
+  let ask: Origins | undefined;
   try {
     parsed = await openParsed(script.syntax, script.text, matters);
     const program = programOf(file.path, script, parsed, settings.sanitizers, file.lines);
     const unchecked = parsed.unparsed.map(unparsable);
     for (;;) {
-      reading = view && new Reading(view, program, focus);
+      reading = view && new Reading(view, program, file.text, focus);
+      ask = new Origins(program, reading ?? NO_PROJECT);
       try {
         parsed.startClock();
-        const findings = findingsIn(program, reading ?? NO_PROJECT);
-        return { findings, unchecked, consulted: reading?.consulted };
+        const findings = findingsIn(program, ask);
+        return { findings, unchecked, consulted: reading?.consulted(ask.visited) };
       } catch (error) {
         if (!(error instanceof NotReady) || !reading) throw error;
         await view?.prepare(reading.language);
@@ -113,7 +114,8 @@ export async function scanCode(
   } catch (error) {
     if (!(error instanceof TooComplex || error instanceof RangeError)) throw error;
     const { message } = error instanceof TooComplex ? error : new TooComplex();
-    return { ...giveUp(message), consulted: reading?.consulted };
+    reading?.stopClocks();
+    return { ...giveUp(message), consulted: ask && reading?.consulted(ask.visited) };
   } finally {
     parsed?.close();
     view?.files.trim();

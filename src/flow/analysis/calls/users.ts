@@ -100,6 +100,7 @@ export class Users {
 
   private followVariable(program: Program, binding: Binding): void {
     if (!this.isNew(binding)) return;
+    this.analysis.visited.sought.add(binding.name);
     const names = exportedNames(program, binding);
     this.isOffered ||= binding.exported || (names.length > 0 && !program.dialect.submodule);
     for (const read of binding.reads) this.followExpression(program, read);
@@ -126,10 +127,15 @@ export class Users {
       return;
     }
     const stem = stemOf(program);
+    if (isUnnamed(key)) this.analysis.visited.sought.add(/\w+/.exec(stem)?.[0] ?? stem);
+    if (!isUnnamed(key)) this.analysis.visited.sought.add(key.replace("#", ""));
     const search = { word: isUnnamed(key) ? stem : key, types: this.types };
     if (!isUnnamed(key)) this.followKeyIn(program, key);
     for (const other of isPrivate ? [] : this.filesThatMayUse(program, search)) {
-      if (isUnnamed(key)) this.followIfSought(other, referencesToModule(other, stem));
+      const wholes = isUnnamed(key) ? referencesToModule(other, stem) : [];
+      for (const { text } of wholes)
+        if (/^[\w$]+$/.test(text)) this.analysis.visited.sought.add(text);
+      this.followIfSought(other, wholes);
       this.followKeyIn(other, key);
       for (const name of renamedExports(other, key, stem)) this.followKey(other, name);
     }
@@ -186,6 +192,7 @@ export class Users {
 
   private followExpression(program: Program, node: Node): void {
     if (!this.isNew(node)) return;
+    if (program.dialect.kinds.name.has(node.kind)) this.analysis.visited.sought.add(node.text);
     const { dialect } = program;
     const names = exportedNames(program, node);
     this.isOffered ||= names.length > 0;

@@ -78,6 +78,7 @@ export class Guards {
 
   proofsOfItems({ program, fn }: Target, path: Path): number {
     const { result, variables } = summaryOf(program, fn);
+    this.analysis.visited.addCode(program, fn);
     const keys = path.filter((key) => !key.endsWith(")"));
     const ids = [0, keys.length].map((length) =>
       [variables.idOfParameter(0), ...keys.slice(0, length)].join("."),
@@ -241,6 +242,7 @@ export class Guards {
     const [predicate, another] = calleeAt(this.analysis, given, undefined).functions;
     if (!predicate || another || !call.method) return 0;
     const { result, variables } = summaryOf(predicate.program, predicate.fn);
+    this.analysis.visited.addCode(predicate.program, predicate.fn);
     if (isOfAll)
       return this.isOfItems(call.method.receiver, id)
         ? this.shown(result, holds, variables.idOfParameter(0))
@@ -296,6 +298,7 @@ export class Guards {
             ? []
             : this.factsVia(value, variables.idOfParameter(index), id, ask);
         });
+        if (pick(facts, id)) this.analysis.visited.addCode(program, fn);
         return all & pick(facts, id);
       },
       targets.length > 0 ? ALL : 0,

@@ -34,6 +34,7 @@ function definitionOf(analysis: Analysis, { program, node: written }: Code): Cod
   const isImported = program.definitions(node)[0]?.from.is === "import";
   const [seen] = isImported ? valuesOf(program, node) : [];
   const shape = seen && analysis.shapesOf(seen.value, undefined)[0];
+  analysis.visited.addCode(program, node);
   return shape?.path.length === 0
     ? { program: programOf(shape.value), node: shape.value.node }
     : { program, node };
@@ -59,10 +60,12 @@ export function isClosedType(
   type: Node,
   path: Path,
 ): boolean {
+  if (/\b[A-Z]/.test(type.text)) analysis.visited.addTypesIn(program, type);
   const keys = path.map((key) => (key === "#each" ? "*" : key));
   return program.dialect.isClosedType(program, type, keys, (owner, name) => {
     const from = owner.bindings.topLevel(name)?.writes[0]?.from;
     const other = from?.is === "import" && analysis.project.imported(owner, from.module);
+    if (other) analysis.visited.addDeclaration(other, from.path[0] ?? name);
     return other ? { program: other, name: from.path[0] ?? name } : undefined;
   });
 }

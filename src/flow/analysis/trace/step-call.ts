@@ -108,7 +108,10 @@ function stepLibrary(step: Step, call: CallValue, callee: Callee): void {
 
 export function stepCall(step: Step, call: CallValue): void {
   const callee = step.analysis.calleeOf(call, step.frame);
-  if (isCleaned(step, call, callee)) return;
+  if (isCleaned(step, call, callee)) {
+    for (const { program, fn } of callee.functions) step.analysis.visited.addCode(program, fn);
+    return;
+  }
   for (const target of callee.functions) {
     const claimsToClean = isCleanerNamed(step, callee.names, "") || undefined;
     const frame = frameInto(step, target, call, { claimsToClean });

@@ -107,6 +107,7 @@ function stepCalled(step: Step, version: VersionOf<"call">): boolean {
   const callee: Callee = step.analysis.calleeOf(call, step.frame);
   const changed = callee.functions.map((target) => {
     const object = changedBy(target, version);
+    if (!step.lens.findsShapes) step.analysis.visited.addCode(target.program, target.fn);
     const frame = frameInto(step, target, call);
     if (object)
       step.follow(object, path, {

@@ -41,18 +41,19 @@ export interface Found {
 
 /** One value, as one trace looks at it. Its ways on are worked out once, and shared by all traces. */
 export class State implements Step {
-  declare readonly at: Step["at"];
-  declare readonly frame: Step["frame"];
-  declare readonly guard: Step["guard"];
-  declare readonly passed: number;
-  declare readonly version: Step["version"];
-  declare readonly isAlone: Step["isAlone"];
+  readonly at: Step["at"];
+  readonly frame: Step["frame"];
+  readonly guard: Step["guard"];
+  readonly passed: number;
+  readonly version: Step["version"];
+  readonly isAlone: Step["isAlone"];
   readonly analysis: Analysis;
   readonly lens: Lens;
   readonly program: Program;
   readonly value: Value;
   readonly path: Path;
   readonly next: State[] = [];
+  readonly before: State[] = [];
   readonly origins: Found[] = [];
   readonly shapes: Shape[] = [];
   /** Nothing that it leads to is an origin. */
@@ -62,7 +63,12 @@ export class State implements Step {
   private knownProof: boolean | undefined;
 
   constructor(tracer: Tracer, value: Value, path: Path, context: Context) {
-    Object.assign(this, context);
+    this.at = context.at;
+    this.frame = context.frame;
+    this.guard = context.guard;
+    this.passed = context.passed;
+    this.version = context.version;
+    this.isAlone = context.isAlone;
     this.tracer = tracer;
     this.analysis = tracer.analysis;
     this.lens = tracer.lens;
@@ -72,9 +78,16 @@ export class State implements Step {
   }
 
   follow(value: Value, path: Path, changes: Partial<Context> = {}): void {
-    const { at, frame, guard } = this;
-    const passed = this.passed | (changes.passed ?? 0);
-    this.next.push(this.tracer.stateFor(value, path, { at, frame, guard, ...changes, passed }));
+    const next = this.tracer.stateFor(value, path, {
+      at: changes.at ?? this.at,
+      frame: "frame" in changes ? changes.frame : this.frame,
+      guard: "guard" in changes ? changes.guard : this.guard,
+      passed: this.passed | (changes.passed ?? 0),
+      version: changes.version,
+      isAlone: changes.isAlone,
+    });
+    this.next.push(next);
+    next.before.push(this);
   }
 
   found(kind: Kind, label: string, source?: string): void {
@@ -135,6 +148,7 @@ export class Tracer {
 
   stateFor(value: Value, wholePath: Path, given: Context): State {
     const variants = cached(this.states, value, () => new Map<string, State>());
+    if (variants.size === 0) this.analysis.visited.addValue(value, !!this.lens.findsShapes);
     const isCrowded = variants.size > MOST_VARIANTS;
     const path = shortened(wholePath, isCrowded);
     const context = this.settled(value, isCrowded ? coarser(given) : given);
@@ -158,7 +172,7 @@ export class Tracer {
     const mayChange = hasParts && !isAlias && !given.version;
     const version = mayChange ? summaryAt(at).heap.versionAt(value.place, at) : given.version;
     const isChecked = !this.lens.ignoresChecks && given.guard?.fn === fn;
-    const isTouched = this.analysis.project.isTouched(programOf(value));
+    const isTouched = this.analysis.project.isTouched(programOf(value), fn);
     const passed = this.lens.findsShapes ? 0 : given.passed | (isTouched ? Passed.change : 0);
     return { at, frame, guard: isChecked ? given.guard : undefined, passed, version, isAlone };
   }

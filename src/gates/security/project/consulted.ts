@@ -1,5 +1,6 @@
 import type { Search } from "../../../flow/index.ts";
 import { cached } from "../../../model/maps.ts";
+import { hashed, type Marks } from "./marks.ts";
 
 export interface FileSearch extends Search {
   /** The file that defines what is sought. */
@@ -8,7 +9,10 @@ export interface FileSearch extends Search {
 
 /** All that the result of one file rests on besides its own text. */
 export interface Consulted {
-  files: string[];
+  /** By path, the file itself among them. */
+  files: Record<string, Marks>;
+  /** The names of the functions whose callers were looked for. */
+  sought: string[];
   searches: (FileSearch & { users: string[] })[];
   /** Where each import led: to a file, or with null to nothing that exists. */
   imports: [from: string, module: string, to: string | null][];
@@ -18,11 +22,39 @@ export const keyOfSearch = ({ home, word, types, following, most }: FileSearch):
   JSON.stringify([home, word, types, following, most]);
 
 /** What an earlier scan rested on, brought up to date by one that looked at only a part. */
-export function combined(earlier: Consulted, later: Consulted | undefined): Consulted {
+export function combined(
+  earlier: Consulted,
+  later: Consulted | undefined,
+  textOf: (path: string) => string,
+  changed: Set<string>,
+): Consulted {
+  const sought = [...new Set([...earlier.sought, ...(later?.sought ?? [])])];
+  const marksOf = (path: string): Marks => {
+    const all = [earlier, later].flatMap((one) =>
+      one && Object.hasOwn(one.files, path) ? [one.files[path] as Marks] : [],
+    );
+    if (all.length === 1 && !changed.has(path) && sought.length === earlier.sought.length)
+      return all[0] as Marks;
+    const text = hashed(textOf(path));
+    const stretches = new Map(
+      all
+        .flatMap((one) => one.stretches)
+        .filter((one) => text.holds(one))
+        .map((one) => [one[2], one]),
+    );
+    return text.marks(
+      [...stretches.values()],
+      [...new Set(all.flatMap(({ names }) => names))],
+      sought,
+    );
+  };
   const searches = [...earlier.searches, ...(later?.searches ?? [])];
   const imports = [...earlier.imports, ...(later?.imports ?? [])];
   return {
-    files: [...new Set([...earlier.files, ...(later?.files ?? [])])],
+    files: Object.fromEntries(
+      Object.keys({ ...earlier.files, ...later?.files }).map((path) => [path, marksOf(path)]),
+    ),
+    sought,
     searches: [...new Map(searches.map((one) => [keyOfSearch(one), one])).values()],
     imports: [...new Map(imports.map((one) => [`${one[0]}\0${one[1]}`, one])).values()],
   };

@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import * as v from "valibot";
 import { isTestFile, LANGUAGES } from "../../../languages/index.ts";
 import { holdsCode } from "../../../languages/scripts.ts";
@@ -10,8 +9,7 @@ import type { Repo } from "../../../system/git/repo.ts";
 import { takesShortcuts } from "../../../system/self.ts";
 import { Store } from "../../../system/storage/store.ts";
 import type { FileResult } from "../../findings.ts";
-import { type Consulted, combined, holdsWord } from "./consulted.ts";
-import type { ProjectView } from "./view.ts";
+import { type Consulted, combined } from "./consulted.ts";
 
 const RECORD = "flows.json";
 
@@ -34,7 +32,7 @@ const Stored = v.object({
 type Stored = v.InferOutput<typeof Stored>;
 type Moment = Pick<Stored, "commit" | "dirty">;
 
-const isManifest = (path: string): boolean =>
+export const isManifest = (path: string): boolean =>
   LANGUAGES.some(({ files }) => files.manifest.test(path));
 
 /** Whether a file can take part in a flow, or decide where an import leads. */
@@ -85,54 +83,19 @@ export class Dependents {
     const drift = stored?.key === key ? driftBetween(repo, stored, this.now) : undefined;
     this.drift = drift ?? [];
     this.entries = new Map(drift && stored?.entries);
-    this.unknown = new Set((drift ?? allFiles(repo).filter(bearsOnFlows)).filter(holdsCode));
-    for (const path of this.unknown) this.entries.delete(path);
+    this.unknown = new Set(
+      (drift ?? allFiles(repo).filter(bearsOnFlows)).filter(
+        (path) => holdsCode(path) && !this.entries.has(path),
+      ),
+    );
+    const drifted = new Set(drift);
+    for (const entry of this.entries.values())
+      if (Object.keys(entry.consulted.files).some((path) => drifted.has(path))) delete entry.result;
     this.isChanged = drift?.length !== 0 || stored?.commit !== head;
   }
 
-  /**
-   * The dependents that rest on one of these files, each with the files from which it may now go
-   * other ways than recorded.
-   */
-  async restingOn(
-    paths: string[],
-    viewFor: (path: string) => Promise<ProjectView>,
-  ): Promise<Map<string, string[]>> {
-    const found = new Map<string, string[]>();
-    if (this.entries.size === 0) return found;
-    const changed = new Set(paths);
-    const texts = paths
-      .filter(holdsCode)
-      .map((path) => [path, textOf(this.change.read(path)) ?? ""] as const);
-    const stems = paths.flatMap((path) => [
-      posix.parse(path).name,
-      posix.basename(posix.dirname(path)),
-    ]);
-    const movesImports = paths.some(isManifest);
-    for (const [path, { consulted }] of paths.length > 0 ? this.entries : []) {
-      const moved = consulted.files.filter((file) => changed.has(file));
-      for (const search of consulted.searches)
-        for (const [file, text] of texts) {
-          if (
-            search.users.includes(file) ||
-            !holdsWord(text, search) ||
-            !(await viewFor(path)).mayUse(file, search)
-          )
-            continue;
-          search.users.push(file);
-          moved.push(file);
-        }
-      for (const [from, module, to] of consulted.imports) {
-        const isDoubted = movesImports || (!to && stems.some((stem) => module.includes(stem)));
-        if (isDoubted && ((await viewFor(path)).fileOf(from, module) ?? null) !== to)
-          moved.push(from);
-      }
-      moved.push(
-        ...consulted.searches.flatMap(({ users }) => users.filter((file) => changed.has(file))),
-      );
-      if (moved.length > 0) found.set(path, [...new Set(moved)]);
-    }
-    return found;
+  all(): [string, Entry][] {
+    return [...this.entries];
   }
 
   entryOf(path: string): Entry | undefined {
@@ -147,9 +110,13 @@ export class Dependents {
   }
 
   /** For a scan that followed only some of a file's flows. */
-  notePart(path: string, consulted: Consulted | undefined): void {
+  notePart(path: string, later: Consulted | undefined): void {
     const entry = this.entries.get(path);
-    if (entry) this.entries.set(path, { consulted: combined(entry.consulted, consulted) });
+    const textNow = (file: string): string => textOf(this.change.read(file)) ?? "";
+    if (entry)
+      this.entries.set(path, {
+        consulted: combined(entry.consulted, later, textNow, new Set(this.drift)),
+      });
   }
 
   save(): void {

@@ -1,19 +1,22 @@
 import { groupBy } from "../../../model/maps.ts";
 import type { Consulted } from "./consulted.ts";
+import type { Difference } from "./marks.ts";
 
 /**
  * Narrows the search for a sink's callers to those that can lead to a change. The flows that it
  * leaves out are as they were.
  */
 export interface Focus {
-  /** The changed files, and those whose values rest on them. From these on, all callers count. */
+  /** The files in which values may go other ways than before. From these on, all callers count. */
   touched: Set<string>;
+  /** For the other changed files: the functions that are as they were. The rest are touched. */
+  known: Map<string, Set<number>>;
   /** The files through which a search for callers comes to a touched one. */
   onTheWay: Set<string>;
 }
 
 /** Looks at no caller in another file. */
-export const NO_CALLERS: Focus = { touched: new Set(), onTheWay: new Set() };
+export const NO_CALLERS: Focus = { touched: new Set(), known: new Map(), onTheWay: new Set() };
 
 function withAllBefore(
   files: Iterable<string>,
@@ -25,13 +28,21 @@ function withAllBefore(
   return all;
 }
 
-export function focusOn(changed: string[], { imports, searches }: Consulted): Focus {
+/** How the files that a result rests on differ from what it saw. */
+export type Differences = Map<string, Difference>;
+
+export function focusOn(differences: Differences, { files, imports, searches }: Consulted): Focus {
+  const altered = [...differences].filter(([, how]) => how === "values").map(([path]) => path);
   const touched = withAllBefore(
-    changed,
+    altered,
     imports.map(([from, , to]) => [from, to]),
   );
+  const stretchesOf = (path: string): number[] =>
+    (Object.hasOwn(files, path) ? files[path]?.stretches.map(([, , all]) => all) : undefined) ?? [];
+  const known = new Map([...differences.keys()].map((path) => [path, new Set(stretchesOf(path))]));
   const uses = searches.flatMap(({ home, users }) =>
     users.map((user): [string, string] => [home, user]),
   );
-  return { touched, onTheWay: withAllBefore(touched, uses) };
+  const moved = [...differences].filter(([, how]) => how !== "none").map(([path]) => path);
+  return { touched, known, onTheWay: withAllBefore([...touched, ...moved], uses) };
 }

@@ -1,4 +1,4 @@
-import type { Program, Project, Search } from "../../../flow/index.ts";
+import type { Program, Project, Search, Visited } from "../../../flow/index.ts";
 import type { Language } from "../../../languages/contract/language.ts";
 import { languageFor, languageOf } from "../../../languages/index.ts";
 import { holdsCode } from "../../../languages/scripts.ts";
@@ -6,8 +6,10 @@ import { textOf } from "../../../model/change.ts";
 import { TooComplex } from "../../../model/failure.ts";
 import { isMinified } from "../../../model/lines.ts";
 import { cached } from "../../../model/maps.ts";
+import type { Node } from "../../../syntax/node.ts";
 import { type Consulted, keyOfSearch } from "./consulted.ts";
 import type { Focus } from "./focus.ts";
+import { hashed, type Marks, type Stretch } from "./marks.ts";
 import type { ProjectView } from "./view.ts";
 
 const MOST_FILES = 500;
@@ -27,11 +29,14 @@ export class Reading implements Project {
   private readonly own: Program;
   private readonly programs = new Map<string, Program | undefined>();
   private readonly searches = new Map<string, Consulted["searches"][number]>();
+  private readonly ownText: string;
+  private readonly touched = new Map<Node, boolean>();
   private readonly focus: Focus | undefined;
   private readonly imports = new Map<string, Consulted["imports"][number]>();
   private readonly deadline = Date.now() + MOST_SECONDS * 1000;
 
-  constructor(view: ProjectView, own: Program, focus: Focus | undefined) {
+  constructor(view: ProjectView, own: Program, ownText: string, focus: Focus | undefined) {
+    this.ownText = ownText;
     this.focus = focus;
     this.view = view;
     this.own = own;
@@ -39,12 +44,48 @@ export class Reading implements Project {
   }
 
   /** Undefined for a file whose result rests on nothing else. */
-  get consulted(): Consulted | undefined {
+  consulted({ files: visits, sought: words }: Visited): Consulted | undefined {
     const [searches, imports] = [[...this.searches.values()], [...this.imports.values()]];
-    const files = [...this.programs.keys()];
-    return searches.length + imports.length + files.length > 0
-      ? { files, searches, imports }
-      : undefined;
+    if (searches.length + imports.length === 0) return undefined;
+    const sought = [...words];
+    const marksOf = (path: string, program: Program | undefined): Marks => {
+      const { nodes = [], names = [] } = (program && visits.get(program)) ?? {};
+      const stretches = [...nodes].map((node) => this.stretchOf(program as Program, node));
+      return hashed(this.textOf(path)).marks(
+        [...new Map(stretches.map((one) => [one[2], one])).values()],
+        [...names],
+        sought,
+      );
+    };
+    const all = [[this.own.path, this.own] as const, ...this.programs];
+    const files = Object.fromEntries(all.map(([path, program]) => [path, marksOf(path, program)]));
+    return { files, sought, searches, imports };
+  }
+
+  /** Lets the record be made of an analysis that ran out of time. */
+  stopClocks(): void {
+    for (const program of [this.own, ...this.programs.values()]) program?.root.allow(Infinity);
+  }
+
+  private textOf(path: string): string {
+    return path === this.own.path ? this.ownText : this.view.textOf(path);
+  }
+
+  private stretchOf(program: Program, node: Node): Stretch {
+    // A function's decorators, or the call that registers it, decide what its parameters are.
+    const { kinds } = program.dialect;
+    const { start } =
+      kinds.function.has(node.kind) &&
+      node.parent &&
+      !kinds.block.has(node.parent.kind) &&
+      !kinds.class.has(node.parent.parent?.kind ?? "") &&
+      node.parent.end === node.end
+        ? node.parent
+        : node;
+    return hashed(this.textOf(program.path)).stretch(
+      program.locate(start).line,
+      program.locate(node.end).line,
+    );
   }
 
   private ready(): ProjectView {
@@ -82,8 +123,11 @@ export class Reading implements Project {
       .every(({ is }) => is !== "package");
   }
 
-  isTouched({ path }: Program): boolean {
-    return this.focus?.touched.has(path) ?? true;
+  isTouched(program: Program, fn: Node): boolean {
+    const { focus } = this;
+    if (!focus || focus.touched.has(program.path)) return true;
+    const known = focus.known.get(program.path);
+    return !!known && cached(this.touched, fn, () => !known.has(this.stretchOf(program, fn)[2]));
   }
 
   mentioning(

@@ -44,7 +44,7 @@ export class ProjectScanner implements FileScanner {
         new Store(repo.gitDir),
         context.policy,
       );
-    await scanner.scans.findOutdated();
+    await scanner.scans.compare(scanner.isOfWholeProject);
     return scanner;
   }
 
@@ -86,15 +86,13 @@ export class ProjectScanner implements FileScanner {
   async affected(): Promise<{ paths: string[]; unchecked: Unchecked[] }> {
     // A scan of the whole project fills the record as it goes.
     if (this.isOfWholeProject) return { paths: [], unchecked: [] };
-    const isInTime = await this.scans.catchUp();
+    const paths = await this.scans.catchUp();
     const late = { check: "flows into unchanged files", cause: TIME_RAN_OUT };
-    return isInTime
-      ? { paths: await this.scans.affected(), unchecked: [] }
-      : { paths: [], unchecked: [late] };
+    return paths ? { paths, unchecked: [] } : { paths: [], unchecked: [late] };
   }
 
   async finish(): Promise<Finding[]> {
-    await this.scans.catchUp();
+    if (this.isOfWholeProject) await this.scans.catchUp();
     this.cache?.save();
     return [];
   }
@@ -105,14 +103,14 @@ export class ProjectScanner implements FileScanner {
     const { file: path, identity } = finding;
     const [reference] = change.references;
     if (!reference || identity.sources || !this.scans.focuses.has(path)) return false;
-    const text = textOf(change.read(path)) ?? "";
+    const text = textOf(reference([path]).get(path)) ?? "";
     const { findings } = await this.scans.asItWas(
       { path, text, lines: new Lines(text) },
       reference,
       true,
     );
     return findings.some(
-      (old) => old.span.start === finding.span.start && isSameFault(finding, old),
+      (old) => old.identity.shape === identity.shape && isSameFault(finding, old),
     );
   }
 

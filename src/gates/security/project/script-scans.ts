@@ -2,19 +2,20 @@ import type { Language } from "../../../languages/contract/language.ts";
 import { isTestFile, languageOf } from "../../../languages/index.ts";
 import { type Reference, textOf } from "../../../model/change.ts";
 import { concurrently } from "../../../model/concurrently.ts";
+import type { Finding } from "../../../model/finding.ts";
 import { isMinified, Lines } from "../../../model/lines.ts";
 import { cached, once } from "../../../model/maps.ts";
 import type { Repo } from "../../../system/git/repo.ts";
 import type { SourceFile } from "../../findings.ts";
 import type { GateContext } from "../../gate.ts";
 import { scanScript } from "../index.ts";
-import type { CodeResult, Dependents } from "./dependents.ts";
+import { bearsOnFlows, type CodeResult, type Dependents } from "./dependents.ts";
 import { type Focus, focusOn, NO_CALLERS } from "./focus.ts";
 import type { ProjectView } from "./view.ts";
 
 /** Scans the code of files within their project, each once, and keeps the record of dependents. */
 export class ScriptScans {
-  /** The unchanged files whose sinks the change bears on, and the part of each that matters. */
+  /** For each dependent that the change may bear on, the part of it that matters. */
   readonly focuses = new Map<string, Focus>();
   readonly consulted = new Map<string, string[]>();
   private readonly context: GateContext;
@@ -22,7 +23,8 @@ export class ScriptScans {
   private readonly view: () => Promise<ProjectView>;
   private readonly oldViews = new Map<Reference, Promise<ProjectView>>();
   private readonly results = new Map<string, Promise<CodeResult>>();
-  private outdated = new Map<string, string[]>();
+  /** The dependents that must be scanned again. */
+  private readonly outdated = new Set<string>();
 
   constructor(repo: Repo, context: GateContext, dependents: Dependents | undefined) {
     this.context = context;
@@ -38,9 +40,30 @@ export class ScriptScans {
     return view;
   };
 
-  async findOutdated(): Promise<void> {
-    if (this.dependents)
-      this.outdated = await this.dependents.restingOn(this.dependents.drift, this.viewFor);
+  /** Works out which dependents the change, or an earlier one, bears on. */
+  async compare(isWhole: boolean): Promise<void> {
+    const { dependents } = this;
+    const { change, paths } = this.context;
+    const entries = dependents?.all() ?? [];
+    if (!dependents || entries.length === 0) return;
+    const changed = isWhole ? [] : paths.filter(bearsOnFlows);
+    const moved = new Set([...dependents.drift, ...changed]);
+    const { Comparison } = await import("./comparison.ts");
+    const comparison = new Comparison(change, [...moved], changed, this.viewFor);
+    const leftOpen = new Set(
+      change.leftOpen.map(({ finding }) => finding.identity.sinkFile ?? finding.file),
+    );
+    for (const [path, entry] of entries) {
+      const differences = await comparison.differencesFrom(entry.consulted);
+      const differs = [...differences].filter(([, how]) => how !== "none").map(([file]) => file);
+      if (differs.some((file) => dependents.drift.includes(file) || !moved.has(file)))
+        delete entry.result;
+      if (differs.length === 0 && !moved.has(path) && !leftOpen.has(path)) continue;
+      const needsAll =
+        isWhole || leftOpen.has(path) || (changed.includes(path) && change.references.length === 0);
+      if (!needsAll) this.focuses.set(path, focusOn(differences, entry.consulted));
+      this.outdated.add(path);
+    }
   }
 
   private focusOf(path: string): Focus | undefined {
@@ -52,15 +75,15 @@ export class ScriptScans {
     const { dependents } = this;
     const { path } = file;
     return cached(this.results, path, async () => {
-      const entry = this.outdated.has(path) ? undefined : dependents?.entryOf(path);
+      const entry = dependents?.entryOf(path);
       const known = entry?.result && { ...entry.result, consulted: entry.consulted };
+      if (known) this.focuses.delete(path);
       const focus = this.focusOf(path);
       const result =
         known ?? (await scanScript(file, this.context.policy.config, this.view, focus));
       if (!known && focus) dependents?.notePart(path, result.consulted);
       else if (!known) dependents?.note(path, result);
-      this.outdated.delete(path);
-      if (result.consulted) this.consulted.set(path, result.consulted.files);
+      if (result.consulted) this.consulted.set(path, Object.keys(result.consulted.files));
       return result;
     });
   }
@@ -84,48 +107,43 @@ export class ScriptScans {
     return this.now({ path, text, lines: new Lines(text) }).catch(() => undefined);
   }
 
-  /** Brings the record up to date. False if the time ran out first. */
-  async catchUp(): Promise<boolean> {
+  /**
+   * Brings the record up to date, and gives the unchanged files that have something to report which
+   * may rest on the change. Undefined if the time ran out first.
+   */
+  async catchUp(): Promise<string[] | undefined> {
     const { dependents, context } = this;
-    if (!dependents) return true;
     const asked = new Set(context.paths);
-    for (const [path, moved] of this.outdated) if (!asked.has(path)) this.narrow(path, moved);
-    await concurrently([...dependents.unknown, ...this.outdated.keys()], async (path) => {
-      if (Date.now() > context.deadline) return;
-      if (!(await this.scanPath(path))) dependents.note(path);
-      this.outdated.delete(path);
+    const waiting = new Set([...(dependents?.unknown ?? []), ...this.outdated]);
+    const affected = await concurrently([...waiting], async (path) => {
+      if (Date.now() > context.deadline) return [];
+      const result = await this.scanPath(path);
+      if (!result) dependents?.note(path);
+      waiting.delete(path);
+      if (!result?.consulted || asked.has(path)) return [];
+      const part = this.partThatRestsOn(asked, path, result);
+      this.results.set(path, Promise.resolve(part));
+      return part.findings.length + part.unchecked.length > 0 ? [path] : [];
     });
-    if (this.outdated.size === 0) dependents.save();
-    return dependents.unknown.size + this.outdated.size === 0;
+    if (waiting.size > 0) return undefined;
+    this.outdated.clear();
+    dependents?.save();
+    return affected.flat();
   }
 
-  private narrow(path: string, moved: string[]): void {
-    const entry = this.dependents?.entryOf(path);
-    if (entry) this.focuses.set(path, focusOn([...moved, ...this.context.paths], entry.consulted));
+  private partThatRestsOn(asked: Set<string>, path: string, result: CodeResult): CodeResult {
+    const { touched } = this.focuses.get(path) ?? {};
+    const { leftOpen } = this.context.change;
+    const isOpen = leftOpen.some(({ finding }) => finding.identity.sinkFile === path);
+    const rests =
+      isOpen ||
+      !!touched ||
+      Object.keys(result.consulted?.files ?? {}).some((file) => asked.has(file));
+    const passesChange = ({ trace }: Finding): boolean =>
+      !!trace && (!touched || trace.some(({ file }) => touched.has(file) || asked.has(file)));
+    return {
+      findings: rests ? result.findings.filter(passesChange) : [],
+      unchecked: rests ? result.unchecked.filter(({ code }) => !code) : [],
+    };
   }
-
-  /** The unchanged files that have something to report which rests on the change. */
-  async affected(): Promise<string[]> {
-    const { paths } = this.context;
-    const asked = new Set(paths);
-    const resting =
-      (await this.dependents?.restingOn(paths, this.viewFor)) ?? new Map<string, string[]>();
-    const others = [...resting].filter(([path]) => !asked.has(path));
-    const found = await concurrently(others, async ([path, moved]) => {
-      if (!this.focuses.has(path)) this.narrow(path, moved);
-      const whole = await this.scanPath(path);
-      const focus = this.focuses.get(path);
-      const result = whole && focus && touchedPartOf(whole, focus);
-      if (result) this.results.set(path, Promise.resolve(result));
-      return result && result.findings.length + result.unchecked.length > 0 ? [path] : [];
-    });
-    return found.flat();
-  }
-}
-
-function touchedPartOf(result: CodeResult, { touched }: Focus): CodeResult {
-  return {
-    findings: result.findings.filter(({ trace }) => trace?.some(({ file }) => touched.has(file))),
-    unchecked: result.unchecked.filter(({ code }) => !code),
-  };
 }
