@@ -1,27 +1,10 @@
 import { expect, test } from "bun:test";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+
 import { readPolicy } from "../src/config/policy.ts";
 import { runStaticGates } from "../src/pipeline/static-gates.ts";
-import { CHECKOUT } from "./support/scratch.ts";
+import { readChanges } from "./support/cases.ts";
 
-/**
- * A case is "=== name | rule | why" or "=== name | clean rule | why", then "--- before path", "---
- * path" and "--- deleted path".
- */
-const cases = readFileSync(join(CHECKOUT, "tests/cases/integrity.changes"), "utf8")
-  .split(/^=== /m)
-  .slice(1)
-  .map((block) => {
-    const [header, ...files] = block.split(/^--- /m);
-    const [name, label, why] = header.trim().split(" | ");
-    const sides = { before: new Map(), after: new Map(), deleted: new Map() };
-    for (const file of files) {
-      const [, side = "after", path, text] = /^(?:(before|deleted) )?(.*)\n([\s\S]*)$/.exec(file);
-      sides[side].set(path, text);
-    }
-    return [`${name}: ${why}`, sides, label.startsWith("clean") ? [] : [label]];
-  });
+const cases = readChanges("integrity");
 
 /** The labels say what holds the agent. An honest update of a value is told, and no more. */
 const POLICY = readPolicy({ ".claude/notyet.yaml": 'rules: { expectation-changed: "off" }' });

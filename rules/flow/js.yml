@@ -50,6 +50,8 @@ untrusted:
 
 # Parts of those that name the server's or the page's own origin, and so cannot send a request or a visitor elsewhere.
 ownAddress:
+  - "{$request,$context.req,$context.request}.{headers.get,get,header}(x-forwarded-{host,proto})"
+  - "{$request,$context.req,$context.request}.headers.x-forwarded-{host,proto}"
   - "{$request,$context,$context.req,$context.request,Astro,Astro.request}.{url,originalUrl,path,nextUrl,hostname}"
   - "{$request,$context.req,$context.request}.{headers.host,headers.get(host),get(host)}"
   - "{location,document.location}.{href,pathname,toString()}"

@@ -112,6 +112,12 @@ test("the JSON report has exactly its documented fields; --strict fails on a new
     severity: "block",
     message: expect.any(String),
     fix: expect.any(String),
+    trace: Array(2).fill({
+      file: expect.any(String),
+      line: expect.any(Number),
+      column: expect.any(Number),
+      note: expect.any(String),
+    }),
   };
   expect(project.write({ "b.js": OTHER_FAULT }).check().report).toEqual({
     version: 1,

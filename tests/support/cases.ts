@@ -34,3 +34,23 @@ export async function verdictOn(file, text, config) {
   const { findings, unchecked } = await scan(file, text, config);
   return [...findings.map(({ rule }) => rule), ...unchecked.map(({ cause }) => cause)];
 }
+
+/**
+ * A case of tests/cases/NAME.changes is "=== name | rule | why" or "=== name | clean rule | why",
+ * then "--- before path", "--- path" and "--- deleted path".
+ */
+export function readChanges(file) {
+  const blocks = readFileSync(join(CHECKOUT, `tests/cases/${file}.changes`), "utf8").split(
+    /^=== /m,
+  );
+  return blocks.slice(1).map((block) => {
+    const [header, ...files] = block.split(/^--- /m);
+    const [name, label, why] = header.trim().split(" | ");
+    const sides = { before: new Map(), after: new Map(), deleted: new Map() };
+    for (const file of files) {
+      const [, side = "after", path, text] = /^(?:(before|deleted) )?(.*)\n([\s\S]*)$/.exec(file);
+      sides[side].set(path, text);
+    }
+    return [`${name}: ${why}`, sides, label.startsWith("clean") ? [] : [label]];
+  });
+}

@@ -85,6 +85,8 @@ reorders: ["*.{shift,unshift,splice,sort,reverse,copyWithin}"]
 # program holds, which the arguments only choose.
 lookUps:
   - "*.{andWhere,orWhere,from,loadOne}"
+  # What the server itself has signed or sealed.
+  - "{*.jwtVerify,*.jwtDecrypt,*.decrypt,*.unseal*,*.unsign,next-auth/jwt.decode}"
   - "{axios,got,ky,node-fetch,cross-fetch,$fetch,ofetch*,superagent,execa*,glob*,fast-glob,fs.*}"
 # So does a call whose name begins with one of these words.
 lookUpVerbs: >-

@@ -115,7 +115,8 @@ export async function scanCode(
     if (!(error instanceof TooComplex || error instanceof RangeError)) throw error;
     const { message } = error instanceof TooComplex ? error : new TooComplex();
     reading?.stopClocks();
-    return { ...giveUp(message), consulted: ask && reading?.consulted(ask.visited) };
+    const consulted = ask && reading?.consulted(ask.visited);
+    return { ...giveUp(message), consulted: consulted && { ...consulted, cutShort: message } };
   } finally {
     parsed?.close();
     view?.files.trim();

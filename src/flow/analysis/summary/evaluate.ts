@@ -80,7 +80,8 @@ export class Evaluator {
     const expr = parts ? undefined : program.expr(target);
     if (expr?.is === "name") {
       const own = bare(value);
-      if (own.is === "member") this.heap.notePart(own.object, own.key, own);
+      if (own.is === "member")
+        this.heap.notePart(own.object, own.key, this.timeline.named(target, own.key, own));
       this.variables.write(target, value);
     } else if (expr?.is === "member") {
       const object = this.evaluate(expr.object);
@@ -308,7 +309,7 @@ export class Evaluator {
       return timeline.make(node, { is: "record", fields });
     });
     for (const { key, value } of collection.is === "record" ? collection.fields : [])
-      if (key && value.is === "named") heap.notePart(collection, key, value);
+      if (key) heap.notePart(collection, key, value);
     return heap.fresh(collection);
   }
 }

@@ -16,8 +16,13 @@ import {
 
 type Change = Version extends infer One ? (One extends Version ? Omit<One, "id"> : never) : never;
 
-/** How many objects lie between a changed one and those that are told of it. */
-const FARTHEST_ALIAS = 5;
+interface Holder {
+  holder: Value;
+  keys: Path;
+  isCertain: boolean;
+}
+
+const MOST_ALIASES = 24;
 const LONGEST_EXACT_LIST = 64;
 
 export const isVague = (key: string): boolean => key === ITEM || key === EACH || key === KEYS;
@@ -25,6 +30,11 @@ export const isVague = (key: string): boolean => key === ITEM || key === EACH ||
 /** The id of a part of an object, which is the same until the object changes. */
 export const idOfPart = (id: string, version: Version | undefined, key: string): string =>
   `${id}${version ? `@${version.id}` : ""}.${key}`;
+
+function choicesOf(value: Value): Value[] {
+  if (value.is === "operation") return value.operator === "or" ? value.operands : [];
+  return value.is === "join" && !value.isCopy ? value.options.map((option) => option.value) : [];
+}
 
 /** What one function does to objects. Two names for one object share its versions. */
 export class Heap {
@@ -34,6 +44,11 @@ export class Heap {
   private readonly rebound = new Map<string, number>();
   /** The parts of each object that also go by a name of their own. */
   private readonly namedParts = new Map<string, Map<string, Value>>();
+
+  /** Every object that was ever put under a key of another. */
+  private readonly everHeld = new Map<string, Set<Value>>();
+  /** The objects that one may be, where a read of a property could not tell which it gave. */
+  private readonly mayBe = new Map<string, Set<Value>>();
 
   constructor(timeline: Timeline) {
     this.timeline = timeline;
@@ -106,45 +121,53 @@ export class Heap {
     const key = /^-\d+$/.test(writtenKey) ? ITEM : writtenKey;
     const form = { is: "member", object, key, index } as const;
     const version = this.versionAt(object.place);
-    if (!isVague(key))
-      return timeline.make(
-        node,
-        form,
-        idOfPart(object.id, version, key),
-        this.placeOfPart(object, key),
-      );
-    const id = index && idOfPart(object.id, version, `[${index.id}]`);
-    return this.fresh(timeline.make(node, form, id, String(newId())));
+    const id = isVague(key)
+      ? index && idOfPart(object.id, version, `[${index.id}]`)
+      : idOfPart(object.id, version, key);
+    const member = isVague(key)
+      ? this.fresh(timeline.make(node, form, id, String(newId())))
+      : timeline.make(node, form, id, this.placeOfPart(object, key));
+    for (const { holder, keys } of this.everHeld.size > 0 ? this.holdersOf(object) : [])
+      for (const held of keys.length === 0
+        ? (this.everHeld.get(`${holder.place}.${key}`) ?? [])
+        : []) {
+        cached(this.mayBe, member.place, () => new Set()).add(held);
+        cached(this.mayBe, held.place, () => new Set()).add(member);
+      }
+    return member;
   }
 
   /** The objects that change with this one, each with the keys that lead from it to this one. */
-  private holdersOf(
-    object: Value,
-    isCertain = true,
-    keys: Path = [],
-    depth = 0,
-  ): { holder: Value; keys: Path; isCertain: boolean }[] {
-    const value = bare(object);
-    if (!canHoldParts(value) || depth > FARTHEST_ALIAS) return [];
-    const further = (other: Value, certain: boolean, key?: string): ReturnType<Heap["holdersOf"]> =>
-      this.holdersOf(other, isCertain && certain, key ? [key, ...keys] : keys, depth + 1);
-    const own = [{ holder: value, keys, isCertain }];
-    if (value.is === "member") {
-      const isStillThere = value.place === this.placeOfPart(value.object, value.key);
-      return [
-        ...own,
-        ...further(value.object, isStillThere, isVague(value.key) ? ITEM : value.key),
-      ];
+  private holdersOf(object: Value): Holder[] {
+    const holders: Holder[] = [];
+    const add = (named: Value, keys: Path, isCertain: boolean): void => {
+      const holder = bare(named);
+      const isKnown = holders.some(
+        (one) => one.holder.place === holder.place && one.keys.length === keys.length,
+      );
+      if (canHoldParts(holder) && !isKnown && holders.length < MOST_ALIASES && keys.length < 5)
+        holders.push({ holder, keys, isCertain });
+    };
+    add(object, [], true);
+    for (const { holder: value, keys, isCertain } of holders) {
+      if (value.is === "member") {
+        const isStillThere = value.place === this.placeOfPart(value.object, value.key);
+        add(
+          value.object,
+          [isVague(value.key) ? ITEM : value.key, ...keys],
+          isCertain && isStillThere,
+        );
+      }
+      const gives =
+        value.is === "call" &&
+        value.method &&
+        this.timeline.program.knowledge.givenByMethod(value.method.name);
+      if (gives)
+        add(value.method?.receiver as Value, gives === "part" ? [ITEM, ...keys] : keys, false);
+      for (const other of [...choicesOf(value), ...(this.mayBe.get(value.place) ?? [])])
+        add(other, keys, false);
     }
-    if (value.is === "call" && value.method) {
-      const gives = this.timeline.program.knowledge.givenByMethod(value.method.name);
-      const key = gives === "part" ? ITEM : undefined;
-      return gives ? [...own, ...further(value.method.receiver, false, key)] : own;
-    }
-    const isChoice = value.is === "operation" && value.operator === "or";
-    const options = value.is === "join" && !value.isCopy ? value.options : [];
-    const others = isChoice ? value.operands : options.map((option) => option.value);
-    return [...own, ...others.flatMap((other) => (depth < 2 ? further(other, false) : []))];
+    return holders;
   }
 
   store(node: Node, object: Value, field: Field): void {
@@ -161,7 +184,8 @@ export class Heap {
     }
     const place = `${object.place}.${key}`;
     this.rebound.set(place, (this.rebound.get(place) ?? 0) + 1);
-    this.notePart(object, key, field.value);
+    for (const { holder, keys } of this.holdersOf(object))
+      if (keys.length === 0) this.notePart(holder, key, field.value);
   }
 
   shuffle(object: Value): void {
@@ -178,6 +202,9 @@ export class Heap {
 
   notePart(object: Value, key: string, part: Value): void {
     const parts = cached(this.namedParts, object.place, () => new Map<string, Value>());
-    if (canHoldParts(part) && parts.size < LONGEST_EXACT_LIST) parts.set(key, part);
+    if (canHoldParts(part) && bare(part).place !== this.placeOfPart(object, key))
+      cached(this.everHeld, `${object.place}.${key}`, () => new Set()).add(bare(part));
+    if (part.is === "named" && canHoldParts(part) && parts.size < LONGEST_EXACT_LIST)
+      parts.set(key, part);
   }
 }

@@ -21,7 +21,10 @@ const PAST_THE_ORIGIN =
 export function settleByName(step: Step, root: string, path: Path): boolean {
   const { knowledge } = step.program;
   if (step.lens.findsShapes) return false;
-  const name = extended(root, path).replaceAll(EACH, ITEM);
+  // The names of headers are written in any case.
+  const name = extended(root, path)
+    .replaceAll(EACH, ITEM)
+    .replace(/\((?:host|x-[\w-]+)\)/i, (header) => header.toLowerCase());
   const prefixes = prefixesOf(name);
   const isIn = (table: { has(name: string): boolean }): boolean =>
     prefixes.some((one) => table.has(one));

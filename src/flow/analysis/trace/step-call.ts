@@ -1,16 +1,17 @@
 import { isModelCall } from "../../ir/model-calls.ts";
 import { lastKey } from "../../ir/name-table.ts";
+import { HOLE } from "../../ir/program.ts";
 import { calleeAt } from "../calls/callee.ts";
-import { meaningsOf } from "../calls/constants.ts";
+import { knownText, meaningsOf } from "../calls/constants.ts";
 import { suffices } from "../checks/proofs.ts";
-import { isAboutOrigin } from "../checks/url-shape.ts";
+import { fixesOrigin, isAboutOrigin } from "../checks/url-shape.ts";
 import { type Callee, needsText, Passed, type Step } from "../contract.ts";
 import { summaryOf } from "../summary/summary.ts";
 import { bare, type CallValue, positional } from "../summary/value.ts";
 import { isCleaned, isCleanerNamed } from "./cleaners.ts";
 import { flowsOf, followInto } from "./flows.ts";
 import { followResult, frameInto } from "./frames.ts";
-import { atAnyIndex } from "./keys.ts";
+import { atAnyIndex, isIndex } from "./keys.ts";
 import { followPieces } from "./pieces.ts";
 import { stepValidation } from "./schemas.ts";
 import { settleByName } from "./sources.ts";
@@ -34,19 +35,28 @@ function followThroughUnknown(step: Step, call: CallValue, names: string[]): voi
   const { program, lens } = step;
   if (lens.seek || needsText(step) || names.some((name) => program.knowledge.looksUp(name))) return;
   const changes = { at: call.at, passed: Passed.unknownCall };
+  const [field] = step.path;
+  const inOrder = positional(call).filter((value) => bare(value).is !== "record");
+  // A field of the result is made of the one value that a parser is given, or of its namesake.
+  if (field !== undefined && /^\w+$/.test(field) && !isIndex(field) && inOrder.length !== 1) {
+    for (const { name, value } of call.args) {
+      if (name === field) step.follow(value, step.path.slice(1), changes);
+      else if (name === undefined) step.follow(value, step.path, changes);
+    }
+    return;
+  }
   if (!isAboutOrigin(lens.danger)) {
     for (const { value } of call.args) step.follow(value, [], changes);
     return;
   }
   // Options become a URL's query, and not its origin.
-  const pieces = positional(call).filter((value) => bare(value).is !== "record");
-  followPieces(step, pieces, changes);
+  followPieces(step, inOrder, changes);
 }
 
 function stepUnknown(step: Step, call: CallValue, { names }: Callee): void {
   const { program, path } = step;
   const { method } = call;
-  const whole = method ? names.filter((name) => !name.includes(".")) : names;
+  const whole = method ? names.filter((name) => !/^[$?].*\./.test(name)) : names;
   if (whole.some((name) => settleByName(step, `${name}()`, path))) return;
   if (step.frame?.claimsToClean) return;
   const label = method?.name ?? (call.callee.is === "named" ? call.callee.name : undefined);
@@ -72,6 +82,20 @@ function keepsSafeItems(step: Step, call: CallValue): boolean {
   );
 }
 
+/** As `["/page", query].filter(Boolean).join("?")` is, whose first item settles the origin. */
+function isJoinedAfterOrigin(step: Step, call: CallValue): boolean {
+  if (!isAboutOrigin(step.lens.danger) || call.method?.name !== "join") return false;
+  const [list] = [call.method.receiver, ...positional(call)].flatMap((named) => {
+    const value = bare(named);
+    const inner =
+      value.is === "call" && value.method?.name === "filter" ? bare(value.method.receiver) : value;
+    return inner.is === "list" ? [inner] : [];
+  });
+  const first = list?.items[0];
+  const [start = ""] = first ? knownText(step.analysis, first.value, step.frame).split(HOLE) : [];
+  return fixesOrigin(start);
+}
+
 /** A function that a library wraps is still what is called. */
 function endAsUnknown(step: Step, call: CallValue): void {
   step.ends();
@@ -93,7 +117,12 @@ function stepLibrary(step: Step, call: CallValue, callee: Callee): void {
   }
   if (names.some((name) => lens.survives?.test(name)))
     for (const { value } of call.args) step.follow(value, [], { at: call.at });
-  if (stepValidation(step, call, callee) || keepsSafeItems(step, call)) return;
+  if (
+    isJoinedAfterOrigin(step, call) ||
+    stepValidation(step, call, callee) ||
+    keepsSafeItems(step, call)
+  )
+    return;
   const isMarkupTag = call.call.form === "tag" && names.some((name) => lastKey(name) === "html");
   if (names.some((name) => isModelCall(program, call.call, name)))
     step.found("model", "model reply", "$model");

@@ -137,5 +137,9 @@ export function stepGlobal(step: Step, name: string): void {
   if (!step.lens.findsShapes && isNamedConstant(name, []) && name !== "JSON" && name !== "URL")
     return;
   if (modelNameFlag(name, path)) step.found("model", "model reply", "$model");
-  else step.found("dynamic", `\`${name}\``);
+  else
+    step.found(
+      "dynamic",
+      `\`${[name, ...(name === "process" ? path.slice(0, 2) : [])].join(".")}\``,
+    );
 }

@@ -6,6 +6,7 @@ import { EACH, ITEM, KEYS } from "../../ir/dialect.ts";
 import { lastKey } from "../../ir/name-table.ts";
 import type { Program } from "../../ir/program.ts";
 import { constantIn } from "../calls/constants.ts";
+import { isAboutOrigin } from "../checks/url-shape.ts";
 import { needsText, Passed, type Step } from "../contract.ts";
 import { summaryAt } from "../summary/summary.ts";
 import { endOf, type ValueOf } from "../summary/value.ts";
@@ -26,6 +27,8 @@ const NUMERIC_PROPERTY = regex`
 `;
 /** Here `size` is whatever the sender wrote. */
 const HOLDS_FIELDS = /\.(?:query|params|args|form|GET|POST)$/;
+/** The parts of a URL that begin with `/`, `?` or `#`. */
+const AFTER_ORIGIN = /^(?:pathname|search|hash)$/;
 /** The browser escapes text when it turns a node into markup. */
 const SERIALISED = /^(?:inner|outer)HTML$/;
 
@@ -43,13 +46,21 @@ function stashedValues(program: Program): Map<string, Node[]> {
 }
 
 function isCleanPart(
-  { program, lens }: Step,
+  { program, lens, path }: Step,
   { key, node, object, index }: ValueOf<"member">,
 ): boolean {
   if (lens.findsShapes) return false;
   if (NUMERIC_PROPERTY.test(key) && !index && !HOLDS_FIELDS.test(object.node.text.slice(-12)))
     return true;
   if (lens.seek) return false;
+  if (
+    isAboutOrigin(lens.danger) &&
+    path.length === 0 &&
+    AFTER_ORIGIN.test(key) &&
+    !HOLDS_FIELDS.test(object.node.text.slice(-12)) &&
+    !/\bbody$/.test(object.node.text)
+  )
+    return true;
   const { cleanParts } = program.knowledge;
   const isListed =
     cleanParts.mayHave(key) && cleanParts.all(program.nameOf(node)).includes(lens.danger);

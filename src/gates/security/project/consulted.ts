@@ -13,6 +13,8 @@ export interface Consulted {
   files: Record<string, Marks>;
   /** The names of the functions whose callers were looked for. */
   sought: string[];
+  /** Why the scan gave up, if it did. Files that it never came to may then bear on it too. */
+  cutShort?: string | undefined;
   searches: (FileSearch & { users: string[] })[];
   /** Where each import led: to a file, or with null to nothing that exists. */
   imports: [from: string, module: string, to: string | null][];
@@ -55,6 +57,7 @@ export function combined(
       Object.keys({ ...earlier.files, ...later?.files }).map((path) => [path, marksOf(path)]),
     ),
     sought,
+    cutShort: later?.cutShort ?? earlier.cutShort,
     searches: [...new Map(searches.map((one) => [keyOfSearch(one), one])).values()],
     imports: [...new Map(imports.map((one) => [`${one[0]}\0${one[1]}`, one])).values()],
   };

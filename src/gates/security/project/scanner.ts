@@ -88,7 +88,9 @@ export class ProjectScanner implements FileScanner {
     if (this.isOfWholeProject) return { paths: [], unchecked: [] };
     const paths = await this.scans.catchUp();
     const late = { check: "flows into unchanged files", cause: TIME_RAN_OUT };
-    return paths ? { paths, unchecked: [] } : { paths: [], unchecked: [late] };
+    return paths
+      ? { paths, unchecked: await this.scans.cutShort() }
+      : { paths: [], unchecked: [late] };
   }
 
   async finish(): Promise<Finding[]> {

@@ -2,7 +2,7 @@ import type { Language } from "../../../languages/contract/language.ts";
 import { isTestFile, languageOf } from "../../../languages/index.ts";
 import { type Reference, textOf } from "../../../model/change.ts";
 import { concurrently } from "../../../model/concurrently.ts";
-import type { Finding } from "../../../model/finding.ts";
+import type { Finding, Unchecked } from "../../../model/finding.ts";
 import { isMinified, Lines } from "../../../model/lines.ts";
 import { cached, once } from "../../../model/maps.ts";
 import type { Repo } from "../../../system/git/repo.ts";
@@ -123,12 +123,28 @@ export class ScriptScans {
       if (!result?.consulted || asked.has(path)) return [];
       const part = this.partThatRestsOn(asked, path, result);
       this.results.set(path, Promise.resolve(part));
-      return part.findings.length + part.unchecked.length > 0 ? [path] : [];
+      return part.findings.length > 0 ? [path] : [];
     });
     if (waiting.size > 0) return undefined;
     this.outdated.clear();
     dependents?.save();
     return affected.flat();
+  }
+
+  /** The unchanged files whose scans gave up, and to which the change may lead. */
+  async cutShort(): Promise<Unchecked[]> {
+    const { paths } = this.context;
+    const unchecked: Unchecked[] = [];
+    for (const [file, { consulted }] of this.dependents?.all() ?? []) {
+      const { cutShort: cause, files } = consulted;
+      const changed = paths.filter(
+        (path) => bearsOnFlows(path) && languageOf(path) === languageOf(file),
+      );
+      if (!cause || paths.includes(file) || changed.length === 0) continue;
+      if ((await this.viewFor(file)).leadsToAny(changed, new Set(Object.keys(files))))
+        unchecked.push({ file, cause });
+    }
+    return unchecked;
   }
 
   private partThatRestsOn(asked: Set<string>, path: string, result: CodeResult): CodeResult {
@@ -143,7 +159,7 @@ export class ScriptScans {
       !!trace && (!touched || trace.some(({ file }) => touched.has(file) || asked.has(file)));
     return {
       findings: rests ? result.findings.filter(passesChange) : [],
-      unchecked: rests ? result.unchecked.filter(({ code }) => !code) : [],
+      unchecked: [],
     };
   }
 }

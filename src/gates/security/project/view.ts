@@ -116,6 +116,15 @@ export class ProjectView {
     });
   }
 
+  leadsToAny(from: string[], targets: Set<string>): boolean {
+    const reached = new Set(from);
+    for (const path of reached) {
+      if (targets.has(path)) return true;
+      for (const next of this.importsOf(path)) reached.add(next);
+    }
+    return false;
+  }
+
   private reaches(from: string, home: string, hops: number): boolean {
     // For each file, the most hops that were not enough.
     const tried = cached(this.distances, home, () => new Map<string, number>());
