@@ -26,6 +26,7 @@ import { Visited } from "./visited.ts";
 
 /** Past this many calls, the callers are forgotten, and parameters take every caller's values. */
 const DEEPEST_CALL = 8;
+const MOST_NESTED_FRAMES = 6;
 /** A question on the side, as of what a call runs, is answered with "unknown" past these. */
 const MOST_SIDE_STATES = 400;
 const DEEPEST_SIDE_QUESTION = 12;
@@ -64,6 +65,7 @@ export class ProjectAnalysis implements Analysis {
   private readonly variableUses = new Map<object, Use[]>();
   private readonly kinds = new Map<Value, Kind | undefined>();
   private readonly shapes = new Map<Value, Map<string, Shape[]>>();
+  private readonly nestedFrames = new Map<Node, number>();
   private frameCount = 0;
   private nesting = 0;
 
@@ -81,7 +83,7 @@ export class ProjectAnalysis implements Analysis {
   private reach(lens: Lens, value: Value, frame: Frame | undefined): State[] {
     const tracer = this.tracerFor(lens);
     const start = tracer.stateFor(value, [], { at: value.at, frame, guard: undefined, passed: 0 });
-    return [...tracer.reach(start, MOST_SIDE_STATES)];
+    return tracer.near(start, MOST_SIDE_STATES);
   }
 
   shapesOf(value: Value, frame: Frame | undefined, wanted: Reach = "own-file"): Shape[] {
@@ -127,7 +129,11 @@ export class ProjectAnalysis implements Analysis {
     const [caller, lexical] = [isNear(given.caller), isNear(given.lexical)];
     const { fn, call, callback, constructs, claimsToClean, isLoose, reads } = given;
     const byCall = cached(this.frames, fn, () => new Map<object, Map<string, Frame>>());
-    const known = cached(byCall, reads?.value ?? call, () => new Map<string, Frame>());
+    const known = cached(
+      byCall,
+      given.isSummary ? fn : (reads?.value ?? call),
+      () => new Map<string, Frame>(),
+    );
     const key = [
       caller?.id,
       lexical?.id,
@@ -138,6 +144,7 @@ export class ProjectAnalysis implements Analysis {
       reads?.at.time,
       isNear(reads?.frame)?.id,
     ].join();
+    if (!known.has(key) && caller) this.nestedFrames.set(fn, (this.nestedFrames.get(fn) ?? 0) + 1);
     const depth =
       Math.max(caller?.depth ?? 0, lexical?.depth ?? 0, isNear(reads?.frame)?.depth ?? 0) + 1;
     return cached(known, key, () => ({
@@ -148,6 +155,10 @@ export class ProjectAnalysis implements Analysis {
       depth,
       id: ++this.frameCount,
     }));
+  }
+
+  isCrowded(fn: Node): boolean {
+    return (this.nestedFrames.get(fn) ?? 0) > MOST_NESTED_FRAMES;
   }
 
   /** A search that comes back to its own subject finds nothing more there. */

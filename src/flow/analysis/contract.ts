@@ -113,6 +113,8 @@ export interface Frame {
   claimsToClean?: boolean | undefined;
   /** Only `lexical` is known of this run, and not its call. */
   isLoose?: boolean | undefined;
+  /** It stands for every call at once. What is wanted of a parameter is only noted. */
+  isSummary?: boolean | undefined;
   /** For a getter: the object that is read, in the place of a call. */
   reads?: { value: Value; at: Point; frame: Frame | undefined } | undefined;
 }
@@ -175,6 +177,8 @@ export interface Analysis {
   kindOf(value: Value): Kind | undefined;
   calleeOf(call: CallValue, frame: Frame | undefined): Callee;
   frameFor(frame: Omit<Frame, "id" | "depth">): Frame;
+  /** Whether a function has been entered in so many ways that one more is not worth its own frame. */
+  isCrowded(fn: Node): boolean;
   usesOfFunction(program: Program, fn: Node, callers?: Reach): Use[];
   usesOfVariable(program: Program, binding: Binding): Use[];
   /** The expressions in other files that may stand for an exported variable and change it. */
@@ -197,6 +201,10 @@ export interface Step extends Readonly<Context> {
   follow(value: Value, path: Path, changes?: Partial<Context>): void;
   /** `source` is the name under which rules/flow knows it. */
   found(kind: Kind, label: string, source?: string): void;
+  /** In a summary's frame: the trace goes on in each caller, as this tells. */
+  leaves(goOn: (step: Step, frame: Frame) => void): void;
+  /** Follows a function's result once for all its calls, and on from there into this one. */
+  followSummary(result: Value, at: Point, frame: Frame): void;
   /** The value is what it is. Only a search for shapes takes note. */
   ends(instance?: Shape["instance"]): void;
 }

@@ -33,10 +33,20 @@ export class Visited {
   /** The names of the functions whose callers were looked for. */
   readonly sought = new Set<string>();
 
+  /** For each file, the others whose results, checks or constants its values took. */
+  readonly leans = new Map<Program, Set<Program>>();
   private readonly types = new Set<string>();
 
   private visitTo(program: Program): Visit {
     return cached(this.files, program, () => ({ nodes: new Set(), names: new Set() }));
+  }
+
+  addLean(from: Program, to: Program): void {
+    if (from !== to) cached(this.leans, from, () => new Set()).add(to);
+  }
+
+  addName(program: Program, name: string): void {
+    this.visitTo(program).names.add(name);
   }
 
   addCode(program: Program, node: Node): void {

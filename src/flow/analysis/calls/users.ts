@@ -79,8 +79,8 @@ export class Users {
     if (!binding || binding.scope === node) this.followExpression(program, node);
   }
 
-  private followClass({ program, node }: ClassRef, constructor: Node): void {
-    this.sought.add(node).add(constructor);
+  private followClass({ program, node }: ClassRef, maker: Node): void {
+    this.sought.add(node).add(maker);
     this.followDefinition(program, node);
   }
 

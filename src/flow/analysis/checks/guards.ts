@@ -298,7 +298,10 @@ export class Guards {
             ? []
             : this.factsVia(value, variables.idOfParameter(index), id, ask);
         });
-        if (pick(facts, id)) this.analysis.visited.addCode(program, fn);
+        if (pick(facts, id)) {
+          this.analysis.visited.addCode(program, fn);
+          this.analysis.visited.addLean(programOf(call), program);
+        }
         return all & pick(facts, id);
       },
       targets.length > 0 ? ALL : 0,

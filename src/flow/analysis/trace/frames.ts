@@ -95,7 +95,8 @@ function constantGiven(
 
 /** Whether the constants that a call passes keep control out of a region. */
 export function isRuledOut(start: Region, frame: Frame | undefined): boolean {
-  if (frame?.fn !== start.fn || frame.callback || frame.isLoose || frame.reads) return false;
+  if (frame?.fn !== start.fn || frame.callback || frame.isLoose || frame.reads || frame.isSummary)
+    return false;
   const leaf = (value: Value): Constant => {
     const own = bare(value);
     const isGiven =

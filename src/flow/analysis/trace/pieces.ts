@@ -34,8 +34,8 @@ export function followPieces(
     if (part) step.follow(part.value, part.path, { ...changes, passed });
     else if (typeof piece === "function") piece(passed);
     if (!aboutOrigin || at === present.length - 1) continue;
-    const isWhole = part && part.path.every((key) => key.endsWith(")"));
-    const text = isWhole ? knownText(step.analysis, part.value, step.frame) : HOLE;
+    const isWhole = part ? part.path.every((key) => key.endsWith(")")) : false;
+    const text = part && isWhole ? knownText(step.analysis, part.value, step.frame) : HOLE;
     if (typeof piece === "string") known += piece;
     else known += part && "upTo" in part && part.upTo ? text.split(part.upTo)[0] : text;
     if (fixesOrigin(known)) return;

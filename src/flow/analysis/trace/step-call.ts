@@ -5,7 +5,7 @@ import { calleeAt } from "../calls/callee.ts";
 import { knownText, meaningsOf } from "../calls/constants.ts";
 import { suffices } from "../checks/proofs.ts";
 import { fixesOrigin, isAboutOrigin } from "../checks/url-shape.ts";
-import { type Callee, needsText, Passed, type Step } from "../contract.ts";
+import { type Callee, needsText, Passed, type Step, type Target } from "../contract.ts";
 import { summaryOf } from "../summary/summary.ts";
 import { bare, type CallValue, positional } from "../summary/value.ts";
 import { isCleaned, isCleanerNamed } from "./cleaners.ts";
@@ -135,6 +135,11 @@ function stepLibrary(step: Step, call: CallValue, callee: Callee): void {
   else stepUnknown(step, call, callee);
 }
 
+function followSummary(step: Step, { program, fn, lexical }: Target, call: CallValue): void {
+  const { result, end } = summaryOf(program, fn);
+  step.followSummary(result, end, { id: 0, depth: 0, fn, call, caller: step.frame, lexical });
+}
+
 export function stepCall(step: Step, call: CallValue): void {
   const callee = step.analysis.calleeOf(call, step.frame);
   if (isCleaned(step, call, callee)) {
@@ -143,6 +148,10 @@ export function stepCall(step: Step, call: CallValue): void {
   }
   for (const target of callee.functions) {
     const claimsToClean = isCleanerNamed(step, callee.names, "") || undefined;
+    const isCrowded = step.frame && call.call.form !== "new" && step.analysis.isCrowded(target.fn);
+    if (isCrowded && step.lens.findsShapes) step.ends();
+    else if (isCrowded) followSummary(step, target, call);
+    if (isCrowded) continue;
     const frame = frameInto(step, target, call, { claimsToClean });
     followResult(step, target, frame, step.path);
     const args = frame.caller === step.frame || step.lens.findsShapes ? [] : call.args;

@@ -60,6 +60,7 @@ class Lookup {
     if (this.visited.has(visit)) return false;
     this.visited.add(visit);
     const name = plainKey(key ?? WHOLE);
+    this.step.analysis.visited.addName(program, name);
     const named = (wanted: string): Export[] =>
       program.exports().filter((one) => one.name === wanted);
     const own =

@@ -272,6 +272,11 @@ function stepOwnSelf(step: Step, fn: Node, own: ClassRef | undefined): void {
   const receiver =
     frame && !frame.callback && !frame.isLoose && !frame.reads ? receiverOf(frame.call) : undefined;
   if (own && isProperty) followDeclared(step, [own]);
+  else if (frame?.isSummary)
+    step.leaves((inCaller, { call, caller }) => {
+      const given = receiverOf(call);
+      if (given) inCaller.follow(given, path, atCall({ call, caller }));
+    });
   else if (frame?.reads)
     step.follow(frame.reads.value, path, {
       at: frame.reads.at,

@@ -267,7 +267,9 @@ export function stepParameter(step: Step, value: ValueOf<"parameter">): void {
     passed: modelNameFlag(parameter.path.at(-1) ?? "", step.path),
     orDefault,
   };
-  if (isKnown) followFrame(step, frame, wanted);
+  if (isKnown && frame.isSummary)
+    step.leaves((inCaller, own) => followFrame(inCaller, own, { ...wanted, orDefault: () => {} }));
+  else if (isKnown) followFrame(step, frame, wanted);
   else if (role || program.isMinified()) step.found("dynamic", wanted.label);
   else if (followSupplier(step, parameter)) return;
   else {

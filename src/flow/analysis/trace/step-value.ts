@@ -9,7 +9,7 @@ import { constantIn } from "../calls/constants.ts";
 import { isAboutOrigin } from "../checks/url-shape.ts";
 import { needsText, Passed, type Step } from "../contract.ts";
 import { summaryAt } from "../summary/summary.ts";
-import { endOf, type ValueOf } from "../summary/value.ts";
+import { endOf, type Value, type ValueOf } from "../summary/value.ts";
 import { ELSEWHERE, followNode, isRuledOut } from "./frames.ts";
 import { atAnyIndex, isIndex, isSameKey, plainKey, restOf, takesAll } from "./keys.ts";
 import { followPieces } from "./pieces.ts";
@@ -160,50 +160,44 @@ function stepUnknown(step: Step, { label, at }: ValueOf<"unknown">): void {
     step.follow(thrown, [], { at: thrown.at, guard: thrown.at.region });
 }
 
+function stepNamed(step: Step, { name, of, type }: ValueOf<"named">): void {
+  const { analysis, program, lens, path } = step;
+  const isClosed =
+    type && !lens.seek && !lens.findsShapes && isClosedType(analysis, program, type, path);
+  step.follow(of, path, { passed: modelNameFlag(name, path) | (isClosed ? Passed.vouched : 0) });
+}
+
+function stepShared(step: Step, { binding, of }: ValueOf<"shared">): void {
+  step.follow(of, step.path);
+  followOtherFunctions(step, step.program, binding, of);
+}
+
+const end = (step: Step): void => step.ends();
+
+const STEPS: { [K in Value["is"]]: (step: Step, value: ValueOf<K>) => void } = {
+  literal: end,
+  regex: end,
+  fixed: end,
+  function: end,
+  named: stepNamed,
+  shared: stepShared,
+  outer: stepOuter,
+  parameter: stepParameter,
+  self: stepSelf,
+  import: stepImport,
+  global: (step, { name }) => stepGlobal(step, name),
+  member: stepMember,
+  call: stepCall,
+  text: stepText,
+  join: stepJoin,
+  list: stepList,
+  record: stepRecord,
+  operation: stepOperation,
+  class: (step, { node }) => stepClass(step, { program: step.program, node }),
+  unknown: stepUnknown,
+};
+
 /** Looks at a value as it began, before any change to its parts. */
 export function stepValue(step: Step): void {
-  const { analysis, program, lens, value, path } = step;
-  switch (value.is) {
-    case "named": {
-      const asksType = value.type && !lens.seek && !lens.findsShapes;
-      const isClosed = asksType && isClosedType(analysis, program, value.type as Node, path);
-      step.follow(value.of, path, {
-        passed: modelNameFlag(value.name, path) | (isClosed ? Passed.vouched : 0),
-      });
-      return;
-    }
-    case "shared":
-      step.follow(value.of, path);
-      return followOtherFunctions(step, program, value.binding, value.of);
-    case "outer":
-      return stepOuter(step, value);
-    case "parameter":
-      return stepParameter(step, value);
-    case "self":
-      return stepSelf(step, value);
-    case "import":
-      return stepImport(step, value);
-    case "global":
-      return stepGlobal(step, value.name);
-    case "member":
-      return stepMember(step, value);
-    case "call":
-      return stepCall(step, value);
-    case "text":
-      return stepText(step, value);
-    case "join":
-      return stepJoin(step, value);
-    case "list":
-      return stepList(step, value);
-    case "record":
-      return stepRecord(step, value);
-    case "operation":
-      return stepOperation(step, value);
-    case "class":
-      return stepClass(step, { program, node: value.node });
-    case "unknown":
-      return stepUnknown(step, value);
-    default:
-      step.ends();
-  }
+  (STEPS[step.value.is] as (step: Step, value: Value) => void)(step, step.value);
 }

@@ -73,7 +73,10 @@ export function stepOuter(step: Step, { binding, at }: ValueOf<"outer">): void {
   const owner = ownerOfVariable(program, binding);
   const summary = summaryOf(program, owner);
   const frame = frameOf(owner, step.frame);
-  const call = step.frame?.isLoose || step.frame?.callback ? undefined : step.frame?.call;
+  const call =
+    step.frame?.isLoose || step.frame?.callback || step.frame?.isSummary
+      ? undefined
+      : step.frame?.call;
   const isCalledThere = call?.at.region.fn === owner && step.frame?.fn === at.region.fn;
   const captures = isCalledThere ? [call.at] : capturesOf(summary, at.region.fn);
   const points = captures.length > 0 ? captures.slice(0, MOST_CAPTURES) : [summary.end];

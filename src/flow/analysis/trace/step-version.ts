@@ -105,16 +105,13 @@ function stepCalled(step: Step, version: VersionOf<"call">): boolean {
   const path = [...under, ...rest];
   const isDirect = keys.length + under.length === 0;
   const callee: Callee = step.analysis.calleeOf(call, step.frame);
+
   const changed = callee.functions.map((target) => {
     const object = changedBy(target, version);
     if (!step.lens.findsShapes) step.analysis.visited.addCode(target.program, target.fn);
-    const frame = frameInto(step, target, call);
+    const at = summaryOf(target.program, target.fn).end;
     if (object)
-      step.follow(object, path, {
-        at: summaryOf(target.program, target.fn).end,
-        frame,
-        guard: undefined,
-      });
+      step.follow(object, path, { at, frame: frameInto(step, target, call), guard: undefined });
     return object;
   });
   const flows = callee.isOpen ? flowsOf(callee.names, call) : undefined;

@@ -1,12 +1,13 @@
 import { TooComplex } from "../../../model/failure.ts";
 import { cached } from "../../../model/maps.ts";
-import type { Path } from "../../ir/dialect.ts";
+import { EACH, type Path } from "../../ir/dialect.ts";
 import type { Kind } from "../../ir/knowledge.ts";
 import type { Program } from "../../ir/program.ts";
 import { isProven } from "../checks/proofs.ts";
 import {
   type Analysis,
   type Context,
+  type Frame,
   type Lens,
   needsText,
   Passed,
@@ -14,7 +15,7 @@ import {
   type Step,
 } from "../contract.ts";
 import { summaryAt } from "../summary/summary.ts";
-import { canHoldParts, programOf, type Value } from "../summary/value.ts";
+import { bare, canHoldParts, type Point, programOf, type Value } from "../summary/value.ts";
 import { shortened } from "./keys.ts";
 import { stepValue } from "./step-value.ts";
 import { stepVersion } from "./step-version.ts";
@@ -24,6 +25,10 @@ import { stepVersion } from "./step-version.ts";
  * ones are made coarser, which can only add origins.
  */
 const MOST_VARIANTS = 24;
+const MOST_PATHS = 24;
+/** Past the horizon, one file's traces go on only for so many states. */
+const HORIZON = 5;
+const MOST_FAR_STATES = 1500;
 const MOST_STATES = 400_000;
 
 const coarser = (context: Context): Context => ({
@@ -56,6 +61,8 @@ export class State implements Step {
   readonly before: State[] = [];
   readonly origins: Found[] = [];
   readonly shapes: Shape[] = [];
+  private readonly exits: ((step: Step, frame: Frame) => void)[] = [];
+  private summary: State[] | undefined;
   /** Nothing that it leads to is an origin. */
   isClean = false;
   private readonly tracer: Tracer;
@@ -88,6 +95,52 @@ export class State implements Step {
     });
     this.next.push(next);
     next.before.push(this);
+    if (next.program === this.program) return;
+    const isEntered =
+      (next.frame?.depth ?? 0) > (this.frame?.depth ?? 0) && next.frame?.fn === value.at.region.fn;
+    const isCode = /^(?:function|class)$/.test(bare(value).is);
+    const isTaken = this.value.is === "import" && !isCode;
+    if (isTaken || (isEntered && !this.lens.findsShapes))
+      this.analysis.visited.addLean(this.program, next.program);
+  }
+
+  leaves(goOn: (step: Step, frame: Frame) => void): void {
+    this.exits.push(goOn);
+  }
+
+  followSummary(result: Value, at: Point, own: Frame): void {
+    const frame = this.analysis.frameFor({
+      fn: own.fn,
+      call: own.call,
+      caller: undefined,
+      lexical: undefined,
+      isSummary: true,
+    });
+    this.follow(result, this.path, { at, frame, guard: undefined });
+    for (const exit of (this.next.at(-1) as State).exitsBeyond(frame)) {
+      const step = Object.create(this, {
+        passed: { value: exit.passed },
+        path: { value: exit.path },
+      });
+      for (const goOn of exit.exits) goOn(step, own);
+    }
+  }
+
+  /** The states at which the trace leaves a summary unchecked. A recursion sees those found so far. */
+  private exitsBeyond(frame: Frame): State[] {
+    if (this.summary) return this.summary;
+    const exits: State[] = [];
+    const isInside = (inner: Frame | undefined): boolean =>
+      !!inner && (inner === frame || isInside(inner.caller ?? inner.lexical));
+    const reached = new Set<State>([this]);
+    this.summary = exits;
+    for (const state of reached) {
+      if (!isInside(state.frame) || (!this.lens.ignoresChecks && state.isProven())) continue;
+      state.explore();
+      if (state.exits.length > 0) exits.push(state);
+      for (const next of state.next) reached.add(next);
+    }
+    return exits;
   }
 
   found(kind: Kind, label: string, source?: string): void {
@@ -119,6 +172,12 @@ export class State implements Step {
     return this.knownProof;
   }
 
+  /** Leaves the value's origin unknown. */
+  giveUp(): void {
+    if (!this.isExplored) this.found("dynamic", "a value from far away");
+    this.isExplored = true;
+  }
+
   explore(): void {
     if (this.isExplored) return;
     this.isExplored = true;
@@ -139,7 +198,9 @@ export class Tracer {
   readonly analysis: Analysis;
   readonly lens: Lens;
   private readonly states = new Map<Value, Map<string, State>>();
+  private readonly paths = new Map<Value, Set<string>>();
   private count = 0;
+  private farStates = 0;
 
   constructor(analysis: Analysis, lens: Lens) {
     this.analysis = analysis;
@@ -150,7 +211,10 @@ export class Tracer {
     const variants = cached(this.states, value, () => new Map<string, State>());
     if (variants.size === 0) this.analysis.visited.addValue(value, !!this.lens.findsShapes);
     const isCrowded = variants.size > MOST_VARIANTS;
-    const path = shortened(wholePath, isCrowded);
+    const paths = isCrowded ? cached(this.paths, value, () => new Set<string>()) : undefined;
+    const isUsual = !paths || paths.size < MOST_PATHS || paths.has(wholePath.join());
+    const path = shortened(wholePath, !isUsual);
+    if (isUsual) paths?.add(wholePath.join());
     const context = this.settled(value, isCrowded ? coarser(given) : given);
     const { at, frame, guard, passed, version, isAlone } = context;
     const versionId = typeof version === "object" ? version.id : 0;
@@ -177,17 +241,51 @@ export class Tracer {
     return { at, frame, guard: isChecked ? given.guard : undefined, passed, version, isAlone };
   }
 
-  /** Every state that one leads to, whatever checks lie between. It stops past `most`. */
-  reach(start: State, most = Infinity): Set<State> {
+  /** The nearest states that one leads to, for a question on the side. It stops past `most`. */
+  near(start: State, most: number): State[] {
     const reached = new Set([start]);
-    let isClean = !this.lens.findsShapes && most === Infinity;
     for (const state of reached) {
       if (reached.size > most) break;
       state.explore();
-      isClean &&= state.origins.length === 0;
-      for (const next of state.next) if (!next.isClean) reached.add(next);
+      for (const next of state.next) reached.add(next);
     }
-    if (isClean) for (const state of reached) state.isClean = true;
+    return [...reached];
+  }
+
+  /** Every state that one leads to, whatever checks lie between. */
+  reach(start: State): Set<State> {
+    const distances = new Map([[start, 0]]);
+    const reached = new Set<State>();
+    const [near, far] = [[start], [] as State[]];
+    for (const queue of [near, far])
+      for (const state of queue) {
+        const counted = this.count;
+        if (queue === far && this.farStates > MOST_FAR_STATES) state.giveUp();
+        state.explore();
+        reached.add(state);
+        if (queue === far) this.farStates += this.count - counted;
+        for (const next of state.next) {
+          if (next.isClean || distances.has(next)) continue;
+          const distance = distanceOf(next, state, distances.get(state) as number);
+          distances.set(next, distance);
+          (distance > HORIZON || queue === far ? far : near).push(next);
+        }
+      }
+    if ([...reached].every(({ origins }) => origins.length === 0))
+      for (const state of reached) state.isClean = true;
     return reached;
   }
+}
+
+/**
+ * How many functions a value has passed since it first lay deep inside an object or a collection.
+ * Such a trace soon takes in a whole program, where one of a plain value stays narrow.
+ */
+function distanceOf(state: State, from: State, before: number): number {
+  if (state.value.at.region.fn !== from.value.at.region.fn) {
+    const isStored = state.path.length > 1 || state.path[0] === EACH || !!state.isAlone;
+    return before > 0 || isStored ? before + 1 : 0;
+  }
+  const takesAllParts = from.path.length === 0 && from.value.is === "record";
+  return Math.max(before, Number(takesAllParts));
 }

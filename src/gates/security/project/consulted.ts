@@ -16,6 +16,8 @@ export interface Consulted {
   /** Why the scan gave up, if it did. Files that it never came to may then bear on it too. */
   cutShort?: string | undefined;
   searches: (FileSearch & { users: string[] })[];
+  /** The files whose results, checks or constants the values of another took. */
+  leans: [from: string, to: string][];
   /** Where each import led: to a file, or with null to nothing that exists. */
   imports: [from: string, module: string, to: string | null][];
 }
@@ -58,6 +60,11 @@ export function combined(
     ),
     sought,
     cutShort: later?.cutShort ?? earlier.cutShort,
+    leans: [
+      ...new Map(
+        [...earlier.leans, ...(later?.leans ?? [])].map((one) => [one.join("\0"), one]),
+      ).values(),
+    ],
     searches: [...new Map(searches.map((one) => [keyOfSearch(one), one])).values()],
     imports: [...new Map(imports.map((one) => [`${one[0]}\0${one[1]}`, one])).values()],
   };

@@ -31,12 +31,24 @@ function withAllBefore(
 /** How the files that a result rests on differ from what it saw. */
 export type Differences = Map<string, Difference>;
 
-export function focusOn(differences: Differences, { files, imports, searches }: Consulted): Focus {
+export function focusOn(
+  differences: Differences,
+  { files, leans, imports, searches }: Consulted,
+): Focus {
   const altered = [...differences].filter(([, how]) => how === "values").map(([path]) => path);
-  const touched = withAllBefore(
-    altered,
+  const onTraces = new Set([
+    ...leans.flat(),
+    ...searches.flatMap(({ home, users }) => [home, ...users]),
+  ]);
+  // Of any other file, such as one with types or re-exports, only the importers are known.
+  const importers = withAllBefore(
+    altered.filter(
+      (path) =>
+        !onTraces.has(path) || (Object.hasOwn(files, path) && files[path]?.stretches.length === 0),
+    ),
     imports.map(([from, , to]) => [from, to]),
   );
+  const touched = withAllBefore([...altered, ...importers], leans);
   const stretchesOf = (path: string): number[] =>
     (Object.hasOwn(files, path) ? files[path]?.stretches.map(([, , all]) => all) : undefined) ?? [];
   const known = new Map([...differences.keys()].map((path) => [path, new Set(stretchesOf(path))]));

@@ -13,7 +13,7 @@ import { hashed, type Marks, type Stretch } from "./marks.ts";
 import type { ProjectView } from "./view.ts";
 
 const MOST_FILES = 500;
-const MOST_SECONDS = 20;
+const MOST_SECONDS = 10;
 /** A larger file is a bundle or generated, and counts as a library. */
 const LARGEST_FILE = 2 ** 20;
 
@@ -44,7 +44,7 @@ export class Reading implements Project {
   }
 
   /** Undefined for a file whose result rests on nothing else. */
-  consulted({ files: visits, sought: words }: Visited): Consulted | undefined {
+  consulted({ files: visits, sought: words, leans: leaning }: Visited): Consulted | undefined {
     const [searches, imports] = [[...this.searches.values()], [...this.imports.values()]];
     if (searches.length + imports.length === 0) return undefined;
     const sought = [...words];
@@ -59,7 +59,10 @@ export class Reading implements Project {
     };
     const all = [[this.own.path, this.own] as const, ...this.programs];
     const files = Object.fromEntries(all.map(([path, program]) => [path, marksOf(path, program)]));
-    return { files, sought, searches, imports };
+    const leans = [...leaning].flatMap(([from, others]) =>
+      [...others].map((to): [string, string] => [from.path, to.path]),
+    );
+    return { files, sought, leans, searches, imports };
   }
 
   /** Lets the record be made of an analysis that ran out of time. */
