@@ -1,12 +1,12 @@
 import { anyKind, type Node } from "../../../syntax/node.ts";
 import type { Binding } from "../../ir/bindings.ts";
-import { ANY_NAME } from "../../ir/dialect.ts";
 import type { Program } from "../../ir/program.ts";
 import { callTaking } from "../../ir/uses.ts";
 import type { Analysis, ClassRef, Reach, Search, Use } from "../contract.ts";
 import { valuesOf } from "../summary/summary.ts";
 import { bare, type CallValue, type Value } from "../summary/value.ts";
 import { classOfMethod, lineageOf, typeNamesOf } from "./classes.ts";
+import { isOfLibrary } from "./library-references.ts";
 import {
   exportedNames,
   isUnnamed,
@@ -149,30 +149,12 @@ export class Users {
     for (const node of references) {
       if (this.seen.has(node)) continue;
       const assignment = node.parent && program.dialect.assignment(node.parent);
-      if (assignment?.target === node || this.isOfLibrary(program, node)) continue;
+      if (assignment?.target === node || isOfLibrary(this.analysis.project, program, node))
+        continue;
       if (!valuesOf(program, node).some(({ value }) => this.mayBeSought(value))) continue;
       this.isTakenElsewhere ||= program !== this.home;
       this.followExpression(program, node);
     }
-  }
-
-  /** Seen from its syntax alone, which spares working out the function that it stands in. */
-  private isOfLibrary(program: Program, reference: Node): boolean {
-    let root = reference;
-    for (let expr = program.expr(root); expr.is === "member"; expr = program.expr(root))
-      root = expr.object;
-    if (root === reference || program.expr(root).is !== "name") return false;
-    const binding = program.bindingOf(root);
-    const [write, another] = binding?.writes ?? [];
-    if (!binding)
-      return (
-        !program.exports().some(({ name }) => name === ANY_NAME) &&
-        !/exports|^module$/.test(root.text)
-      );
-    if (write?.from.is === "parameter")
-      return program.roleOf(write.from) !== undefined && reference.children[0] === root;
-    const module = !another && write?.from.is === "import" && write.from.module;
-    return !!module && !this.analysis.project.owns(program, module);
   }
 
   private mayBeSought(reference: Value): boolean {

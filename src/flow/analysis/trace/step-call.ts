@@ -2,7 +2,7 @@ import { isModelCall } from "../../ir/model-calls.ts";
 import { lastKey } from "../../ir/name-table.ts";
 import { HOLE } from "../../ir/program.ts";
 import { calleeAt } from "../calls/callee.ts";
-import { knownText, meaningsOf } from "../calls/constants.ts";
+import { knownText, meaningsOf, patternOf } from "../calls/constants.ts";
 import { suffices } from "../checks/proofs.ts";
 import { fixesOrigin, isAboutOrigin } from "../checks/url-shape.ts";
 import { type Callee, needsText, Passed, type Step, type Target } from "../contract.ts";
@@ -53,6 +53,15 @@ function followThroughUnknown(step: Step, call: CallValue, names: string[]): voi
   followPieces(step, inOrder, changes);
 }
 
+const READS_ITS_RECEIVER = /^(?:get|read|first|last|all|list|find$)/;
+
+function isRegexMethod({ analysis }: Step, { method }: CallValue): boolean {
+  return (
+    /^(?:exec|search|match|fullmatch|find(?:all|iter))$/.test(method?.name ?? "") &&
+    !!patternOf(analysis, method?.receiver)
+  );
+}
+
 function stepUnknown(step: Step, call: CallValue, { names }: Callee): void {
   const { program, path } = step;
   const { method } = call;
@@ -64,7 +73,16 @@ function stepUnknown(step: Step, call: CallValue, { names }: Callee): void {
   const isSource = names.some((name) => program.knowledge.untrusted.has(`${name}()`));
   if (!isSource)
     step.found("dynamic", label ? `the result of \`${label}()\`` : "a function's result");
-  if (method)
+  if (method && isRegexMethod(step, call)) {
+    for (const value of positional(call)) step.follow(value, [], { at: call.at });
+    return;
+  }
+  // The rows that a connection gives owe nothing to what the connection was made from.
+  const isStore =
+    !isSource &&
+    names.every((name) => !name.startsWith("$") && program.knowledge.looksUp(name)) &&
+    !READS_ITS_RECEIVER.test(method?.name ?? "");
+  if (method && !isStore)
     step.follow(method.receiver, [`${method.name}()`, ...path], {
       at: call.at,
       passed: Passed.receiver,

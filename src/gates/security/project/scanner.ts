@@ -111,9 +111,7 @@ export class ProjectScanner implements FileScanner {
       reference,
       true,
     );
-    return findings.some(
-      (old) => old.identity.shape === identity.shape && isSameFault(finding, old),
-    );
+    return findings.some((old) => isSameFault(finding, old));
   }
 
   /** Puts each new flow where the change completed it, and leaves one finding at each place. */
