@@ -12,7 +12,7 @@ const PAUSE_BEFORE_LOSS = `addEventListener("beforeunload", () => { debugger; })
 
 export interface Recording {
   scripts: Script[];
-  /** The addresses of workers that ended before their counts were taken. */
+  /** The addresses of workers that began before the counting, or ended before it was taken. */
   lost: string[];
 }
 
@@ -23,7 +23,8 @@ async function start(channel: Channel): Promise<void> {
   ]);
 }
 
-async function take(channel: Channel, scripts: Script[]): Promise<void> {
+/** Tells whether the counts include the start of a script. */
+async function take(channel: Channel, scripts: Script[]): Promise<boolean> {
   const { result } = await channel.send("Profiler.takePreciseCoverage");
   const withSources = result
     .filter(({ url }) => isProjectScript(url))
@@ -32,6 +33,10 @@ async function take(channel: Channel, scripts: Script[]): Promise<void> {
       scripts.push({ url, source, functions });
     });
   await Promise.allSettled(withSources);
+  return result.some(({ url, functions: [first] }) => {
+    const range = first?.functionName === "" ? first.ranges[0] : undefined;
+    return url !== "" && range?.startOffset === 0 && range.count > 0;
+  });
 }
 
 /**

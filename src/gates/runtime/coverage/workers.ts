@@ -9,7 +9,8 @@ export type Channel = Pick<CDPSession, "send">;
 
 interface Recorder {
   start(channel: Channel): Promise<void>;
-  take(channel: Channel): Promise<void>;
+  /** Tells whether the counts include the start of a script. */
+  take(channel: Channel): Promise<boolean>;
   onLost(url: string): void;
 }
 
@@ -17,6 +18,8 @@ interface Attached {
   url: string;
   channel: Channel;
   wasTaken: boolean;
+  /** Playwright also releases a new worker, and on a busy machine before the counting is on. */
+  wasCountedFromStart: boolean;
 }
 
 /** Playwright has no session for a worker, so its messages are passed through that of its page. */
@@ -66,7 +69,7 @@ export class WorkerSessions {
 
   private async begin(sessionId: string, url: string): Promise<void> {
     const channel = this.channelTo(sessionId);
-    this.workers.set(sessionId, { url, channel, wasTaken: false });
+    this.workers.set(sessionId, { url, channel, wasTaken: false, wasCountedFromStart: false });
     await Promise.all([
       this.recorder.start(channel),
       channel.send("Debugger.enable"),
@@ -87,7 +90,8 @@ export class WorkerSessions {
 
   private async take(worker: Attached): Promise<void> {
     try {
-      await this.recorder.take(worker.channel);
+      if (await this.recorder.take(worker.channel)) worker.wasCountedFromStart = true;
+      if (!worker.wasCountedFromStart) this.recorder.onLost(worker.url);
       worker.wasTaken = true;
     } catch {
       this.recorder.onLost(worker.url);

@@ -40,17 +40,18 @@ export function focusOn(
     ...leans.flat(),
     ...searches.flatMap(({ home, users }) => [home, ...users]),
   ]);
+  const markOf = (path: string): Consulted["files"][string] | undefined =>
+    Object.hasOwn(files, path) ? files[path] : undefined;
+  const isOffTraces = (path: string): boolean =>
+    !onTraces.has(path) || markOf(path)?.stretches.length === 0;
   // Of any other file, such as one with types or re-exports, only the importers are known.
   const importers = withAllBefore(
-    altered.filter(
-      (path) =>
-        !onTraces.has(path) || (Object.hasOwn(files, path) && files[path]?.stretches.length === 0),
-    ),
+    altered.filter(isOffTraces),
     imports.map(([from, , to]) => [from, to]),
   );
   const touched = withAllBefore([...altered, ...importers], leans);
   const stretchesOf = (path: string): number[] =>
-    (Object.hasOwn(files, path) ? files[path]?.stretches.map(([, , all]) => all) : undefined) ?? [];
+    markOf(path)?.stretches.map(([, , all]) => all) ?? [];
   const known = new Map([...differences.keys()].map((path) => [path, new Set(stretchesOf(path))]));
   const uses = searches.flatMap(({ home, users }) =>
     users.map((user): [string, string] => [home, user]),

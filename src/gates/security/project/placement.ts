@@ -84,14 +84,12 @@ export class Placement {
     if (this.isWritten(finding, finding.line)) return finding;
     const step = trace.findLast((one) => this.isWritten(one, one.line));
     const isSinkChanged = this.changed.has(sinkFile);
-    const place =
-      step ??
-      (isSinkChanged &&
+    const restsOnOwnFile =
       trace.every(({ file }) => file === sinkFile) &&
-      !consulted.some((path) => this.changed.has(path))
-        ? finding
-        : this.nearestEdit(trace, consulted));
-    if (place === finding || !place) return isSinkChanged ? finding : undefined;
+      !consulted.some((path) => this.changed.has(path));
+    if (!step && isSinkChanged && restsOnOwnFile) return finding;
+    const place = step ?? this.nearestEdit(trace, consulted);
+    if (!place) return isSinkChanged ? finding : undefined;
     const { file, line, column, span } = place;
     const home = file === sinkFile ? "line " : `${sinkFile}:`;
     const message = finding.message.replace(/(?<=\bat )line (?=\d)/g, () => home);
