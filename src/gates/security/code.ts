@@ -1,4 +1,4 @@
-import { NO_PROJECT, Origins, type Program, programOf } from "../../flow/index.ts";
+import { NO_PROJECT, Origins, type Program, type Project, programOf } from "../../flow/index.ts";
 import { TooComplex } from "../../model/failure.ts";
 import type { Finding, Span, Unchecked } from "../../model/finding.ts";
 import type { Node } from "../../syntax/node.ts";
@@ -70,13 +70,13 @@ export async function scanCode(
     code: digest(withoutLayout(script.text.slice(span.start, span.end))),
   });
 
-  const findingsIn = (program: Program, ask: Origins): Finding[] => {
+  const findingsIn = (program: Program, project: Project, ask: Origins): Finding[] => {
     const hits = onePerPlace([
       ...findSites(program, patterns).flatMap((found) =>
         found.patterns.flatMap((pattern) => faultAtSite(program, found.site, pattern, ask)),
       ),
       ...detectors.flatMap(({ rule, find }) =>
-        find(program, settings).map((hit) => ({ ...hit, rule })),
+        find(program, settings, { project, ask }).map((hit) => ({ ...hit, rule })),
       ),
     ]);
     return hits.flatMap((hit) => {
@@ -101,10 +101,11 @@ export async function scanCode(
     const unchecked = parsed.unparsed.map(unparsable);
     for (;;) {
       reading = view && new Reading(view, program, file.text, focus);
-      ask = new Origins(program, reading ?? NO_PROJECT);
+      const project = reading ?? NO_PROJECT;
+      ask = new Origins(program, project);
       try {
         parsed.startClock();
-        const findings = findingsIn(program, ask);
+        const findings = findingsIn(program, project, ask);
         return { findings, unchecked, consulted: reading?.consulted(ask.visited) };
       } catch (error) {
         if (!(error instanceof NotReady) || !reading) throw error;

@@ -1,5 +1,5 @@
 import type { Config } from "../../config/schema.ts";
-import type { Call, Danger, Kind, Literal, Program } from "../../flow/index.ts";
+import type { Call, Danger, Kind, Literal, Origins, Program, Project } from "../../flow/index.ts";
 import type { Node } from "../../syntax/node.ts";
 import type { Family } from "../../syntax/script.ts";
 
@@ -68,8 +68,14 @@ export type DetectedRule =
   | "cors-with-credentials"
   | "missing-auth-guard";
 
+/** What a detector may ask beyond its own file. */
+export interface Surroundings {
+  project: Project;
+  ask: Origins;
+}
+
 /** A search of a whole file, for a rule that is not about named sinks. */
 export interface Detector {
   rule: DetectedRule;
-  find(program: Program, settings: Settings): Hit[];
+  find(program: Program, settings: Settings, surroundings: Surroundings): Hit[];
 }
