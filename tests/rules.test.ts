@@ -2,7 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { documents } from "../build/documents.ts";
 import { readRules } from "../build/rule-files.ts";
-import { CHECKS, CONDITIONS, PICKS } from "../src/gates/security/checks/index.ts";
+import { CHECKS, CONDITIONS, CONFIRMATIONS, PICKS } from "../src/gates/security/checks/index.ts";
 import { readCases, verdictOn } from "./support/cases.ts";
 
 const rules = readRules().filter(({ gate }) => gate === "security");
@@ -34,6 +34,9 @@ test("the rule files name exactly the conditions and checks that exist", () => {
   const sinks = rules.flatMap((rule) => Object.values(rule.sinks).flat());
   expect(new Set(sinks.flatMap(({ when }) => when ?? []))).toEqual(
     new Set(Object.keys(CONDITIONS)),
+  );
+  expect(new Set(sinks.flatMap(({ confirm }) => confirm ?? []))).toEqual(
+    new Set(Object.keys(CONFIRMATIONS)),
   );
   expect(new Set(sinks.flatMap(({ pick }) => pick ?? []))).toEqual(new Set(Object.keys(PICKS)));
   expect(new Set(sinks.flatMap(({ check }) => check ?? []))).toEqual(new Set(Object.keys(CHECKS)));

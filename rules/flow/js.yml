@@ -68,6 +68,16 @@ notUntrusted:
   - $request.{file,files,files.*}.{path,filepath,tempFilePath,destination,filename,location,newFilename}
   - $context.request.{file,files,files.*}.{path,filepath,newFilename}
 
+# Those of the values from outside that are objects, whose keys the sender chooses. A `nested` one can hold objects, a `flat` one
+# only text. A `query` can hold lists or objects, but is no record to store.
+objects:
+  nested:
+    - "{$request,$context.request}.{body,payload}"
+    - "{$request,$context.req,$context.request,$context.req.raw,Astro.request}.json()"
+    - "{$hapi.payload,h3.readBody(),readBody(),$packet}"
+  flat: ["{$request,$context.req,$context.request,Astro.request}.{formData,parseBody}()"]
+  query: [$request.query]
+
 # Calls whose result, and whatever they hand to a callback, is a model's output.
 model:
   - "*.{chat.completions,responses}.{create,parse,stream,runTools}"
@@ -130,6 +140,10 @@ cleaners:
     - pg-format.{ident,literal}
     - pg-promise*.as.{name,value,text,number,csv,format}
     - "*.sql.{identifier,ref,id,table}"
+  xpath: ["*.{escapeXPath,escapeXpath,xpathEscape,xpathLiteral}*"]
+  ldap:
+    - "{ldap-escape.*,ldapts.escapeFilter,ldapts.Filter.escape,*.escapeFilter,*.escapeFilterValue,*.escapeLdap*,*.escapeLDAP*,*.ldapEscape}"
+    - "{ldapjs,ldapts,ldap-filter,@ldapjs/filter}*.{escape,EqualityFilter,SubstringFilter,AndFilter,OrFilter}"
   path:
     - "*.{basename,extname,sanitizeFilename,sanitizeFileName,safeJoin,slugify}"
     - "{sanitize-filename,filenamify,slugify,encodeURIComponent}"

@@ -29,6 +29,12 @@ ownAddress:
 notUntrusted:
   - "{$request,flask.request}.META.{REMOTE_ADDR,SERVER_NAME,SERVER_PORT,SCRIPT_NAME}"
 
+objects:
+  nested:
+    - "{$request,flask.request,quart.request}.{json,json(),get_json(),json_body,media,get_media(),receive_json()}"
+    - $request.data
+  flat: ["{$request,flask.request,quart.request}.{form,form(),POST,values}{,.to_dict()}"]
+
 model:
   - "*.{chat.completions,responses}.{create,parse,stream}"
   - "*.{completions,ChatCompletion,Completion}.{create,acreate}"
@@ -74,6 +80,8 @@ cleaners:
     - "*.sql.{Identifier,Literal,Placeholder,SQL,SQL().format,SQL().join}"
     - "*.{quote_ident,quote_identifier,*quote_name*,qn,quoted_name,escape_identifier,escape_string,quote_table,mogrify}"
     - "*.{identifier_preparer,preparer}.{quote,format_table}"
+  xpath: ["*.{escape_xpath,xpath_escape,xpath_literal}*"]
+  ldap: ["*.{escape_filter_chars,escape_dn_chars,escape_rdn,escape_bytes,filter_format}"]
   path:
     - "*.{basename,secure_filename,safe_join,get_valid_filename,sanitize_filename,slugify,get_available_name,validate_file_name}"
   host: ["urllib.parse.{quote_plus,urlencode}", "{*.url_for,django.*.reverse}"]

@@ -6,8 +6,11 @@ why: Markup in that value runs as script, with the visitor's session.
 reports: >-
   A dynamic value in `innerHTML`, `outerHTML`, `insertAdjacentHTML`, `document.write`, `srcdoc`, jQuery's `.html()`,
   `dangerouslySetInnerHTML`, `v-html`, `{@html}`, `set:html`, `bypassSecurityTrustHtml`, `Markup` or `mark_safe`;
-  an untrusted value in HTML that a server sends, or in jQuery's `$()`, `append` and the like.
-leaves: Constants, numbers, escaped or sanitized values, reading `innerHTML`, and JSON-LD whose `<` is escaped.
+  an untrusted value in HTML that a server sends, or in jQuery's `$()`, `append` and the like; an untrusted value that a render
+  call gives to a template's `|safe`, `autoescape off`, `<%-`, `{{{`, `!=` or `!{}`.
+leaves: >-
+  Constants, numbers, escaped or sanitized values, reading `innerHTML`, and JSON-LD whose `<` is escaped; in a template, an
+  include, a layout's body, a stored value, and what a helper or an unknown filter gives.
 fix: >-
   Set text with `textContent` or the framework's normal interpolation, and build elements with `createElement`. Where markup is
   needed, escape each value that goes into it, or pass the whole through a sanitizer such as DOMPurify.
@@ -76,7 +79,16 @@ sinks:
       when: sends-html
       label: an HTML response
       needs: '\bh\.response\(|sendRaw'
+    - call: ["$response{,.*}.{render,view,viewAsync}", $context.render, "{ejs,pug}.renderFile", "nunjucks{,.*}.render"]
+      check: raw-outputs
+      needs: '\.(?:render|renderFile|view|viewAsync)\([^\n]*,'
   py:
+    - call:
+        - "{flask,quart}.{render_template,stream_template}"
+        - "{django.shortcuts.render,django.template.loader.render_to_string}"
+        - "*.TemplateResponse"
+        - "*.get_template().render"
+      check: raw-outputs
     - { call: ["*.{Markup,mark_safe,SafeString}"], when: marks-new-text }
     - { call: ["*.HTMLResponse"], arg: [0, content], blocks: untrusted, label: an HTML response }
     - call: ["*.{HttpResponse,HttpResponseBadRequest,HttpResponseNotFound,HttpResponseForbidden,make_response}", flask.Response]

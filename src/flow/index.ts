@@ -1,10 +1,18 @@
 export type { Lens, Project, Search } from "./analysis/contract.ts";
-export { NO_PROJECT, type Origin, Origins, originOf, type Place } from "./analysis/origins.ts";
+export {
+  type Answer,
+  NO_PROJECT,
+  type Origin,
+  Origins,
+  originOf,
+  type Place,
+} from "./analysis/origins.ts";
 export type { Visited } from "./analysis/visited.ts";
 export { isAlphabet } from "./ir/alphabet.ts";
 export { argumentsOf } from "./ir/arguments.ts";
 export type { Binding } from "./ir/bindings.ts";
-export type { Call, Literal } from "./ir/dialect.ts";
+export type { Call, Literal, Path } from "./ir/dialect.ts";
+export { EACH } from "./ir/dialect.ts";
 export { type AllFlowData, DANGERS, type Danger, KINDS, type Kind } from "./ir/knowledge.ts";
 export { lastKey, NameTable } from "./ir/name-table.ts";
 export { HOLE, type Program } from "./ir/program.ts";

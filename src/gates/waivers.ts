@@ -13,8 +13,8 @@ interface Waiver extends Span {
 }
 
 const MARKER = /verify-ignore(?:\(([^)\n]*)\))?(?![\w-])[ \t]*(:?)([^\n]{0,1000})/g;
-const COMMENT_START = /(?:\/\/+|\{?\/\*+|#+|<!--|\{#|--|;|%|^\s*\*)[ \t]*$/;
-const COMMENT_END = /\s*(?:\*\/|-->|#\}).*$/;
+const COMMENT_START = /(?:\/\/+|\{?\/\*+|#+|<!--|\{#|\{\{!(?:--)?|<%#|\/\/-|--|;|%|^\s*\*)[ \t]*$/;
+const COMMENT_END = /\s*(?:\*\/|-->|#\}|%>|(?:--)?\}\}).*$/;
 
 /** In code only a real comment counts; in other text, anything that begins like one. */
 async function commentSpans(file: SourceFile): Promise<Span[] | undefined> {

@@ -28,6 +28,7 @@ flows:
   Error: ["0 ~> result"]
   "{Buffer.from,TextDecoder().decode,TextEncoder().encode}": ["0 ~> result"]
   "{path,path.posix,path.win32,path/posix}.join": ["args ~> result"]
+  "{lodash,lodash-es,_}.{clone,cloneDeep}": ["0 -> result"]
   "{lodash,lodash-es,_}.get": ["0.* -> result", "2 -> result"]
   "{setTimeout,setInterval}": ["2 -> 0(0)", "3 -> 0(1)"]
   "{setImmediate,process.nextTick}": ["1 -> 0(0)", "2 -> 0(1)"]
@@ -112,6 +113,7 @@ stashes: [res.locals, ctx.state, req]
 
 # What conditions mean, and calls that they rest on.
 tests:
+  parsesObject: [JSON.parse, qs.parse]
   startsWith: ["*.startsWith"]
   endsWith: ["*.endsWith"]
   contains: ["*.{includes,has,hasOwnProperty}"]

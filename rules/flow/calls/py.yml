@@ -75,6 +75,7 @@ routePaths: ["{flask,quart}.request.path"]
 stashes: [request.state, g]
 
 tests:
+  parsesObject: ["{json,orjson,ujson,bson.json_util}.loads"]
   length: [len]
   startsWith: ["*.startswith"]
   endsWith: ["*.endswith"]

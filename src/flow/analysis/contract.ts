@@ -31,6 +31,8 @@ export interface Project {
     search: Search,
     towardChange?: boolean,
   ): { programs: Program[]; isPart: boolean };
+  /** The files that a render call or another template may mean by a name, the nearest to `from`. */
+  templates(from: string, name: string): { path: string; text: string }[];
 }
 
 /**
@@ -86,10 +88,16 @@ export const Passed = {
   field: 1024,
   /** A function that the change touches. */
   change: 2048,
+  /** A parser, which makes an object of any text. */
+  parser: 4096,
 } as const;
 
 export const needsText = ({ passed }: Pick<Context, "passed">): boolean =>
   (passed & (Passed.onlyText | Passed.building)) === Passed.onlyText;
+
+/** Only an object whose keys the sender chose does harm, and no text that is made of one. */
+export const needsObject = ({ lens, passed }: Pick<Step, "lens" | "passed">): boolean =>
+  (lens.danger === "operators" || lens.danger === "fields") && !(passed & Passed.parser);
 
 export interface ClassRef {
   program: Program;

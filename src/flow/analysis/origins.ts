@@ -50,6 +50,7 @@ export const NO_PROJECT: Project = {
   owns: () => false,
   isTouched: () => true,
   mentioning: () => ({ programs: [], isPart: false }),
+  templates: () => [],
 };
 
 function wayFrom(origin: State, reached: Reached): State[] {

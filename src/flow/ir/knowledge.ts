@@ -12,6 +12,12 @@ export const DANGERS = [
   "host",
   "redirect",
   "data",
+  "template",
+  "xpath",
+  "ldap",
+  "prototype",
+  "operators",
+  "fields",
 ] as const;
 export type Danger = (typeof DANGERS)[number];
 
@@ -24,6 +30,7 @@ export interface FlowData {
   untrusted: Record<string, string[]>;
   ownAddress: string[];
   notUntrusted: string[];
+  objects: Partial<Record<"nested" | "flat" | "query", string[]>>;
   model: string[];
   fetchers: string[];
   constants: string[];
@@ -94,6 +101,7 @@ export class Knowledge {
   readonly untrusted: NameTable<string>;
   readonly ownAddress: NameTable<true>;
   readonly notUntrusted: NameTable<true>;
+  readonly objects: NameTable<keyof FlowData["objects"]>;
   readonly model: NameTable<true>;
   readonly fetchers: NameTable<true>;
   readonly constants: NameTable<true>;
@@ -119,6 +127,7 @@ export class Knowledge {
     this.untrusted = tableOf(data.untrusted);
     this.ownAddress = NameTable.of(data.ownAddress);
     this.notUntrusted = NameTable.of(data.notUntrusted);
+    this.objects = tableOf(data.objects);
     this.model = NameTable.of(data.model);
     this.fetchers = NameTable.of(data.fetchers);
     this.constants = NameTable.of(data.constants);

@@ -4,8 +4,9 @@ import { regex, regexWith } from "../../model/regex.ts";
 import { isSecretName } from "../../secrets/names.ts";
 import { anyKind, type Node } from "../../syntax/node.ts";
 import { codeBefore, reachesGuard } from "../security/checks/auth-guard.ts";
+import { FROM_OUTSIDE } from "../security/flow-hits.ts";
 import { patternsIn } from "../security/prefilter.ts";
-import { FROM_OUTSIDE, faultAtSite } from "../security/sinks.ts";
+import { faultAtSite } from "../security/sinks.ts";
 import { findSites } from "../security/sites.ts";
 import type { Remark, Reviewer } from "./rule.ts";
 
@@ -26,7 +27,7 @@ function dynamicValuesIn(rule: string, mustBeBuilt: boolean): Reviewer {
             program,
             site,
             { ...pattern, sink: { ...pattern.sink, blocks: "dynamic" } },
-            ask,
+            { project: NO_PROJECT, ask },
           )
         : [];
     });

@@ -10,6 +10,7 @@ import { digest } from "../../system/digest.ts";
 import { type FileResult, findingOf, type SourceFile } from "../findings.ts";
 import { DETECTORS } from "./checks/index.ts";
 import { findingsOfFlow } from "./flow-findings.ts";
+import { FROM_OUTSIDE } from "./flow-hits.ts";
 import type { Pattern } from "./prefilter.ts";
 import type { CodeResult } from "./project/dependents.ts";
 import type { Focus } from "./project/focus.ts";
@@ -17,14 +18,15 @@ import { NotReady, Reading } from "./project/reading.ts";
 import type { ProjectView } from "./project/view.ts";
 import type { DetectedRule, Settings } from "./rule.ts";
 import { shapeAround } from "./shape.ts";
-import { FROM_OUTSIDE, faultAtSite, type RuleHit } from "./sinks.ts";
+import { faultAtSite, type RuleHit } from "./sinks.ts";
 import { findSites, wordsRegex } from "./sites.ts";
 
 const LARGEST_CODE_MB = 2;
 
 function onePerPlace(hits: RuleHit[]): RuleHit[] {
   const taken = new Set<Node>();
-  return hits.filter(({ node }) => !taken.has(node) && taken.add(node));
+  // One render call may feed several outputs of its template.
+  return hits.filter(({ node, flow }) => flow?.end || (!taken.has(node) && taken.add(node)));
 }
 
 /**
@@ -73,7 +75,9 @@ export async function scanCode(
   const findingsIn = (program: Program, project: Project, ask: Origins): Finding[] => {
     const hits = onePerPlace([
       ...findSites(program, patterns).flatMap((found) =>
-        found.patterns.flatMap((pattern) => faultAtSite(program, found.site, pattern, ask)),
+        found.patterns.flatMap((pattern) =>
+          faultAtSite(program, found.site, pattern, { project, ask }),
+        ),
       ),
       ...detectors.flatMap(({ rule, find }) =>
         find(program, settings, { project, ask }).map((hit) => ({ ...hit, rule })),

@@ -3,6 +3,7 @@ import type { Finding, TraceStep } from "../../model/finding.ts";
 import { groupBy } from "../../model/maps.ts";
 import type { Node } from "../../syntax/node.ts";
 import { digest } from "../../system/digest.ts";
+import type { Flow } from "./rule.ts";
 import { shapeOf } from "./shape.ts";
 
 const MOST_STEPS = 40;
@@ -27,8 +28,8 @@ function noteOn({ program, node }: Place): string {
 }
 
 /** One step for each line that the value passes. */
-function traceOf(origin: Origin, sink: Place, label: string): TraceStep[] {
-  const last = stepAt(sink, `reaches ${label}`);
+function traceOf(origin: Origin, sink: Place, { label, end }: Flow): TraceStep[] {
+  const last = stepAt(sink, end ? "given to the template" : `reaches ${label}`);
   const steps = [stepAt(origin, origin.label)];
   const isSameLine = (a: TraceStep | undefined, b: TraceStep): boolean =>
     a?.file === b.file && a.line === b.line;
@@ -39,33 +40,34 @@ function traceOf(origin: Origin, sink: Place, label: string): TraceStep[] {
   if (steps.length > 1 && isSameLine(steps.at(-1), last)) steps.pop();
   const isAtBorder = (step: TraceStep, at: number): boolean =>
     [steps[at - 1], steps[at + 1]].some((other) => other?.file !== step.file);
-  return [...(steps.length > MOST_STEPS ? steps.filter(isAtBorder) : steps), last];
+  return [
+    ...(steps.length > MOST_STEPS ? steps.filter(isAtBorder) : steps),
+    last,
+    ...(end ? [end] : []),
+  ];
 }
 
-export function messageOf(origin: Origin, { program, node }: Place, label: string): string {
+export function messageOf(origin: Origin, { program, node }: Place, { label, end }: Flow): string {
   const placeOf = (home: Program, { start }: Node): string =>
     `${origin.program === program ? "line " : `${home.path}:`}${home.locate(start).line}`;
-  return `${origin.label} at ${placeOf(origin.program, origin.node)}, reaches ${label} at ${placeOf(program, node)}`;
+  const sink = end ? `${end.file}:${end.line}` : placeOf(program, node);
+  return `${origin.label} at ${placeOf(origin.program, origin.node)}, reaches ${label} at ${sink}`;
 }
 
 /**
  * One finding for each function that lets input into a sink, so that a new way in is new even where
  * an old one stands. Values of unknown origin make one finding in all.
  */
-export function findingsOfFlow(
-  base: Finding,
-  sink: Place,
-  { origins, label }: { origins: Origin[]; label: string },
-): Finding[] {
-  const byEntry = groupBy(origins, ({ kind, entry }) =>
+export function findingsOfFlow(base: Finding, sink: Place, found: Flow): Finding[] {
+  const byEntry = groupBy(found.origins, ({ kind, entry }) =>
     kind === "dynamic" ? undefined : entry.node,
   );
   return [...byEntry.values()].map((all) => {
     const origin = all[0] as Origin;
     const flow = {
       ...base,
-      message: messageOf(origin, sink, label),
-      trace: traceOf(origin, sink, label),
+      message: messageOf(origin, sink, found),
+      trace: traceOf(origin, sink, found),
     };
     if (origin.kind === "dynamic") return flow;
     const sources = [...new Set(all.map(({ source = "" }) => digest(source)))];

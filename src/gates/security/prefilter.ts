@@ -96,6 +96,20 @@ const KEYWORDS: Record<DetectedRule, RegExp[]> = {
   ],
   "cors-with-credentials": [/access-control-allow-credentials/i],
   "missing-auth-guard": [MAY_HOLD_ROUTE],
+  "missing-owner-check": [
+    /\.find(?:ById|ByPk|Unique|First|One)|where:\s*\{\s*id\b|\b_?id:|\((?:\w+, ?)?(?:pk|id)=|\.get\w*\([A-Z]|\.query\b/,
+    /\.find[BUFO]|\.(?:update|delete|destroy)\w*\(\s*\{|\.objects\.|_or_404|\.query[.(][gA-Z]|\.get\([A-Z]\w*,/,
+    /\bparams\b|use server|def \w+\(\s*request\b|^@\w+\.\w+\(|\breq\.(?:body|query)/m,
+  ],
+  "prototype-pollution": [
+    /\[[^\]"'\d\s][^\]\n]*\]+\s*=[^=>]/,
+    /[a-z)]\]+\[[a-zA-Z_][^\n=]*\]\s*=[^=>]|\b(\w+) = \(?\1\[|\(\w+\[(\w+)\][^,\n]{0,9}, \w+\[\2\]|= \(?\w+\[[^\n]*\n[\s\S]{0,300}\b(?:req|body)\b|\b(?:req|body)\b[\s\S]{0,300}= \(?\w+\[/,
+  ],
+  "webhook-unverified": [
+    /hook|x.github.event|svix|["'](?:checkout\.session|payment_intent|invoice|customer|charge|user)\.[a-z]/i,
+    /stripe|github|clerk|svix|["'](?:checkout\.session|payment_intent|invoice|customer|charge|user)\.[a-z]/i,
+    /["'][a-z_]+\.[a-z_.]+["']\s*[:)]|x.github.event|svix|signature|\bpost\b/i,
+  ],
 };
 
 export function detectorsFor(text: string, { auth }: Settings): Map<DetectedRule, RegExp> {

@@ -1,5 +1,15 @@
 import type { Config } from "../../config/schema.ts";
-import type { Call, Danger, Kind, Literal, Origins, Program, Project } from "../../flow/index.ts";
+import type {
+  Call,
+  Danger,
+  Kind,
+  Literal,
+  Origin,
+  Origins,
+  Program,
+  Project,
+} from "../../flow/index.ts";
+import type { TraceStep } from "../../model/finding.ts";
 import type { Node } from "../../syntax/node.ts";
 import type { Family } from "../../syntax/script.ts";
 
@@ -17,7 +27,9 @@ export interface Sink extends Partial<Record<SiteForm, string[]>> {
   onlyText?: boolean;
   path?: string[];
   blocks?: Kind;
+  danger?: Danger;
   when?: string;
+  confirm?: string;
   check?: string;
   equals?: Literal[];
   label?: string;
@@ -54,19 +66,35 @@ export interface Hit {
   /** What identifies it, where that is not the node's own code. */
   code?: string;
   parts?: string[];
+  flow?: Flow;
+}
+
+/** A value that reaches a sink. */
+export interface Flow {
+  /** What the sink is called. */
+  label: string;
+  /** The worst first. */
+  origins: Origin[];
+  /** Where the sink is, if that is in a template. */
+  end?: TraceStep | undefined;
 }
 
 export type Condition = (site: Site, program: Program) => boolean;
 /** Chooses the values that a sink receives, where no argument is always the one. */
 export type Pick = (site: Site, program: Program) => Node[];
-export type Check = (site: Site, program: Program) => Hit[];
+export type Check = (site: Site, program: Program, surroundings: Surroundings) => Hit[];
+/** A condition that reads other files, and so is asked only once a flow is found. */
+export type Confirmation = (program: Program, project: Project) => boolean;
 
 export type DetectedRule =
   | "secret-in-client-bundle"
   | "secret-fallback"
   | "insecure-random"
   | "cors-with-credentials"
-  | "missing-auth-guard";
+  | "missing-auth-guard"
+  | "missing-owner-check"
+  | "prototype-pollution"
+  | "webhook-unverified";
 
 /** What a detector may ask beyond its own file. */
 export interface Surroundings {

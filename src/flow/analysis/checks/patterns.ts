@@ -10,6 +10,9 @@ export const HARMFUL: Partial<Record<Danger, string>> = {
   code: "(`=",
   host: "/:.",
   redirect: "/:",
+  template: "{<",
+  xpath: "'",
+  ldap: "*()",
 };
 
 /** A pattern that admits all the characters of one of these groups leaves room for an attack. */
@@ -22,6 +25,10 @@ const ATTACKS: Partial<Record<Danger, string[]>> = {
   host: [":/"],
   redirect: [":/", "/."],
   data: ["+/="],
+  template: ["{", "<"],
+  xpath: ["'", '"', "( "],
+  ldap: ["*", ")"],
+  prototype: ["_p"],
 };
 
 const ATOM =

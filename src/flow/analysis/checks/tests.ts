@@ -18,7 +18,13 @@ const CHECKER_NAME = regex`
   |permitted|whitelisted|allowlisted|inside|within|local|internal|relative|same origin|public)\b
   |^validate\b
 `;
-const NUMERIC_TYPES = /^(?:int|float|bool|[\s(),|])+$/;
+const NUMERIC_TYPES = /^(?:number|boolean|undefined|int|float|bool|[\s(),|])+$/;
+const PLAIN_TYPES = /^(?:string|str|int|float|bool|[\s(),|])+$/;
+
+function proofsOfType(type: string): number {
+  if (NUMERIC_TYPES.test(type)) return ALL;
+  return PLAIN_TYPES.test(type) ? Proof.operators : 0;
+}
 
 export const isNamedAsCheck = (name: string): boolean => CHECKER_NAME.test(wordsOf(lastKey(name)));
 
@@ -48,6 +54,7 @@ export class Tests {
       "..": Proof.noDots,
       "../": Proof.noDots,
       "/": Proof.path,
+      "'": Proof.xpath,
     };
     const isSeparator = /^(?:os|path)\.sep$/.test(piece?.node.text ?? "");
     return about(subject, isSeparator ? Proof.path : (own[text as "/"] ?? 0));
@@ -97,9 +104,7 @@ export class Tests {
     }
     if (!/^[=!]=$/.test(operator) || (operator === "==") !== holds) return [];
     if (inner.is === "operation" && inner.operator === "typeof")
-      return /^(?:number|boolean|undefined)$/.test(String(other))
-        ? about(inner.operands[0], ALL)
-        : [];
+      return about(inner.operands[0], proofsOfType(String(other)));
     const naming = [inner, bare(right)].find(
       (one) => one.is === "call" && meaningsOf(one).includes("namesPath"),
     );
@@ -155,8 +160,7 @@ export class Tests {
     if (holds === false) return means(/^isNoNumber$/) ? about(first, ALL) : [];
     if (holds && means(/^hasKey$/)) return this.membership(second, first);
     if (holds && means(/^isPlainText$/)) return about(receiver, ALL);
-    if (holds && means(/^isInstance$/))
-      return NUMERIC_TYPES.test(second?.node.text ?? "") ? about(first, ALL) : [];
+    if (holds && means(/^isInstance$/)) return about(first, proofsOfType(second?.node.text ?? ""));
     if (holds && receiver && means(/^isInside$/))
       return isMadeBy(receiver, "resolvesPath") ? about(receiver, Proof.path) : [];
     if (holds && receiver && first && means(/^endsWith$/)) {

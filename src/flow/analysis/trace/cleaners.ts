@@ -6,6 +6,7 @@ import { bare, type CallValue, positional, programOf, type Value } from "../summ
 
 /** The replacement that doubles or escapes a quote, by the quote that it replaces. */
 const QUOTING: Partial<Record<Danger, Record<string, string[]>>> = {
+  xpath: { "'": ["&apos;"] },
   shell: { "'": ["'\\''", "'\"'\"'"] },
   sql: { "'": ["''"], '"': ['""'], "`": ["``"] },
 };

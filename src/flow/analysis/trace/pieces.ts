@@ -2,7 +2,7 @@ import type { Path } from "../../ir/dialect.ts";
 import { HOLE } from "../../ir/program.ts";
 import { knownText } from "../calls/constants.ts";
 import { fixesOrigin, isAboutOrigin } from "../checks/url-shape.ts";
-import { type Context, Passed, type Step } from "../contract.ts";
+import { type Context, needsObject, Passed, type Step } from "../contract.ts";
 import type { Value } from "../summary/value.ts";
 
 /** A piece of a text: fixed, or a part of a value, or found by a function of its own. With `upTo`, the next piece takes the place of that text in it. */
@@ -22,6 +22,7 @@ export function followPieces(
   changes: Partial<Context>,
   restarts = false,
 ): void {
+  if (needsObject(step)) return;
   const aboutOrigin = isAboutOrigin(step.lens.danger) && !step.lens.seek;
   const present = pieces.filter((piece) => piece !== "");
   let known = "";

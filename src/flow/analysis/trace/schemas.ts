@@ -4,6 +4,7 @@ import type { Path } from "../../ir/dialect.ts";
 import type { Program } from "../../ir/program.ts";
 import { hostsOf } from "../../ir/uses.ts";
 import type { Analysis, Callee, Step } from "../contract.ts";
+import { needsObject } from "../contract.ts";
 import { valuesOf } from "../summary/summary.ts";
 import { type CallValue, positional, programOf, type Value } from "../summary/value.ts";
 import { plainKey } from "./keys.ts";
@@ -98,6 +99,8 @@ export function stepValidation(step: Step, call: CallValue, callee: Callee): boo
   const { schema, input, isLibrary } = validation;
   const isClass = !isLibrary && analysis.shapesOf(schema, step.frame)[0]?.value.is === "class";
   if (!isLibrary && !isClass) return false;
+  // A schema settles the keys and the types of what it lets through.
+  if (needsObject(step)) return true;
   const method = call.method?.name ?? "";
   const isWrapped =
     method.startsWith("safe") ||

@@ -3,7 +3,8 @@ import { wordsOf } from "../../../secrets/names.ts";
 import { EACH, ITEM, type Path } from "../../ir/dialect.ts";
 import { extended } from "../../ir/qualify.ts";
 import { isAboutOrigin } from "../checks/url-shape.ts";
-import { needsText, Passed, type Step } from "../contract.ts";
+import { needsObject, needsText, Passed, type Step } from "../contract.ts";
+import { isSendersObject } from "./objects.ts";
 
 function prefixesOf(name: string): string[] {
   const keys = name.split(".");
@@ -33,13 +34,14 @@ export function settleByName(step: Step, root: string, path: Path): boolean {
   const { fn } = step.value.at.region;
   if (isIn(knowledge.routePaths) && step.program.dialect.hasFixedPath?.(step.program, fn))
     return true;
-  if (root === "$model") {
+  if (root === "$model" && !needsObject(step)) {
     step.found("model", "a tool call's argument", root);
     return true;
   }
   const [label] = prefixes.flatMap((prefix) => knowledge.untrusted.all(prefix));
   if (!label || isIn(knowledge.notUntrusted)) return false;
   if (needsText(step) && IS_AN_OBJECT.test(name)) return true;
+  if (needsObject(step) && !isSendersObject(step, root, path)) return true;
   const isOwnAddress = isIn(knowledge.ownAddress) && !PAST_THE_ORIGIN.test(name);
   if (!(isOwnAddress && isAboutOrigin(step.lens.danger)))
     step.found(

@@ -5,13 +5,21 @@ import { calleeAt } from "../calls/callee.ts";
 import { knownText, meaningsOf, patternOf } from "../calls/constants.ts";
 import { suffices } from "../checks/proofs.ts";
 import { fixesOrigin, isAboutOrigin } from "../checks/url-shape.ts";
-import { type Callee, needsText, Passed, type Step, type Target } from "../contract.ts";
+import {
+  type Callee,
+  needsObject,
+  needsText,
+  Passed,
+  type Step,
+  type Target,
+} from "../contract.ts";
 import { summaryOf } from "../summary/summary.ts";
 import { bare, type CallValue, positional } from "../summary/value.ts";
 import { isCleaned, isCleanerNamed } from "./cleaners.ts";
 import { flowsOf, followInto } from "./flows.ts";
 import { followResult, frameInto } from "./frames.ts";
 import { atAnyIndex, isIndex } from "./keys.ts";
+import { stepParser } from "./objects.ts";
 import { followPieces } from "./pieces.ts";
 import { stepValidation } from "./schemas.ts";
 import { settleByName } from "./sources.ts";
@@ -19,6 +27,7 @@ import { stepInstance } from "./step-object.ts";
 
 function followPassed(step: Step, call: CallValue, names: string[]): void {
   const { program, lens } = step;
+  if (needsObject(step)) return;
   const values = call.args.map(({ value }) => value);
   const reopens = names.some((name) => program.knowledge.reopens.all(name).includes(lens.danger));
   const changes = { at: call.at, passed: reopens ? Passed.reopening : 0 };
@@ -33,7 +42,8 @@ function followPassed(step: Step, call: CallValue, names: string[]): void {
 /** What goes into an unknown function is taken to come out of it. */
 function followThroughUnknown(step: Step, call: CallValue, names: string[]): void {
   const { program, lens } = step;
-  if (lens.seek || needsText(step) || names.some((name) => program.knowledge.looksUp(name))) return;
+  if (lens.seek || needsText(step) || needsObject(step)) return;
+  if (names.some((name) => program.knowledge.looksUp(name))) return;
   const changes = { at: call.at, passed: Passed.unknownCall };
   const [field] = step.path;
   const inOrder = positional(call).filter((value) => bare(value).is !== "record");
@@ -137,6 +147,7 @@ function stepLibrary(step: Step, call: CallValue, callee: Callee): void {
     for (const { value } of call.args) step.follow(value, [], { at: call.at });
   if (
     isJoinedAfterOrigin(step, call) ||
+    stepParser(step, call) ||
     stepValidation(step, call, callee) ||
     keepsSafeItems(step, call)
   )
@@ -174,7 +185,7 @@ export function stepCall(step: Step, call: CallValue): void {
     followResult(step, target, frame, step.path);
     const args = frame.caller === step.frame || step.lens.findsShapes ? [] : call.args;
     // Where the frame is not this call's own, whatever goes in may come out.
-    for (const { value } of args)
+    for (const { value } of needsObject(step) ? [] : args)
       step.follow(value, [], { at: call.at, passed: Passed.unknownCall });
     const { self, end } = summaryOf(target.program, target.fn);
     if (call.call.form === "new")

@@ -3,12 +3,21 @@ import { isModelCall } from "../../ir/model-calls.ts";
 import { hostsOf } from "../../ir/uses.ts";
 import { calleeAt } from "../calls/callee.ts";
 import { meaningsOf } from "../calls/constants.ts";
-import { type Context, type Frame, Passed, type Reach, type Step, type Use } from "../contract.ts";
+import {
+  type Context,
+  type Frame,
+  needsObject,
+  Passed,
+  type Reach,
+  type Step,
+  type Use,
+} from "../contract.ts";
 import { summaryOf, valuesOf } from "../summary/summary.ts";
 import { bare, type CallValue, type Given, programOf, type ValueOf } from "../summary/value.ts";
 import { flowsOf, followInto } from "./flows.ts";
 import { atCall, ELSEWHERE, followNode, isRuledOut } from "./frames.ts";
 import { isIndex, restOf, takesAll } from "./keys.ts";
+import { settleObject } from "./objects.ts";
 import { isClosedByHost, isClosedType } from "./schemas.ts";
 import { modelNameFlag, settleByName } from "./sources.ts";
 import { stepTyped } from "./step-object.ts";
@@ -246,6 +255,10 @@ export function stepParameter(step: Step, value: ValueOf<"parameter">): void {
   const { type } = binding.writes[0] ?? {};
   const path = [...parameter.path, ...step.path];
   const role = program.roleOf(parameter);
+  if (role && needsObject(step)) {
+    settleObject(step, value, role);
+    return;
+  }
   if (role && !lens.findsShapes && settleRole(step, value, role)) return;
   const isClosed =
     type && !lens.seek && !lens.findsShapes && isClosedType(analysis, program, type, path);

@@ -7,11 +7,12 @@ import { lastKey } from "../../ir/name-table.ts";
 import type { Program } from "../../ir/program.ts";
 import { constantIn } from "../calls/constants.ts";
 import { isAboutOrigin } from "../checks/url-shape.ts";
-import { needsText, Passed, type Step } from "../contract.ts";
+import { needsObject, needsText, Passed, type Step } from "../contract.ts";
 import { summaryAt } from "../summary/summary.ts";
 import { endOf, type Value, type ValueOf } from "../summary/value.ts";
 import { ELSEWHERE, followNode, isRuledOut } from "./frames.ts";
 import { atAnyIndex, isIndex, isSameKey, plainKey, restOf, takesAll } from "./keys.ts";
+import { isHarmlessField } from "./objects.ts";
 import { followPieces } from "./pieces.ts";
 import { isClosedType } from "./schemas.ts";
 import { modelNameFlag } from "./sources.ts";
@@ -104,7 +105,7 @@ function stepRecord(step: Step, { fields }: ValueOf<"record">): void {
     if (spread) step.follow(value, path);
     else if (wanted === KEYS || wanted === EACH) {
       if (keyValue) step.follow(keyValue, []);
-    } else if (rest) step.follow(value, rest);
+    } else if (rest && !isHarmlessField(step, key)) step.follow(value, rest);
     if (key !== undefined && wanted !== undefined && isSameKey(wanted, key)) return;
   }
 }
@@ -116,6 +117,7 @@ function stepOperation(step: Step, { operator, operands, at }: ValueOf<"operatio
     return;
   }
   step.ends();
+  if (needsObject(step)) return;
   if (step.lens.findsShapes || /^(?:not|in|not in|[=!]=|[<>]=?)$/.test(operator)) return;
   // `x + 1` is taken for a sum, but input is text, to which it only appends. So is
   // whatever is run as it stands.

@@ -9,6 +9,7 @@ import {
   type Context,
   type Frame,
   type Lens,
+  needsObject,
   needsText,
   Passed,
   type Shape,
@@ -148,6 +149,7 @@ export class State implements Step {
     if (lens.findsShapes) this.ends();
     if (lens.findsShapes || lens.seek) return;
     if (kind === "model" && needsText(this)) return;
+    if (kind !== "untrusted" && needsObject(this)) return;
     if (kind !== "dynamic") this.origins.push({ kind, label, source });
     else if (passed & Passed.vouched || needsText(this)) return;
     else if (passed & Passed.modelName)

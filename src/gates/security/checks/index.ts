@@ -1,4 +1,5 @@
-import type { Check, Condition, Detector, Pick } from "../rule.ts";
+import type { Check, Condition, Confirmation, Detector, Pick } from "../rule.ts";
+import { rawOutputs } from "../templates/render-calls.ts";
 import * as addresses from "./addresses.ts";
 import { unguardedEndpoints } from "./auth-guard.ts";
 import { publicSecrets, secretInDefine } from "./client-bundle.ts";
@@ -6,17 +7,23 @@ import * as code from "./code-exec.ts";
 import * as cookies from "./cookies.ts";
 import { allowsAnyOrigin, corsHeaders } from "./cors.ts";
 import { hashedPassword, weakCipher } from "./crypto.ts";
+import * as databases from "./databases.ts";
+import { ldapQuery } from "./directories.ts";
 import { secretFallbacks } from "./fallbacks.ts";
 import * as html from "./html.ts";
 import * as jwt from "./jwt.ts";
 import * as links from "./links.ts";
+import { unownedLookups } from "./owners.ts";
 import * as paths from "./paths.ts";
 import { firstWord, listedProgram, shellTemplates } from "./programs.ts";
+import { pollutedPrototypes } from "./prototypes.ts";
 import { allowsPickle, lacksSafeLoader } from "./python-loaders.ts";
 import { predictableSecrets } from "./random.ts";
 import { shellText } from "./shell.ts";
 import * as sql from "./sql.ts";
 import * as tls from "./tls.ts";
+import { unverifiedWebhooks } from "./webhooks.ts";
+import * as xml from "./xml.ts";
 import { hasUnsafeSchema } from "./yaml-schemas.ts";
 
 /** What a sink's `when` may name. */
@@ -59,6 +66,12 @@ export const CONDITIONS: Record<string, Condition> = {
   "names-none": jwt.namesNone,
   "allows-any-origin": allowsAnyOrigin,
   "in-session-options": cookies.inSessionOptions,
+  "replaces-entities": xml.replacesEntities,
+};
+
+/** What a sink's `confirm` may name. */
+export const CONFIRMATIONS: Record<string, Confirmation> = {
+  "uses-open-mongo": databases.usesOpenMongo,
 };
 
 /** What a sink's `pick` may name. */
@@ -94,6 +107,11 @@ export const PICKS: Record<string, Pick> = {
   "request-address": addresses.requestAddress,
   "redirect-target": addresses.redirectTarget,
   "token-split-by-hand": jwt.tokenSplitByHand,
+  "mongo-filter": databases.mongoFilter,
+  "written-record": databases.writtenRecord,
+  "assigned-to-record": databases.assignedToRecord,
+  "openly-parsed-xml": xml.openlyParsedXml,
+  "ldap-query": ldapQuery,
 };
 
 /** What a sink's `check` may name. */
@@ -103,6 +121,7 @@ export const CHECKS: Record<string, Check> = {
   "weak-cipher": weakCipher,
   "readable-cookie": cookies.readableCookie,
   "readable-cookie-text": cookies.readableCookieText,
+  "raw-outputs": rawOutputs,
 };
 
 export const DETECTORS: Detector[] = [
@@ -111,4 +130,7 @@ export const DETECTORS: Detector[] = [
   predictableSecrets,
   corsHeaders,
   unguardedEndpoints,
+  unownedLookups,
+  pollutedPrototypes,
+  unverifiedWebhooks,
 ];

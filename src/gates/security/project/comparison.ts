@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { holdsCode } from "../../../languages/scripts.ts";
 import { type Change, textOf } from "../../../model/change.ts";
 import { cached, once } from "../../../model/maps.ts";
+import { isNamed } from "../templates/names.ts";
 import { type Consulted, holdsWord } from "./consulted.ts";
 import { isManifest } from "./dependents.ts";
 import type { Differences } from "./focus.ts";
@@ -83,6 +84,9 @@ export class Comparison {
       differences.set(path, difference === "none" && isNewUser ? "uses" : difference);
     }
     for (const path of await this.rerouted(consulted)) differences.set(path, "values");
+    for (const [renderer, name] of consulted.templates)
+      for (const path of this.paths.filter((one) => isNamed(one, name)))
+        differences.set(path, "values").set(renderer, "values");
     return differences;
   }
 }

@@ -18,6 +18,8 @@ export interface Consulted {
   searches: (FileSearch & { users: string[] })[];
   /** The files whose results, checks or constants the values of another took. */
   leans: [from: string, to: string][];
+  /** The names of the templates that it looked for, each with the file that renders them. */
+  templates: [renderer: string, name: string][];
   /** Where each import led: to a file, or with null to nothing that exists. */
   imports: [from: string, module: string, to: string | null][];
 }
@@ -59,6 +61,11 @@ export function combined(
       Object.keys({ ...earlier.files, ...later?.files }).map((path) => [path, marksOf(path)]),
     ),
     sought,
+    templates: [
+      ...new Map(
+        [...earlier.templates, ...(later?.templates ?? [])].map((one) => [one.join("\0"), one]),
+      ).values(),
+    ],
     cutShort: later?.cutShort ?? earlier.cutShort,
     leans: [
       ...new Map(

@@ -9,6 +9,7 @@ import type { Repo } from "../../../system/git/repo.ts";
 import { takesShortcuts } from "../../../system/self.ts";
 import { Store } from "../../../system/storage/store.ts";
 import type { FileResult } from "../../findings.ts";
+import { isTemplate } from "../templates/names.ts";
 import { type Consulted, combined } from "./consulted.ts";
 
 const RECORD = "flows.json";
@@ -37,7 +38,7 @@ export const isManifest = (path: string): boolean =>
 
 /** Whether a file can take part in a flow, or decide where an import leads. */
 export const bearsOnFlows = (path: string): boolean =>
-  (holdsCode(path) && !isTestFile(path)) || isManifest(path);
+  ((holdsCode(path) || isTemplate(path)) && !isTestFile(path)) || isManifest(path);
 
 /** The files that differ between two moments. Undefined if git cannot tell. */
 function driftBetween(repo: Repo, then: Moment, now: Moment): string[] | undefined {

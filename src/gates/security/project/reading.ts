@@ -7,6 +7,7 @@ import { TooComplex } from "../../../model/failure.ts";
 import { isMinified } from "../../../model/lines.ts";
 import { cached } from "../../../model/maps.ts";
 import type { Node } from "../../../syntax/node.ts";
+import { isNamed, nearest } from "../templates/names.ts";
 import { type Consulted, keyOfSearch } from "./consulted.ts";
 import type { Focus } from "./focus.ts";
 import { hashed, type Marks, type Stretch } from "./marks.ts";
@@ -33,6 +34,8 @@ export class Reading implements Project {
   private readonly touched = new Map<Node, boolean>();
   private readonly focus: Focus | undefined;
   private readonly imports = new Map<string, Consulted["imports"][number]>();
+  private readonly templateNames = new Set<string>();
+  private readonly templateFiles = new Set<string>();
   private readonly deadline = Date.now() + MOST_SECONDS * 1000;
 
   constructor(view: ProjectView, own: Program, ownText: string, focus: Focus | undefined) {
@@ -46,7 +49,7 @@ export class Reading implements Project {
   /** Undefined for a file whose result rests on nothing else. */
   consulted({ files: visits, sought: words, leans: leaning }: Visited): Consulted | undefined {
     const [searches, imports] = [[...this.searches.values()], [...this.imports.values()]];
-    if (searches.length + imports.length === 0) return undefined;
+    if (searches.length + imports.length + this.templateNames.size === 0) return undefined;
     const sought = [...words];
     const marksOf = (path: string, program: Program | undefined): Marks => {
       const { nodes = [], names = [] } = (program && visits.get(program)) ?? {};
@@ -57,12 +60,20 @@ export class Reading implements Project {
         sought,
       );
     };
-    const all = [[this.own.path, this.own] as const, ...this.programs];
+    const all = [
+      [this.own.path, this.own] as const,
+      ...this.programs,
+      ...[...this.templateFiles].map((path) => [path, undefined] as const),
+    ];
     const files = Object.fromEntries(all.map(([path, program]) => [path, marksOf(path, program)]));
     const leans = [...leaning].flatMap(([from, others]) =>
       [...others].map((to): [string, string] => [from.path, to.path]),
     );
-    return { files, sought, leans, searches, imports };
+    const templates = [...this.templateNames].map((name): [string, string] => [
+      this.own.path,
+      name,
+    ]);
+    return { files, sought, leans, searches, imports, templates };
   }
 
   /** Lets the record be made of an analysis that ran out of time. */
@@ -117,6 +128,15 @@ export class Reading implements Project {
     if (path && ifItHolds && !ifItHolds.test(this.view.textOf(path))) return undefined;
     if (path !== undefined) this.imports.set(`${from.path}\0${module}`, [from.path, module, path]);
     return path ? this.programAt(path) : undefined;
+  }
+
+  templates(from: string, name: string): { path: string; text: string }[] {
+    this.templateNames.add(name);
+    const named = this.view.templates().filter((path) => isNamed(path, name));
+    return nearest(named, from).map((path) => {
+      this.templateFiles.add(path);
+      return { path, text: this.view.textOf(path) };
+    });
   }
 
   owns(from: Program, module: string): boolean {

@@ -11,6 +11,7 @@ import { belongsToProject } from "../../../model/layout.ts";
 import { cached, once } from "../../../model/maps.ts";
 import { allFiles } from "../../../system/git/queries.ts";
 import type { Repo } from "../../../system/git/repo.ts";
+import { isTemplate } from "../templates/names.ts";
 import { type FileSearch, holdsWord, keyOfSearch } from "./consulted.ts";
 import { ParsedFiles } from "./parsed-files.ts";
 import { WordSearch } from "./words.ts";
@@ -71,6 +72,12 @@ export class ProjectView {
   rewound(reference: Reference): ProjectView {
     return new ProjectView(() => this.tree().rewound(this.shared.changed, reference), this.shared);
   }
+
+  readonly templates = once(() =>
+    this.tree()
+      .paths()
+      .filter((path) => isTemplate(path) && !this.shared.policy.ignores(path)),
+  );
 
   isReadyFor(language: Language): boolean {
     return this.readers.has(language);

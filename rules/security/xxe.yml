@@ -1,0 +1,32 @@
+id: xxe
+severity: block
+cwe: CWE-611
+title: XML from outside is parsed with external entities on
+why: The document can make the parser read local files and fetch addresses.
+reports: >-
+  Untrusted XML given to libxmljs with `noent`, to lxml with `resolve_entities=True`, or to a SAX parser with
+  `feature_external_ges`.
+leaves: >-
+  Parsers as they come, which no longer load external entities, `defusedxml`, and the project's own files.
+fix: >-
+  Leave entity resolution off. In Python, parse with `defusedxml`.
+examples:
+  - file: src/import.js
+    bad: |
+      import libxml from "libxmljs";
+      app.post("/import", (req, res) => res.json(libxml.parseXml(req.body, { noent: true }).errors));
+    good: |
+      import libxml from "libxmljs";
+      app.post("/import", (req, res) => res.json(libxml.parseXml(req.body).errors));
+danger: data
+blocks: untrusted
+sinks:
+  js:
+    - call: ["libxmljs*.{parseXml,parseXmlString,parseXmlAsync,fromXml}"]
+      when: replaces-entities
+      label: a parser that loads external entities
+  py:
+    - call: ["*.{fromstring,parse,parseString,XML,iterparse,feed}"]
+      pick: openly-parsed-xml
+      label: a parser that loads external entities
+      needs: resolve_entities|setFeature
