@@ -16,6 +16,9 @@ const RULES = {
   redirect: ["open-redirect"],
   sqli: ["sql-injection"],
   xss: ["unsafe-html-sink"],
+  ldapi: ["ldap-injection"],
+  xpathi: ["xpath-injection"],
+  xxe: ["xxe"],
 };
 
 const { values, positionals } = parseArgs({

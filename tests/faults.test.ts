@@ -233,20 +233,12 @@ test("a change inside a submodule or a nested repository is named as not checked
  */
 function checkCapped(name, content) {
   const project = Project.create().write({ [name]: content });
-  const run = Bun.spawnSync(
-    [
-      "sh",
-      "-c",
-      'ulimit -t 60; exec "$@"',
-      "sh",
-      ...project.build.command,
-      "check",
-      "--format",
-      "json",
-    ],
-    { cwd: project.root, env: ENV },
-  );
-  expect(run.resourceUsage.maxRSS).toBeLessThan(600 * 2 ** 20);
+  const capped = ["sh", "-c", 'ulimit -t 60; exec "$@"', "sh", ...project.build.command];
+  // A child starts with its parent's peak, so a fresh process stands between the two.
+  const measure = `const run = Bun.spawnSync(${JSON.stringify([...capped, "check", "--format", "json"])}, { stdout: "inherit" });
+    console.error(run.resourceUsage.maxRSS);`;
+  const run = Bun.spawnSync([process.execPath, "-e", measure], { cwd: project.root, env: ENV });
+  expect(Number.parseInt(run.stderr.toString(), 10)).toBeLessThan(600 * 2 ** 20);
   const { findings, unchecked } = JSON.parse(run.stdout.toString());
   return [
     ...new Set([

@@ -27,6 +27,8 @@ blocks: untrusted
 sinks:
   js:
     - { call: ["*.{search,searchPaginated}"], pick: ldap-query, label: an LDAP search, needs: ldap }
+    - call: ["{activedirectory,activedirectory2}().{find,findUsers,findGroups}"]
+      label: an LDAP search
   py:
     - call: ["*.{search,search_s,search_st,search_ext,search_ext_s,paged_search}"]
       pick: ldap-query

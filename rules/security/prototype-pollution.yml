@@ -4,10 +4,10 @@ cwe: CWE-1321
 title: Input from outside chooses both keys of a nested write
 why: With `__proto__` as the first key, the write changes every object in the process.
 reports: >-
-  `table[first][second] = value` where both keys are untrusted, also through a variable, a loop that walks a path, or a merge
+  `table[first][second] = value` where both keys are untrusted, also through a variable, `Object.assign`, a loop that walks a path, or a merge
   that calls itself.
 leaves: >-
-  A single key, a `Map`, an object made by `Object.create(null)`, keys that are numbers or allow-listed, and files that name
+  A single key from input, a `Map`, an object made by `Object.create(null)`, keys that are numbers or allow-listed, and files that name
   `__proto__` themselves. The merges of lodash and its peers refuse that key.
 fix: >-
   Keep such data in a `Map`, or refuse the keys `__proto__`, `constructor` and `prototype`.

@@ -27,13 +27,13 @@ sinks:
         - "{handlebars,Handlebars,hbs.handlebars,handlebars.create()}.{compile,precompile}"
         - "{nunjucks{,.*}.renderString,nunjucks.{compile,Template},eta{,.*}.renderString,eta.Eta().compile}"
         - "{lodash,lodash-es,underscore,_,dot}.template"
-        - "{lodash/template,lodash.template,dot.compile,squirrelly.render}"
+        - "{lodash/template{,.js},lodash.template,dot.compile,squirrelly.render}"
       label: the template compiler
     - { call: ["twig.twig"], option: data, label: the template compiler }
   py:
     - call:
         - "{mako.template,django.template,tornado.template,bottle}.{Template,SimpleTemplate}"
-        - "{django.template*,*.jinja_env,*.templates.env}.from_string"
+        - "{jinja2.Environment(),django.template*,*.jinja_env,*.templates.env}.from_string"
         - "{chameleon.PageTemplate,flask.stream_template_string}"
       arg: [0, text, source, template_string]
       label: the template compiler

@@ -89,6 +89,7 @@ sinks:
         - "*.TemplateResponse"
         - "*.get_template().render"
       check: raw-outputs
+    - { assign: [template_name], check: raw-outputs, needs: get_context_data }
     - { call: ["*.{Markup,mark_safe,SafeString}"], when: marks-new-text }
     - { call: ["*.HTMLResponse"], arg: [0, content], blocks: untrusted, label: an HTML response }
     - call: ["*.{HttpResponse,HttpResponseBadRequest,HttpResponseNotFound,HttpResponseForbidden,make_response}", flask.Response]

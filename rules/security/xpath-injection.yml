@@ -28,8 +28,8 @@ sinks:
   js:
     - call:
         - xpath.{select,select1,evaluate,parse}
-        - "{document.evaluate,fontoxpath.evaluateXPath{,ToNodes,ToString,ToFirstNode,ToBoolean}}"
-        - "libxmljs*.{find,get}"
+        - "{*.document.evaluate,xpath.useNamespaces(),fontoxpath.evaluateXPath{,ToNodes,ToString,ToFirstNode,ToBoolean}}"
+        - "{libxmljs,libxmljs2}*.{find,get}"
       label: an XPath expression
   py:
     - { call: ["*.xpath", "lxml.etree.{XPath,ETXPath}", elementpath.Selector], label: an XPath expression }

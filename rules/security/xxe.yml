@@ -22,7 +22,7 @@ danger: data
 blocks: untrusted
 sinks:
   js:
-    - call: ["libxmljs*.{parseXml,parseXmlString,parseXmlAsync,fromXml}"]
+    - call: ["{libxmljs,libxmljs2}*.{parseXml,parseXmlString,parseXmlAsync,fromXml}"]
       when: replaces-entities
       label: a parser that loads external entities
   py:

@@ -105,13 +105,13 @@ describe.each(["app", "mon projet é ü"])("the agent's change, in a folder name
     expect(turn.stop().found).toEqual(IN_A);
   });
 
-  test("removing a sanitizer blocks the untouched line", () => {
+  test("removing a sanitizer blocks at the line that lost it", () => {
     const code = (value) =>
       `import DOMPurify from "dompurify";\nconst html = ${value};\nel.innerHTML = html;\n`;
     const project = create({ "src/a.js": code("DOMPurify.sanitize(input)") });
     const turn = project.turn();
     project.write({ "src/a.js": code("input") });
-    expect(turn.stop().found).toEqual(["unsafe-html-sink src/a.js:3"]);
+    expect(turn.stop().found).toEqual(["unsafe-html-sink src/a.js:2"]);
   });
 
   test("throwing away the user's uncommitted fix blocks", () => {

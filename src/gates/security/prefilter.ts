@@ -84,6 +84,13 @@ const MAY_HOLD_ROUTE = regex`
   |\b(?:GET|POST|PUT|PATCH|DELETE|request|actions?|loader)\b|use server|export default|@Controller
 `;
 
+/** Two keys in a row, a walk down a path, a merge that calls itself, or a lookup beside input. */
+const MAY_LOOK_UP_BY_INPUT = regex`
+  [a-z)]\]\[[a-zA-Z_][^\n=]{0,80}\]\s*=[^=>]|\)\[\w{1,40}\]\s*=[^=>]|Object\.assign\(\w{1,40}\[
+  |\b(\w{1,40}) = \(?\1\[|\(\w{1,40}\[(\w{1,40})\][^,\n]{0,9}, \w{1,40}\[\2\]
+  |= \(?\w{1,40}\[[\s\S]{0,300}\b(?:req|body)\b|\b(?:req|body)\b[\s\S]{0,300}= \(?\w{1,40}\[
+`;
+
 /** What a file must hold for each rule that is not about named sinks: all of these. */
 const KEYWORDS: Record<DetectedRule, RegExp[]> = {
   "secret-in-client-bundle": [new RegExp(`\\b${PUBLIC_PREFIX}[A-Za-z]`)],
@@ -101,10 +108,7 @@ const KEYWORDS: Record<DetectedRule, RegExp[]> = {
     /\.find[BUFO]|\.(?:update|delete|destroy)\w*\(\s*\{|\.objects\.|_or_404|\.query[.(][gA-Z]|\.get\([A-Z]\w*,/,
     /\bparams\b|use server|def \w+\(\s*request\b|^@\w+\.\w+\(|\breq\.(?:body|query)/m,
   ],
-  "prototype-pollution": [
-    /\[[^\]"'\d\s][^\]\n]*\]+\s*=[^=>]/,
-    /[a-z)]\]+\[[a-zA-Z_][^\n=]*\]\s*=[^=>]|\b(\w+) = \(?\1\[|\(\w+\[(\w+)\][^,\n]{0,9}, \w+\[\2\]|= \(?\w+\[[^\n]*\n[\s\S]{0,300}\b(?:req|body)\b|\b(?:req|body)\b[\s\S]{0,300}= \(?\w+\[/,
-  ],
+  "prototype-pollution": [/[a-zA-Z)]\]\s*=[^=>]|Object\.assign\(/, MAY_LOOK_UP_BY_INPUT],
   "webhook-unverified": [
     /hook|x.github.event|svix|["'](?:checkout\.session|payment_intent|invoice|customer|charge|user)\.[a-z]/i,
     /stripe|github|clerk|svix|["'](?:checkout\.session|payment_intent|invoice|customer|charge|user)\.[a-z]/i,

@@ -1,4 +1,4 @@
-import type { Origin, Program, Project } from "../../../flow/index.ts";
+import type { Origin, Path, Program, Project } from "../../../flow/index.ts";
 import { idiomsOf } from "../../../languages/idioms.ts";
 import { regex, regexWith } from "../../../model/regex.ts";
 import { anyKind, contains, type Node } from "../../../syntax/node.ts";
@@ -11,26 +11,49 @@ const STRIPE_EVENT = regex`
   |setup_intent|subscription_schedule|payout)\.[a-z_]+$
 `;
 const CLERK_EVENT = /^(?:user|session|organization\w*)\.(?:created|updated|deleted|ended)$/;
-const PROVIDER = /stripe|github|clerk|svix/i;
+const PROVIDERS = ["Stripe", "GitHub", "Clerk", "Svix"];
 /** Makes the event out of the request, or fetches it anew from its sender. */
 const MAKES_EVENT = /construct_?event|verify_?webhook|\.verify\b|events\.retrieve|Event\.retrieve/i;
 const CHECKS = regexWith("i")`
   construct_?event|verif|valid\w*(?:sig|hook|request)|check_?sig|timingSafeEqual|compare_digest
   |hmac|events?\.retrieve|createNodeMiddleware|signature\w*\(
 `;
-const READS_BODY = /\.(?:body|json|get_json|data|payload)\b|readBody|@Body\(/;
+const SIGNS_OF_A_CHECK = /construct_?event|verify_?webhook|svix|hmac|signature|Webhooks?\b/i;
+const READS_BODY =
+  /\b(?:req|request|event)\.(?:body|rawBody|json|text|get_json|data|payload)\b|readBody|@Body\(/;
+/** No sender but Stripe names its events so. */
+const ONLY_STRIPE = /^(?:checkout\.session|payment_intent|setup_intent|customer\.subscription)\./;
+const RECEIVER = regexWith("i")`
+  (?:hooks?\W+(?:stripe|github|clerk|svix)|(?:stripe|github|clerk|svix)[\W_]+(?:web)?hook)
+  (?:\/route\.\w+|\.\w+|\/)?(?:[ ]|$)
+`;
+const DEEPEST_IMPORT = 2;
 
-/** The text of some code, and of the functions and variables of its file that it names. */
-function textReachedFrom(program: Program, code: Node[]): string {
+/** The code behind an imported name: its definition, or all of its file where that is not plain. */
+function importedCode(other: Program, [name]: Path): Node[] {
+  const writes = (name && other.bindings.topLevel(name)?.writes) || [];
+  const values = writes.flatMap(({ from }) => (from.is === "value" ? [from.node] : []));
+  return values.length > 0 ? values : [other.root];
+}
+
+/** Whether some code, or a function or variable that it names, checks a signature. */
+function reachesCheck(program: Program, code: Node[], project: Project, depth = 0): boolean {
   const reached = new Set(code);
-  for (const node of reached)
-    for (const name of node.findAll(anyKind(program.dialect.kinds.name)))
-      for (const { from } of program.bindingOf(name)?.writes ?? [])
-        if (from.is === "value" && !contains(node, from.node)) reached.add(from.node);
-  // Reading the signature's header, or naming it in a message, checks nothing.
-  return [...reached]
-    .map((node) => program.codeOf(node).replace(/"[^"\n]*"|'[^'\n]*'/g, ""))
-    .join();
+  for (const node of reached) {
+    // Reading the signature's header, or naming it in a message, checks nothing.
+    if (CHECKS.test(program.codeOf(node).replace(/"[^"\n]*"|'[^'\n]*'/g, ""))) return true;
+    const names = node.findAll(anyKind(program.dialect.kinds.name));
+    for (const { from } of new Set(
+      names.flatMap((name) => program.bindingOf(name)?.writes ?? []),
+    )) {
+      if (from.is === "value" && !contains(node, from.node)) reached.add(from.node);
+      if (from.is !== "import" || depth >= DEEPEST_IMPORT) continue;
+      const other = project.imported(program, from.module, SIGNS_OF_A_CHECK);
+      if (other && reachesCheck(other, importedCode(other, from.path), project, depth + 1))
+        return true;
+    }
+  }
+  return false;
 }
 
 /** Whether a handler, or anything that runs before it, checks a signature. */
@@ -42,7 +65,7 @@ function isChecked(program: Program, fn: Node, project: Project): boolean {
     );
   const code = [fn, ...endpoints.flatMap((endpoint) => codeBefore(program, endpoint))];
   const decorators = (fn.parent?.children ?? []).filter(({ kind }) => kind === "decorator");
-  if (CHECKS.test(textReachedFrom(program, [...code, ...decorators]))) return true;
+  if (reachesCheck(program, [...code, ...decorators], project)) return true;
   // A router in another file names the handler, or its path, beside the middleware.
   const name = program.dialect.functionName(fn)?.text ?? "";
   const users = /hook/i.test(name) ? filesNaming(project, program, name) : [];
@@ -79,7 +102,8 @@ const hitAt = (node: Node, provider: string, code: string): Hit => ({
 
 function providerOfEvent(program: Program, name: string): string | undefined {
   const signs = `${program.path} ${program.text}`;
-  if (STRIPE_EVENT.test(name) && /stripe|hook/i.test(signs)) return "Stripe";
+  if (STRIPE_EVENT.test(name) && (ONLY_STRIPE.test(name) || /stripe|hook/i.test(signs)))
+    return "Stripe";
   return CLERK_EVENT.test(name) && /clerk|svix/i.test(signs) ? "Clerk" : undefined;
 }
 
@@ -104,28 +128,24 @@ function byEventName(program: Program, { ask, project }: Surroundings): Map<Node
   return hits;
 }
 
+function providerOfRoute(code: string, address: string): string | undefined {
+  const header = /x.github.event|svix.id|stripe.signature/i.exec(code)?.[0];
+  // A longer address, such as /github/webhooks/register, manages the hooks and receives none.
+  const sign = (header ?? RECEIVER.exec(address)?.[0])?.toLowerCase();
+  return PROVIDERS.find((name) => sign?.includes(name.toLowerCase()));
+}
+
 /** The handlers that their address, or a header that they read, shows to be a provider's webhook. */
 function byAddress(program: Program, { project }: Surroundings): Map<Node, Hit> {
   const hits = new Map<Node, Hit>();
-  for (const { node, label, path, code } of idiomsOf(program).security.endpointsOf(program)) {
-    const fn =
-      code
-        .map((one) => program.functionAt(one) ?? one)
-        .findLast(({ kind }) => program.dialect.kinds.function.has(kind)) ?? code.at(-1);
+  for (const endpoint of idiomsOf(program).security.endpointsOf(program)) {
+    const { node, label, code } = endpoint;
+    const fn = code.flatMap((one) => program.functionAt(one) ?? []).at(-1) ?? code.at(-1);
     if (!fn || /\b(?:GET|DELETE|PUT|PATCH)\b/.test(label)) continue;
-    const [text, address] = [program.codeOf(fn), `${path ?? program.path} ${label}`];
-    const byHeader = /x.(github).event|(svix).id|(stripe).signature/i
-      .exec(text)
-      ?.slice(1)
-      .find(Boolean);
-    // A longer address, such as /github/webhooks/register, manages the hooks and receives none.
-    const isReceiver =
-      /(?:hooks?\W+(?:stripe|github|clerk|svix)|(?:stripe|github|clerk|svix)[\W_]+(?:web)?hook)(?:\/route\.\w+|\.\w+|\/)?(?: |$)/i.test(
-        address,
-      );
-    const provider = byHeader ?? (isReceiver ? PROVIDER.exec(address)?.[0] : undefined);
+    const text = program.codeOf(fn);
+    const provider = providerOfRoute(text, `${endpoint.path ?? program.path} ${label}`);
     if (provider && READS_BODY.test(text) && !isChecked(program, fn, project))
-      hits.set(fn, hitAt(node, provider.toLowerCase(), label));
+      hits.set(fn, hitAt(node, provider, label));
   }
   return hits;
 }

@@ -48,8 +48,13 @@ function outputsOf(
   });
 }
 
-/** The template's name, and the objects that make its context. */
-function renderedBy(program: Program, call: Call): { name: unknown; contexts: Node[] } {
+/** A template's name, and the objects that make its context. */
+interface Rendered {
+  name: unknown;
+  contexts: Node[];
+}
+
+function renderedBy(program: Program, call: Call): Rendered {
   const given = argumentsOf(call);
   const receiver = program.method(call)?.receiver;
   const loader = receiver && program.call(program.resolve(receiver));
@@ -66,6 +71,14 @@ function renderedBy(program: Program, call: Call): { name: unknown; contexts: No
     ...call.args.filter(({ spread }) => spread === "keys").map(({ value }) => value),
   ];
   return { name: nameOf(named), contexts: contexts.flatMap((context) => context ?? []) };
+}
+
+/** A class-based view names its template in a field. */
+function renderedByClass(program: Program, { node, value }: Site): Rendered {
+  const view = node.closest(program.dialect.kinds.class);
+  const from = view && program.bindings.field(view, "get_context_data")?.writes[0]?.from;
+  const fn = from?.is === "value" ? program.functionAt(from.node) : undefined;
+  return { name: program.literal(value), contexts: fn ? program.resultsOf(fn) : [] };
 }
 
 function answersFor(
@@ -92,8 +105,9 @@ function answersFor(
 
 /** The raw outputs of a rendered template that input or a model's reply reaches. */
 export const rawOutputs: Check = (site, program, surroundings) => {
-  if (!site.call) return [];
-  const { name, contexts } = renderedBy(program, site.call);
+  const { name, contexts } = site.call
+    ? renderedBy(program, site.call)
+    : renderedByClass(program, site);
   if (typeof name !== "string") return [];
   const outputs = outputsOf(surroundings.project, program.path, name, new Map());
   return outputs.flatMap(({ file, text, start, end, form, paths }): Hit[] => {
