@@ -29,10 +29,12 @@ sinks:
         - "*.{create,createMany,bulkCreate,build,insert,insertOne,insertMany,upsert,save,merge}"
         - "*.{update,updateOne,updateMany,replaceOne,findByIdAndUpdate,findOneAndUpdate,findOneAndReplace}"
       pick: written-record
+      confirm: calls-library
       label: a record's fields
       needs: &store 'prisma|\b(?:db|tx|trx)\b|knex|supabase|repo|collection|model|sequelize|mongo|firestore|\bbody\b'
     - call: ["*.{set,values,add,patch}"]
       pick: written-record
+      confirm: calls-library
       label: a record's fields
       needs: '^(?=[^]*?(?:\bdb\b|drizzle|firestore|model|\bbody\b))[^]*?\.(?:set|values|add|patch)\(\s*(?:await |\{\s*\.\.\.|[\w.]+\s*(?:\)|, \{ merge))'
     - call: [Object.assign]
@@ -42,10 +44,12 @@ sinks:
   py:
     - call: ["*.{create,acreate,update,update_or_create,get_or_create,values,save,add}"]
       pick: written-record
+      confirm: calls-library
       label: a record's fields
       needs: '[(,]\s*\*\*(?!kwargs)|defaults=|\.update\((?:request|data|body|payload)\b'
     - call: ["*.{insert,insert_one,insert_many,upsert,update_one,update_many,replace_one,find_one_and_update}"]
       pick: written-record
+      confirm: calls-library
       label: a record's fields
       needs: '_one\b|_many\b|supabase'
     - { call: [setattr], pick: assigned-to-record, label: a record's fields }

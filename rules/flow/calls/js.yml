@@ -87,7 +87,7 @@ reorders: ["*.{shift,unshift,splice,sort,reverse,copyWithin}"]
 lookUps:
   - "*.{andWhere,orWhere,from,loadOne}"
   # What the server itself has signed or sealed.
-  - "{*.jwtVerify,*.jwtDecrypt,*.decrypt,*.unseal*,*.unsign,next-auth/jwt.decode}"
+  - "{*.jwtVerify,*.jwtDecrypt,*.decrypt,*.unseal*,*.unsign,*.constructEvent{,Async},next-auth/jwt.decode}"
   - "{axios,got,ky,node-fetch,cross-fetch,$fetch,ofetch*,superagent,execa*,glob*,fast-glob,fs.*}"
 # So does a call whose name begins with one of these words.
 lookUpVerbs: >-

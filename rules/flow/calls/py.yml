@@ -56,7 +56,7 @@ reorders: ["*.{pop,popleft,insert,appendleft,remove,sort,reverse,rotate}"]
 lookUps:
   - "{subprocess.*,os.popen,urllib.request.urlopen,*.make_password}"
   - "{jwt.decode,*.decrypt,*.unsign,*.signing.loads,itsdangerous.*.loads}"
-  - "*.{jsonify,JsonResponse,redirect}"
+  - "*.{jsonify,JsonResponse,redirect,construct_event}"
 lookUpVerbs: >-
   find get fetch read list search lookup query select retrieve count exists stat create insert
   upsert save delete remove exec execute run send upload bulk aget acreate filter exclude where

@@ -154,6 +154,14 @@ export class Origins {
     return this.analysis.visited;
   }
 
+  /** Whether a call runs a function of the project, and so is no library's. */
+  runsOwnCode(call: Node): boolean {
+    return valuesOf(this.program, call).some(
+      ({ value }) =>
+        value.is === "call" && this.analysis.calleeOf(value, undefined).functions.length > 0,
+    );
+  }
+
   of(
     node: Node,
     lens: Danger | Lens,

@@ -84,7 +84,7 @@ export type Condition = (site: Site, program: Program) => boolean;
 export type Pick = (site: Site, program: Program) => Node[];
 export type Check = (site: Site, program: Program, surroundings: Surroundings) => Hit[];
 /** A condition that reads other files, and so is asked only once a flow is found. */
-export type Confirmation = (program: Program, project: Project) => boolean;
+export type Confirmation = (site: Site, program: Program, surroundings: Surroundings) => boolean;
 
 export type DetectedRule =
   | "secret-in-client-bundle"

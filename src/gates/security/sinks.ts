@@ -46,7 +46,7 @@ function flowHits(
   }));
   const hits = hitsOfFlow(program, site, sink.label ?? lastKey(site.name), answers);
   const confirm = sink.confirm && CONFIRMATIONS[sink.confirm];
-  return hits.length > 0 && confirm && !confirm(program, around.project) ? [] : hits;
+  return hits.length > 0 && confirm && !confirm(site, program, around) ? [] : hits;
 }
 
 function underRule(hit: Hit, { id }: SecurityRule): RuleHit {

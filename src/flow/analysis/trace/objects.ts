@@ -1,15 +1,14 @@
 import { EACH, ITEM, KEYS, type Path } from "../../ir/dialect.ts";
 import { extended } from "../../ir/qualify.ts";
-import { hostsOf } from "../../ir/uses.ts";
 import { meaningsOf } from "../calls/constants.ts";
+import { isValidated } from "../checks/validators.ts";
 import { needsObject, Passed, type Step } from "../contract.ts";
-import { type CallValue, positional, programOf, type ValueOf } from "../summary/value.ts";
+import { type CallValue, positional, type ValueOf } from "../summary/value.ts";
 import { plainKey } from "./keys.ts";
 
 /** The operators of a filter whose operands are filters again. Any other takes its operand as data. */
 const HOLDS_FILTERS = /^\$(?:or|and|nor|not|elemMatch|match|expr)$/;
 const ANY_OBJECT = /^[:\s]*(?:any|unknown|object|Record<|FormData|[dD]ict\b|Any\b)/;
-const VALIDATES = /valid|celebrate|schema|saniti[sz]|^\[?\s*(?:body|check|query)\(/i;
 
 /** A record's keys are the program's own, so only some of its fields can carry the sender's. */
 export function isHarmlessField(step: Step, key: string | undefined): boolean {
@@ -46,22 +45,6 @@ export function stepParser(step: Step, call: CallValue): boolean {
   return true;
 }
 
-/** Whether a handler is registered behind a validator, which decides what its request holds. */
-function isValidated({ analysis, program }: Step, { parameter }: ValueOf<"parameter">): boolean {
-  const { fn } = parameter;
-  const validates = (home: typeof program, call: CallValue["call"]): boolean =>
-    call.args.slice(0, -1).some(({ value }) => {
-      const [written, meant] = [value.text, home.resolve(value).text];
-      const isPath = typeof home.literal(value) === "string";
-      return !isPath && [written, meant.slice(0, 80)].some((text) => VALIDATES.test(text));
-    });
-  if (hostsOf(program, fn).some((call) => validates(program, call))) return true;
-  const hosts = analysis
-    .usesOfFunction(program, fn)
-    .flatMap((use) => (use.as === "argument" ? [use.call] : []));
-  return hosts.some((host) => validates(programOf(host), host.call));
-}
-
 /** Settles a parameter that a framework fills, where the question is about an object. */
 export function settleObject(step: Step, value: ValueOf<"parameter">, role: string): void {
   const path = [...value.parameter.path, ...step.path];
@@ -71,6 +54,6 @@ export function settleObject(step: Step, value: ValueOf<"parameter">, role: stri
   const isHarmful = isAllInput
     ? isOpen && isHarmfulPart(step, path, !type?.includes("FormData"))
     : isSendersObject(step, role, path);
-  if (isHarmful && !isValidated(step, value))
+  if (isHarmful && !isValidated(step.analysis, step.program, value))
     step.found("untrusted", "request data", extended(role, path));
 }

@@ -42,6 +42,8 @@ export function settleByName(step: Step, root: string, path: Path): boolean {
   if (!label || isIn(knowledge.notUntrusted)) return false;
   if (needsText(step) && IS_AN_OBJECT.test(name)) return true;
   if (needsObject(step) && !isSendersObject(step, root, path)) return true;
+  // What an archive or a page holds is no request, even where a parser makes an object of it.
+  if (step.passed & Passed.parser && label !== "request data") return true;
   const isOwnAddress = isIn(knowledge.ownAddress) && !PAST_THE_ORIGIN.test(name);
   if (!(isOwnAddress && isAboutOrigin(step.lens.danger)))
     step.found(

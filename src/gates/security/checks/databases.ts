@@ -18,7 +18,11 @@ export function filesNaming(project: Project, program: Program, word: string): P
   return program.text.includes(word) ? [program, ...programs] : programs;
 }
 
-export const usesOpenMongo: Confirmation = (program, project) => {
+/** A method of the project's own is followed to the query that it makes, if any. */
+export const callsLibrary: Confirmation = ({ node }, _, { ask }) => !ask.runsOwnCode(node);
+
+export const usesOpenMongo: Confirmation = ({ node }, program, { ask, project }) => {
+  if (ask.runsOwnCode(node)) return false;
   const isNamed = (word: string): boolean => filesNaming(project, program, word).length > 0;
   const isMongo = program.mentions(/[Mm]ongo/) || MONGO_DRIVERS.some(isNamed);
   return isMongo && !MONGO_SANITIZERS.some(isNamed);

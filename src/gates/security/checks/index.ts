@@ -71,6 +71,7 @@ export const CONDITIONS: Record<string, Condition> = {
 
 /** What a sink's `confirm` may name. */
 export const CONFIRMATIONS: Record<string, Confirmation> = {
+  "calls-library": databases.callsLibrary,
   "uses-open-mongo": databases.usesOpenMongo,
 };
 

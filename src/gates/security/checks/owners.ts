@@ -16,7 +16,7 @@ const BY_ID = regex`
 const OWNER = "(?:user|owner|author|creator|created_?[bB]y)(?:_id|Id)?";
 /** A handler that asks who is calling, beyond that someone is, may decide by that. */
 const ASKS_WHO = regexWith("i")`
-  owner|author(?!iz|en)|user_?id|\buser[.,)?]|\.user\b|admin|staff|permi|polic|abilit|\brole
+  owner|owns|belongs|author(?!iz|en)|user_?id|\buser[.,)?]|\.user\b|admin|staff|permi|polic|abilit|\brole
   |\bcan[A-Z_(]|authoriz|access|tenant|member
 `;
 

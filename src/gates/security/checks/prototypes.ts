@@ -116,7 +116,7 @@ export const pollutedPrototypes: Detector = {
   rule: "prototype-pollution",
   find(program, _, { ask }) {
     const { family, kinds } = program.dialect;
-    if (family !== "js") return [];
+    if (family !== "js" || program.isMinified()) return [];
     const assignments = { ...anyKind(kinds.assignment), regex: "^[^\\n]*\\]\\s*=" };
     const merges = { ...anyKind(kinds.call), regex: "^Object\\.assign\\(" };
     return program.root

@@ -118,9 +118,10 @@ function byEventName(program: Program, { ask, project }: Surroundings): Map<Node
     const provider = providerOfEvent(program, String(program.literal(literal)));
     const subject = provider && comparedWith(program, literal);
     if (!provider || !subject) continue;
+    const isFallen = isFallback(program, subject);
+    if (!isFallen && reachesCheck(program, [program.ownerOf(subject)], project)) continue;
     const isOpen = ({ entry }: Origin): boolean =>
-      !hits.has(entry.node) &&
-      (isFallback(program, subject) || !isChecked(entry.program, entry.node, project));
+      !hits.has(entry.node) && (isFallen || !isChecked(entry.program, entry.node, project));
     const { origins } = ask.of(subject, "data", { mildest: "untrusted" });
     const origin = origins.find(isOpen);
     if (origin) hits.set(origin.entry.node, hitAt(subject, provider, provider));

@@ -1,6 +1,6 @@
 import { declared, itemsOf, lookUp, type Scope, spanOf, type Template } from "./template.ts";
 
-const TAG = /\{\{!--[\s\S]*?--\}\}|\{\{~?([{&#/>!]?)([\s\S]{0,2000}?)~?\}\}\}?/g;
+const TAG = /\{\{!--[\s\S]{0,9000}?--\}\}|\{\{~?([{&#/>!]?)([\s\S]{0,2000}?)~?\}\}\}?/g;
 const PLAIN_PATH = /^(?:\.\.\/)*[\w$@.]+$/;
 
 /** Inside `each` and `with`, a bare name is a part of `this`. */

@@ -1,11 +1,19 @@
 import type { Path } from "../../../flow/index.ts";
+import { regex, regexWith } from "../../../model/regex.ts";
 import { declared, itemsOf, pathsIn, type Scope, spanOf, type Template } from "./template.ts";
 
-const TAG =
-  /\{#[\s\S]*?#\}|\{%-?\s*(comment|raw|verbatim)\b[\s\S]*?\{%-?\s*end\1\s*-?%\}|\{\{-?([\s\S]{0,2000}?)-?\}\}|\{%[-+]?([\s\S]{0,2000}?)-?%\}/g;
+/** A comment, a block that is not rendered, an output, or a statement. Each is bounded. */
+const TAG = regexWith("g")`
+  \{#[\s\S]{0,9000}?#\}
+  |\{%-?\s*(comment|raw|verbatim)\b[\s\S]{0,9000}?\{%-?\s*end\1\s*-?%\}
+  |\{\{-?([\s\S]{0,2000}?)-?\}\}
+  |\{%[-+]?([\s\S]{0,2000}?)-?%\}
+`;
 /** The filters that leave markup as it is. Any other is taken to escape it. */
-const KEEPS_MARKUP =
-  /^(?:safe(?:seq)?|upper|lower|title|capitalize|capfirst|trim|string|default\w*|d|truncate\w*|join|first|last|markdown|indent|dump|slice)\b/;
+const KEEPS_MARKUP = regex`
+  ^(?:safe(?:seq)?|upper|lower|title|capitalize|capfirst|trim|string|default\w*|d|truncate\w*|join
+  |first|last|markdown|indent|dump|slice)\b
+`;
 
 /** What an expression prints, and whether it marks that as safe. */
 function printedBy(scope: Scope, expression: string): { paths: Path[]; isMarked: boolean } {

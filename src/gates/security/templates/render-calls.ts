@@ -27,7 +27,8 @@ interface Placed extends RawOutput {
 function readerOf(path: string, text: string): (text: string, scope: Scope) => Template {
   if (/\.(?:pug|jade)$/.test(path)) return readPug;
   if (path.endsWith(".ejs") || (/\.html?$/.test(path) && text.includes("<%-"))) return readEjs;
-  const isHandlebars = /\.(?:hbs|handlebars|mustache)$/.test(path) || text.includes("{{{");
+  const isHandlebars =
+    /\.(?:hbs|handlebars|mustache)$/.test(path) || (text.includes("{{{") && !text.includes("{%"));
   return isHandlebars ? readHandlebars : readJinja;
 }
 
