@@ -88,6 +88,23 @@ const NO_FOLDER = {
   playwright_dirname: '"/playwright-core/lib"',
   playwright_filename: '"/playwright-core/lib/bundle.js"',
 };
+
+/**
+ * On import this package looks for its .wasm in its own folder, and prints an error if it is not
+ * there. A bundle hands it the bytes instead.
+ */
+const POSTGRES_WITHOUT_FOLDER: BunPlugin = {
+  name: "libpg-query",
+  setup(build) {
+    build.onLoad({ filter: /libpg-query[\\/]wasm[\\/][\w-]+\.c?js$/ }, ({ path }) => ({
+      loader: "js",
+      contents: readFileSync(path, "utf8")
+        .replace(/^instantiate\(\);$/m, "")
+        .replace(/\b__(?:dirname|filename)\b/g, "undefined"),
+    }));
+  },
+};
+
 /** What Playwright loads only for other browsers and tools. */
 const NOT_BUNDLED = ["electron", "chromium-bidi", "bufferutil", "utf-8-validate"];
 
@@ -99,7 +116,12 @@ export async function buildPortable(): Promise<Package[]> {
     minify: true,
     metafile: true,
     define: { ...NO_FOLDER, NOTYET_BUILD: '"portable"' },
-    plugins: [addonFrom(undefined), JSONC_AS_MODULE, PLAYWRIGHT_WITHOUT_FOLDER],
+    plugins: [
+      addonFrom(undefined),
+      JSONC_AS_MODULE,
+      PLAYWRIGHT_WITHOUT_FOLDER,
+      POSTGRES_WITHOUT_FOLDER,
+    ],
     external: NOT_BUNDLED,
   });
   const packages = packagesOf([
@@ -155,6 +177,7 @@ export async function buildBinary({ outfile, target, addon, runtime }: Binary): 
       FS_WITHOUT_STREAMS,
       JSONC_AS_MODULE,
       PLAYWRIGHT_WITHOUT_FOLDER,
+      POSTGRES_WITHOUT_FOLDER,
     ],
     external: NOT_BUNDLED,
     compile: {

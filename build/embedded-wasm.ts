@@ -9,6 +9,7 @@ export const WASM_FILES: Record<WasmName, string> = {
   typescript: "node_modules/tree-sitter-typescript/tree-sitter-typescript.wasm",
   python: "node_modules/tree-sitter-python/tree-sitter-python.wasm",
   tsx: "node_modules/tree-sitter-typescript/tree-sitter-tsx.wasm",
+  postgres: "node_modules/libpg-query/wasm/libpg-query.wasm",
 };
 
 export const AXE_FILE = "node_modules/axe-core/axe.min.js";

@@ -7,6 +7,7 @@ const PACKED = {
   typescript: () => import("../generated/wasm-typescript.ts"),
   python: () => import("../generated/wasm-python.ts"),
   tsx: () => import("../generated/wasm-tsx.ts"),
+  postgres: () => import("../generated/wasm-postgres.ts"),
 };
 
 export type WasmName = keyof typeof PACKED;

@@ -6,13 +6,14 @@ import { integrity } from "./integrity/gate.ts";
 import { mutation } from "./mutation/gate.ts";
 import { review } from "./review/gate.ts";
 import { runtime } from "./runtime/gate.ts";
-import { security } from "./security/gate.ts";
+import { rowSecurity, security } from "./security/gate.ts";
 import { tests } from "./tests/gate.ts";
 import { unrunTests } from "./unrun-tests/gate.ts";
 
 /** Within a stage they run in this order. */
 export const ALL_GATES: Gate[] = [
   security,
+  rowSecurity,
   architecture,
   integrity,
   commands,

@@ -110,7 +110,7 @@ export async function runStaticGates(
     const compared = await compare(gate, context);
     if (!compared) continue;
     await addTo(verdict, gate, compared, context);
-    times.set(gate.name, performance.now() - started);
+    times.set(gate.name, (times.get(gate.name) ?? 0) + performance.now() - started);
   }
   const forBranch = { ...options, notChecked: [], repo: undefined };
   for (const branch of change.branches ?? [])

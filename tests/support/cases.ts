@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readPolicy } from "../../src/config/policy.ts";
+import { merged } from "../../src/gates/findings.ts";
+import { scanRows } from "../../src/gates/security/rows/scan.ts";
 import { scanFile } from "../../src/gates/security/scan-file.ts";
 import { withFakeKeys } from "./fake-keys.ts";
 import { CHECKOUT } from "./scratch.ts";
@@ -31,7 +33,11 @@ export function scan(file, text, config = "") {
 
 /** The rules that fire on a file, and the reasons for which it could not be checked. */
 export async function verdictOn(file, text, config) {
-  const { findings, unchecked } = await scan(file, text, config);
+  const read = (path) => (path === file ? { kind: "text", text } : { kind: "absent" });
+  const { findings, unchecked } = merged([
+    await scan(file, text, config),
+    await scanRows({ paths: [file], read, isPartial: false }, Infinity),
+  ]);
   return [...findings.map(({ rule }) => rule), ...unchecked.map(({ cause }) => cause)];
 }
 

@@ -1,4 +1,5 @@
 import type { Gate } from "../gate.ts";
+import { bearsOnRows } from "./rows/file-names.ts";
 
 export const security: Gate = {
   name: "security",
@@ -9,4 +10,19 @@ export const security: Gate = {
   afterEdit: "file",
   findsSecrets: true,
   check: async (context) => (await import("./scanner.ts")).scannerFor(context),
+};
+
+/** Who may reach a table rests on all migrations together, so this part compares whole trees. */
+export const rowSecurity: Gate = {
+  name: "security",
+  stage: "static",
+  compares: "trees",
+  waivers: "own",
+  afterEdit: "file",
+  async check(context) {
+    const { paths, policy } = context;
+    if (policy.config.rules["row-security-off"] === "off" || !paths.some(bearsOnRows))
+      return undefined;
+    return (await import("./rows/index.ts")).checkRows(context);
+  },
 };

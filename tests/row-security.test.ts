@@ -1,0 +1,52 @@
+import { expect, test } from "bun:test";
+import { BUILDS } from "./support/builds.ts";
+import { readChanges } from "./support/cases.ts";
+import { Project } from "./support/project.ts";
+
+const FIRST = "supabase/migrations/1_a.sql";
+const SECOND = "supabase/migrations/2_b.sql";
+const TABLE = "create table notes (id int);\n";
+
+const reportOn = (files, options = {}) =>
+  Project.create({}, options).write(files).check("--gate", "security").report;
+
+test.each(readChanges("row-security-off"))("%s", (_, { before, after, deleted }, expected) => {
+  const project = Project.create(Object.fromEntries(before)).write(Object.fromEntries(after));
+  for (const path of deleted.keys()) project.remove(path);
+  const { findings, unchecked } = project.check("--gate", "security").report;
+  expect([...findings.map(({ rule }) => rule), ...unchecked]).toEqual(expected);
+});
+
+test.each(Object.keys(BUILDS))("%s places a finding after a BOM, CRLF and emoji", (build) => {
+  const lines = ["\uFEFF-- 😀é", "select '😀';", "do $$ begin", `  ${TABLE.trim()}`, "end $$;"];
+  const project = Project.create({}, { build: BUILDS[build] }).write({
+    [FIRST]: lines.join("\r\n"),
+  });
+  const { report, stderr } = project.check("--gate", "security");
+  expect(report.findings).toMatchObject([{ rule: "row-security-off", line: 4, column: 3 }]);
+  expect(stderr).toBe("");
+});
+
+test.each([
+  ["a table", FIRST, "select 1;\ncreate table notes (id int,);\n"],
+  ["an enabling statement", FIRST, `${TABLE}alter table notes enable row level securty;\n`],
+  ["a block", FIRST, `${TABLE}do $$ begin alter table notes enable row level security end $$;\n`],
+  [
+    "a loop over rows",
+    FIRST,
+    `${TABLE}do $$ declare t text; begin for t in select name from wanted loop
+      execute format('alter table %I enable row level security', t); end loop; end $$;\n`,
+  ],
+  ["Firestore's rules", "firestore.rules", "service cloud.firestore {\n  alow write;\n}\n"],
+  ["JSON rules", "database.rules.json", '{ "rules": {\n  ".write" true } }\n'],
+])("%s that cannot be followed is neither a pass nor a finding", (_, file, text) => {
+  expect(reportOn({ [file]: text })).toMatchObject({
+    findings: [],
+    unchecked: [{ file, cause: expect.stringContaining("line 2") }],
+  });
+});
+
+test("a broken statement does not hide another table", () => {
+  const report = reportOn({ [FIRST]: "create table (;\n", [SECOND]: TABLE });
+  expect(report).toMatchObject({ findings: [{ file: SECOND }], unchecked: [{ file: FIRST }] });
+});
