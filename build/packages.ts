@@ -33,6 +33,9 @@ const ELSEWHERE: [RegExp, string][] = [
   [/^@oven\//, "build/bun-notice.txt"],
 ];
 
+/** The licences of what a package has compiled in, where it ships only its own. */
+const BESIDES: Record<string, string[]> = { "libpg-query": ["build/libpg-query-notice.txt"] };
+
 function licenceFiles({ name }: Package): string[] {
   const kept = ELSEWHERE.find(([pattern]) => pattern.test(name));
   if (kept) return [kept[1]];
@@ -42,7 +45,7 @@ function licenceFiles({ name }: Package): string[] {
   );
   if (files.length === 0)
     throw new Error(`${name} ships no licence text; say where it stands in build/packages.ts`);
-  return files.sort().map((file) => join(folder, file));
+  return [...files.sort().map((file) => join(folder, file)), ...(BESIDES[name] ?? [])];
 }
 
 export function licenceTexts(packages: Package[]): string {

@@ -18,10 +18,14 @@ export interface Statement extends Span {
 
 const LEADING_COMMENTS = /^(?:\s+|--.*|\/\*[\s\S]*?\*\/)*/;
 /** What psql handles itself: its commands, and the rows after a COPY. */
-const FOR_PSQL = /^[ \t]*\\[a-z].*|(?<=^copy\b.*\bfrom stdin\b.*;)[\s\S]*?^\\\./gim;
+const FOR_PSQL = /^[ \t]*\\[a-z].*|^copy\b.*\bfrom stdin\b[\s\S]*?^\\\./gim;
+/** PostgreSQL has no such clause, but it is often written, and what it means is plain. */
+const POLICY_IF_NEW = /\bif(?<=\bcreate\s+policy\s+if)\s+not\s+exists\b/gi;
 const MOST_BAD_TOKENS = 20;
 
 export const loadParser = once(async () => loadModule({ wasm: await embeddedWasm("postgres") }));
+
+const blank = (text: string): string => " ".repeat(text.length);
 
 /** The parser counts in bytes. The offsets must be asked for in rising order. */
 function offsetsIn(text: string): (byte: number) => number {
@@ -75,7 +79,7 @@ function endsIn(text: string, repairs = 0): number[] {
 export function statementsOf(source: string): Statement[] {
   const whole = parsed(source);
   if (whole) return whole;
-  const text = source.replace(FOR_PSQL, (found) => " ".repeat(found.length));
+  const text = source.replace(FOR_PSQL, blank).replace(POLICY_IF_NEW, blank);
   const ends = [...endsIn(text), text.length];
   return ends.flatMap((end, at) => {
     const start = ends[at - 1] ?? 0;
