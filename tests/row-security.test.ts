@@ -6,9 +6,9 @@ import { Project } from "./support/project.ts";
 const FIRST = "supabase/migrations/1_a.sql";
 const SECOND = "supabase/migrations/2_b.sql";
 const TABLE = "create table notes (id int);\n";
+const ENABLE = "alter table notes enable row level security;\n";
 
-const reportOn = (files, options = {}) =>
-  Project.create({}, options).write(files).check("--gate", "security").report;
+const reportOn = (files) => Project.create().write(files).check("--gate", "security").report;
 
 test.each(readChanges("row-security-off"))("%s", (_, { before, after, deleted }, expected) => {
   const project = Project.create(Object.fromEntries(before)).write(Object.fromEntries(after));
@@ -49,4 +49,31 @@ test.each([
 test("a broken statement does not hide another table", () => {
   const report = reportOn({ [FIRST]: "create table (;\n", [SECOND]: TABLE });
   expect(report).toMatchObject({ findings: [{ file: SECOND }], unchecked: [{ file: FIRST }] });
+});
+
+test("an edit is held for what it opens, and only the stop for what is still missing", () => {
+  const turn = Project.create().turn();
+  expect(turn.write(FIRST, TABLE).ending).toBe("silent");
+  expect(turn.write(SECOND, "create policy open on notes using (true);\n").found).toEqual([
+    `row-security-off ${SECOND}:1`,
+  ]);
+  turn.write(SECOND, "");
+  expect(turn.stop().found).toEqual([`row-security-off ${FIRST}:1`]);
+  turn.write(SECOND, ENABLE);
+  expect(turn.stop().code).toBe(0);
+});
+
+test("a stop blocks at the unchanged table whose protection was deleted, and tells of a waiver", () => {
+  const project = Project.create({ [FIRST]: TABLE, [SECOND]: ENABLE });
+  const turn = project.turn();
+  project.remove(SECOND);
+  expect(turn.stop().found).toEqual([`row-security-off ${FIRST}:1`]);
+  turn.write(FIRST, `-- verify-ignore(row-security-off): a public scratch pad\n${TABLE}`);
+  expect(turn.stop()).toMatchObject({ code: 0, told: expect.stringContaining("scratch pad") });
+});
+
+test("--staged judges the index, not the work tree", () => {
+  const project = Project.create().write({ [FIRST]: TABLE, [SECOND]: ENABLE });
+  project.git("add", FIRST);
+  expect(project.check("--staged").report.findings).toMatchObject([{ file: FIRST }]);
 });

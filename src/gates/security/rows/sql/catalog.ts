@@ -14,7 +14,7 @@ export interface RowPolicy {
   command: string;
   roles: string[];
   isPermissive: boolean;
-  using: Node | undefined;
+  usingClause: Node | undefined;
   check: Node | undefined;
   place: Place;
 }

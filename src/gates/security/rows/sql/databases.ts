@@ -4,7 +4,7 @@ import { cached, groupBy } from "../../../../model/maps.ts";
 import { POSTGREST_CONFIG, SQL_FILE } from "../file-names.ts";
 import type { Version } from "../version.ts";
 import { type Api, postgrestApi, SUPABASE, supabaseApi } from "./api.ts";
-import { isForOtherEngine, migrationsAmong } from "./migrations.ts";
+import { IN_SUPABASE_FOLDER, isForOtherEngine, migrationsAmong } from "./migrations.ts";
 
 /** A database that clients talk to directly. */
 export interface Database {
@@ -17,8 +17,7 @@ const MANIFEST =
 const SUPABASE_CLIENT =
   /@supabase\/|@nuxtjs\/supabase|supabase[_-](?:flutter|go|py)|(?:^|["'])[ \t]*supabase(?:["'=<>~[:]|[ \t]*(?:[=<>~]|\r?$))/m;
 const SUPABASE_SQL = /\bauth"?\."?(?:uid|jwt|role)"?\(\)|\breferences\s+"?auth"?\."?users\b/i;
-const SUPABASE_FOLDER =
-  /^(?:(.*?)\/)??supabase\/(?:config\.toml$|migrations\/|schemas\/|[^/]+\.sql$)/;
+const SUPABASE_FOLDER = /^(?:(.*?)\/)??supabase\/(?:config\.toml$|migrations\/|schemas\/)/;
 
 /** Says which folder is the root of a database's project, and what serves that database. */
 class Roots {
@@ -95,7 +94,9 @@ export function databasesOf(version: Version): Database[] {
     );
     const api =
       roots.apiOf(root) ??
-      (migrations.some((path) => SUPABASE_SQL.test(text(path))) ? SUPABASE : undefined);
+      (migrations.some((path) => IN_SUPABASE_FOLDER.test(path) || SUPABASE_SQL.test(text(path)))
+        ? SUPABASE
+        : undefined);
     return api && migrations.length > 0 ? [{ api, migrations }] : [];
   });
 }

@@ -90,7 +90,7 @@ const EFFECTS: { [K in Kind]?: (statement: Body<K>, step: Step) => void } = {
       command,
       roles: rolesOf(statement.roles),
       isPermissive: !!statement.permissive,
-      using: statement.qual,
+      usingClause: statement.qual,
       check: statement.with_check,
       place,
     });
@@ -100,7 +100,7 @@ const EFFECTS: { [K in Kind]?: (statement: Body<K>, step: Step) => void } = {
     const policy = catalog.find(table)?.policies.get(name);
     if (!policy) return;
     policy.roles = roles ? rolesOf(roles) : policy.roles;
-    policy.using = qual ?? policy.using;
+    policy.usingClause = qual ?? policy.usingClause;
     policy.check = with_check ?? policy.check;
     policy.place = place;
   },

@@ -45,8 +45,8 @@ const covers = ({ roles, command }: RowPolicy, role: string, write: string): boo
   (command === "all" || command === write) && (roles.includes(role) || roles.includes("public"));
 
 /** The condition that decides which rows a write may reach. */
-const conditionOf = ({ using, check }: RowPolicy, write: string): Node | undefined =>
-  write === "insert" ? (check ?? using) : using;
+const conditionOf = ({ usingClause, check }: RowPolicy, write: string): Node | undefined =>
+  write === "insert" ? (check ?? usingClause) : usingClause;
 
 function openWrites(policy: RowPolicy, table: Table, role: string, catalog: Catalog): string[] {
   const isAnonymous = role === catalog.api.anonymousRole;

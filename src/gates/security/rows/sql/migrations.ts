@@ -4,16 +4,16 @@ import { compareText } from "../../../../model/finding.ts";
 import { regexWith } from "../../../../model/regex.ts";
 
 const OF_THE_CLI = /(?:^|\/)supabase\/migrations\/[^/]+$/;
-const IN_SUPABASE_FOLDER = /(?:^|\/)supabase\//;
+export const IN_SUPABASE_FOLDER = /(?:^|\/)supabase\//;
 const IN_MIGRATIONS = /(?:^|\/)(?:migrations?|migrate|drizzle|supabase\/schemas)\//;
 const NEVER_DEPLOYED = regexWith("i")`
   (?:^|\/)(?:docs?|tests?|archived?|backups?|seeds?|snippets|revert|verify|rollbacks?|down)\/
-  |(?:^|[\/._-])(?:down|rollback|undo|test|example)\.\w+$|(?:^|\/)(?:U\d[\d._]*__|rollback)[^\/]*$
+  |(?:^|[\/.])(?:undo|test|example)\.\w+$|(?:^|[\/._-])(?:down|rollback)\.\w+$
+  |(?:^|\/)(?:U\d[\d._]*__|rollback)[^\/]*$
 `;
-const OTHER_ENGINE =
-  /(?:^|[/._-])(?:sqlite3?|mysql|mariadb|mssql|clickhouse|duckdb|d1|turso)[/._-]/i;
+const OTHER_ENGINE = /(?:^|[/.])(?:sqlite3?|mysql|mariadb|mssql|clickhouse|duckdb|d1|turso)[/._-]/i;
 const OTHER_DIALECT =
-  /\bcreate\s+table\s+(?:if\s+not\s+exists\s+)?[`[]|\bauto_?increment\s*[,)\w]|\)\s*engine\s*=|^pragma\s/im;
+  /\bcreate\s+table\s+(?:if\s+not\s+exists\s+)?[`[]|\b(?:key autoincrement|auto_increment)\b|\)\s*engine\s*=|^pragma\s/im;
 const SEED = /(?:^|\/)seed[^/]*$/;
 const DOWN_SECTION = /^--\s*(?:migrate:down|\+(?:goose|migrate) down|down migration\s*$)/im;
 
