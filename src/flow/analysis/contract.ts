@@ -23,7 +23,9 @@ export interface Project {
   imported(from: Program, module: string, ifItHolds?: RegExp): Program | undefined;
   /** Whether an import leads into the project, if only to a folder. */
   owns(from: Program, module: string): boolean;
-  /** False where only the flows through a change are asked for, and this function has no part in it. */
+  /**
+   * False where only the flows through a change are asked for, and this function has no part in it.
+   */
   isTouched(program: Program, fn: Node): boolean;
   /** `towardChange` leaves out the files that do not lead to a touched one. */
   mentioning(
@@ -185,7 +187,9 @@ export interface Analysis {
   kindOf(value: Value): Kind | undefined;
   calleeOf(call: CallValue, frame: Frame | undefined): Callee;
   frameFor(frame: Omit<Frame, "id" | "depth">): Frame;
-  /** Whether a function has been entered in so many ways that one more is not worth its own frame. */
+  /**
+   * Whether a function has been entered in so many ways that one more is not worth its own frame.
+   */
   isCrowded(fn: Node): boolean;
   usesOfFunction(program: Program, fn: Node, callers?: Reach): Use[];
   usesOfVariable(program: Program, binding: Binding): Use[];

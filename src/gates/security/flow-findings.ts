@@ -72,9 +72,8 @@ export function findingsOfFlow(base: Finding, sink: Place, found: Flow): Finding
     if (origin.kind === "dynamic") return flow;
     const sources = [...new Set(all.map(({ source = "" }) => digest(source)))];
     const { program, node } = origin.entry;
-    const entry = digest(
-      `${program.path} ${node.parent ? node.parent.text.slice(0, node.start - node.parent.start + 40).slice(-120) : ""}`,
-    );
+    const heading = node.parent?.text.slice(0, node.start - node.parent.start + 40) ?? "";
+    const entry = digest(`${program.path} ${heading.slice(-120)}`);
     const shape = `${base.identity.shape} ${node.parent ? shapeOf(program, node) : ""}`;
     return { ...flow, identity: { ...base.identity, sources, entry, shape } };
   });

@@ -84,6 +84,12 @@ const MAY_HOLD_ROUTE = regex`
   |\b(?:GET|POST|PUT|PATCH|DELETE|request|actions?|loader)\b|use server|export default|@Controller
 `;
 
+const MAY_QUERY_ONE_RECORD = regex`
+  \.find[BUFO]|\.(?:update|delete|destroy)\w*\(\s*\{|\.objects\.|_or_404|\.query[.(][gA-Z]
+  |\.get\([A-Z]\w*,
+`;
+const EVENT_NAME = `["'](?:checkout\\.session|\\w+_intent|invoice|customer|charge|user)\\.[a-z]`;
+
 /** Two keys in a row, a walk down a path, a merge that calls itself, or a lookup beside input. */
 const MAY_LOOK_UP_BY_INPUT = regex`
   [a-z)]\]\[[a-zA-Z_][^\n=]{0,80}\]\s*=[^=>]|\)\[\w{1,40}\]\s*=[^=>]|Object\.assign\(\w{1,40}\[
@@ -104,15 +110,15 @@ const KEYWORDS: Record<DetectedRule, RegExp[]> = {
   "cors-with-credentials": [/access-control-allow-credentials/i],
   "missing-auth-guard": [MAY_HOLD_ROUTE],
   "missing-owner-check": [
-    /\.find(?:ById|ByPk|Unique|First|One)|where:\s*\{\s*id\b|\b_?id:|\((?:\w+, ?)?(?:pk|id)=|\.get\w*\([A-Z]|\.query\b/,
-    /\.find[BUFO]|\.(?:update|delete|destroy)\w*\(\s*\{|\.objects\.|_or_404|\.query[.(][gA-Z]|\.get\([A-Z]\w*,/,
+    /\.find(?:ById|ByPk)|\{\s*_?id\b|\((?:\w+, ?)?(?:pk|id)=|\.get\w*\([A-Z]|\.query\b/,
+    MAY_QUERY_ONE_RECORD,
     /\bparams\b|use server|def \w+\(\s*request\b|^@\w+\.\w+\(|\breq\.(?:body|query)/m,
   ],
   "prototype-pollution": [/[a-zA-Z)]\]\s*=[^=>]|Object\.assign\(/, MAY_LOOK_UP_BY_INPUT],
   "webhook-unverified": [
-    /hook|x.github.event|svix|["'](?:checkout\.session|payment_intent|invoice|customer|charge|user)\.[a-z]/i,
-    /stripe|github|clerk|svix|["'](?:checkout\.session|payment_intent|invoice|customer|charge|user)\.[a-z]/i,
-    /["'][a-z_]+\.[a-z_.]+["']\s*[:)]|x.github.event|svix|signature|\bpost\b/i,
+    new RegExp(`hook|x.github.event|svix|${EVENT_NAME}`, "i"),
+    new RegExp(`stripe|github|clerk|svix|${EVENT_NAME}`, "i"),
+    /["'][a-z_]+\.[a-z_.]+["']|x.github.event|svix|signature|\bpost\b/i,
   ],
 };
 

@@ -22,7 +22,9 @@ import { isNamedAsCheck, type Outcome, Tests } from "./tests.ts";
 
 const DEEPEST = 24;
 
-/** A check that refuses these knows what it is about, though a trace cannot see that it is whole. */
+/**
+ * A check that refuses these knows what it is about, though a trace cannot see that it is whole.
+ */
 const REFUSES_INNER_HOSTS =
   /169\.254|192\.168|["'/^]127\\?\.|is_?(?:private|global|loopback)|\bunicast\b/i;
 

@@ -6,7 +6,9 @@ import { needsObject, Passed, type Step } from "../contract.ts";
 import { type CallValue, positional, type ValueOf } from "../summary/value.ts";
 import { plainKey } from "./keys.ts";
 
-/** The operators of a filter whose operands are filters again. Any other takes its operand as data. */
+/**
+ * The operators of a filter whose operands are filters again. Any other takes its operand as data.
+ */
 const HOLDS_FILTERS = /^\$(?:or|and|nor|not|elemMatch|match|expr)$/;
 const ANY_OBJECT = /^[:\s]*(?:any|unknown|object|Record<|FormData|[dD]ict\b|Any\b)/;
 

@@ -5,7 +5,10 @@ import { fixesOrigin, isAboutOrigin } from "../checks/url-shape.ts";
 import { type Context, needsObject, Passed, type Step } from "../contract.ts";
 import type { Value } from "../summary/value.ts";
 
-/** A piece of a text: fixed, or a part of a value, or found by a function of its own. With `upTo`, the next piece takes the place of that text in it. */
+/**
+ * A piece of a text: fixed, or a part of a value, or found by a function of its own. With `upTo`,
+ * the next piece takes the place of that text in it.
+ */
 export type Piece =
   | string
   | Value

@@ -91,7 +91,10 @@ export function isClosedSchema(analysis: Analysis, schema: Value, path: Path): b
   return ADMITS_NO_FREE_TEXT.test(text) && !/\bobject\(/.test(text);
 }
 
-/** Follows input through a schema, unless that leaves no room for an attack. False for any other call. */
+/**
+ * Follows input through a schema, unless that leaves no room for an attack. False for any other
+ * call.
+ */
 export function stepValidation(step: Step, call: CallValue, callee: Callee): boolean {
   const { analysis, program } = step;
   const validation = validationBy(call, callee);
@@ -114,7 +117,9 @@ export function stepValidation(step: Step, call: CallValue, callee: Callee): boo
   return true;
 }
 
-/** Whether a route or a tool is registered with a schema in which this field admits no free text. */
+/**
+ * Whether a route or a tool is registered with a schema in which this field admits no free text.
+ */
 export function isClosedByHost(
   analysis: Analysis,
   home: Program,

@@ -156,7 +156,9 @@ export function stepAnyInstance(step: Step, lineage: ClassRef[]): void {
     step.found("dynamic", key ? `\`${key}\`` : "a value of unknown origin");
 }
 
-/** In a search for shapes, a declared type stands for all its instances. True if that settles it. */
+/**
+ * In a search for shapes, a declared type stands for all its instances. True if that settles it.
+ */
 export function stepTyped(step: Step, program: Program, type: Node, path: Path): boolean {
   const name = step.lens.findsShapes ? program.dialect.typeName(type) : undefined;
   if (!name) return false;

@@ -45,7 +45,9 @@ export interface Found {
   source?: string | undefined;
 }
 
-/** One value, as one trace looks at it. Its ways on are worked out once, and shared by all traces. */
+/**
+ * One value, as one trace looks at it. Its ways on are worked out once, and shared by all traces.
+ */
 export class State implements Step {
   readonly at: Step["at"];
   readonly frame: Step["frame"];
@@ -127,7 +129,9 @@ export class State implements Step {
     }
   }
 
-  /** The states at which the trace leaves a summary unchecked. A recursion sees those found so far. */
+  /**
+   * The states at which the trace leaves a summary unchecked. A recursion sees those found so far.
+   */
   private exitsBeyond(frame: Frame): State[] {
     if (this.summary) return this.summary;
     const exits: State[] = [];

@@ -11,9 +11,12 @@ const BY_ID = regex`
   \s*\{\s*(?:where:\s*\{\s*)?_?id\b[^,{}]*,?\s*\}
   |^(\w+)\.(?:objects\.(?:get|filter)\((?:pk|id)=[^,]*\)$|query\.get\w*\()
   |^(?:get_object_or_404|[\w.]+\.get(?:_or_404)?)\(([A-Z]\w*),[^,]*\)$
-  |^[\w.]+\.query\((\w+)\)\.filter(?:_by)?\((?:\w+\.)?id\s*==?[^,]*\)\.(?:first|one\w*|delete)\(\)$
+  |^[\w.]+\.query\((\w+)\)\.filter(?:_by)?\((?:\w+\.)?id\s*==?[^,]*\)\.
+  (?:first|one\w*|delete)\(\)$
 `;
 const OWNER = "(?:user|owner|author|creator|created_?[bB]y)(?:_id|Id)?";
+const WITHIN_FILTER = "(?:(?!data:|create)[^;\\n]|\\n(?=\\s+(?:where|\\w*[iI]d\\b))){0,80}?";
+const IS_THE_CALLER = "\\s*(?::|==?)\\s*[\\w.?!]*(?:[uU]ser|session)";
 /** A handler that asks who is calling, beyond that someone is, may decide by that. */
 const ASKS_WHO = regexWith("i")`
   owner|owns|belongs|author(?!iz|en)|user_?id|\buser[.,)?]|\.user\b|admin|staff|permi|polic|abilit|\brole
@@ -30,10 +33,8 @@ function takesRequest(program: Program, fn: Node): boolean {
 
 /** The column by which another query of the project narrows this model to its owner. */
 function ownerColumn(program: Program, model: string, project: Project): string | undefined {
-  const query = new RegExp(
-    `\\b${model}\\b(?:\\.(?:find|count|objects|query|update|delete)\\w*|\\)\\.filter|,)` +
-      `(?:(?!data:|create)[^;\\n]|\\n(?=\\s+(?:where|\\w*[iI]d\\b))){0,80}?\\b(${OWNER})\\s*(?::|==?)\\s*[\\w.?!]*(?:[uU]ser|session)`,
-  );
+  const start = `\\b${model}\\b(?:\\.(?:find|count|objects|query|update|delete)|\\)\\.filter|,)`;
+  const query = new RegExp(`${start}${WITHIN_FILTER}\\b(${OWNER})${IS_THE_CALLER}`);
   return filesNaming(project, program, model)
     .map(({ text }) => query.exec(text)?.[1])
     .find(Boolean);
@@ -52,7 +53,8 @@ function hitAt(program: Program, node: Node, call: Call, project: Project): Hit[
   const around = program.codeOf(holder).replace(signature ? program.codeOf(signature) : "", "");
   if (isFixed || !takesRequest(program, fn) || ASKS_WHO.test(around)) return [];
   const column = ownerColumn(program, model, project);
-  const message = `\`${model}\` is reached by its id alone, while other queries filter it by \`${column}\``;
+  const message =
+    `\`${model}\` is reached by its id alone, ` + `while other queries filter it by \`${column}\``;
   return column ? [{ node, message }] : [];
 }
 

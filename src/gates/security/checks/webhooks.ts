@@ -136,7 +136,9 @@ function providerOfRoute(code: string, address: string): string | undefined {
   return PROVIDERS.find((name) => sign?.includes(name.toLowerCase()));
 }
 
-/** The handlers that their address, or a header that they read, shows to be a provider's webhook. */
+/**
+ * The handlers that their address, or a header that they read, shows to be a provider's webhook.
+ */
 function byAddress(program: Program, { project }: Surroundings): Map<Node, Hit> {
   const hits = new Map<Node, Hit>();
   for (const endpoint of idiomsOf(program).security.endpointsOf(program)) {

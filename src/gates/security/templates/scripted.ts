@@ -1,9 +1,13 @@
 import type { Path } from "../../../flow/index.ts";
+import { regexWith } from "../../../model/regex.ts";
 import { declared, itemsOf, pathsIn, type Scope, spanOf, type Template } from "./template.ts";
 
 /** The calls that leave markup as it is. Any other is taken to escape it. */
-const KEEPS_MARKUP =
-  /\b(?:JSON\.stringify|String|marked(?:\.parse)?)(?=\()|\.(?:trim|to(?:Upper|Lower)Case|toString|join|slice|substring)\([^()]*\)|\.replace(?:All)?\(\/\\n\/g?,[^()]*\)/g;
+const KEEPS_MARKUP = regexWith("g")`
+  \b(?:JSON\.stringify|String|marked(?:\.parse)?)(?=\()
+  |\.(?:trim|to(?:Upper|Lower)Case|toString|join|slice|substring)\([^()]*\)
+  |\.replace(?:All)?\(\/\\n\/g?,[^()]*\)
+`;
 
 /** The parts of the context that a JavaScript expression prints. */
 function printedBy(scope: Scope, expression: string): Path[] {
