@@ -5,7 +5,8 @@ import { readRules } from "../build/rule-files.ts";
 import { CHECKS, CONDITIONS, CONFIRMATIONS, PICKS } from "../src/gates/security/checks/index.ts";
 import { readCases, verdictOn } from "./support/cases.ts";
 
-const rules = readRules().filter(({ gate }) => gate === "security");
+// guard-removed compares two versions, so its cases are in guards.test.ts.
+const rules = readRules().filter(({ gate, id }) => gate === "security" && id !== "guard-removed");
 
 describe.each(rules.map((rule) => [rule.id, rule]))("%s", (id, rule) => {
   const cases = readCases(id);

@@ -1,4 +1,5 @@
 import { findApps } from "../install/apps/find-apps.ts";
+import { proposeGuards } from "../install/guard-proposal.ts";
 import { init, planInit, textAt } from "../install/init.ts";
 import { PRESET_NAMES, withPreset } from "../install/presets.ts";
 import { CONFIG, PORTABLE } from "../model/layout.ts";
@@ -34,6 +35,10 @@ function suggestSkill(repo: Repo): void {
   print(`${seen}. To have each change verified in the running app: ${command}`);
 }
 
+async function suggestGuards(repo: Repo): Promise<void> {
+  for (const line of await proposeGuards(repo)) print(plain(line));
+}
+
 export async function run(args: string[]): Promise<number> {
   const flag = { type: "boolean", default: false } as const;
   const { values } = parse(args, {
@@ -49,6 +54,7 @@ export async function run(args: string[]): Promise<number> {
   const steps = preset ? withPreset(repo, plan, preset) : plan;
   if (values["dry-run"]) {
     printSteps(steps, true);
+    await suggestGuards(repo);
     return EXIT.pass;
   }
   const configError = await init(repo, steps, () => {
@@ -61,6 +67,7 @@ export async function run(args: string[]): Promise<number> {
       `To prove the install: ${plain(launcherOf(repo))} doctor`,
   );
   if (!/^apps:/m.test(textAt(repo, CONFIG) ?? "")) suggestSkill(repo);
+  await suggestGuards(repo);
   print(
     wordOnTeammates(
       repo,

@@ -6,7 +6,7 @@ import { integrity } from "./integrity/gate.ts";
 import { mutation } from "./mutation/gate.ts";
 import { review } from "./review/gate.ts";
 import { runtime } from "./runtime/gate.ts";
-import { rowSecurity, security } from "./security/gate.ts";
+import { removedGuards, rowSecurity, security } from "./security/gate.ts";
 import { tests } from "./tests/gate.ts";
 import { unrunTests } from "./unrun-tests/gate.ts";
 
@@ -14,6 +14,7 @@ import { unrunTests } from "./unrun-tests/gate.ts";
 export const ALL_GATES: Gate[] = [
   security,
   rowSecurity,
+  removedGuards,
   architecture,
   integrity,
   commands,

@@ -26,3 +26,16 @@ export const rowSecurity: Gate = {
     return (await import("./rows/index.ts")).checkRows(context);
   },
 };
+
+/** The one rule of the gate whose findings are differences between two versions already. */
+export const removedGuards: Gate = {
+  name: "security",
+  stage: "static",
+  compares: "nothing",
+  waivers: "applied",
+  // In the middle of a turn, a guard may be on its way to another file.
+  check: async (context) =>
+    context.requests.isMidTurn || context.requests.onlySecrets
+      ? undefined
+      : (await import("./guards/check.ts")).checkGuards(context),
+};

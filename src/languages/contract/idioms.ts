@@ -6,6 +6,12 @@ export interface Endpoint {
   /** Where a finding points. */
   node: Node;
   label: string;
+  /** What identifies it in its file, where the label does not. */
+  name?: string;
+  /** A `view` gets its URL from a table in another file, and an `entry` is a line of that table. */
+  kind?: "action" | "page" | "view" | "entry";
+  /** The HTTP method, where the code gives a path too. */
+  verb?: string;
   /** The URL's path, where the code gives it. */
   path?: string;
   /** The code that runs for this endpoint alone. */
@@ -30,6 +36,8 @@ export interface Idioms {
 
 export interface SecurityIdioms {
   endpointsOf(program: Program): Endpoint[];
+  /** What else can have a guard, though no project is asked to give each one. */
+  pagesOf(program: Program): Endpoint[];
   /** The kinds of nodes that can spell the name of an environment variable. */
   variableNameKinds: string[];
   /** The kinds of nodes that can give a setting its default. */

@@ -51,6 +51,7 @@ function registered(program: Program): Endpoint[] {
       {
         node: call.callee.field("property") ?? site,
         label: `${method.name.toUpperCase()} ${path}`,
+        verb: method.name.toUpperCase(),
         path,
         code: shared.flatMap(argumentsOf),
         owner: program.method(top)?.receiver,
@@ -98,6 +99,7 @@ function serverActions(program: Program): Endpoint[] {
       return {
         node: name ?? fn,
         label: `the server action ${name?.text ?? ""}`.trim(),
+        kind: "action",
         code: [fn],
       };
     });
@@ -120,6 +122,7 @@ function controllerMethods(program: Program): Endpoint[] {
       return [
         {
           node: decorator,
+          name: `${owner?.field("name")?.text}.${members[end]?.field("name")?.text}`,
           label: members[end]?.field("name")?.text ?? decorator.text,
           code: [...members.slice(start, end + 1), ...onClass],
         },

@@ -1,6 +1,7 @@
 import type { Node } from "../../syntax/node.ts";
 import type { Exported, Idioms } from "../contract/idioms.ts";
 import { endpointsOf } from "./endpoints.ts";
+import { pagesOf } from "./pages.ts";
 import { review } from "./review.ts";
 
 const named = (node: Node | undefined): Exported[] =>
@@ -20,6 +21,7 @@ export const javascriptIdioms: Idioms = {
   canExportDefault: (path) => !/\.(?:svelte|vue|astro|html?)$/.test(path),
   security: {
     endpointsOf,
+    pagesOf,
     variableNameKinds: [
       "identifier",
       "property_identifier",

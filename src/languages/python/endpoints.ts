@@ -8,29 +8,84 @@ import {
 import type { Node } from "../../syntax/node.ts";
 import type { Endpoint } from "../contract/idioms.ts";
 
-export function endpointsOf(program: Program): Endpoint[] {
+const VIEW_BASE = /(?:View|ViewSet|\bResource)\s*[,)[]/;
+const SERVES_VIEWS =
+  /^[ \t]*(?:from|import) (?:django|rest_framework|flask)|\bfrom [\w.]*(?:views|mixins|base) import/m;
+const RUNS_FIRST = /^(?:dispatch|initial|setup|get_permissions|check_permissions)$/;
+
+const isViewClass = (program: Program, node: Node | undefined): boolean =>
+  VIEW_BASE.test(node?.field("superclasses")?.text ?? "") && program.mentions(SERVES_VIEWS);
+
+/** What a class puts in front of each of its methods. */
+function sharedBy(owner: Node): Node[] {
+  const members = (owner.field("body")?.children ?? []).filter(
+    (member) =>
+      member.kind === "expression_statement" ||
+      RUNS_FIRST.test((member.field("definition") ?? member).field("name")?.text ?? ""),
+  );
+  return [...(owner.field("superclasses")?.children ?? []), ...decoratorsOf(owner), ...members];
+}
+
+function functions(program: Program): Endpoint[] {
   return program.root.findAll({ kind: "function_definition" }).flatMap((fn): Endpoint[] => {
     const route = routeOf(program, fn);
-    if (!route && !isDjangoView(program, fn)) return [];
     const node = fn.field("name") as Node;
     const owner = fn.closest(program.dialect.kinds.class);
-    const settings =
-      owner?.field("body")?.children.filter(({ kind }) => kind === "expression_statement") ?? [];
-    const inherited = owner
-      ? [...(owner.field("superclasses")?.children ?? []), ...decoratorsOf(owner), ...settings]
-      : [];
+    const isVerb = /^(?:get|post|put|patch|delete)$/.test(node.text) && isViewClass(program, owner);
+    if (!route && !isVerb && !isDjangoView(program, fn)) return [];
     // A decorator above the route's own wraps a function that is already registered.
     const decorators = decoratorsOf(fn).filter(
       ({ start }) => start >= (route?.decorator.start ?? definitionOf(fn).start),
     );
+    const name = owner ? `${owner.field("name")?.text}.${node.text}` : node.text;
+    const listed = route && /methods\s*=\s*[[(]\s*["'](\w+)/.exec(route.decorator.text)?.[1];
     return [
       {
         node,
-        label: route?.path || node.text,
+        label: route?.path || name,
+        name,
+        kind: route ? undefined : "view",
+        verb: route && (listed ?? route.method.replace(/.*route/, "get")).toUpperCase(),
         path: route?.path,
-        code: [fn, ...decorators, ...inherited],
+        code: [fn, ...decorators, ...(owner ? sharedBy(owner) : [])],
         owner: route?.owner,
       },
     ];
   });
+}
+
+/** A generic view answers with methods that it inherits. A base for other views answers nothing. */
+function genericViews(program: Program, found: Endpoint[]): Endpoint[] {
+  const { kinds } = program.dialect;
+  const taken = new Set(found.map(({ node }) => node.closest(kinds.class)));
+  return program.root.findAll({ kind: "class_definition" }).flatMap((owner): Endpoint[] => {
+    const node = owner.field("name") as Node;
+    const isBase =
+      /Base|Mixin|Abstract/.test(node.text) ||
+      !/\b(?:model|queryset|get_queryset|template_name|\w+_class)\b/.test(owner.text) ||
+      program.bindings
+        .topLevel(node.text)
+        ?.reads.some((read) => read.parent?.parent?.kind === "class_definition");
+    return taken.has(owner) || !isViewClass(program, owner) || isBase
+      ? []
+      : [{ node, label: node.text, kind: "view", code: [definitionOf(owner)] }];
+  });
+}
+
+export function endpointsOf(program: Program): Endpoint[] {
+  const found = functions(program);
+  return [...found, ...genericViews(program, found)];
+}
+
+/** The lines of a urls.py, which may wrap a library's view that no file of the project defines. */
+export function pagesOf(program: Program): Endpoint[] {
+  if (!program.mentions(/\burlpatterns\b/)) return [];
+  return program.root
+    .findAll({ kind: "call", has: { field: "function", regex: "^(path|re_path|url)$" } })
+    .flatMap((node): Endpoint[] => {
+      const [given, view] = program.call(node)?.args.map(({ value }) => value) ?? [];
+      if (!given || !view || view.text.startsWith("include(")) return [];
+      const path = `/${program.knownText(given)}`;
+      return [{ node: given, label: path, kind: "entry", path, code: [view] }];
+    });
 }

@@ -1,6 +1,6 @@
 import type { Node } from "../../syntax/node.ts";
 import type { Exported, Idioms } from "../contract/idioms.ts";
-import { endpointsOf } from "./endpoints.ts";
+import { endpointsOf, pagesOf } from "./endpoints.ts";
 import { review } from "./review.ts";
 
 function exportedBy(statement: Node): Exported[] {
@@ -26,6 +26,7 @@ export const pythonIdioms: Idioms = {
   canExportDefault: () => false,
   security: {
     endpointsOf,
+    pagesOf,
     variableNameKinds: ["identifier", "string_content"],
     fallbackKinds: ["boolean_operator", "conditional_expression", "call", "assignment"],
     runsInBrowser: false,

@@ -20,6 +20,9 @@ const FILES_WORTH_CACHING = 100;
 
 const isNewFlow = ([finding, old]: Pair): boolean => !!finding.trace && !old;
 
+/** A route in an unchanged file, which the change left open. */
+const lostItsGuard = ([{ rule }, old]: Pair): boolean => rule === "missing-auth-guard" && !old;
+
 /** Scans the files of a change within their project, and the files whose sinks they bear on. */
 export class ProjectScanner implements FileScanner {
   private readonly context: GateContext;
@@ -129,7 +132,12 @@ export class ProjectScanner implements FileScanner {
       const isMoved = placement && isNewFlow(pair) && !(await this.wasThere(finding));
       const moved = isMoved ? placement.of(finding, consulted) : undefined;
       if (moved) placed.push([moved, old]);
-      else if (asked.has(finding.file) || old?.leftOpen) placed.push(pair);
+      else if (
+        asked.has(finding.file) ||
+        old?.leftOpen ||
+        (change.references.length > 0 && lostItsGuard(pair))
+      )
+        placed.push(pair);
     }
     return onePerPlace(placed);
   }

@@ -155,8 +155,9 @@ export class ScriptScans {
       isOpen ||
       !!touched ||
       Object.keys(result.consulted?.files ?? {}).some((file) => asked.has(file));
-    const passesChange = ({ trace }: Finding): boolean =>
-      !!trace && (!touched || trace.some(({ file }) => touched.has(file) || asked.has(file)));
+    const passesChange = ({ trace, rule }: Finding): boolean =>
+      rule === "missing-auth-guard" ||
+      (!!trace && (!touched || trace.some(({ file }) => touched.has(file) || asked.has(file))));
     return {
       findings: rests ? result.findings.filter(passesChange) : [],
       unchecked: [],

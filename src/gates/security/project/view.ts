@@ -113,7 +113,7 @@ export class ProjectView {
     );
   }
 
-  private importsOf(path: string): string[] {
+  importsOf(path: string): string[] {
     return cached(this.imports, path, () => {
       const reader = this.readers.get(languageOf(path) as Language);
       const found = reader?.likelyImports(this.textOf(path)) ?? [];
