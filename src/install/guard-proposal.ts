@@ -7,24 +7,16 @@ import type { Repo } from "../system/git/repo.ts";
 import { textAt } from "./init.ts";
 
 const FEWEST_ROUTES = 3;
-const MOST_GUARDS = 6;
+const MOST_GUARDS = 8;
 const MOST_NAMED = 4;
 
-/** The fewest names that cover the most routes. Of two that cover alike, the nearer is taken. */
-function commonGuards(routes: SurveyedRoute[]): { guards: string[]; open: SurveyedRoute[] } {
-  const guards: string[] = [];
-  let open = routes;
-  while (guards.length < MOST_GUARDS) {
-    const uses = groupBy(
-      open.flatMap((route) => route.guards),
-      (name) => name,
-    );
-    const [best] = [...uses].sort(([, a], [, b]) => b.length - a.length)[0] ?? [];
-    if (!best) break;
-    guards.push(best);
-    open = open.filter((route) => !route.guards.includes(best));
-  }
-  return { guards, open };
+/** The guards that most routes have, and the number of those routes. */
+function commonGuards(routes: SurveyedRoute[]): { guards: string[]; covered: number } {
+  const names = routes.flatMap((route) => ("guard" in route ? [route.guard] : []));
+  const common = [...groupBy(names, (name) => name)]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .slice(0, MOST_GUARDS);
+  return { guards: common.map(([name]) => name), covered: common.flatMap(([, all]) => all).length };
 }
 
 /** Undefined for a config that is not valid, which init tells of by itself. */
@@ -42,9 +34,9 @@ export async function proposeGuards(repo: Repo): Promise<string[]> {
   const policy = policyOf(repo);
   if (!policy || policy.config.security.auth.guards.length > 0) return [];
   const { routes, isPart } = await surveyRoutes(repo, policy);
-  const { guards, open } = commonGuards(routes);
-  const covered = routes.length - open.length;
-  if (covered < FEWEST_ROUTES || covered <= open.length) return [];
+  const { guards, covered } = commonGuards(routes);
+  const open = routes.filter((route) => "address" in route);
+  if (covered < FEWEST_ROUTES || covered * 2 <= routes.length) return [];
   const addresses = [...new Set(open.map(({ address }) => address.replaceAll("\0", "…")))];
   const more = addresses.length > MOST_NAMED ? ` and ${addresses.length - MOST_NAMED} more` : "";
   return [

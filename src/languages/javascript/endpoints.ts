@@ -105,6 +105,25 @@ function serverActions(program: Program): Endpoint[] {
     });
 }
 
+/** As `export const drop = withAuth(async () => {})`, where the function itself is not exported. */
+function wrappedActions(program: Program): Endpoint[] {
+  if (!/^["']use server["']/.test(program.root.children[0]?.text ?? "")) return [];
+  return program
+    .exports()
+    .flatMap((one): Endpoint[] =>
+      "node" in one && program.call(one.node.parent?.field("value"))
+        ? [
+            {
+              node: one.node,
+              label: `the server action ${one.name}`,
+              kind: "action",
+              code: [one.node.parent as Node],
+            },
+          ]
+        : [],
+    );
+}
+
 /** NestJS: a method's decorators stand before it in the class's body. */
 function controllerMethods(program: Program): Endpoint[] {
   return program.root
@@ -135,6 +154,7 @@ export function endpointsOf(program: Program): Endpoint[] {
     ...registered(program),
     ...exported(program),
     ...serverActions(program),
+    ...wrappedActions(program),
     ...controllerMethods(program),
   ];
 }

@@ -74,7 +74,9 @@ export class Links {
     const expr = program.expr(own);
     const binding = program.bindingOf(own);
     if (binding) return this.valueOf(program, binding, path, steps + 1);
-    if (expr.is === "member") return this.follow(program, expr.object, [expr.key, ...path], steps);
+    // `Annotated[User, Depends(guard)]` is a value of its own, and no part of `Annotated`.
+    if (expr.is === "member" && own.kind !== "subscript")
+      return this.follow(program, expr.object, [expr.key, ...path], steps);
     if (expr.is === "name" || expr.is === "self") return undefined;
     const module =
       expr.is === "call" && expr.callee.text === "require" && program.literal(expr.args[0]?.value);

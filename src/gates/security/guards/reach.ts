@@ -1,21 +1,32 @@
 import type { Program } from "../../../flow/index.ts";
-import { anyKind, type Node } from "../../../syntax/node.ts";
+import { anyKind, contains, type Node } from "../../../syntax/node.ts";
 import type { Links, Place } from "./links.ts";
+import { GUARD_LIKE } from "./words.ts";
 
 const REGISTERS_ROUTES =
   /\b(?:app|\w*[rR]outer|fastify|server)\.(?:get|post|put|patch|delete)\(\s*["'`]\//;
+const MAY_ASK_WHO = /user|request|context|viewer|member|access|admin|token|handler/i;
 const names = new WeakMap<Node, Node[]>();
 
 /** The names and dotted names in some code, without the pieces of a dotted one. */
 export function namesIn({ program, node }: Place): Node[] {
   const { kinds } = program.dialect;
+  const isPiece = ({ parent }: Node): boolean =>
+    !!parent && kinds.member.has(parent.kind) && !parent.kind.startsWith("subscript");
   const found =
     names.get(node) ??
     node
       .findAll(anyKind([...kinds.name, ...kinds.member]))
-      .filter((name) => name === node || !kinds.member.has(name.parent?.kind ?? ""));
+      .filter((name) => name === node || !isPiece(name));
   names.set(node, found);
   return found;
+}
+
+/** Whether a name stands among a function's statements, and not where the function is wired up. */
+export function isInBody({ program, node }: Place, name: Node): boolean {
+  const fn = name.closest(program.dialect.kinds.function);
+  const body = fn && contains(node, fn) ? fn.field("body") : undefined;
+  return !!body && contains(body, name);
 }
 
 const withDecorators = (program: Program, node: Node): Place => ({
@@ -24,31 +35,36 @@ const withDecorators = (program: Program, node: Node): Place => ({
 });
 
 /**
- * Some code and all that it names, the nearest first. A guard sits in a handler, its wrapper or
- * their helper, so no more than `mostImports` imports are followed in a row.
+ * Some code and what it names, the nearest first. A guard sits in a handler, its wrapper or their
+ * helper, so calls are followed through `mostImports` imports, and wiring through twice as many.
  */
 export function* reachedFrom(links: Links, start: Place[], mostImports: number): Generator<Place> {
   const queue = start.map((place) => ({ place, imports: 0 }));
   const seen = new Set(start.map(({ node }) => node));
+  yield* start;
   for (const { place, imports } of queue) {
-    yield place;
     const { program } = place;
     for (const node of namesIn(place)) {
-      if (imports >= mostImports && !program.functionAt(node) && program.resolve(node) === node)
-        continue;
+      const inBody = isInBody(place, node);
+      const isCalled = program.call(node.parent)?.callee === node;
+      const isPassed = /^(?:arguments|argument_list|jsx_\w+)$/.test(node.parent?.kind ?? "");
+      if (inBody && !isCalled && !isPassed) continue;
+      const isPromising = GUARD_LIKE.test(node.text) || MAY_ASK_WHO.test(node.text);
+      const mayLeave = imports < mostImports && (!inBody || imports < 1 || isPromising);
+      if (!mayLeave && program.resolve(node) === node) continue;
       const found = links.definitionOf({ program, node });
       if (!found || seen.has(found.node)) continue;
+      // A handler that names a model runs few of its methods.
+      if (inBody && !program.dialect.kinds.function.has(found.node.kind) && !isPromising) continue;
+      if (inBody && program.dialect.kinds.class.has(found.node.kind)) continue;
       seen.add(found.node);
-      const isInside =
-        found.program === program &&
-        found.node.start >= place.node.start &&
-        found.node.end <= place.node.end;
+      const isInside = found.program === program && contains(place.node, found.node);
       // The guards in a function that makes a router are those of its own routes.
       if (isInside || REGISTERS_ROUTES.test(found.node.text)) continue;
-      queue.push({
-        place: withDecorators(found.program, found.node),
-        imports: imports + Number(found.program !== program),
-      });
+      const next = withDecorators(found.program, found.node);
+      const cost = inBody ? 1 : 0.5;
+      queue.push({ place: next, imports: imports + (found.program === program ? 0 : cost) });
+      yield next;
     }
   }
 }

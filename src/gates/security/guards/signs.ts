@@ -1,7 +1,7 @@
 import { regex, regexWith } from "../../../model/regex.ts";
-import { anyKind, contains, type Node } from "../../../syntax/node.ts";
+import { anyKind, type Node } from "../../../syntax/node.ts";
 import type { Place } from "./links.ts";
-import { namesIn } from "./reach.ts";
+import { isInBody, namesIn } from "./reach.ts";
 import { ENFORCES, IDENTIFIES, IS_LENIENT, inSnakeCase, MAY_GUARD } from "./words.ts";
 
 /** Something in the code that guards a route, or may. */
@@ -42,6 +42,7 @@ function signOfName(place: Place, node: Node): Sign | undefined {
   const imported = program.bindingOf(node)?.writes[0]?.from;
   const spellings = [
     ...parts.slice(-1),
+    ...(parts.length === 2 && /procedure|client$/i.test(parts[0] ?? "") ? parts : []),
     ...(/^auth/i.test(parts.at(-2) ?? "") ? [parts.slice(-2).join(".")] : []),
     ...(imported?.is === "import" ? imported.path : []),
   ].map(inSnakeCase);
@@ -53,14 +54,17 @@ function signOfName(place: Place, node: Node): Sign | undefined {
     kinds.name.has(node.kind) &&
     (program.dialect.occurrence(node)?.scope ?? !program.dialect.occurrence(node));
   if (isDeclared || parent?.field("left") === node) return undefined;
-  const fn = node.closest(kinds.function);
-  const body = fn && contains(place.node, fn) ? fn.field("body") : undefined;
-  const isInBody = !!body && contains(body, node);
+  const inBody = isInBody(place, node);
   const isCalled =
     program.call(parent)?.callee === node || /^jsx_\w+_element$/.test(parent?.kind ?? "");
   const isDependency = /^(?:Depends|Security)\(/.test(parent?.parent?.text.slice(0, 9) ?? "");
-  if (isInBody && !isCalled && !isDependency) return undefined;
-  const isUnheeded = isInBody && isCalled && (!enforces || is(/^is_/));
+  if (inBody && !isCalled && !isDependency) return undefined;
+  // As in `bucket.authorize()`, which limits a rate.
+  const isOthersVerb =
+    is(/^auth(?:enticate|ori[sz]e)/) &&
+    parts.length > 1 &&
+    !/^(?:this|self|passport)$/.test(parts[0] ?? "");
+  const isUnheeded = inBody && isCalled && (!enforces || is(/^is_/) || isOthersVerb);
   if (isUnheeded && is(IDENTIFIES)) return undefined;
   const isSure = (enforces || is(IDENTIFIES)) && !isUnheeded;
   return { program, node, text: node.text, form: "name", isSure };

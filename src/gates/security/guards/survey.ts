@@ -11,18 +11,13 @@ import { routesIn, signsOn } from "./routes.ts";
 const MOST_SECONDS = 5;
 const IS_NAME = /^[\w$.]+$/;
 
-export interface SurveyedRoute {
-  /** Its URL, or else its file. */
-  address: string;
-  /** The names on its way that are surely guards, the nearest first. */
-  guards: string[];
-}
+/** The name of its nearest guard, or for a route with none its URL or file. */
+export type SurveyedRoute = { guard: string } | { address: string };
 
 function surveyed(cover: Cover): SurveyedRoute {
-  const names = [...signsOn(cover, [])]
-    .filter(({ isSure, text }) => isSure && IS_NAME.test(text))
-    .map(({ text }) => text.replace(/^(?:this|self)\./, ""));
-  return { address: cover.paths[0] || cover.program.path, guards: [...new Set(names)] };
+  for (const { isSure, text } of signsOn(cover, []))
+    if (isSure && IS_NAME.test(text)) return { guard: text.replace(/^(?:this|self)\./, "") };
+  return { address: cover.paths[0] || cover.program.path };
 }
 
 /** The routes that `missing-auth-guard` would ask about. `isPart` if the time ran out first. */

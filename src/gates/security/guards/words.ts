@@ -50,7 +50,7 @@ export const IDENTIFIES = regex`
 
 export const IS_LENIENT = regex`
   optional|maybe|or_none|or_null|^try_|not_required|anonymous|guest|csrf|captcha|(?:^|_)no_
-  |_(?:schema|error|exception|options|config|url|form|router|routes|controller|props|type)$
+  |_(?:schema|error|exception|options|config|url|form|router|routes|controller|props|type|response)$
 `;
 
 /** Names that may be a guard's, which is enough for one that takes another's place. */

@@ -57,7 +57,8 @@ export class Comparison {
     return isNew;
   }
 
-  private async rerouted({ imports }: Consulted): Promise<string[]> {
+  /** The files with an import that now leads elsewhere. */
+  async rerouted({ imports }: Consulted): Promise<string[]> {
     const movesAny = this.paths.some(isManifest);
     const stems = this.paths.flatMap((path) => [
       posix.parse(path).name,

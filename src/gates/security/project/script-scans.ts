@@ -56,7 +56,8 @@ export class ScriptScans {
     for (const [path, entry] of entries) {
       const differences = await comparison.differencesFrom(entry.consulted);
       const differs = [...differences].filter(([, how]) => how !== "none").map(([file]) => file);
-      if (differs.some((file) => dependents.drift.includes(file) || !moved.has(file)))
+      const isRerouted = (await comparison.rerouted(entry.consulted)).length > 0;
+      if (isRerouted || differs.some((file) => dependents.drift.includes(file) || !moved.has(file)))
         delete entry.result;
       if (differs.length === 0 && !moved.has(path) && !leftOpen.has(path)) continue;
       const needsAll =
