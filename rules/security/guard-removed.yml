@@ -10,5 +10,6 @@ reports: >-
   such as `@Public()` or `AllowAny` counts as taking it off. It needs no config.
 leaves: >-
   A guard that moved to the router or another file, was renamed or was swapped for another, even a weaker one; a route that keeps
-  one of its guards; a route that was deleted; and what is under `security.auth.public`.
+  one of its guards; a route that was deleted; and what is under `security.auth.public`. An edit is looked at only if a line that it
+  took away has a word like a guard's, so list a guard with an unusual name under `security.auth.guards`.
 fix: Put the guard back. If the route is meant for everyone now, tell the user so.

@@ -8,7 +8,10 @@ export interface Endpoint {
   label: string;
   /** What identifies it in its file, where the label does not. */
   name?: string;
-  /** A `view` gets its URL from a table in another file, and an `entry` is a line of that table. */
+  /**
+   * A `view` gets its URL from a table in another file, and an `entry` is a line of that table,
+   * or a view that another one leads to.
+   */
   kind?: "action" | "page" | "view" | "entry";
   /** The HTTP method, where the code gives a path too. */
   verb?: string;

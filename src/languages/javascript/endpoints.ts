@@ -108,20 +108,18 @@ function serverActions(program: Program): Endpoint[] {
 /** As `export const drop = withAuth(async () => {})`, where the function itself is not exported. */
 function wrappedActions(program: Program): Endpoint[] {
   if (!/^["']use server["']/.test(program.root.children[0]?.text ?? "")) return [];
-  return program
-    .exports()
-    .flatMap((one): Endpoint[] =>
-      "node" in one && program.call(one.node.parent?.field("value"))
-        ? [
-            {
-              node: one.node,
-              label: `the server action ${one.name}`,
-              kind: "action",
-              code: [one.node.parent as Node],
-            },
-          ]
-        : [],
-    );
+  return program.exports().flatMap((one): Endpoint[] =>
+    "node" in one && program.call(one.node.parent?.field("value"))
+      ? [
+          {
+            node: one.node,
+            label: `the server action ${one.name}`,
+            kind: "action",
+            code: [one.node.parent as Node],
+          },
+        ]
+      : [],
+  );
 }
 
 /** NestJS: a method's decorators stand before it in the class's body. */

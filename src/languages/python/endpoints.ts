@@ -13,8 +13,16 @@ const SERVES_VIEWS =
   /^[ \t]*(?:from|import) (?:django|rest_framework|flask)|\bfrom [\w.]*(?:views|mixins|base) import/m;
 const RUNS_FIRST = /^(?:dispatch|initial|setup|get_permissions|check_permissions)$/;
 
-const isViewClass = (program: Program, node: Node | undefined): boolean =>
-  VIEW_BASE.test(node?.field("superclasses")?.text ?? "") && program.mentions(SERVES_VIEWS);
+export const VIEWS_FILE = /(?:^|\/)views?(?:\.py$|\/)/;
+const OTHER_BASE =
+  /Form|Serializer|Filter|Model\b|Table|Exception|Error|Enum|Pagination|Schema|Dict|Tuple|Admin\b|object/;
+
+/** In a file of views, a base of the project's own may have any name. */
+function isViewClass(program: Program, node: Node | undefined): boolean {
+  const bases = node?.field("superclasses")?.text ?? "";
+  if (VIEWS_FILE.test(program.path) && bases && !OTHER_BASE.test(bases)) return true;
+  return VIEW_BASE.test(bases) && program.mentions(SERVES_VIEWS);
+}
 
 /** What a class puts in front of each of its methods. */
 function sharedBy(owner: Node): Node[] {
@@ -75,17 +83,4 @@ function genericViews(program: Program, found: Endpoint[]): Endpoint[] {
 export function endpointsOf(program: Program): Endpoint[] {
   const found = functions(program);
   return [...found, ...genericViews(program, found)];
-}
-
-/** The lines of a urls.py, which may wrap a library's view that no file of the project defines. */
-export function pagesOf(program: Program): Endpoint[] {
-  if (!program.mentions(/\burlpatterns\b/)) return [];
-  return program.root
-    .findAll({ kind: "call", has: { field: "function", regex: "^(path|re_path|url)$" } })
-    .flatMap((node): Endpoint[] => {
-      const [given, view] = program.call(node)?.args.map(({ value }) => value) ?? [];
-      if (!given || !view || view.text.startsWith("include(")) return [];
-      const path = `/${program.knownText(given)}`;
-      return [{ node: given, label: path, kind: "entry", path, code: [view] }];
-    });
 }

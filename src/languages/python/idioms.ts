@@ -1,6 +1,7 @@
 import type { Node } from "../../syntax/node.ts";
 import type { Exported, Idioms } from "../contract/idioms.ts";
-import { endpointsOf, pagesOf } from "./endpoints.ts";
+import { endpointsOf } from "./endpoints.ts";
+import { pagesOf } from "./pages.ts";
 import { review } from "./review.ts";
 
 function exportedBy(statement: Node): Exported[] {

@@ -26,6 +26,7 @@ export function importWordOf(path: string): string {
 export class Links {
   readonly read = new Set<Program>();
   private readonly project: Project;
+  private readonly imports = new Map<string, Place | undefined>();
   private readonly definitions = new Map<Node, Place | undefined>();
 
   constructor(project: Project) {
@@ -117,13 +118,18 @@ export class Links {
     steps: number,
   ): Place | undefined {
     if (steps > MOST_STEPS) return undefined;
+    const key = [from.path, module, ...path].join("\0");
+    if (this.imports.has(key)) return this.imports.get(key);
+    // Modules that pass on each other's names would lead round in a circle.
+    this.imports.set(key, undefined);
     const program = this.imported(from, module);
-    const found = program && this.inModule(program, path, steps + 1);
     const [name, ...rest] = path;
-    const inner = name && from.dialect.submodule?.(module, name);
-    return found || !inner || rest.length === 0
-      ? found
-      : this.inImport(from, inner, rest, steps + 1);
+    const inner = name && rest.length > 0 && from.dialect.submodule?.(module, name);
+    const found =
+      (program && this.inModule(program, path, steps + 1)) ??
+      (inner ? this.inImport(from, inner, rest, steps + 1) : undefined);
+    this.imports.set(key, found);
+    return found;
   }
 
   private inModule(
@@ -133,7 +139,10 @@ export class Links {
     isExact = false,
   ): Place | undefined {
     const [name = "default", ...rest] = path;
-    const binding = program.dialect.submodule && program.bindings.topLevel(name);
+    const binding =
+      program.dialect.submodule &&
+      program.root.text.includes(name) &&
+      program.bindings.topLevel(name);
     if (binding) return this.valueOf(program, binding, rest, steps);
     const all = program.exports();
     const named = all.find((one) => one.name === name);

@@ -34,10 +34,10 @@ function lossOf(old: Cover, routes: Cover[], guards: string[]): Loss | undefined
 function titleOf({ endpoint, program, paths }: Cover): string {
   const { label, verb, path, kind } = endpoint;
   const url = paths[0] ?? path;
-  if (verb && url) return `${verb} ${url}`.replaceAll("\0", "…");
-  return (
-    kind !== "action" && !path && urlOfFile(program.path) ? `${label} ${url}` : label
-  ).replaceAll("\0", "…");
+  if (verb && url) return `${verb} ${url}`;
+  if (kind === "view" || kind === "entry") return `the view ${label}`;
+  if (kind !== "action" && urlOfFile(program.path)) return `${label} ${url}`;
+  return /^(?:loader|actions?)$/.test(label) ? `the ${label}` : label;
 }
 
 /** One guard that covered many routes is one finding. */
@@ -46,7 +46,7 @@ function findingFor(now: ProjectView, losses: Loss[]): Finding {
   const all = views.length > 0 ? views : losses;
   const { guard, route } = all[0] as Loss;
   const { path } = route.program;
-  const titles = [...new Set(all.map((one) => titleOf(one.route)))];
+  const titles = [...new Set(all.map((one) => titleOf(one.route).replaceAll("\0", "…")))];
   const more = titles.length > MOST_NAMED ? ` and ${titles.length - MOST_NAMED} more` : "";
   const where = guard.program.path === path ? "" : ` in ${guard.program.path}`;
   const text = now.textOf(path);

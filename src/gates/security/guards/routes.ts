@@ -22,7 +22,7 @@ const HOLDS_ROUTES = regex`
 
 export const mayHoldRoutes = (view: ProjectView, path: string): boolean =>
   !!urlOfFile(path) ||
-  /(?:^|\/)server\/(?:api|routes)\//.test(path) ||
+  /(?:^|\/)(?:server\/(?:api|routes)\/|views(?:\/.*)?\.py$)/.test(path) ||
   HOLDS_ROUTES.test(view.textOf(path));
 
 /** The endpoints and pages of one file, in one version of a project. */

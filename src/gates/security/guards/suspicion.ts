@@ -1,4 +1,4 @@
-import { GUARD_LIKE, OPTS_OUT } from "./words.ts";
+import { FOR_MEMBERS, GUARD_LIKE, OPTS_OUT } from "./words.ts";
 
 export const MIDDLEWARE_FILE = /(?:^|\/)(?:middleware|proxy|hooks\.server)\.[jt]s$/;
 const COMMENT = /(?<![^\s{(,])\/\*[\s\S]*?\*\/|^[ \t]*(?:\/\/|#).*|[ \t](?:\/\/|#) .*/gm;
@@ -37,7 +37,7 @@ export function mayLoseGuard(path: string, was: string, is: string, guards: stri
   if (was === is || was === "") return false;
   if (MIDDLEWARE_FILE.test(path)) return true;
   const isGuardLike = (text: string): boolean =>
-    GUARD_LIKE.test(text) || guards.some((guard) => text.includes(guard));
+    GUARD_LIKE.test(text) || FOR_MEMBERS.test(text) || guards.some((guard) => text.includes(guard));
   if (is === "" && /\/\(/.test(path)) return true;
   if (!isGuardLike(was) && !OPTS_OUT.test(is)) return false;
   const [oldLines, newLines] = [linesOf(was), linesOf(is)];

@@ -9,6 +9,9 @@ export const GUARD_LIKE = regexWith("i")`
   |\b40[13]\b|Depends\(|Security\(|![\w.]*user
 `;
 
+/** A base class or a router's class that is named for those whom it serves. */
+export const FOR_MEMBERS = /\b\w*(?:User|Admin|Staff|Member)\w*(?:Controller|Router\(|View|Mixin)/;
+
 /** Code by which one route steps out from under the guards of its app. */
 export const OPTS_OUT = regex`
   @(?:Public|IsPublic|SkipAuth|AllowAnonymous)\(|\bAllowAny\b|\blogin_not_required\b
@@ -28,7 +31,7 @@ export const ENFORCES = regex`
   ^(?:require|ensure|verify|check|assert|enforce|need|must|must_be|with|only|validate)s?_(?:\w+_)?
   (?:auth|authentication|authenticated|authorization|authorized|login|logged_in|signed_in|signin
   |admin|staff|superuser|roles?|permissions?|jwt|api_key|access)(?:_|$)
-  |^(?:require|ensure|with)s?_(?:\w+_)?(?:user|session|token|owner|member|scopes?)(?:_|$)
+  |^requires?_(?:\w+_)?(?:user|session|token|owner|member|scopes?)(?:_|$)|^(?:ensure|with)_user$
   |^(?:verify|check)_(?:user|session|token|access_token|id_token|bearer_token)$
   |(?:^|_)(?:login|auth|authentication|admin|staff|member|superuser|permissions?|roles?|jwt|token
   |key|user|scopes?)_required(?:_|$)
@@ -57,5 +60,5 @@ export const IS_LENIENT = regex`
 export const MAY_GUARD = regex`
   (?:^|_)(?:auth[nz]?|authenticat\w+|authoriz\w+|guard\w*|gate\w*|protect\w*|permissions?|roles?|acl
   |rbac|policy|staff|admins?|superuser|logged|signed|jwt|restrict\w*|secured?|unauthori[sz]ed
-  |forbidden|owner|members?|access)(?:_|$)|^(?:require|ensure|must|can)s?_
+  |forbidden|owner|members?|access)(?:_|$)|^(?:require|ensure|must|can)s?_|^with_session
 `;
