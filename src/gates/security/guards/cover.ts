@@ -38,13 +38,13 @@ export class Cover {
     return this.front.paths;
   }
 
-  *code(): Generator<Place> {
+  *code(isThorough = true): Generator<Place> {
     const { links, program, endpoint } = this;
     const own = placesIn(program, endpoint.code);
     const says = (pattern: RegExp): boolean =>
       endpoint.code.some((node) => pattern.test(program.codeOf(node)));
     const optsOut = says(OPTS_OUT);
-    yield* reachedFrom(links, own, optsOut ? 0 : MOST_IMPORTS);
+    yield* reachedFrom(links, own, optsOut ? 0 : MOST_IMPORTS, isThorough);
     const around = [
       (): Place[] => this.front.places,
       (): Place[] =>
@@ -55,6 +55,6 @@ export class Cover {
           : aroundFile(links, program, endpoint.kind === "page"),
       (): Place[] => (optsOut ? [] : appWideOf(links, program)),
     ];
-    for (const find of around) yield* reachedFrom(links, find(), MOST_IMPORTS);
+    for (const find of around) yield* reachedFrom(links, find(), MOST_IMPORTS, isThorough);
   }
 }

@@ -25,7 +25,7 @@ interface Loss {
 function lossOf(old: Cover, routes: Cover[], guards: string[]): Loss | undefined {
   const [route] = routes;
   const guard = route && !routes.some((one) => guardOn(one, guards)) && guardOn(old, guards);
-  if (!guard) return undefined;
+  if (!guard || routes.some((one) => guardOn(one, guards, true))) return undefined;
   const known = new Set([...signsOn(old, guards)].map(({ text }) => text));
   const isReplaced = [...signsOn(route, guards)].some(({ text }) => !known.has(text));
   return isReplaced ? undefined : { guard, route };
@@ -97,6 +97,8 @@ export async function removedGuards(
     const present = groupBy(await routesIn(now, path), identityOf);
     const losses: Loss[] = [];
     for (const old of await routesIn(before, path)) {
+      // While a table of URLs stays as it is, its views speak for it.
+      if (old.endpoint.kind === "entry" && !changed.includes(path)) continue;
       const same = present.get(identityOf(old));
       if (!same) added ??= await addedRoutes();
       const loss = lossOf(old, same ?? successorsOf(old, added ?? []), guards);

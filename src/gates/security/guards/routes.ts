@@ -46,15 +46,15 @@ export async function routesIn(
 }
 
 /** The signs of a guard on a route, the nearest first. */
-export function* signsOn(cover: Cover, guards: string[]): Generator<Sign> {
-  for (const place of cover.code()) {
+export function* signsOn(cover: Cover, guards: string[], isThorough = false): Generator<Sign> {
+  for (const place of cover.code(isThorough)) {
     const node = guardNamedIn(place, guards);
     if (node) yield { ...place, node, text: node.text, form: "name", isSure: true };
     yield* signsIn(place);
   }
 }
 
-export function guardOn(cover: Cover, guards: string[]): Sign | undefined {
-  for (const sign of signsOn(cover, guards)) if (sign.isSure) return sign;
+export function guardOn(cover: Cover, guards: string[], isThorough = false): Sign | undefined {
+  for (const sign of signsOn(cover, guards, isThorough)) if (sign.isSure) return sign;
   return undefined;
 }

@@ -17,6 +17,11 @@ const REFUSES = regexWith("i")`
   |(?:redirect|navigate|push|replace|destination|URL|pathname)[^;]{0,80}(?:log.?in|sign.?in)
 `;
 const LEAVES = /\b(?:return|throw|raise|redirect|abort|notFound)\b/;
+/** A helper such as `getUserId` says that nobody is signed in, and turns nobody away. */
+const LOOKS_UP = /^_?(?:get|find|read|use|maybe|try|resolve|is|has)(?!ServerSideProps)[A-Z_]/;
+const GIVES_NOTHING = /\breturn(?: (?:null|undefined|false|None|False))?\s*(?:[;}]|$)/m;
+/** A test in one case of several guards that case, and not the route. */
+const ONE_CASE = new Set(["switch_case", "case_clause"]);
 const ASKS_WHO = regexWith("i")`
   session|auth(?!or(?!i[sz]))|token|user|logged|signed|api.?key|role|admin|secret|\bcan[A-Z_]
 `;
@@ -76,9 +81,12 @@ function signOfBranch({ program }: Place, node: Node): Sign | undefined {
   const [asked, outcome] = [program.codeOf(test), program.text.slice(test.end, node.end)];
   const first = program.codeOf(node.field("consequence") ?? test).slice(0, 400);
   const refuses = REFUSES.test(first) || REFUSES.test(outcome.slice(-200));
-  const isForNobody = NOBODY.test(asked) && LEAVES.test(first);
+  const name = program.dialect.functionName(program.ownerOf(node))?.text ?? "";
+  const onlyTells = LOOKS_UP.test(name) && GIVES_NOTHING.test(first);
+  const isForNobody = NOBODY.test(asked) && LEAVES.test(first) && !onlyTells;
   if (!refuses && !isForNobody) return undefined;
-  const isSure = isForNobody || (ASKS_WHO.test(asked) && !ASKS_MORE.test(asked));
+  const asksWho = isForNobody || (ASKS_WHO.test(asked) && !ASKS_MORE.test(asked));
+  const isSure = asksWho && !node.closest(ONE_CASE);
   const text = `if ${asked.replace(/\s+/g, " ")}`;
   return { program, node, text, form: "check", isSure };
 }
