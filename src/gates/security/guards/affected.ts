@@ -28,7 +28,16 @@ export async function filesGuardedBy(view: ProjectView, path: string): Promise<s
       for (const next of view.importsOf(one)) if (languageOf(next) === language) found.add(next);
   const users = urlOfFile(path)
     ? []
-    : view.usersOf({ home: path, word: importWordOf(path), types: [] }).filter((user) => view.importsOf(user).some((one) => one === path || PASSES_ON.test(one) && path.startsWith(`${posix.dirname(one)}/`)));
+    : view
+        .usersOf({ home: path, word: importWordOf(path), types: [] })
+        .filter((user) =>
+          view
+            .importsOf(user)
+            .some(
+              (one) =>
+                one === path || (PASSES_ON.test(one) && path.startsWith(`${posix.dirname(one)}/`)),
+            ),
+        );
   const byPlace = [path, ...users]
     .filter((one) => MIDDLEWARE_FILE.test(one) || LAYOUT_FILE.test(one))
     .flatMap((one) => {

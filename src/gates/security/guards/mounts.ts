@@ -67,6 +67,14 @@ function prefixOf(program: Program, call: Call): string {
   return texts.find((text) => text.startsWith("/")) ?? "";
 }
 
+/** What a router is made with that runs for requests, which an app's `lifespan` does not. */
+const settingsOf = ({ callee, args }: Call): Node[] => [
+  callee,
+  ...args
+    .filter(({ name }) => !name || /depend|auth|middleware|permission|decorators|guards/.test(name))
+    .map(({ value }) => value),
+];
+
 const joined = (prefix: string, path: string): string =>
   prefix.replace(/\/$/, "") + (path === "/" && prefix.length > 1 ? "" : path);
 
@@ -107,7 +115,7 @@ export class Mounts {
     );
     return {
       places: [
-        ...(made && maker ? [made] : []),
+        ...(made && maker ? placesIn(made.program, settingsOf(maker)) : []),
         ...files.flatMap((file) =>
           this.middlewareIn(file, entry, isRouter, file === made?.program),
         ),

@@ -39,7 +39,12 @@ const withDecorators = (program: Program, node: Node): Place => ({
  * helper, so calls are followed through `mostImports` imports, and wiring through twice as many.
  * Unless `isThorough`, a call leads to another file only if its name gives a reason.
  */
-export function* reachedFrom(links: Links, start: Place[], mostImports: number, isThorough: boolean): Generator<Place> {
+export function* reachedFrom(
+  links: Links,
+  start: Place[],
+  mostImports: number,
+  isThorough: boolean,
+): Generator<Place> {
   const queue = start.map((place) => ({ place, imports: 0 }));
   const seen = new Set(start.map(({ node }) => node));
   yield* start;
@@ -51,8 +56,10 @@ export function* reachedFrom(links: Links, start: Place[], mostImports: number, 
       const isPassed = /^(?:arguments|argument_list|jsx_\w+)$/.test(node.parent?.kind ?? "");
       if (inBody && !isCalled && !isPassed) continue;
       const isPromising = GUARD_LIKE.test(node.text) || MAY_ASK_WHO.test(node.text);
-      const isWorthReading = isThorough ? imports < 1 || isPromising : GUARD_LIKE.test(node.text) || (isCalled && isPromising && /^\w+$/.test(node.text));
-const mayLeave = imports < mostImports && (!inBody || isWorthReading);
+      const isWorthReading = isThorough
+        ? imports < 1 || isPromising
+        : GUARD_LIKE.test(node.text) || (isCalled && isPromising && /^\w+$/.test(node.text));
+      const mayLeave = imports < mostImports && (!inBody || isWorthReading);
       if (!mayLeave && program.resolve(node) === node) continue;
       const found = links.definitionOf({ program, node });
       if (!found || seen.has(found.node)) continue;
