@@ -29,6 +29,14 @@ export function isInBody({ program, node }: Place, name: Node): boolean {
   return !!body && contains(body, name);
 }
 
+const DECLARERS = new Set(["type", "keyword_argument", "call"]);
+
+/** Whether a class is named as the shape of a parameter or an answer, and so runs for no request. */
+function namesData(name: Node): boolean {
+  const declarer = name.closest(DECLARERS);
+  return declarer?.kind === "type" || /^response_model\b/.test(declarer?.text ?? "");
+}
+
 const withDecorators = (program: Program, node: Node): Place => ({
   program,
   node: node.parent?.kind === "decorated_definition" ? node.parent : node,
@@ -65,7 +73,7 @@ export function* reachedFrom(
       if (!found || seen.has(found.node)) continue;
       // A handler that names a model runs few of its methods.
       if (inBody && !program.dialect.kinds.function.has(found.node.kind) && !isPromising) continue;
-      if (inBody && program.dialect.kinds.class.has(found.node.kind)) continue;
+      if (program.dialect.kinds.class.has(found.node.kind) && (inBody || namesData(node))) continue;
       seen.add(found.node);
       const isInside = found.program === program && contains(place.node, found.node);
       // The guards in a function that makes a router are those of its own routes.
