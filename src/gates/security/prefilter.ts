@@ -82,6 +82,7 @@ export function patternsIn(family: Family, text: string): Pattern[] {
 const MAY_HOLD_ROUTE = regex`
   \.(?:get|post|put|patch|delete|del|all|route|websocket)\b
   |\b(?:GET|POST|PUT|PATCH|DELETE|request|actions?|loader)\b|use server|export default|@Controller
+  |View(?:Set)?\b|\bmodel\s*=|template_name
 `;
 
 const MAY_QUERY_ONE_RECORD = regex`
