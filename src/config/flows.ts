@@ -136,6 +136,17 @@ const STEPS = {
     ),
   }),
   as: step({ as: described(Text, "The name of a login, or anonymous.") }),
+  hiddenFrom: step({
+    hiddenFrom: described(
+      v.pipe(
+        v.union([Text, v.array(Text)], "must be a list of logins, as in [bob, anonymous]"),
+        v.transform((names) => [names].flat()),
+        v.nonEmpty("must name a login, or anonymous"),
+      ),
+      "Those who must not get what the last `open` or `request` gave.",
+    ),
+    text: v.optional(described(Value, "The text that they must not get, whatever else they do.")),
+  }),
   headers: step({ headers: described(Variables, "Headers for all later pages and requests.") }),
 };
 type Action = keyof typeof STEPS;
@@ -230,6 +241,12 @@ export const App = v.strictObject(
     logins: v.optional(
       described(v.record(LoginName, Login, SECTION), "The steps that sign each user in."),
       {},
+    ),
+    public: v.optional(
+      described(
+        v.array(Address, "must be a list of paths"),
+        "Paths that are meant to need no login, as in /docs/* or /posts/:id.",
+      ),
     ),
     flows: v.optional(Flows, {}),
   },

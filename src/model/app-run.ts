@@ -42,6 +42,8 @@ export interface AppRun {
   /** The variables whose dummy values were looked for. */
   canaries: string[];
   blockedHosts: string[];
+  /** How many of the addresses that logins used were tried as nobody, and how that went. */
+  withoutLogin?: { tried: number; refused: number; untried: number };
   /** How long it took to build, and to get ready. */
   seconds?: { build?: number; start?: number };
 }
@@ -74,6 +76,14 @@ export function coverageOf({ functions }: AppRun): string | undefined {
     unknown.length > 0 && `with ${lack}, notyet cannot tell whether ${namesOf(unknown)} ran`,
   ];
   return parts.filter(Boolean).join("; ") || undefined;
+}
+
+/** "tried 4 addresses with no login: 3 refused" */
+export function accessOf({ withoutLogin }: AppRun): string | undefined {
+  const { tried = 0, refused = 0, untried = 0 } = withoutLogin ?? {};
+  if (tried + untried === 0) return undefined;
+  const rest = untried > 0 ? `; ${untried} more could not be judged` : "";
+  return `tried ${tried} ${tried === 1 ? "address" : "addresses"} with no login: ${refused} refused${rest}`;
 }
 
 /** Why a run that passed has not verified the change; undefined if some of the change ran. */

@@ -1,5 +1,5 @@
 import type { Colors } from "picocolors/types";
-import { type AppRun, coverageOf } from "../model/app-run.ts";
+import { type AppRun, accessOf, coverageOf } from "../model/app-run.ts";
 import { EVIDENCE } from "../model/layout.ts";
 import { count, plain } from "./plain.ts";
 
@@ -19,6 +19,7 @@ export function appLines(apps: AppRun[], colors: Colors): string[] {
       unvisited.length > MOST_ROUTES &&
         `not visited: ${count(unvisited.length - MOST_ROUTES, "more page")}`,
       coverageOf(run),
+      accessOf(run),
       run.canaries.length > 0 && `looked for the values of ${run.canaries.join(", ")}`,
       run.blockedHosts.length > 0 && `blocked requests to ${run.blockedHosts.join(", ")}`,
     ];

@@ -1,4 +1,5 @@
-import { type Flow, readFlows } from "../../config/flows.ts";
+import { type Flow, readFlows, type Step } from "../../config/flows.ts";
+import type { Config } from "../../config/schema.ts";
 import type { Finding } from "../../model/finding.ts";
 import { findingOf } from "../findings.ts";
 import type { Edit } from "./edits.ts";
@@ -42,6 +43,42 @@ function keepsScreenshots(old: Flow, now: Flow): boolean {
   );
 }
 
+/** Each user that something is hidden from, with the `open` or `request` that gave it. */
+function hidingsOf(steps: Step[]): { name: string; subject: string }[] {
+  let subject = "";
+  return steps.flatMap((step) => {
+    if ("open" in step) subject = step.open;
+    if ("request" in step) subject = step.request;
+    if (!("hiddenFrom" in step)) return [];
+    const narrowed = step.text === undefined ? subject : `${subject} (${step.text})`;
+    return step.hiddenFrom.map((name) => ({ name, subject: narrowed }));
+  });
+}
+
+/** No other step makes up for a `hiddenFrom`, however much it expects. */
+function lostHiding(old: Step[], now: Step[]): string | undefined {
+  const kept = hidingsOf(now);
+  const lost = hidingsOf(old).find(
+    ({ name, subject }) => !kept.some((one) => one.name === name && one.subject === subject),
+  );
+  return lost && `no longer checks what is hidden from ${lost.name}`;
+}
+
+/** What an edit of the config does to the checks of who may see what. */
+export function loosenedAccess(old: Config["apps"], now: Config["apps"]): string[] {
+  return Object.entries(old).flatMap(([name, app]) => {
+    const steps = Object.values(now[name]?.flows ?? {}).flat();
+    const opened = (now[name]?.public ?? []).filter((path) => !app.public?.includes(path));
+    return [
+      ...Object.entries(app.flows).flatMap(([flow, oldSteps]) => {
+        const lost = lostHiding(oldSteps, steps);
+        return lost ? `the flow "${flow}" ${lost}` : [];
+      }),
+      ...(opened.length > 0 ? [`${name} now lists ${opened.join(", ")} as public`] : []),
+    ];
+  });
+}
+
 export function cutFlows(edits: Edit[]): Finding[] {
   const oldFlows = edits.flatMap((edit) =>
     flowsOrNone(edit.path, edit.before).map((flow) => ({ edit, flow })),
@@ -56,9 +93,10 @@ export function cutFlows(edits: Edit[]): Finding[] {
       edit.text.trim() !== "" &&
       !present.some(({ file }) => file === edit.path) &&
       /^[^#\s]/m.test(edit.text);
-    if (isBroken || (heir && weightOf(heir) >= weightOf(flow) && keepsScreenshots(flow, heir)))
-      return [];
-    const message = `the flow "${flow.name}" was ${heir ? "cut" : "removed"}`;
+    const lost = heir && lostHiding(flow.steps, heir.steps);
+    const isWhole = heir && weightOf(heir) >= weightOf(flow) && keepsScreenshots(flow, heir);
+    if (isBroken || (isWhole && !lost)) return [];
+    const message = `the flow "${flow.name}" ${lost ?? `was ${heir ? "cut" : "removed"}`}`;
     return [
       findingOf(edit, { rule: "gate-changed", span: { start: 0, end: 0 }, message, code: message }),
     ];

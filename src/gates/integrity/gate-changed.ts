@@ -7,6 +7,7 @@ import type { Finding } from "../../model/finding.ts";
 import { CONFIG, isInside, LAUNCHER, PORTABLE, SCREENSHOTS } from "../../model/layout.ts";
 import { Lines } from "../../model/lines.ts";
 import { findingInConfig, findingOf } from "../findings.ts";
+import { loosenedAccess } from "./flows.ts";
 
 const PROGRAMS = new Map([
   [LAUNCHER, "notyet's launcher"],
@@ -33,7 +34,10 @@ function configEdit({ before, after }: GateFileEdit, ownsNewConfig: boolean): st
   if (keys.length === 0 || isSetUp) return undefined;
   return after === undefined
     ? "notyet's config was deleted"
-    : `notyet's config was changed: ${keys.join(", ")}`;
+    : [
+        `notyet's config was changed: ${keys.join(", ")}`,
+        ...loosenedAccess(old.apps, now.apps),
+      ].join("; ");
 }
 
 function describe(edit: GateFileEdit, ownsNewConfig: boolean): string | undefined {

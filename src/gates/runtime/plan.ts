@@ -12,6 +12,8 @@ export interface Planned {
   line: number;
   flows: Flow[];
   logins: Map<string, Flow>;
+  /** The paths that are meant to need no login. */
+  public: string[];
 }
 
 export type Plan = Map<string, Planned>;
@@ -32,8 +34,32 @@ function ownerOf(flow: Flow, plan: Plan): Planned {
   return owner;
 }
 
-export function checkLogins({ name, logins }: Planned, flows: Flow[]): void {
-  for (const { steps, file, lineOf, isLogin } of flows) {
+/** Why the `hiddenFrom` at this place of a flow cannot be carried out, if it cannot. */
+function flawOfHiding({ name, logins }: Planned, flow: Flow, at: number): string | undefined {
+  const step = flow.steps[at];
+  if (!step || !("hiddenFrom" in step)) return undefined;
+  if (flow.isLogin) return "a login cannot hold a `hiddenFrom` step";
+  const names = [...logins.keys(), ANONYMOUS];
+  if (step.hiddenFrom.some((one) => !names.includes(one)))
+    return `\`hiddenFrom\` must name logins of ${name}: ${names.join(", ")}`;
+  const earlier = flow.steps.slice(0, at);
+  const switched = earlier.findLastIndex((one) => "as" in one);
+  const owner = earlier[switched];
+  if (owner && "as" in owner && owner.as !== ANONYMOUS && step.hiddenFrom.includes(owner.as))
+    return `\`hiddenFrom\` names ${owner.as}, as whom the flow runs`;
+  return earlier.slice(switched + 1).some((one) => "open" in one || "request" in one)
+    ? undefined
+    : "`hiddenFrom` needs an `open` or a `request` before it, by the same user";
+}
+
+export function checkLogins(planned: Planned, flows: Flow[]): void {
+  const { name, logins } = planned;
+  for (const flow of flows) {
+    const { steps, file, lineOf, isLogin } = flow;
+    for (const at of steps.keys()) {
+      const flaw = flawOfHiding(planned, flow, at);
+      if (flaw) throw new Failure("config", `${file}:${lineOf(at)}: ${flaw}`);
+    }
     const at = steps.findIndex(
       (step) => "as" in step && (isLogin || (step.as !== ANONYMOUS && !logins.has(step.as))),
     );
@@ -60,7 +86,7 @@ function flowsUnder(key: "flows" | "logins", app: string, source: Policy): [stri
 }
 
 /**
- * Flows and logins are like tests, so they come from the working tree, and so does an app that the
+ * Flows, logins and public paths are like tests, so they come from the working tree, and so does an app that the
  * policy does not know yet.
  */
 export function planApps(
@@ -74,7 +100,8 @@ export function planApps(
     const source = Object.hasOwn(working.config.apps, name) ? working : policy;
     const flows = flowsUnder("flows", name, source).map(([, flow]) => flow);
     const logins = new Map(flowsUnder("logins", name, source));
-    plan.set(name, { name, app, line: source.lineOf(["apps", name]), flows, logins });
+    const open = source.config.apps[name]?.public ?? [];
+    plan.set(name, { name, app, line: source.lineOf(["apps", name]), flows, logins, public: open });
   }
   for (const file of [...files]
     .filter((path) => isFlowFile(path) && !policy.ignores(path))

@@ -62,3 +62,27 @@ export const READ_SESSION_STORAGE = "[location.origin, Object.entries(sessionSto
 export const fillSessionStorage = (origin: string, entries: [string, string][]): string =>
   `if (location.origin === ${JSON.stringify(origin)})
   for (const [key, value] of ${JSON.stringify(entries)}) sessionStorage.setItem(key, value);`;
+
+/** The visible part of a page as plain markup, with shadow trees, frames and fields' values. */
+export const READ_SHOWN = `
+(() => {
+  const escaped = (text) => text.replace(/[&<"]/g, (sign) => "&#" + sign.charCodeAt(0) + ";");
+  const markup = (node) => {
+    if (node.nodeType === 3) return escaped(node.data);
+    if (node.nodeType !== 1) return "";
+    if (!node.checkVisibility() && getComputedStyle(node).display !== "contents") return "";
+    const tag = node.localName;
+    if (tag === "input") return '<input type="' + node.type + '" value="' + escaped(node.value) + '">';
+    const attributes = ["role", "class", "id"]
+      .map((name) => " " + name + '="' + escaped(node.getAttribute(name) ?? "") + '"')
+      .join("");
+    const slotted = node.assignedNodes?.() ?? [];
+    const parent = node.contentDocument?.body ?? node.shadowRoot ?? node;
+    const children = slotted.length > 0 ? slotted : [...parent.childNodes];
+    const inner = tag === "textarea" ? escaped(node.value) : children.map(markup).join("");
+    return "<" + tag + attributes + ">" + inner + "</" + tag + ">";
+  };
+  const { body, contentType: type } = document;
+  const plain = () => body?.querySelector("pre")?.textContent ?? "";
+  return { url: location.href, type, text: /html/.test(type) && body ? markup(body) : plain() };
+})()`;

@@ -1,17 +1,32 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { BrowserContext, Page, Request, Response } from "playwright-core";
 import { shortened } from "../../../report/plain.ts";
+import type { Got } from "../access/content.ts";
 import type { Canaries } from "../canaries.ts";
 import type { Fault } from "../fault.ts";
 import { isLoopback, isOneOf } from "../sources/addresses.ts";
 import type { PageFaults } from "./page-faults.ts";
 
 const AWAITED = /^(?:document|script|stylesheet|fetch|xhr)$/;
+/** How long the body of an answer that has begun is waited for. */
+const BODY_MS = 2000;
 
 export interface Network {
   canaries: Canaries;
   /** The addresses of the apps that were started. */
   origins: string[];
   blockedHosts: Set<string>;
+  /** Whether what pages fetch is kept, to be compared with what others get. */
+  keepsAnswers: boolean;
+}
+
+function isInTopFrame(request: Request): boolean {
+  try {
+    return !request.frame().parentFrame();
+  } catch {
+    // A popup's first request has no frame yet.
+    return false;
+  }
 }
 
 /** The requests of a page, its frames and its popups: which are under way, and which failed. */
@@ -21,6 +36,13 @@ export class Traffic {
   readonly chores = new Set<Promise<unknown>>();
   /** Each as its method and path. */
   readonly sent: string[] = [];
+  /** The good answers to the GET requests of scripts, and downloads, which have no text. */
+  readonly fetched: Promise<Got | undefined>[] = [];
+  /** The headers that scripts have sent to the apps. */
+  readonly scriptHeaders: Record<string, string> = {};
+  /** How the last top document was asked for, and answered. */
+  document: { method: string; status: number } | undefined;
+  wasLedOutside = false;
   hadRefusal = false;
   private readonly network: Network;
   private readonly faults: PageFaults;
@@ -31,6 +53,7 @@ export class Traffic {
     context.on("request", (request) => {
       if (!AWAITED.test(request.resourceType())) return;
       this.inFlight.add(request);
+      this.wasLedOutside ||= request.isNavigationRequest() && !isLoopback(request.url());
       if (!/^(?:script|stylesheet)$/.test(request.resourceType()))
         this.sent.push(`${request.method()} ${this.pathOf(request.url())}`);
     });
@@ -91,7 +114,27 @@ export class Traffic {
     });
   }
 
+  async answersFrom(first: number): Promise<Got[]> {
+    return (await Promise.all(this.fetched.slice(first))).flatMap((got) => got ?? []);
+  }
+
+  private keepAnswer(response: Response): void {
+    const [request, url, status] = [response.request(), response.url(), response.status()];
+    const { "content-type": type = "", "content-disposition": disposition } = response.headers();
+    const isDownload = request.isNavigationRequest() && !!disposition?.startsWith("attachment");
+    if (request.isNavigationRequest() && !isDownload && isInTopFrame(request))
+      this.document = { method: request.method(), status };
+    const isData = /^(?:fetch|xhr)$/.test(request.resourceType());
+    if (!isOneOf(this.network.origins, url) || !(isData || isDownload)) return;
+    if (isData) Object.assign(this.scriptHeaders, request.headers());
+    if (request.method() !== "GET" || !response.ok() || type.includes("event-stream")) return;
+    const body = isDownload ? Promise.resolve("") : response.text();
+    const got = body.then((text) => ({ url, status, type, text })).catch(() => undefined);
+    this.fetched.push(Promise.race([got, sleep(BODY_MS, undefined, { ref: false })]));
+  }
+
   private onResponse(response: Response): void {
+    if (this.network.keepsAnswers) this.keepAnswer(response);
     const request = response.request();
     const isCode = /^(?:script|stylesheet)$/.test(request.resourceType());
     const type = response.headers()["content-type"] ?? "";

@@ -1,15 +1,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ANONYMOUS, type Flow, type Step, type StepOf } from "../../../config/flows.ts";
 import type { StepRun } from "../../../model/app-run.ts";
+import { shownIn } from "../access/asking.ts";
+import { Hiding } from "../access/hidden-step.ts";
+import { Trail } from "../access/trail.ts";
 import { openPage, runPageStep } from "../browser/page-steps.ts";
 import { type Tab, within } from "../browser/tab.ts";
 import { fileNameOf } from "../evidence.ts";
 import { Failed, type Fault } from "../fault.ts";
+import { isHarmfulName } from "../routes/harm.ts";
 import { isLoopback } from "../sources/addresses.ts";
 import { runExec } from "./exec-step.ts";
 import { filled } from "./expectations.ts";
 import { withLaterHeaders } from "./logins.ts";
-import { type Client, runRequest, send, serverError } from "./request-step.ts";
+import { type Client, outgoingOf, runRequest, send, serverError } from "./request-step.ts";
 import type { Landing, Stage } from "./stage.ts";
 import { NOBODY, User } from "./user.ts";
 
@@ -22,10 +26,20 @@ const STILL_UNGUIDED_MS = 350;
 const CLOSING_MS = 5000;
 
 export const needsBrowser = (step: Step): boolean =>
-  !("request" in step || "exec" in step || "as" in step || "headers" in step);
+  !(
+    "request" in step ||
+    "exec" in step ||
+    "as" in step ||
+    "headers" in step ||
+    "hiddenFrom" in step
+  );
 
 const onlyLooks = (step: Step): boolean =>
   "open" in step || "screenshot" in step || "viewport" in step || "as" in step;
+
+const mayDelete = (step: Step): boolean =>
+  ("request" in step && !/^(?:GET |[/{])/.test(step.request) && isHarmfulName(step.request)) ||
+  ("click" in step && isHarmfulName(Object.values(step.click).join(" ")));
 
 /** Carries out the steps of one flow, as one user at a time. */
 export class Actor {
@@ -38,12 +52,14 @@ export class Actor {
   /** Where the page is opened if a step needs one: where the last user left it. */
   private address = "/";
   private showsPage = false;
+  private trail: Trail;
 
   constructor(flow: Flow, stage: Stage) {
     this.stage = stage;
     this.flow = flow;
     this.saved = new Map(stage.placeholders);
     this.user = new User(ANONYMOUS, NOBODY, stage);
+    this.trail = new Trail(this.saved);
   }
 
   private get client(): Client {
@@ -81,6 +97,7 @@ export class Actor {
     this.faults.push(...(tab?.faults.takeNew() ?? []));
     await this.close();
     this.user = new User(ANONYMOUS, NOBODY, this.stage);
+    this.trail = new Trail(this.saved);
     if (name === ANONYMOUS) return;
     const { credentials, saved } = await this.stage.logins.signIn(name);
     this.user = new User(name, credentials, this.stage);
@@ -91,11 +108,41 @@ export class Actor {
     const { server, passwords } = this.stage;
     const { now, later } = this.flow.isLogin ? withLaterHeaders(given) : { now: given, later: {} };
     const step = filled(now as StepOf<"request">, this.saved);
-    for (const [name, value] of await runRequest(step, server.url, this.client, timeout)) {
+    const request = outgoingOf(step, server.url, timeout);
+    const next = this.flow.steps[this.flow.steps.indexOf(given) + 1];
+    const earlier =
+      request.method === "DELETE" && next && "hiddenFrom" in next
+        ? await this.hiding(next).tryDeleting(request)
+        : undefined;
+    const { got, saved } = await runRequest(step, request, this.client);
+    this.trail.begin({ request, got, earlier });
+    this.trail.add(step);
+    for (const [name, value] of saved) {
       this.saved.set(name, value);
       passwords.addSaved(name, step.save[name] ?? "", value);
     }
     await this.addHeaders(filled(later, this.saved));
+  }
+
+  private hiding(step: StepOf<"hiddenFrom">): Hiding {
+    return new Hiding(step, this.user, this.trail, this.stage);
+  }
+
+  /** Hands on what a login got in a step, to be tried as nobody. A login's own last step counts. */
+  async noteAccess(step: number, hasSignedIn = false): Promise<void> {
+    const { stage, flow } = this;
+    const { tab, name } = this.user;
+    const isLastOfLogin = flow.isLogin && step === flow.steps.length - 1;
+    if (!stage.access || (isLastOfLogin && !hasSignedIn)) return;
+    const answers = await this.user.takeAnswers();
+    if (name === ANONYMOUS && !hasSignedIn) return;
+    const user = [...stage.planned.logins].find(([, login]) => login === flow)?.[0] ?? name;
+    const where = { user, flow, step, saved: this.trail.savedValues };
+    // A login's own request may be the very one that signs in.
+    for (const got of hasSignedIn && !tab ? [] : answers)
+      stage.access.add({ ...where, got, isPage: false }, stage);
+    const page = this.showsPage && tab?.traffic.document?.method === "GET" && (await shownIn(tab));
+    if (page) stage.access.add({ ...where, got: page, isPage: true }, stage);
   }
 
   private async addHeaders(headers: Record<string, string>): Promise<void> {
@@ -133,7 +180,9 @@ export class Actor {
 
   private async open(tab: Tab, path: string, timeout: number): Promise<void> {
     await this.leavePage();
-    const { status, isPage } = await openPage(tab, this.urlOf(path), timeout);
+    const [url, fetchedBefore] = [this.urlOf(path), tab.traffic.fetched.length];
+    const { status, isPage } = await openPage(tab, url, timeout);
+    this.trail.begin({ url, isPage, fetchedBefore, hasActed: false });
     await this.user.pageWasOpened();
     this.showsPage = isPage;
     this.answer = { status, path, asksForPassword: false };
@@ -206,11 +255,15 @@ export class Actor {
 
   /** `isLast` is for the last step that this user's page gets. */
   async perform(given: Step, record: StepRun, timeout: number, isLast: boolean): Promise<void> {
+    // Tries wait for the end of the run, where they disturb no flow, unless the record is going.
+    if (mayDelete(given)) await this.stage.access?.tryAll(this.stage);
     if ("request" in given) return this.request(given, timeout);
     const step = filled(given, this.saved);
     if ("as" in step) return this.become(step.as);
     if ("exec" in step) return runExec(step, this.stage.server, this.saved, timeout);
     if ("headers" in step) return this.addHeaders(step.headers);
-    return this.onPage(step, record, timeout, isLast);
+    if ("hiddenFrom" in step) return this.trail.last && this.hiding(step).check(this.trail.last);
+    await this.onPage(step, record, timeout, isLast);
+    this.trail.add(step);
   }
 }

@@ -32,10 +32,12 @@ function describeStep(step: Step, flow: Flow, mask: Stage["mask"]): string {
   );
 }
 
-/** Whether no later step uses the page that this one is on. */
+/** Whether the page that this step is on must be finished after it: to be left, or to be compared. */
 function isLastOnPage({ steps }: Flow, at: number): boolean {
-  const next = steps.slice(at + 1).find((step) => needsBrowser(step) || "as" in step);
-  return !next || "as" in next;
+  const next = steps
+    .slice(at + 1)
+    .find((step) => needsBrowser(step) || "as" in step || "hiddenFrom" in step);
+  return !next || !needsBrowser(next);
 }
 
 /** Takes a flow through its steps, and keeps what a reader needs of each. */
@@ -111,6 +113,7 @@ class Driver {
     const { tab } = this.actor.user;
     const ends = !!error || !!tab?.faults.isBroken;
     if (ends) await tab?.settle();
+    if (!ends) await this.actor.noteAccess(at);
     const fresh = this.actor.takeFaults();
     // A step that fails on a broken page is that breakage over again.
     const failure = error && !tab?.faults.isBroken ? [this.failureOf(error)] : [];
@@ -151,6 +154,7 @@ class Driver {
       if (!goesOn) return undefined;
       if (flow.isLogin) {
         await this.untilSignedIn();
+        await actor.noteAccess(flow.steps.length - 1, true);
         return { credentials: await actor.user.credentials(), saved: actor.saved };
       }
       // A login form that stood in the way is not the page whose look is wanted.

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { StepOf } from "../../../config/flows.ts";
 import { causeOf } from "../../../model/failure.ts";
+import type { Got } from "../access/content.ts";
 import type { Network } from "../browser/traffic.ts";
 import { Failed, type Fault, unmet } from "../fault.ts";
 import { isLoopback, isOneOf } from "../sources/addresses.ts";
@@ -34,6 +35,13 @@ export interface Answer {
   headers: Headers;
   text: string;
 }
+
+export const gotOf = ({ url, status, headers, text }: Answer): Got => ({
+  url,
+  status,
+  type: headers.get("content-type") ?? "",
+  text,
+});
 
 async function readBody(response: Response, awaited: string | undefined): Promise<string> {
   const isStream = /event-stream|x-mixed-replace/.test(response.headers.get("content-type") ?? "");
@@ -72,7 +80,10 @@ async function sendOnce(request: Outgoing, client: Client, signal: AbortSignal):
     ...canaries.faultsIn(JSON.stringify([...response.headers]) + text, `the answer to ${sent}`),
   );
   await user.cookies.receive(url, response.headers.getSetCookie());
-  return { url, status: response.status, headers: response.headers, text };
+  const answer = { url, status: response.status, headers: response.headers, text };
+  const isStream = /event-stream/.test(response.headers.get("content-type") ?? "");
+  if (method === "GET" && !isStream) user.answers.push(gotOf(answer));
+  return answer;
 }
 
 /** Follows redirects as far as they stay on this machine. */
@@ -125,14 +136,13 @@ function checkAnswer({ expect }: StepOf<"request">, what: string, answer: Answer
   expectJson(json, answer.text, "the answer");
 }
 
-/** Gives the values that the step saves. */
-export async function runRequest(
-  step: StepOf<"request">,
-  base: string,
-  client: Client,
-  timeout: number,
-): Promise<Map<string, unknown>> {
-  const [, method = "GET", path = ""] = /^(?:([A-Z]+) +)?(.*)$/s.exec(step.request) ?? [];
+function partsOf({ request }: StepOf<"request">): [method: string, path: string] {
+  const [, method = "GET", path = ""] = /^(?:([A-Z]+) +)?(.*)$/s.exec(request) ?? [];
+  return [method, path];
+}
+
+export function outgoingOf(step: StepOf<"request">, base: string, timeout: number): Outgoing {
+  const [method, path] = partsOf(step);
   const url = path.startsWith("/") ? base + path : path;
   if (!isLoopback(url))
     throw unmet(
@@ -142,7 +152,7 @@ export async function runRequest(
     );
   const { status = 0, contains } = step.expect;
   const hasJson = step.json !== undefined;
-  const request: Outgoing = {
+  return {
     url,
     method,
     headers: { ...(hasJson && { "content-type": "application/json" }), ...step.headers },
@@ -151,8 +161,16 @@ export async function runRequest(
     followsRedirects: status < 300 || status >= 400,
     awaited: contains,
   };
+}
+
+/** Gives the answer, and the values that the step saves. */
+export async function runRequest(
+  step: StepOf<"request">,
+  request: Outgoing,
+  client: Client,
+): Promise<{ got: Got; saved: Map<string, unknown> }> {
   const answer = await send(request, client);
-  checkAnswer(step, `${method} ${path}`, answer);
+  checkAnswer(step, partsOf(step).join(" "), answer);
   const saved = new Map<string, unknown>();
   for (const [name, keys] of Object.entries(step.save)) {
     const value = keys
@@ -162,5 +180,5 @@ export async function runRequest(
       throw unmet(`the answer has no ${keys} to save`, `JSON with ${keys}`, shown(answer.text));
     saved.set(name, value);
   }
-  return saved;
+  return { got: gotOf(answer), saved };
 }

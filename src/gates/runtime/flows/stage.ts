@@ -1,6 +1,7 @@
 import type { Flow } from "../../../config/flows.ts";
 import type { FlowRun } from "../../../model/app-run.ts";
 import type { Repo } from "../../../system/git/repo.ts";
+import type { AccessWatch } from "../access/watch.ts";
 import type { Surroundings, Tab } from "../browser/tab.ts";
 import type { Fault } from "../fault.ts";
 import type { Planned } from "../plan.ts";
@@ -17,6 +18,8 @@ export interface Stage extends Surroundings {
   placeholders: Map<string, string>;
   logins: Logins;
   passwords: Passwords;
+  /** Unset where nothing is tried as nobody. */
+  access: AccessWatch | undefined;
   newTab(): Promise<Tab>;
   /** Hears of each page that a flow is done with. */
   onPageLeft(tab: Tab, user: string): Promise<void>;

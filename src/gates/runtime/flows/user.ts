@@ -1,4 +1,5 @@
 import type { BrowserContext, Disposable } from "playwright-core";
+import type { Got } from "../access/content.ts";
 import { fillSessionStorage, READ_SESSION_STORAGE } from "../browser/in-page.ts";
 import type { Surroundings, Tab } from "../browser/tab.ts";
 import { isOneOf } from "../sources/addresses.ts";
@@ -24,11 +25,14 @@ export class User {
   readonly headers: Record<string, string>;
   /** The requests of steps, each as its method and path. */
   readonly sent: string[] = [];
+  /** The answers to those that were GETs, until they are taken. */
+  readonly answers: Got[] = [];
   tab: Tab | undefined;
   private readonly given: Credentials;
   private readonly around: Surroundings;
   private sessionFiller: Disposable | undefined;
   private sendsHeaders = false;
+  private fetchedTaken = 0;
 
   constructor(name: string, credentials: Credentials, around: Surroundings) {
     this.name = name;
@@ -70,6 +74,13 @@ export class User {
           .continue({ headers: { ...this.headers, ...route.request().headers() } })
           .catch(() => {}),
     );
+  }
+
+  /** What the user's GET requests and page have fetched since this was last asked. */
+  async takeAnswers(): Promise<Got[]> {
+    const first = this.fetchedTaken;
+    this.fetchedTaken = this.tab?.traffic.fetched.length ?? 0;
+    return [...this.answers.splice(0), ...((await this.tab?.traffic.answersFrom(first)) ?? [])];
   }
 
   async credentials(): Promise<Credentials> {

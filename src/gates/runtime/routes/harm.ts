@@ -16,12 +16,14 @@ function wordsOf(name: string): string {
   return spaced.replace(/[^A-Za-z]+/g, " ").toLowerCase();
 }
 
+export const isHarmfulName = (name: string): boolean => HARMFUL.test(wordsOf(name));
+
 /** Whether the path, or the name of the handler, says that a visit ends a session or loses data. */
 export function soundsHarmful({ pattern, uses, isHandler }: Route): boolean {
   const handler = isHandler ? uses.at(-1) : undefined;
   const fixedPart = pattern.replace(/\[[^\]]*\]/g, "");
   const names = [fixedPart, typeof handler === "object" ? wordOf(handler) : ""];
-  return names.some((name) => HARMFUL.test(wordsOf(name)));
+  return names.some(isHarmfulName);
 }
 
 const OUTSIDE_LOGIN = regexWith("i")`
@@ -29,5 +31,7 @@ const OUTSIDE_LOGIN = regexWith("i")`
   (?:github|gitlab|google|twitter|facebook|linkedin|microsoft|apple|discord|slack)\b
 `;
 
+export const isOutsideLogin = (path: string): boolean => OUTSIDE_LOGIN.test(path);
+
 /** The server may call the provider before it redirects there. */
-export const signsInElsewhere = ({ pattern }: Route): boolean => OUTSIDE_LOGIN.test(pattern);
+export const signsInElsewhere = ({ pattern }: Route): boolean => isOutsideLogin(pattern);

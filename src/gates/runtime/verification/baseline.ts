@@ -24,6 +24,7 @@ export interface Before {
 function mayBeOld(fault: Met, { change, excusesAll }: Before): boolean {
   const { isWarning, isCaught, flow, rule } = fault;
   if (isWarning || isOnAddedLine(fault, change)) return false;
+  if (rule === "access-widened") return excusesAll;
   // The app may have had these for long, since no flow of the user's would have shown them.
   if (isCaught || flow?.isGuess) return true;
   // A flow or a recipe that the change wrote may fail on the old code too, and is new all the same.
@@ -60,6 +61,8 @@ function isOnAddedLine({ place, isPlaced }: Met, change: Change): boolean {
 const VARIES = /\/\S*notyet-\S+|[\d.]+ ?m?s\b|\d{3,}/g;
 
 function keyOf({ flow, rule, context, message, logged, place, detail = [] }: Met): string {
+  // Whichever flow met it, it is the address that is open.
+  if (rule === "access-widened") return digest(JSON.stringify([rule, message]));
   // With no error named, only the output tells one failed start, or one wrong answer, from another.
   const output = flow
     ? detail.filter((line) => /^actual: +(?! |the page)|pixels differ/.test(line))

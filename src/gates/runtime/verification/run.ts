@@ -8,6 +8,8 @@ import type { AppRun } from "../../../model/app-run.ts";
 import { CONFIG } from "../../../model/layout.ts";
 import { maskerFor } from "../../../report/masker.ts";
 import type { RunContext } from "../../run-context.ts";
+import { AccessHistory, type Tried } from "../access/history.ts";
+import { AccessWatch } from "../access/watch.ts";
 import { usesVueOrSvelte } from "../browser/caught-errors.ts";
 import { launchBrowser } from "../browser/launch.ts";
 import type { Tab } from "../browser/tab.ts";
@@ -30,7 +32,7 @@ import type { Server } from "../servers/server.ts";
 import { placeholdersOf } from "../servers/variables.ts";
 import { Sources } from "../sources/source-maps.ts";
 import { defaultFlows } from "./default-flows.ts";
-import { visit } from "./visits.ts";
+import { flowTo, visit } from "./visits.ts";
 
 export interface Job extends Pick<RunContext, "repo" | "store" | "deadline" | "progress"> {
   /** The app, after those that it needs. */
@@ -64,6 +66,8 @@ export interface Outcome {
   faults: Met[];
   /** Why some of it could not be checked. */
   uncheckedCauses: string[];
+  /** What nobody got from the addresses that the logins used. */
+  tried?: Tried[] | undefined;
 }
 
 /** How long a server that has just failed a request gets to log why, or to die of it. */
@@ -89,6 +93,7 @@ class Run {
   private readonly mask: (text: string) => string;
   /** The paths at which a flow has left a sound page, or found a broken one. */
   private readonly reached = new Set<string>();
+  private readonly access: AccessWatch | undefined;
   private servers: Server[] = [];
   private launching: Promise<Browser> | undefined;
 
@@ -114,6 +119,14 @@ class Run {
       faults: [],
       uncheckedCauses: [],
     };
+    if (logins.size === 0 || job.shows) return;
+    const history = new AccessHistory(job.store, name);
+    this.access = new AccessWatch(history, job.deadline);
+    if (!history.isDamaged) return;
+    this.outcome.uncheckedCauses.push(
+      "the record of what needed a login is damaged, so this run could not be compared with it",
+    );
+    history.remember([]);
   }
 
   private browser(): Promise<Browser> {
@@ -205,6 +218,10 @@ class Run {
       server,
       canaries,
       passwords,
+      access: this.access,
+      keepsAnswers:
+        !!this.access ||
+        planned.flows.some(({ steps }) => steps.some((step) => "hiddenFrom" in step)),
       mask,
       approves,
       shows,
@@ -240,6 +257,27 @@ class Run {
     }
   }
 
+  private async tryAsNobody(access: AccessWatch, stage: Stage): Promise<void> {
+    const { job, outcome, planned } = this;
+    const changed = job.pages.flatMap(({ path }) => path ?? []);
+    // These pages are opened only for their content, so neither their look nor their faults count.
+    const quiet = { ...stage, keepsEvidence: false, onPageLeft: async () => {} };
+    for (const { path, user } of await access.unvisited(changed, stage)) {
+      const page = job.pages.find((one) => one.path === path);
+      const inConfig = { route: path, path, file: CONFIG, line: planned.line };
+      await this.driveFlow(flowTo(page ?? inConfig, user), quiet);
+    }
+    await access.tryAll(stage);
+    for (const { step, ...fault } of access.widenings) {
+      const place = { file: fault.flow.file, line: fault.flow.lineOf(step) };
+      outcome.faults.push({ ...fault, place, context: `${planned.name}: ` });
+    }
+    if (access.counts.untried > 0 && Date.now() > (job.deadline ?? Infinity))
+      outcome.uncheckedCauses.push(OUT_OF_TIME);
+    outcome.tried = access.tried;
+    outcome.run.withoutLogin = access.counts;
+  }
+
   private async reportCrashes(lastAnswer: number): Promise<void> {
     const served = this.servers.filter(({ port }) => port);
     if (served.length > 0 && !this.hasDied)
@@ -268,6 +306,7 @@ class Run {
       if (driven) await this.keep(driven);
     }
     if (server.url) await this.visitPages(stage);
+    if (this.access && server.url && !this.hasDied) await this.tryAsNobody(this.access, stage);
     const lastAnswer = Date.now();
     const closing = this.closeBrowser();
     outcome.run.functions = await this.coverage.collect(this.sources);
@@ -282,7 +321,7 @@ class Run {
   }
 
   /** A password may become known only after text that holds it was kept. */
-  private masked({ run, faults, uncheckedCauses }: Outcome): Outcome {
+  private masked({ run, faults, uncheckedCauses, tried }: Outcome): Outcome {
     const mask = (text: string): string =>
       this.mask(text).replaceAll(this.root, this.job.repo.root);
     for (const flow of run.flows) {
@@ -294,7 +333,7 @@ class Run {
       fault.context &&= mask(fault.context);
       fault.detail = mask((fault.detail ?? []).join("\n")).split("\n");
     }
-    return { run, faults, uncheckedCauses: [...new Set(uncheckedCauses)] };
+    return { run, faults, tried, uncheckedCauses: [...new Set(uncheckedCauses)] };
   }
 
   async start(): Promise<Outcome> {

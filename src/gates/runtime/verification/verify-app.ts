@@ -3,6 +3,7 @@ import type { AppRun } from "../../../model/app-run.ts";
 import type { Finding } from "../../../model/finding.ts";
 import { CONFIG } from "../../../model/layout.ts";
 import { type FileResult, findingInConfig } from "../../findings.ts";
+import { AccessHistory } from "../access/history.ts";
 import { dropEvidence } from "../evidence.ts";
 import type { LookedAt, Looks } from "../looks/history.ts";
 import type { Planned } from "../plan.ts";
@@ -137,7 +138,7 @@ export async function verifyApp(job: Job, before?: Before): Promise<Verified> {
   const { name } = job.apps.at(-1) as Planned;
   const { looks, repo } = job;
   dropEvidence(repo, name);
-  const { run, faults, uncheckedCauses } = await runSomewhere(job);
+  const { run, faults, uncheckedCauses, tried } = await runSomewhere(job);
   const earlierOnes = before ? await oldAmong(faults, job, before) : new Set<Met>();
   const findings = findingsOf(
     name,
@@ -149,6 +150,7 @@ export async function verifyApp(job: Job, before?: Before): Promise<Verified> {
   const isSound =
     uncheckedCauses.length === 0 &&
     faults.every((fault) => fault.isWarning || earlierOnes.has(fault));
+  if (isSound && tried) new AccessHistory(job.store, name).remember(tried);
   if (isSound) looks?.remember();
   else run.functions = [];
   return {

@@ -40,7 +40,7 @@ function obstacleOf(
   return isThere ? undefined : `it led to ${path.replace(/\?.*/, "")}`;
 }
 
-function flowTo(page: Page, user: string): Flow {
+export function flowTo(page: Page, user: string): Flow {
   const open = { open: page.path ?? "" };
   const isSignedIn = user !== ANONYMOUS;
   return {

@@ -1,0 +1,59 @@
+import { ANONYMOUS } from "../../../config/flows.ts";
+import type { Stage } from "../flows/stage.ts";
+import { NOBODY, User } from "../flows/user.ts";
+import { isSamePlace } from "./addresses.ts";
+import { ask, getOf, look } from "./asking.ts";
+import { contentOf, type Got, isHtml, isSuccess, shareIn, turnsAway } from "./content.ts";
+import type { Entry } from "./history.ts";
+
+/** With this much of the user's content, a "Sign in to comment" beside it is no refusal. */
+const NEARLY_ALL = 0.8;
+/** The data may have changed since the user got it. */
+const MUCH = 0.5;
+const TOO_MANY_REQUESTS = 429;
+
+export interface Reply {
+  answer: Entry["answer"];
+  status: number;
+  /** All of the user's content was in it. */
+  isWhole?: boolean;
+}
+
+/** Undefined where the answer says nothing about access, as a server's error does not. */
+function judged(own: Got, got: Got): Reply | undefined {
+  const { status } = got;
+  if (status >= 500 || status === TOO_MANY_REQUESTS) return undefined;
+  if (!isSuccess(got) || !isSamePlace(got.url, own.url)) return { answer: "refused", status };
+  const [owners, theirs] = [contentOf(own), contentOf(got)];
+  const share = shareIn(owners.main.length > 0 ? owners.main : owners.all, theirs);
+  if (share >= NEARLY_ALL) return { answer: "served", status, isWhole: share === 1 };
+  if (turnsAway(theirs, owners)) return { answer: "refused", status };
+  // An empty list, or a download, whose bytes the browser does not hand over.
+  const isAlike = owners.all.length === 0 && !isHtml(own) && own.type === got.type;
+  if (share >= MUCH || isAlike) return { answer: "served", status };
+  return theirs.all.length > 0 || !isHtml(got) ? { answer: "other", status } : undefined;
+}
+
+const nobody = (stage: Stage): User => new User(ANONYMOUS, NOBODY, stage);
+
+export function requestAsNobody(url: string, accept: string, stage: Stage): Promise<Got> {
+  const timeout = Math.min(stage.openMs, stage.planned.app.stepTimeout * 2000);
+  return ask({ ...getOf(url, stage, `${accept}, */*;q=0.8`), timeout }, nobody(stage), stage);
+}
+
+/**
+ * Tries what a user got as nobody. `mayLook` is asked when only a browser can tell, as for a page
+ * whose markup is the same for everybody.
+ */
+export async function tryAsNobody(
+  own: Got,
+  mayLook: (() => boolean) | undefined,
+  stage: Stage,
+): Promise<Reply | undefined> {
+  const got = await requestAsNobody(own.url, own.type.split(";")[0] || "*/*", stage);
+  const reply = judged(own, got);
+  const isFilledByScript = isSuccess(got) && isHtml(got) && /<script\b/i.test(got.text);
+  if (!mayLook || !isFilledByScript) return reply;
+  if (!mayLook()) return undefined;
+  return judged(own, await look(own.url, nobody(stage), stage, { onlyReads: true }));
+}
