@@ -10,4 +10,4 @@ leaves: >-
   A refusal, a redirect to a login, other content such as the user's own list, and the markup that a single-page app sends to all.
 fix: >-
   On the server, require a login, and look the record up by its id and its owner together. Answer 403 or 404 to everybody else.
-  Hiding it in the page is not enough.
+  Hiding it in the page is not enough. If a request of the page is meant for everybody, list its path under the app's `public`.

@@ -80,7 +80,12 @@ test("a record is known by its route when its id is new, and is tried before it 
 test("a page that opens without the user's content warns, and another refusal is none", () => {
   const project = twoUsers(BY_TOKEN, { note: [ADA, { request: "GET /api/notes/1" }] });
   verify(project);
-  edit(project, "server.mjs", 'status(401).json({ error: "who?" })', 'json({ error: "Unauthorized" })');
+  edit(
+    project,
+    "server.mjs",
+    'status(401).json({ error: "who?" })',
+    'json({ error: "Unauthorized" })',
+  );
   expect(access(verify(project))).toEqual([]);
   edit(project, "server.mjs", '{ error: "Unauthorized" }', "{ text: null }");
   expect(access(verify(project))).toEqual([
@@ -115,4 +120,36 @@ test("the record is versioned, holds no content, keeps what it does not know, an
   project.write({ [record]: "{" });
   expect(verify(project).stdout).toContain("the record of what needed a login is damaged");
   expect(verify(project).code).toBe(0);
+});
+
+test("a handler that trips over the missing user warns", () => {
+  const project = twoUsers(BY_TOKEN, REPORT);
+  verify(project);
+  edit(
+    project,
+    "server.mjs",
+    '"/report", requireUser',
+    '"/report", (r, _, next) => r.user.at(0) && next()',
+  );
+  expect(access(verify(project))).toEqual([
+    "warn web: GET /report refused a visitor with no login before, and now answers 500",
+  ]);
+});
+
+test("a route with a private record and a public one is not widened by a look at the other", () => {
+  const project = twoUsers(BY_TOKEN, { note: [ADA, { request: "GET /api/notes/1" }] });
+  const shared = 'app.get("/api/notes/7", (_, response) => response.json({ text: "For all" }));';
+  edit(project, "server.mjs", 'app.get("/api/config"', `${shared}\n$&`);
+  verify(project);
+  edit(project, ".claude/notyet.yaml", "notes/1", "notes/7");
+  expect(verify(project)).toMatchObject({ code: 0, said: "" });
+});
+
+browserTest("a changed page that now lets everybody in is caught with no flow at all", () => {
+  const project = twoUsers(BY_TOKEN, {});
+  edit(project, "server.mjs", "by a third", "by half");
+  expect(access(verify(project))).toEqual([]);
+  expect(access(verify(unguard(project.commit(), "/report")))).toEqual([
+    widened("the page /report"),
+  ]);
 });

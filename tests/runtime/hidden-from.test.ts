@@ -15,7 +15,13 @@ const blocks = ({ report }) =>
 browserTest("taking out the owner filter fails hiddenFrom, though the pages' bytes differ", () => {
   const project = twoUsers(BY_FORM, {
     list: [ADA, { open: "/notes" }, { see: "Notes" }, HIDDEN],
-    one: [ADA, { open: "/notes/1" }, HIDDEN, { see: "Buy ink" }],
+    one: [
+      ADA,
+      { open: "/notes/1" },
+      { see: { role: "heading", name: "Note" } },
+      HIDDEN,
+      { see: "Buy ink" },
+    ],
     markup: [ADA, { request: "GET /notes/1" }, HIDDEN],
   });
   expect(verify(project)).toMatchObject({ code: 0, said: "" });
@@ -42,10 +48,15 @@ browserTest("a single-page app is judged by what it shows, and by the data behin
 });
 
 test("others read and delete a record before its owner does, and without the owner's header", () => {
-  const create = { request: "POST /api/notes", json: { text: "Call the bank" }, save: { id: "id" } };
+  const create = {
+    request: "POST /api/notes",
+    json: { text: "Call the bank" },
+    save: { id: "id" },
+  };
   const read = { request: "GET /api/notes/{id}", headers: { Authorization: "Bearer {token}" } };
   const project = twoUsers(BY_TOKEN, {
-    reads: [ADA, create, HIDDEN, read, HIDDEN],
+    reads: [ADA, create, read, HIDDEN],
+    writes: [ADA, create, HIDDEN, { request: "GET /notes" }, HIDDEN],
     deletes: [ADA, create, { request: "DELETE /api/notes/{id}" }, HIDDEN],
   });
   expect(verify(project)).toMatchObject({ code: 0, said: "" });
@@ -53,6 +64,7 @@ test("others read and delete a record before its owner does, and without the own
   expect(blocks(run)).toEqual([
     "access-not-checked DELETE /api/notes/:id lets bob delete what is not theirs",
     "access-not-checked GET /api/notes/:id gives bob what ada got",
+    "access-not-checked GET /notes gives bob what ada got",
   ]);
   expect(run.said).toContain('bob got 200, with "Call the bank"');
 });

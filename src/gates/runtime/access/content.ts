@@ -30,7 +30,8 @@ const PASSING_KEY = regexWith("i")`
 const REFUSAL = regexWith("i")`
   \bplease\s(?:log|sign)\s?in\b|\b(?:log|sign)\s?in\s(?:to|with|first)\b|\b(?:must|need\sto)\s(?:be\s)?(?:log|sign)
   |\b(?:login|authentication)\srequired\b|\bunauth(?:ori[sz]|enticat)ed\b|\bforbidden\b|\bdenied\b
-  |\bnot\s(?:found|allowed|authori[sz]ed|authenticated|(?:logged|signed)\sin)\b|\b40[134]\b`;
+  |\bnot\s(?:found|allowed|authori[sz]ed|authenticated|(?:logged|signed)\sin)\b|\b40[134]\b
+  |\bno\s(?:such|access|permission)\b|n[o'’]t\s(?:exist|be\sfound|have\s(?:access|permission))\b|\bis\sprivate\b`;
 
 export const steady = (text: string): string =>
   text.replace(/\s+/g, " ").trim().replace(MOMENT, "#");

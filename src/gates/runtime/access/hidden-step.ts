@@ -5,7 +5,7 @@ import { Failed, unmet } from "../fault.ts";
 import type { Outgoing } from "../flows/request-step.ts";
 import type { Stage } from "../flows/stage.ts";
 import { NOBODY, User } from "../flows/user.ts";
-import { isAsset, mayDoHarm, routeOf } from "./addresses.ts";
+import { isAmong, isAsset, mayDoHarm, routeOf } from "./addresses.ts";
 import { ask, getOf, look, shownIn } from "./asking.ts";
 import { contentOf, type Got, isHtml, isSuccess } from "./content.ts";
 import { bringsSubject, type Clues, hasText, isSameOutcome, isServed, leakOf } from "./leaks.ts";
@@ -34,6 +34,7 @@ export class Hiding {
   private readonly step: StepOf<"hiddenFrom">;
   private readonly owner: User;
   private readonly stage: Stage;
+  private readonly trail: Trail;
   private readonly clues: Clues;
   private readonly leaks: { name: string; what: string; lines: string[] }[] = [];
 
@@ -41,6 +42,7 @@ export class Hiding {
     this.step = step;
     this.owner = owner;
     this.stage = stage;
+    this.trail = trail;
     this.clues = trail.cluesWith(step.text);
   }
 
@@ -125,6 +127,7 @@ export class Hiding {
       const other =
         earlier?.get(name) ??
         (await ask(withoutCredentials(request), await this.userNamed(name), stage));
+      if (request.method !== "GET" && isServed(other, got)) this.trail.forgetWritten();
       if (request.method === "GET" || this.clues.text !== undefined)
         await this.compare(name, what, [got, other], () => ask(request, owner, stage));
       else if (isSameOutcome(got, other)) this.note(name, what, other, []);
@@ -160,6 +163,7 @@ export class Hiding {
     const fetched = await viewer.tab?.traffic.answersFrom(hasActed ? 0 : fetchedBefore);
     const data = (fetched ?? [])
       .filter((one) => !isAsset(one.url) && !mayDoHarm(one.url) && bringsSubject(one, own, clues))
+      .filter((one) => !isAmong(stage.planned.public, one.url))
       .slice(0, MOST_DATA_REQUESTS);
     let second: Got | undefined;
     const again = async (): Promise<Got> => {

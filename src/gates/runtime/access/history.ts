@@ -14,9 +14,9 @@ export type Revisit = NonNullable<Entry["revisit"]>;
 const Entries = v.record(v.string(), v.unknown());
 const MOST_ENTRIES = 2000;
 
-/** What nobody got from one address. Its keys are digests, the surest first. */
+/** What nobody got from one address. The key is a digest, since an address may hold a secret. */
 export interface Tried {
-  keys: string[];
+  key: string;
   entry: Entry;
 }
 
@@ -40,8 +40,8 @@ export class AccessHistory {
     return v.is(Entry, entry) ? entry : undefined;
   }
 
-  answerTo(keys: string[]): Entry["answer"] | undefined {
-    return keys.map((key) => this.entryAt(key)).find(Boolean)?.answer;
+  answerTo(key: string): Entry["answer"] | undefined {
+    return this.entryAt(key)?.answer;
   }
 
   get revisits(): Revisit[] {
@@ -50,13 +50,11 @@ export class AccessHistory {
 
   remember(tried: Tried[]): void {
     if (tried.length === 0 && !this.isDamaged) return;
-    for (const { keys, entry } of tried) {
-      for (const key of keys) {
-        const merged = { ...this.entryAt(key), revisit: undefined, ...entry };
-        // The oldest entries come first, and go first.
-        this.entries.delete(key);
-        this.entries.set(key, merged);
-      }
+    for (const { key, entry } of tried) {
+      const merged = { ...this.entryAt(key), revisit: undefined, ...entry };
+      // The oldest entries come first, and go first.
+      this.entries.delete(key);
+      this.entries.set(key, merged);
     }
     this.store.writeIfAble(this.record, Object.fromEntries([...this.entries].slice(-MOST_ENTRIES)));
   }

@@ -50,7 +50,9 @@ export function leakOf(owner: Got, other: Got, clues: Clues, again = owner): str
 
   const expected = piecesWith(own, clues.expected);
   const isRecord = idsIn(owner.url, clues.saved).length > 0;
-  if (isRecord && shareIn(expected, theirs) === 1 && !turnsAway(theirs, own)) return expected;
+  // What the flow expected may be a mere heading, which a polite refusal has too.
+  const isMostlySame = shareIn(own.main, theirs) >= 0.5 && !turnsAway(theirs, own);
+  if (isRecord && isMostlySame && shareIn(expected, theirs) === 1) return expected;
 
   const repeated = new Set(contentOf(again).all);
   const lasting = own.main.filter((piece) => repeated.has(piece));

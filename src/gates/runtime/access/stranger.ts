@@ -11,18 +11,20 @@ const NEARLY_ALL = 0.8;
 /** The data may have changed since the user got it. */
 const MUCH = 0.5;
 const TOO_MANY_REQUESTS = 429;
+const MISSING = [404, 410];
 
 export interface Reply {
-  answer: Entry["answer"];
+  answer: Entry["answer"] | "failed";
   status: number;
   /** All of the user's content was in it. */
   isWhole?: boolean;
 }
 
-/** Undefined where the answer says nothing about access, as a server's error does not. */
+/** Undefined where the answer says nothing about access. */
 function judged(own: Got, got: Got): Reply | undefined {
   const { status } = got;
-  if (status >= 500 || status === TOO_MANY_REQUESTS) return undefined;
+  if (status === TOO_MANY_REQUESTS) return undefined;
+  if (status >= 500) return { answer: "failed", status };
   if (!isSuccess(got) || !isSamePlace(got.url, own.url)) return { answer: "refused", status };
   const [owners, theirs] = [contentOf(own), contentOf(got)];
   const share = shareIn(owners.main.length > 0 ? owners.main : owners.all, theirs);
@@ -41,16 +43,24 @@ export function requestAsNobody(url: string, accept: string, stage: Stage): Prom
   return ask({ ...getOf(url, stage, `${accept}, */*;q=0.8`), timeout }, nobody(stage), stage);
 }
 
+/** A record that a later step removed is missing for everybody, which is no refusal. */
+async function isGone(url: string, name: string, stage: Stage): Promise<boolean> {
+  const { credentials } = await stage.logins.signIn(name);
+  const { status } = await ask(getOf(url, stage), new User(name, credentials, stage), stage);
+  return MISSING.includes(status);
+}
+
 /**
  * Tries what a user got as nobody. `mayLook` is asked when only a browser can tell, as for a page
  * whose markup is the same for everybody.
  */
 export async function tryAsNobody(
-  own: Got,
+  { got: own, user }: { got: Got; user: string },
   mayLook: (() => boolean) | undefined,
   stage: Stage,
 ): Promise<Reply | undefined> {
   const got = await requestAsNobody(own.url, own.type.split(";")[0] || "*/*", stage);
+  if (MISSING.includes(got.status) && (await isGone(own.url, user, stage))) return undefined;
   const reply = judged(own, got);
   const isFilledByScript = isSuccess(got) && isHtml(got) && /<script\b/i.test(got.text);
   if (!mayLook || !isFilledByScript) return reply;

@@ -55,7 +55,12 @@ export class Trail {
     }
     if (!page) return;
     if ("see" in step) this.expected.push(...textsIn([step.see.text, step.see.name]));
-    page.hasActed ||= "click" in step || "press" in step || "select" in step || "check" in step;
+    page.hasActed ||= ["click", "press", "fill", "select", "check"].some((act) => act in step);
+  }
+
+  /** Once other users have sent the same, it tells nothing to find it in their answers. */
+  forgetWritten(): void {
+    this.written.length = 0;
   }
 
   cluesWith(text: string | undefined): Clues {

@@ -24,12 +24,19 @@ export interface Sighting {
 }
 
 interface Seen extends Sighting {
-  keys: string[];
+  key: string;
   route: string;
   isTried?: boolean;
 }
 
 export type Widening = Fault & Pick<Sighting, "flow" | "step">;
+
+const spellsOut = ({ steps }: Flow, address: string): boolean =>
+  steps.some(
+    (step) =>
+      ("open" in step && step.open === address) ||
+      ("request" in step && step.request.replace(/^GET +/, "") === address),
+  );
 
 function wideningOf(seen: Seen, before: Entry["answer"], now: Reply): Widening | undefined {
   const { route, user, flow, step, isPage } = seen;
@@ -47,6 +54,14 @@ function wideningOf(seen: Seen, before: Entry["answer"], now: Reply): Widening |
       ...fault,
       isWarning: true,
       message: `${what} no longer asks for a login, though it does not show what ${user} got`,
+      detail: [accept],
+    };
+  // A handler that has lost its guard most often trips over the missing user.
+  if (before === "refused" && now.answer === "failed")
+    return {
+      ...fault,
+      isWarning: true,
+      message: `${what} refused a visitor with no login before, and now answers ${now.status}`,
     };
   if (before !== "other" || !now.isWhole) return undefined;
   const message = `${what} now shows all that ${user} got to a visitor with no login`;
@@ -73,11 +88,12 @@ export class AccessWatch {
     const { got, saved, flow } = sighting;
     const { url } = got;
     if (!isOneOf(origins, url) || !isSuccess(got) || isAsset(url) || mayDoHarm(url)) return;
-    if (carriesKey(url) || isAmong(planned.public, url) || mask(url) !== url) return;
+    const { search } = new URL(url);
+    if (carriesKey(url) || isAmong(planned.public, url) || mask(search) !== search) return;
     const app = origins.findLastIndex((origin) => isOneOf([origin], url)) - origins.length;
     const keyOf = (...parts: unknown[]): string =>
       digest(JSON.stringify([app, isHtml(got), ...parts]));
-    const exact = keyOf(placeOf(url), new URL(url).search);
+    const exact = keyOf(placeOf(url), search);
     const known = this.seen.get(exact);
     if (known) {
       if (sighting.isPage || !known.isPage) Object.assign(known, { got, isPage: sighting.isPage });
@@ -88,8 +104,9 @@ export class AccessWatch {
     const place = keyOf(route, query, flow.name);
     const nth = this.timesMet.get(place) ?? 0;
     this.timesMet.set(place, nth + 1);
-    const keys = `${route}${query}`.includes(":id") ? [keyOf(place, nth), exact] : [exact];
-    if (nth < MOST_OF_ROUTE) this.seen.set(exact, { ...sighting, keys, route });
+    const isFixed = !`${route}${query}`.includes(":id") || spellsOut(flow, placeOf(url) + search);
+    const key = isFixed ? exact : keyOf(place, nth);
+    if (nth < MOST_OF_ROUTE || isFixed) this.seen.set(exact, { ...sighting, key, route });
   }
 
   /**
@@ -111,30 +128,29 @@ export class AccessWatch {
   }
 
   private keep(seen: Seen, reply: Reply, stage: Stage): void {
-    const { keys, route, user, got } = seen;
+    const { key, route, user, got } = seen;
     const { answer, status } = reply;
-    const before = this.history.answerTo(keys);
+    const before = this.history.answerTo(key);
     const widening = before && wideningOf(seen, before, reply);
     this.counts.tried++;
     if (answer === "refused") this.counts.refused++;
     if (widening) this.widenings.push(widening);
     // No answer replaces a refusal, or a route could be opened in two quiet steps.
-    if (before === "refused" && answer !== "refused") return;
-    const isPlain = answer === "refused" && got.url === stage.server.url + route;
+    if (answer === "failed" || (before === "refused" && answer !== "refused")) return;
+    const isPlain = answer === "refused" && got.url === stage.server.url + stage.mask(route);
     const revisit = isPlain ? { path: route, user, byServer: status >= 300 } : undefined;
-    this.tried.push({ keys, entry: { answer, revisit } });
+    this.tried.push({ key, entry: { answer, revisit } });
   }
 
   /** Tries what has not been tried. Those that were refused before go first. */
   async tryAll(stage: Stage): Promise<void> {
-    const wasRefused = ({ keys }: Seen): number =>
-      Number(this.history.answerTo(keys) === "refused");
+    const wasRefused = ({ key }: Seen): number => Number(this.history.answerTo(key) === "refused");
     const waiting = [...this.seen.values()].filter(({ isTried }) => !isTried);
     for (const seen of waiting.sort((a, b) => wasRefused(b) - wasRefused(a))) {
       seen.isTried = true;
       const hasRoom = this.counts.tried < MOST_TRIED && Date.now() < this.deadline;
       const mayLook = seen.isPage ? () => this.looks++ < MOST_LOOKS : undefined;
-      const reply = hasRoom && (await tryAsNobody(seen.got, mayLook, stage).catch(() => {}));
+      const reply = hasRoom && (await tryAsNobody(seen, mayLook, stage).catch(() => {}));
       if (reply) this.keep(seen, reply, stage);
       else this.counts.untried++;
     }

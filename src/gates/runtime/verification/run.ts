@@ -265,7 +265,8 @@ class Run {
     for (const { path, user } of await access.unvisited(changed, stage)) {
       const page = job.pages.find((one) => one.path === path);
       const inConfig = { route: path, path, file: CONFIG, line: planned.line };
-      await this.driveFlow(flowTo(page ?? inConfig, user), quiet);
+      const driven = await this.driveFlow(flowTo(page ?? inConfig, user), quiet);
+      if (driven?.whyUnchecked) outcome.uncheckedCauses.push(driven.whyUnchecked);
     }
     await access.tryAll(stage);
     for (const { step, ...fault } of access.widenings) {
