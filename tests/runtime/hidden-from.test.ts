@@ -85,6 +85,24 @@ test("`text` alone decides, and an owner who got nothing proves nothing", () => 
   ]);
 });
 
+test("a list that others get without its controls blocks if the flow names a row, else warns", () => {
+  const row = { request: "GET /notes", expect: { contains: "Buy ink" } };
+  const project = twoUsers(BY_TOKEN, {
+    named: [ADA, row, HIDDEN],
+    unnamed: [ADA, { request: "GET /notes" }, HIDDEN],
+  });
+  edit(
+    project,
+    "server.mjs",
+    '"<h1>Notes</h1>"',
+    '(request.user === "ada" ? "<h1>Change notes</h1>" : "<h1>Read notes</h1>")',
+  );
+  expect(verify(project.commit())).toMatchObject({ code: 0, said: "" });
+  const run = verify(dropOwnerFilter(project));
+  expect(blocks(run)).toEqual(["access-not-checked GET /notes gives bob what ada got"]);
+  expect(run.said).toMatch(/"unnamed".* gives bob much of what the owner got/);
+});
+
 test.each([
   [[ADA, { open: "/" }, { hiddenFrom: "eve" }], "must name logins of web: ada, bob, anonymous"],
   [[ADA, { open: "/" }, { hiddenFrom: "ada" }], "names ada, as whom the flow runs"],

@@ -15,6 +15,8 @@ export interface Content {
   all: string[];
   /** Without what is about the visitor or the moment. */
   main: string[];
+  /** The part of a page's `main` that stands in rows, list items and fields. */
+  records: string[];
   asksForPassword: boolean;
 }
 
@@ -55,7 +57,7 @@ function contentOfJson(text: string): Content | undefined {
     const pieces = (some: typeof leaves): string[] =>
       some.map(([key, value]) => steady(key ? `${key}: ${value}` : value));
     const main = pieces(leaves.filter(([key]) => !PASSING_KEY.test(key)));
-    return { all: pieces(leaves), main, asksForPassword: false };
+    return { all: pieces(leaves), main, records: [], asksForPassword: false };
   } catch {
     return undefined;
   }
@@ -73,11 +75,12 @@ export function contentOf(got: Got): Content {
   if (json) return json;
   if (!isHtml(got)) {
     const lines = got.text.split("\n").map(steady).filter(Boolean);
-    return { all: lines, main: lines, asksForPassword: false };
+    return { all: lines, main: lines, records: [], asksForPassword: false };
   }
-  const { all, main, asksForPassword } = textOfHtml(got.text);
+  const { all, main, records, asksForPassword } = textOfHtml(got.text);
   const own = withoutGreetings(main.map(steady)).filter((piece) => !OWNERS_LINK.test(piece));
-  return { all: all.map(steady), main: own, asksForPassword };
+  const rows = records.map(steady).filter((piece) => !OWNERS_LINK.test(piece));
+  return { all: all.map(steady), main: own, records: rows, asksForPassword };
 }
 
 /** How much of these pieces the other content has, by their length, from 0 to 1. */

@@ -1,14 +1,22 @@
 import { ANONYMOUS, type StepOf } from "../../../config/flows.ts";
 import { shortened } from "../../../report/plain.ts";
 import { isSecretName } from "../../../secrets/names.ts";
-import { Failed, unmet } from "../fault.ts";
+import { Failed, type Fault, unmet } from "../fault.ts";
 import type { Outgoing } from "../flows/request-step.ts";
 import type { Stage } from "../flows/stage.ts";
 import { NOBODY, User } from "../flows/user.ts";
 import { isAmong, isAsset, mayDoHarm, routeOf } from "./addresses.ts";
 import { ask, getOf, look, shownIn } from "./asking.ts";
 import { contentOf, type Got, isHtml, isSuccess } from "./content.ts";
-import { bringsSubject, type Clues, hasText, isSameOutcome, isServed, leakOf } from "./leaks.ts";
+import {
+  bringsSubject,
+  type Clues,
+  hasText,
+  isSameOutcome,
+  isServed,
+  leakOf,
+  mayLeak,
+} from "./leaks.ts";
 import type { Opening, Sending, Trail } from "./trail.ts";
 
 const MOST_DATA_REQUESTS = 10;
@@ -37,6 +45,7 @@ export class Hiding {
   private readonly trail: Trail;
   private readonly clues: Clues;
   private readonly leaks: { name: string; what: string; lines: string[] }[] = [];
+  private readonly doubts: Fault[] = [];
 
   constructor(step: StepOf<"hiddenFrom">, owner: User, trail: Trail, stage: Stage) {
     this.step = step;
@@ -115,6 +124,13 @@ export class Hiding {
       leakOf(own, other, this.clues) ??
       (isDoubtful ? leakOf(own, other, this.clues, await again()) : undefined);
     if (leak) this.note(name, what, other, leak);
+    else if (mayLeak(own, other, this.clues))
+      this.doubts.push({
+        rule: "access-not-checked",
+        isWarning: true,
+        message: `${what} gives ${name} much of what the owner got`,
+        detail: ["Give the step a `text` that only the owner may see, which settles it."],
+      });
     return !!leak;
   }
 
@@ -183,11 +199,13 @@ export class Hiding {
     return this.checkRequest({ request, got: await ask(request, this.owner, this.stage) });
   }
 
-  async check(last: Opening | Sending): Promise<void> {
+  /** Throws for a leak, and gives warnings for what may be one. */
+  async check(last: Opening | Sending): Promise<Fault[]> {
     if ("request" in last) await this.checkRequest(last);
     else if (last.isPage) await this.checkPage(last);
     else await this.checkFile(last.url);
     this.conclude();
+    return this.doubts;
   }
 
   /**

@@ -1,6 +1,7 @@
 const TOKEN =
   /<!--.*?-->|<(script|style|template|noscript|svg|title)\b.*?<\/\1\s*>|<(\/?)([a-z][\w-]*)((?:"[^"]*"|'[^']*'|[^'">])*)>|<[!?][^>]*>|([^<]+)/gis;
 const VOID = /^(?:area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
+const RECORD_TAG = /^(?:tbody|td|li|dd|textarea)$/;
 const AROUND_TAG = /^(?:nav|button|select)$/;
 /** Inside `main` or an article these belong to the content. */
 const OUTER_TAG = /^(?:header|footer|aside)$/;
@@ -20,6 +21,8 @@ export interface HtmlText {
   all: string[];
   /** The same without the page's header, navigation and buttons, which differ from user to user. */
   main: string[];
+  /** The part of `main` that stands where records do: in rows, list items and fields. */
+  records: string[];
   asksForPassword: boolean;
 }
 
@@ -48,12 +51,15 @@ function isAround(tag: string, attributes: string, parents: Open[]): boolean {
 
 /** What a reader gets from markup. Scripts and hidden fields, with their tokens, are left out. */
 export function textOfHtml(html: string): HtmlText {
-  const found: HtmlText = { all: [], main: [], asksForPassword: false };
+  const found: HtmlText = { all: [], main: [], records: [], asksForPassword: false };
   const parents: Open[] = [];
-  const add = (text: string): void => {
+  const add = (text: string, isField = false): void => {
     if (text.trim() === "") return;
     found.all.push(decoded(text));
-    if (!parents.at(-1)?.isAround) found.main.push(decoded(text));
+    if (parents.at(-1)?.isAround) return;
+    found.main.push(decoded(text));
+    if (isField || parents.some(({ tag }) => RECORD_TAG.test(tag)))
+      found.records.push(decoded(text));
   };
   for (const [, , closes, name = "", attributes = "", text] of html.matchAll(TOKEN)) {
     const tag = name.toLowerCase();
@@ -65,7 +71,7 @@ export function textOfHtml(html: string): HtmlText {
       const type = attributeOf(attributes, "type").toLowerCase();
       found.asksForPassword ||= type === "password";
       if (!/^(?:hidden|password|submit|button|checkbox|radio)$/.test(type))
-        add(attributeOf(attributes, "value"));
+        add(attributeOf(attributes, "value"), true);
     } else if (tag && !VOID.test(tag))
       parents.push({ tag, isAround: isAround(tag, attributes, parents) });
   }

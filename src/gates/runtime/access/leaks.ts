@@ -23,7 +23,7 @@ export interface Clues {
 /** One word, such as "draft", may be in anybody's records. */
 const isDistinct = (text: string): boolean => text.length >= 6 && /\S[\s\d@]/.test(text);
 
-const piecesWith = ({ all }: Content, texts: string[]): string[] =>
+const piecesWith = ({ all }: Pick<Content, "all">, texts: string[]): string[] =>
   all.filter((piece) => texts.some((text) => holds({ all: [piece] }, text)));
 
 export const hasText = (got: Got, text: string): boolean =>
@@ -54,6 +54,9 @@ export function leakOf(owner: Got, other: Got, clues: Clues, again = owner): str
   const isMostlySame = shareIn(own.main, theirs) >= 0.5 && !turnsAway(theirs, own);
   if (isRecord && isMostlySame && shareIn(expected, theirs) === 1) return expected;
 
+  const named = piecesWith({ all: own.records }, clues.expected.filter(isDistinct));
+  if (named.length > 0 && shareIn(expected, theirs) === 1) return named;
+
   const repeated = new Set(contentOf(again).all);
   const lasting = own.main.filter((piece) => repeated.has(piece));
   // The owner's list may stand in a sidebar, beside a main part that is the same for all.
@@ -61,6 +64,20 @@ export function leakOf(owner: Got, other: Got, clues: Clues, again = owner): str
   if (isWithheld && !isRecord) return undefined;
   const isMostlyLasting = lasting.length * 2 >= own.main.length;
   return isMostlyLasting && shareIn(lasting, theirs) === 1 ? lasting : undefined;
+}
+
+/**
+ * Whether the other user got so much that it may be the owner's page with fewer rights, as a list
+ * without its controls is. Two users' own pages can be as alike, so that is no proof.
+ */
+export function mayLeak(owner: Got, other: Got, clues: Clues): boolean {
+  if (clues.text !== undefined || !isServed(other, owner)) return false;
+  const [own, theirs] = [contentOf(owner), contentOf(other)];
+  const expected = piecesWith(own, clues.expected);
+  if (turnsAway(theirs, own) || (expected.length > 0 && shareIn(expected, theirs) === 0))
+    return false;
+  const isRecord = idsIn(owner.url, clues.saved).length > 0;
+  return shareIn(own.records, theirs) === 1 || (isRecord && shareIn(own.main, theirs) >= 0.5);
 }
 
 /** Whether a page's request brought what the page is about, and not what every page needs. */

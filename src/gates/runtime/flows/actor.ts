@@ -128,6 +128,10 @@ export class Actor {
     return new Hiding(step, this.user, this.trail, this.stage);
   }
 
+  private async checkHidden(step: StepOf<"hiddenFrom">): Promise<void> {
+    if (this.trail.last) this.faults.push(...(await this.hiding(step).check(this.trail.last)));
+  }
+
   /** Hands on what a login got in a step, to be tried as nobody. A login's own last step counts. */
   async noteAccess(step: number, hasSignedIn = false): Promise<void> {
     const { stage, flow } = this;
@@ -262,7 +266,7 @@ export class Actor {
     if ("as" in step) return this.become(step.as);
     if ("exec" in step) return runExec(step, this.stage.server, this.saved, timeout);
     if ("headers" in step) return this.addHeaders(step.headers);
-    if ("hiddenFrom" in step) return this.trail.last && this.hiding(step).check(this.trail.last);
+    if ("hiddenFrom" in step) return this.checkHidden(step);
     await this.onPage(step, record, timeout, isLast);
     this.trail.add(step);
   }
