@@ -146,9 +146,14 @@ test("a route with a private record and a public one is not widened by a look at
 });
 
 browserTest("a changed page that now lets everybody in is caught with no flow at all", () => {
-  const project = twoUsers(BY_TOKEN, {});
+  const project = twoUsers(
+    BY_TOKEN,
+    {},
+    {},
+    { "package.json": '{ "dependencies": { "express": "5" } }' },
+  );
   edit(project, "server.mjs", "by a third", "by half");
-  expect(access(verify(project))).toEqual([]);
+  expect(verify(project).app.withoutLogin).toMatchObject({ refused: 1 });
   expect(access(verify(unguard(project.commit(), "/report")))).toEqual([
     widened("the page /report"),
   ]);

@@ -25,7 +25,7 @@ const MOMENT = regexWith("gi")`
   |\b(?:\d+|an?|a\sfew)\s(?:second|minute)s?\sago\b|\bjust\snow\b|\b[\d.]+\s?ms\b`;
 const GREETING =
   /^(?:(?:signed|logged) in as|welcome(?: back)?|hello|hi|hey)\b[,:!]?(?: [^.]{0,40})?[.!]?$/i;
-const OWNERS_LINK = /^(?:edit|delete|remove|share|manage|rename|(?:log|sign) ?out)(?: \w+)?$/i;
+const OWNERS_LINK = /^(?:add|edit|delete|remove|share|manage|rename|(?:log|sign) ?out)(?: \w+)?$/i;
 const PASSING_KEY = regexWith("i")`
   (?:^|\.)(?:_?[cx]srf\w*|nonce|(?:request|trace|correlation)_?id|took|elapsed\w*|viewer
   |current_?user|permissions|can_?(?:edit|delete|write|share)|is_?(?:owner|mine))(?:\.|$)`;
@@ -34,6 +34,10 @@ const REFUSAL = regexWith("i")`
   |\b(?:login|authentication)\srequired\b|\bunauth(?:ori[sz]|enticat)ed\b|\bforbidden\b|\bdenied\b
   |\bnot\s(?:found|allowed|authori[sz]ed|authenticated|(?:logged|signed)\sin)\b|\b40[134]\b
   |\bno\s(?:such|access|permission)\b|n[o'’]t\s(?:exist|be\sfound|have\s(?:access|permission))\b|\bis\sprivate\b`;
+
+/** Shares of somebody's content. Rights, and data that changed meanwhile, account for the rest. */
+export const NEARLY_ALL = 0.8;
+export const MUCH = 0.5;
 
 export const steady = (text: string): string =>
   text.replace(/\s+/g, " ").trim().replace(MOMENT, "#");

@@ -5,6 +5,8 @@ import {
   type Got,
   holds,
   isSuccess,
+  MUCH,
+  NEARLY_ALL,
   shareIn,
   turnsAway,
 } from "./content.ts";
@@ -51,7 +53,7 @@ export function leakOf(owner: Got, other: Got, clues: Clues, again = owner): str
   const expected = piecesWith(own, clues.expected);
   const isRecord = idsIn(owner.url, clues.saved).length > 0;
   // What the flow expected may be a mere heading, which a polite refusal has too.
-  const isMostlySame = shareIn(own.main, theirs) >= 0.5 && !turnsAway(theirs, own);
+  const isMostlySame = shareIn(own.main, theirs) >= MUCH && !turnsAway(theirs, own);
   if (isRecord && isMostlySame && shareIn(expected, theirs) === 1) return expected;
 
   const named = piecesWith({ all: own.records }, clues.expected.filter(isDistinct));
@@ -77,7 +79,9 @@ export function mayLeak(owner: Got, other: Got, clues: Clues): boolean {
   if (turnsAway(theirs, own) || (expected.length > 0 && shareIn(expected, theirs) === 0))
     return false;
   const isRecord = idsIn(owner.url, clues.saved).length > 0;
-  return shareIn(own.records, theirs) === 1 || (isRecord && shareIn(own.main, theirs) >= 0.5);
+  return (
+    shareIn(own.records, theirs) >= NEARLY_ALL || (isRecord && shareIn(own.main, theirs) >= MUCH)
+  );
 }
 
 /** Whether a page's request brought what the page is about, and not what every page needs. */

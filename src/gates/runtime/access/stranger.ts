@@ -3,13 +3,18 @@ import type { Stage } from "../flows/stage.ts";
 import { NOBODY, User } from "../flows/user.ts";
 import { isSamePlace } from "./addresses.ts";
 import { ask, getOf, look } from "./asking.ts";
-import { contentOf, type Got, isHtml, isSuccess, shareIn, turnsAway } from "./content.ts";
+import {
+  contentOf,
+  type Got,
+  isHtml,
+  isSuccess,
+  MUCH,
+  NEARLY_ALL,
+  shareIn,
+  turnsAway,
+} from "./content.ts";
 import type { Entry } from "./history.ts";
 
-/** With this much of the user's content, a "Sign in to comment" beside it is no refusal. */
-const NEARLY_ALL = 0.8;
-/** The data may have changed since the user got it. */
-const MUCH = 0.5;
 const TOO_MANY_REQUESTS = 429;
 const MISSING = [404, 410];
 
@@ -28,11 +33,13 @@ function judged(own: Got, got: Got): Reply | undefined {
   if (!isSuccess(got) || !isSamePlace(got.url, own.url)) return { answer: "refused", status };
   const [owners, theirs] = [contentOf(own), contentOf(got)];
   const share = shareIn(owners.main.length > 0 ? owners.main : owners.all, theirs);
+  // A "Sign in to comment" beside the content is no refusal.
   if (share >= NEARLY_ALL) return { answer: "served", status, isWhole: share === 1 };
   if (turnsAway(theirs, owners)) return { answer: "refused", status };
   // An empty list, or a download, whose bytes the browser does not hand over.
   const isAlike = owners.all.length === 0 && !isHtml(own) && own.type === got.type;
-  if (share >= MUCH || isAlike) return { answer: "served", status };
+  if (share >= MUCH || shareIn(owners.records, theirs) >= NEARLY_ALL || isAlike)
+    return { answer: "served", status };
   return theirs.all.length > 0 || !isHtml(got) ? { answer: "other", status } : undefined;
 }
 
