@@ -1,27 +1,16 @@
 import type { Flow } from "../../../config/flows.ts";
 import { digest } from "../../../system/digest.ts";
 import type { Fault } from "../fault.ts";
-import type { Stage } from "../flows/stage.ts";
+import type { Sighting, Stage } from "../flows/stage.ts";
 import { isOneOf } from "../sources/addresses.ts";
 import { carriesKey, isAmong, isAsset, mayDoHarm, placeOf, queryOf, routeOf } from "./addresses.ts";
-import { type Got, isHtml, isSuccess } from "./content.ts";
+import { isHtml, isSuccess } from "./content.ts";
 import type { AccessHistory, Entry, Revisit, Tried } from "./history.ts";
 import { type Reply, requestAsNobody, tryAsNobody } from "./stranger.ts";
 
 const MOST_TRIED = 100;
 const MOST_LOOKS = 12;
 const MOST_OF_ROUTE = 3;
-
-/** Something that a login got with a GET. */
-export interface Sighting {
-  got: Got;
-  /** It is what the browser showed. */
-  isPage: boolean;
-  user: string;
-  flow: Flow;
-  step: number;
-  saved: string[];
-}
 
 interface Seen extends Sighting {
   key: string;

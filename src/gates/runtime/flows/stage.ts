@@ -1,13 +1,24 @@
 import type { Flow } from "../../../config/flows.ts";
 import type { FlowRun } from "../../../model/app-run.ts";
 import type { Repo } from "../../../system/git/repo.ts";
-import type { AccessWatch } from "../access/watch.ts";
+import type { Got } from "../access/content.ts";
 import type { Surroundings, Tab } from "../browser/tab.ts";
 import type { Fault } from "../fault.ts";
 import type { Planned } from "../plan.ts";
 import type { Server } from "../servers/server.ts";
 import type { Logins } from "./logins.ts";
 import type { Passwords } from "./passwords.ts";
+
+/** Something that a login got with a GET. */
+export interface Sighting {
+  got: Got;
+  /** It is what the browser showed. */
+  isPage: boolean;
+  user: string;
+  flow: Flow;
+  step: number;
+  saved: string[];
+}
 
 /** What the flows of one run of an app share. */
 export interface Stage extends Surroundings {
@@ -19,7 +30,9 @@ export interface Stage extends Surroundings {
   logins: Logins;
   passwords: Passwords;
   /** Unset where nothing is tried as nobody. */
-  access: AccessWatch | undefined;
+  access:
+    | { add(sighting: Sighting, stage: Stage): void; tryAll(stage: Stage): Promise<void> }
+    | undefined;
   newTab(): Promise<Tab>;
   /** Hears of each page that a flow is done with. */
   onPageLeft(tab: Tab, user: string): Promise<void>;
