@@ -290,7 +290,7 @@ export class Tracer {
 function distanceOf(state: State, from: State, before: number): number {
   if (state.value.at.region.fn !== from.value.at.region.fn) {
     const isStored = state.path.length > 1 || state.path[0] === EACH || !!state.isAlone;
-    return before > 0 || isStored ? before + 1 : 0;
+    return before > 0 || isStored || needsObject(state) ? before + 1 : 0;
   }
   const takesAllParts = from.path.length === 0 && from.value.is === "record";
   return Math.max(before, Number(takesAllParts));

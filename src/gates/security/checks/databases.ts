@@ -5,7 +5,7 @@ import {
   type Program,
   type Project,
 } from "../../../flow/index.ts";
-import { regexWith } from "../../../model/regex.ts";
+import { regex, regexWith } from "../../../model/regex.ts";
 import type { Node } from "../../../syntax/node.ts";
 import type { Confirmation, Pick, Site } from "../rule.ts";
 
@@ -33,12 +33,18 @@ const NO_COLLECTION = /^(?:_|\$|R|lodash|underscore|ramda|jquery|cheerio|re|os|O
 export const mongoFilter: Pick = ({ call, name }, program) => {
   if (!call || NO_COLLECTION.test(name)) return [];
   const filter = program.argument(call, lastKey(name) === "distinct" ? 1 : 0, "filter");
-  return filter && !program.functionAt(filter) ? [filter] : [];
+  const isOnList =
+    program.expr(program.resolve(program.method(call)?.receiver ?? call.callee)).is === "list";
+  return filter && !isOnList && !program.functionAt(filter) ? [filter] : [];
 };
 
 const STORE = regexWith("i")`
   prisma|(?<![a-z])(?:db|tx|trx|em|session)\b|database|knex|supabase|repo(?:sitory)?\b|collection
   |model|drizzle|sequelize|mongo|firestore|\.objects\b|\.query\b
+`;
+const DATABASE_LIBRARY = regex`
+  ^(?:@prisma|knex|drizzle-orm|mongoose|mongodb|pymongo|sequelize|typeorm|@supabase|firebase)
+  |\.(?:collection|model|getRepository)\(|\.objects\b
 `;
 const CLASS = /(?:^|[.#])[A-Z][a-z]\w*$/;
 const NO_MODEL =
@@ -52,7 +58,8 @@ function isModel(program: Program, node: Node): boolean {
 
 /** A table, a model or a connection. */
 function isStore(program: Program, node: Node): boolean {
-  const isSigned = [node.text, program.nameOf(node)].some((text) => STORE.test(text));
+  const chain = node.text.replace(/\([\s\S]*?\)/g, "()");
+  const isSigned = STORE.test(chain) || DATABASE_LIBRARY.test(program.nameOf(node));
   const head = /^[\w$]+/.exec(node.text)?.[0] ?? "";
   return !NO_MODEL.test(head) && !NO_MODEL.test(node.text) && (isSigned || isModel(program, node));
 }

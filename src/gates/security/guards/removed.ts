@@ -21,9 +21,16 @@ interface Loss {
   route: Cover;
 }
 
+/** A handler that does nothing any more has nothing to guard. */
+function isEmpty({ program, endpoint }: Cover): boolean {
+  const body = program.functionAt(endpoint.code.at(-1))?.field("body");
+  return !!body && /^(?:\{\s*\}|pass)$/.test(program.codeOf(body).trim());
+}
+
 /** Something new that may be a guard is taken for the old one's replacement. */
 function lossOf(old: Cover, routes: Cover[], guards: string[]): Loss | undefined {
   const [route] = routes;
+  if (route && isEmpty(route)) return undefined;
   const guard = route && !routes.some((one) => guardOn(one, guards)) && guardOn(old, guards);
   if (!guard || routes.some((one) => guardOn(one, guards, true))) return undefined;
   const known = new Set([...signsOn(old, guards)].map(({ text }) => text));
