@@ -64,15 +64,28 @@ function isStore(program: Program, node: Node): boolean {
   return !NO_MODEL.test(head) && !NO_MODEL.test(node.text) && (isSigned || isModel(program, node));
 }
 
+function isSaved(program: Program, { text }: Node): boolean {
+  const code = program.text;
+  return [`${text}.save(`, `.save(${text})`, `session.add(${text})`, `db.add(${text})`].some(
+    (call) => code.includes(call),
+  );
+}
+
 /** A record that was loaded from a store, or is about to be saved. */
 function isStoredRecord(program: Program, node: Node): boolean {
   if (/^(?:req(?:uest)?\.user|current_user|g\.user)$/.test(node.text)) return true;
   const call = program.call(program.resolve(node));
   if (!call) return false;
   const receiver = program.method(call)?.receiver;
-  if (!receiver) return LOADS.test(call.callee.text) || isModel(program, call.callee);
+  if (!receiver)
+    return (
+      LOADS.test(call.callee.text) || (isModel(program, call.callee) && isSaved(program, node))
+    );
   return LOADS.test(call.callee.text) && isStore(program, receiver);
 }
+
+const isCollection = (program: Program, node: Node): boolean =>
+  /^(?:(?:Weak)?(?:Set|Map)|set|dict)\(\)$/.test(program.nameOf(node));
 
 const keywordSpreads = (call: Call): Node[] =>
   call.args.filter(({ spread }) => spread === "keys").map(({ value }) => value);
@@ -109,6 +122,8 @@ export const writtenRecord: Pick = ({ call }: Site, program) => {
   const { name, receiver } = method;
   const [first] = argumentsOf(call);
   if (name === "save" && !first) return constructorArguments(program, receiver);
+  // Lists, sets and maps share these names, and do not begin a query.
+  if (/^(?:add|set)$/.test(name) && isCollection(program, receiver)) return [];
   if (!isStore(program, receiver) && !isStoredRecord(program, receiver)) return [];
   // Sequelize's list of the columns that may be written.
   if (program.option(call, "fields")) return [];
