@@ -30,6 +30,8 @@ const MOST_PATHS = 24;
 /** Past the horizon, one file's traces go on only for so many states. */
 const HORIZON = 5;
 const MOST_FAR_STATES = 1500;
+/** A request's object comes to its query by a short way, and any other may come from everywhere. */
+const MOST_OBJECT_STATES = 600;
 const MOST_STATES = 400_000;
 
 const coarser = (context: Context): Context => ({
@@ -262,11 +264,13 @@ export class Tracer {
   reach(start: State): Set<State> {
     const distances = new Map([[start, 0]]);
     const reached = new Set<State>();
+    const isAboutKeys = needsObject(start) || this.lens.danger === "prototype";
     const [near, far] = [[start], [] as State[]];
     for (const queue of [near, far])
       for (const state of queue) {
         const counted = this.count;
         if (queue === far && this.farStates > MOST_FAR_STATES) state.giveUp();
+        if (isAboutKeys && reached.size > MOST_OBJECT_STATES) continue;
         state.explore();
         reached.add(state);
         if (queue === far) this.farStates += this.count - counted;
@@ -277,7 +281,8 @@ export class Tracer {
           (distance > HORIZON || queue === far ? far : near).push(next);
         }
       }
-    if ([...reached].every(({ origins }) => origins.length === 0))
+    const isWhole = reached.size === distances.size;
+    if (isWhole && [...reached].every(({ origins }) => origins.length === 0))
       for (const state of reached) state.isClean = true;
     return reached;
   }

@@ -31,10 +31,11 @@ export const usesOpenMongo: Confirmation = ({ node }, program, { ask, project })
 const NO_COLLECTION = /^(?:_|\$|R|lodash|underscore|ramda|jquery|cheerio|re|os|Object|Array)\b/;
 
 export const mongoFilter: Pick = ({ call, name }, program) => {
-  if (!call || NO_COLLECTION.test(name)) return [];
+  const receiver = call && program.method(call)?.receiver;
+  if (!call || !receiver || NO_COLLECTION.test(name) || isNamespace(program, receiver.text))
+    return [];
   const filter = program.argument(call, lastKey(name) === "distinct" ? 1 : 0, "filter");
-  const isOnList =
-    program.expr(program.resolve(program.method(call)?.receiver ?? call.callee)).is === "list";
+  const isOnList = program.expr(program.resolve(receiver)).is === "list";
   return filter && !isOnList && !program.functionAt(filter) ? [filter] : [];
 };
 
@@ -51,9 +52,13 @@ const NO_MODEL =
   /^(?:Object|Reflect|Array|Promise)$|(?:Service|Controller|Client|Api|Schema|Form|Serializer)$/;
 const LOADS = /(?:^|\.)(?:find\w*|get|get_object_or_404|\w+_or_404|first|one|scalar\w*|build)$/;
 
+/** As with `import * as Ref`, whose `update` is a module's function. */
+const isNamespace = (program: Program, name: string): boolean =>
+  program.text.includes(`import * as ${name} `);
+
 function isModel(program: Program, node: Node): boolean {
   const { text } = program.dialect.unwrap(node);
-  return CLASS.test(text) && !NO_MODEL.test(text);
+  return CLASS.test(text) && !NO_MODEL.test(text) && !isNamespace(program, text);
 }
 
 /** A table, a model or a connection. */
