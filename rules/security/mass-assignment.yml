@@ -31,16 +31,16 @@ sinks:
       pick: written-record
       confirm: calls-library
       label: a record's fields
-      needs: &store 'prisma|\b(?:db|tx|trx)\b|knex|supabase|repo|collection|model|sequelize|mongo|firestore|\bbody\b'
+      needs: 'prisma|knex|supabase|sequelize|mongo|typeorm|firestore|(?:\bdb|\btr?x|repo|repository|model)\s*\.\w+\(|collection\(|/models?\b|\b(?:req|request)\.(?:body|json)'
     - call: ["*.{set,values,add,patch}"]
       pick: written-record
       confirm: calls-library
       label: a record's fields
-      needs: '^(?=[^]*?(?:\bdb\b|drizzle|firestore|model|\bbody\b))[^]*?\.(?:set|values|add|patch)\(\s*(?:await |\{\s*\.\.\.|[\w.]+\s*(?:\)|, \{ merge))'
+      needs: '^(?=[^]*?(?:\b(?:db|tr?x)\s*\.|drizzle|firestore|/models?\b|\b(?:req|request)\.(?:body|json)))[^]*?\.(?:set|values|add|patch)\(\s*(?:await |\{\s*\.\.\.|[\w.]+\s*(?:\)|, \{ merge))'
     - call: [Object.assign]
       pick: assigned-to-record
       label: a record's fields
-      needs: '^(?=[^]*?(?:\.find|\.save\(|req\.user))[^]*?Object\.assign'
+      needs: '^(?=[^]*?(?:\.find(?:One|By|Unique|First)|\.save\(|req\.user))[^]*?Object\.assign'
   py:
     - call: ["*.{create,acreate,update,update_or_create,get_or_create,values,save,add}"]
       pick: written-record

@@ -31,7 +31,7 @@ sinks:
       pick: mongo-filter
       confirm: uses-open-mongo
       label: a MongoDB filter
-      needs: '\.(?:\w+One\w*|\w+Many|countDocuments|distinct|aggregate)\((?!\s*(?:\)|\{\s*(?:where|data)\b))'
+      needs: '\.(?:\w+One\w*|\w+Many|countDocuments|distinct)\((?!\s*(?:\)|\{\s*(?:where|data)\b))|\.aggregate\(\s*(?:\[|JSON|[\w.]+\s*\))'
     - call: ["*.{find,exists}"]
       pick: mongo-filter
       confirm: uses-open-mongo

@@ -93,9 +93,13 @@ const EVENT_NAME = `["'](?:checkout\\.session|\\w+_intent|invoice|customer|charg
 
 /** Two keys in a row, a walk down a path, a merge that calls itself, or a lookup beside input. */
 const MAY_LOOK_UP_BY_INPUT = regex`
-  [a-z)]\]\[[a-zA-Z_][^\n=]{0,80}\]\s*=[^=>]|\)\[\w{1,40}\]\s*=[^=>]|Object\.assign\(\w{1,40}\[
-  |\b(\w{1,40}) = \(?\1\[|\(\w{1,40}\[(\w{1,40})\][^,\n]{0,9}, \w{1,40}\[\2\]
-  |= \(?\w{1,40}\[[\s\S]{0,300}\b(?:req|body)\b|\b(?:req|body)\b[\s\S]{0,300}= \(?\w{1,40}\[
+  (?<!\[[ijxy])(?<=[a-zA-Z)])\]\[[a-zA-Z_][^\n=]{0,80}\]\s*=[^=>]
+  |reduce\([\s\S]{0,200}\)\[\w{1,40}\]\s*=[^=>]|Object\.assign\(\w{1,40}\[
+  |\b(?<walker>\w{1,40}) = \(?\k<walker>\[
+  |\((?<target>\w{1,40}\[\w{1,40}\])[^,\n]{0,9}, \w{1,40}\[[\s\S]{0,300}\k<target> =[^=]
+  |\b(?<written>\w{1,40}\[\w{1,40}\]) =[^=][\s\S]{0,300}\(\k<written>[^,\n]{0,9}, \w{1,40}\[
+  |= \(?\w{1,40}\[[\s\S]{0,300}\b(?:req|request|body)\.
+  |\b(?:req|request|body)\.[\s\S]{0,300}= \(?\w{1,40}\[
 `;
 
 /** What a file must hold for each rule that is not about named sinks: all of these. */
