@@ -1,14 +1,12 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { readRules } from "../build/rule-files.ts";
 import { programOf } from "../src/flow/index.ts";
 import { syntaxOf } from "../src/languages/index.ts";
 import { anyKind } from "../src/syntax/node.ts";
 import { withParsed } from "../src/syntax/parse.ts";
-import { readCases, verdictOn } from "./support/cases.ts";
+import { readCases, rulesWithCases, verdictOn } from "./support/cases.ts";
 
-const cases = readRules()
-  .filter(({ gate }) => gate === "security")
+const cases = rulesWithCases()
   .flatMap(({ id }) => readCases(id))
   .filter(({ file, rule }) => syntaxOf(file) && rule !== "hardcoded-secret");
 

@@ -1,12 +1,10 @@
 import { describe, expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { documents } from "../build/documents.ts";
-import { readRules } from "../build/rule-files.ts";
 import { CHECKS, CONDITIONS, CONFIRMATIONS, PICKS } from "../src/gates/security/checks/index.ts";
-import { readCases, verdictOn } from "./support/cases.ts";
+import { readCases, rulesWithCases, verdictOn } from "./support/cases.ts";
 
-// guard-removed compares two versions, so its cases are in guards.test.ts.
-const rules = readRules().filter(({ gate, id }) => gate === "security" && id !== "guard-removed");
+const rules = rulesWithCases();
 
 describe.each(rules.map((rule) => [rule.id, rule]))("%s", (id, rule) => {
   const cases = readCases(id);

@@ -1,7 +1,6 @@
 import { expect, test } from "bun:test";
-import { readRules } from "../build/rule-files.ts";
 import { BUILDS } from "./support/builds.ts";
-import { readCases } from "./support/cases.ts";
+import { readCases, rulesWithCases } from "./support/cases.ts";
 import { FAULT, Project } from "./support/project.ts";
 
 const reportOf = (project, build) => {
@@ -9,11 +8,7 @@ const reportOf = (project, build) => {
   return report;
 };
 
-test.each(
-  readRules()
-    .filter(({ gate }) => gate === "security")
-    .map(({ id }) => id),
-)(
+test.each(rulesWithCases().map(({ id }) => id))(
   "both scanners give the same findings on the cases of %s, also after emoji and with CRLF",
   (rule) => {
     const cases = readCases(rule);

@@ -1,13 +1,10 @@
 import { afterEach, expect, test } from "bun:test";
 import fc from "fast-check";
-import { readRules } from "../../build/rule-files.ts";
 import { syntaxOf } from "../../src/languages/index.ts";
-import { readCases, scan } from "../support/cases.ts";
+import { readCases, rulesWithCases, scan } from "../support/cases.ts";
 import { FAULT, Project, SOUND } from "../support/project.ts";
 
-const cases = readRules()
-  .filter(({ gate }) => gate === "security")
-  .flatMap(({ id }) => readCases(id));
+const cases = rulesWithCases().flatMap(({ id }) => readCases(id));
 const scripts = cases.filter(({ file }) => syntaxOf(file)?.family === "js");
 
 afterEach(() => delete process.env.NOTYET_SHORTCUTS);

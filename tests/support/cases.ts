@@ -1,11 +1,16 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { readRules } from "../../build/rule-files.ts";
 import { readPolicy } from "../../src/config/policy.ts";
 import { merged } from "../../src/gates/findings.ts";
 import { scanRows } from "../../src/gates/security/rows/scan.ts";
 import { scanFile } from "../../src/gates/security/scan-file.ts";
 import { withFakeKeys } from "./fake-keys.ts";
 import { CHECKOUT } from "./scratch.ts";
+
+/** guard-removed compares two versions, so its cases are in guards.test.ts. */
+export const rulesWithCases = () =>
+  readRules().filter(({ gate, id }) => gate === "security" && id !== "guard-removed");
 
 /**
  * tests/cases/RULE.cases holds that rule's cases. Each begins with "=== flag | file name | why" or
