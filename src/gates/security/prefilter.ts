@@ -1,7 +1,7 @@
 import { securityRules } from "../../../generated/security-rules.ts";
 import { sinkWords } from "../../../generated/sink-words.ts";
 import { languageFor } from "../../languages/index.ts";
-import { cached } from "../../model/maps.ts";
+import { cached, once } from "../../model/maps.ts";
 import { regex } from "../../model/regex.ts";
 import type { Family } from "../../syntax/script.ts";
 import { takesShortcuts } from "../../system/self.ts";
@@ -40,6 +40,11 @@ const MAKES_FUNCTION = regex`
   |\bFunction\s*:
 `;
 
+const AFTER_BRACKET = /\((?:\s|\/\*[^*]{0,200}\*\/|(?:#|\/\/) [^\n]{0,200}\n)+/g;
+
+/** The code with each call's first argument right after its bracket. */
+export const tightened = (code: string): string => code.replace(AFTER_BRACKET, "(");
+
 const compiled = new Map<string, RegExp>();
 
 /** The sinks that a text can reach at all. With none, it need not be parsed. */
@@ -52,6 +57,10 @@ export function patternsIn(family: Family, text: string): Pattern[] {
     cached(answers, source, () =>
       cached(compiled, source, () => new RegExp(source, flags)).test(text),
     );
+  const tight = once(() => tightened(text));
+  const isNeeded = (source: string): boolean =>
+    matches(source, "i") ||
+    cached(answers, `tight ${source}`, () => !!compiled.get(source)?.test(tight()));
   const shows = (word: string, following: string): boolean =>
     matches(`${word.startsWith("$") ? "\\" : "\\b"}${word}${following}`, "m");
   const mayReach = ({ pattern, form, word }: Pattern): boolean => {
@@ -74,7 +83,7 @@ export function patternsIn(family: Family, text: string): Pattern[] {
     });
     return patterns.filter(
       (one) =>
-        (!takesShortcuts() || mayReach(one)) && (!one.sink.needs || matches(one.sink.needs, "i")),
+        (!takesShortcuts() || mayReach(one)) && (!one.sink.needs || isNeeded(one.sink.needs)),
     );
   });
 }
@@ -131,9 +140,11 @@ export function detectorsFor(text: string, { auth }: Settings): Map<DetectedRule
   const rules = (Object.keys(KEYWORDS) as DetectedRule[]).filter(
     (rule) => rule !== "missing-auth-guard" || auth.guards.length > 0,
   );
+  const tight = tightened(text);
+  const isShown = (keyword: RegExp): boolean => keyword.test(text) || keyword.test(tight);
   return new Map(
     rules
-      .filter((rule) => !takesShortcuts() || KEYWORDS[rule].every((keyword) => keyword.test(text)))
+      .filter((rule) => !takesShortcuts() || KEYWORDS[rule].every(isShown))
       .map((rule) => [rule, KEYWORDS[rule][0] as RegExp]),
   );
 }

@@ -7,6 +7,7 @@ import {
 } from "../../../flow/index.ts";
 import { regex, regexWith } from "../../../model/regex.ts";
 import type { Node } from "../../../syntax/node.ts";
+import { tightened } from "../prefilter.ts";
 import type { Confirmation, Pick, Site } from "../rule.ts";
 
 const MONGO_DRIVERS = ["mongoose", "mongodb", "pymongo", "flask_pymongo", "motor", "mongoengine"];
@@ -70,7 +71,7 @@ function isStore(program: Program, node: Node): boolean {
 }
 
 function isSaved(program: Program, { text }: Node): boolean {
-  const code = program.text;
+  const code = tightened(program.text);
   return [`${text}.save(`, `.save(${text})`, `session.add(${text})`, `db.add(${text})`].some(
     (call) => code.includes(call),
   );

@@ -1,6 +1,7 @@
 import type { Call, Program, Project } from "../../../flow/index.ts";
 import { regex, regexWith } from "../../../model/regex.ts";
 import { anyKind, type Node } from "../../../syntax/node.ts";
+import { tightened } from "../prefilter.ts";
 import type { Detector, Hit } from "../rule.ts";
 import { filesNaming } from "./databases.ts";
 
@@ -36,12 +37,14 @@ function ownerColumn(program: Program, model: string, project: Project): string 
   const start = `\\b${model}\\b(?:\\.(?:find|count|objects|query|update|delete)|\\)\\.filter|,)`;
   const query = new RegExp(`${start}${WITHIN_FILTER}\\b(${OWNER})${IS_THE_CALLER}`);
   return filesNaming(project, program, model)
-    .map(({ text }) => query.exec(text)?.[1])
+    .map(({ text }) => query.exec(tightened(text))?.[1])
     .find(Boolean);
 }
 
 function hitAt(program: Program, node: Node, call: Call, project: Project): Hit[] {
-  const model = BY_ID.exec(program.codeOf(node))?.slice(1).find(Boolean);
+  const model = BY_ID.exec(tightened(program.codeOf(node)))
+    ?.slice(1)
+    .find(Boolean);
   const fn = program.ownerOf(node);
   if (!model || /^(?:user|account)s?$/i.test(model) || fn === program.root) return [];
   const isFixed =

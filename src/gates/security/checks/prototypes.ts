@@ -77,7 +77,7 @@ function mayGivePrototype(program: Program, lookup: Lookup): boolean {
   ];
   return (
     program.knownText(index).replaceAll(HOLE, "") === "" &&
-    !program.resolve(object).text.startsWith("Object.create(null)") &&
+    !/^Object\.create\(\s*null\b/.test(program.codeOf(program.resolve(object))) &&
     !ownTests.some((test) => code.includes(test)) &&
     !refusesKey(program, lookup)
   );
@@ -117,7 +117,7 @@ export const pollutedPrototypes: Detector = {
   find(program, _, { ask }) {
     const { family, kinds } = program.dialect;
     if (family !== "js" || program.isMinified()) return [];
-    const assignments = { ...anyKind(kinds.assignment), regex: "^[^\\n]*\\]\\s*=" };
+    const assignments = { ...anyKind(kinds.assignment), regex: "\\]\\s*=" };
     const merges = { ...anyKind(kinds.call), regex: "^Object\\.assign\\(" };
     return program.root
       .findAll({ any: [assignments, merges] })
