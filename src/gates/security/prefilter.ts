@@ -42,8 +42,11 @@ const MAKES_FUNCTION = regex`
 
 const AFTER_BRACKET = /\((?:\s|\/\*[^*]{0,200}\*\/|(?:#|\/\/) [^\n]{0,200}\n)+/g;
 
-/** The code with each call's first argument right after its bracket. */
-export const tightened = (code: string): string => code.replace(AFTER_BRACKET, "(");
+const WITHIN_CALLEE = /(?<=\w) ?\/\*[^*]{0,200}\*\/ ?(?=\()|(?<=[\w)])\r?\n[ \t]*(?=\.\w)/g;
+
+/** The code with each call's name in one piece, and its first argument right after the bracket. */
+export const tightened = (code: string): string =>
+  code.replace(WITHIN_CALLEE, "").replace(AFTER_BRACKET, "(");
 
 const compiled = new Map<string, RegExp>();
 
