@@ -144,7 +144,8 @@ export function detectorsFor(text: string, { auth }: Settings): Map<DetectedRule
     (rule) => rule !== "missing-auth-guard" || auth.guards.length > 0,
   );
   const tight = tightened(text);
-  const isShown = (keyword: RegExp): boolean => keyword.test(text) || keyword.test(tight);
+  const isShown = (keyword: RegExp): boolean =>
+    keyword.test(text) || (tight !== text && keyword.test(tight));
   return new Map(
     rules
       .filter((rule) => !takesShortcuts() || KEYWORDS[rule].every(isShown))

@@ -70,8 +70,10 @@ function isStore(program: Program, node: Node): boolean {
   return !NO_MODEL.test(head) && !NO_MODEL.test(node.text) && (isSigned || isModel(program, node));
 }
 
+const tightCode = (program: Program): string => tightened(program.text);
+
 function isSaved(program: Program, { text }: Node): boolean {
-  const code = tightened(program.text);
+  const code = program.shared(tightCode);
   return [`${text}.save(`, `.save(${text})`, `session.add(${text})`, `db.add(${text})`].some(
     (call) => code.includes(call),
   );

@@ -27,6 +27,14 @@ export interface Consulted {
 export const keyOfSearch = ({ home, word, types, following, most }: FileSearch): string =>
   JSON.stringify([home, word, types, following, most]);
 
+const keyOfPair = ([first, second]: [string, string, ...unknown[]]): string =>
+  `${first}\0${second}`;
+
+/** Of two entries with one key, the later stands. */
+function united<T>(earlier: T[], later: T[] | undefined, keyOf: (one: T) => string): T[] {
+  return [...new Map([...earlier, ...(later ?? [])].map((one) => [keyOf(one), one])).values()];
+}
+
 /** What an earlier scan rested on, brought up to date by one that looked at only a part. */
 export function combined(
   earlier: Consulted,
@@ -54,26 +62,16 @@ export function combined(
       sought,
     );
   };
-  const searches = [...earlier.searches, ...(later?.searches ?? [])];
-  const imports = [...earlier.imports, ...(later?.imports ?? [])];
   return {
     files: Object.fromEntries(
       Object.keys({ ...earlier.files, ...later?.files }).map((path) => [path, marksOf(path)]),
     ),
     sought,
-    templates: [
-      ...new Map(
-        [...earlier.templates, ...(later?.templates ?? [])].map((one) => [one.join("\0"), one]),
-      ).values(),
-    ],
+    templates: united(earlier.templates, later?.templates, keyOfPair),
     cutShort: later?.cutShort ?? earlier.cutShort,
-    leans: [
-      ...new Map(
-        [...earlier.leans, ...(later?.leans ?? [])].map((one) => [one.join("\0"), one]),
-      ).values(),
-    ],
-    searches: [...new Map(searches.map((one) => [keyOfSearch(one), one])).values()],
-    imports: [...new Map(imports.map((one) => [`${one[0]}\0${one[1]}`, one])).values()],
+    leans: united(earlier.leans, later?.leans, keyOfPair),
+    searches: united(earlier.searches, later?.searches, keyOfSearch),
+    imports: united(earlier.imports, later?.imports, keyOfPair),
   };
 }
 
