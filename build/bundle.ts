@@ -1,10 +1,11 @@
 import fs, { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { BunPlugin } from "bun";
+import { ADDED_GRAMMARS } from "../src/syntax/scanner.ts";
 import { AXE_FILE, packed, WASM_FILES } from "./embedded-wasm.ts";
 import { version } from "./generate.ts";
 import { licenceTexts, type Package, packagesOf } from "./packages.ts";
-import { PYTHON_PACKAGE, type Target } from "./targets.ts";
+import { grammarPackage, type Target } from "./targets.ts";
 
 export const PORTABLE = "dist/notyet.mjs";
 
@@ -153,12 +154,10 @@ export interface Binary {
 
 /** The portable file must be built first: the binary carries it for `init --portable`. */
 export async function buildBinary({ outfile, target, addon, runtime }: Binary): Promise<void> {
-  const python = target.python
-    ? readFileSync(
-        `node_modules/${PYTHON_PACKAGE}/prebuilds/prebuild-${target.python}/parser.so`,
-        "base64",
-      )
-    : "";
+  const grammars = (target.grammars ? ADDED_GRAMMARS : []).map((grammar) => {
+    const folder = `node_modules/${grammarPackage(grammar)}/prebuilds/prebuild-${target.grammars}`;
+    return [grammar, readFileSync(`${folder}/parser.so`, "base64")];
+  });
   await Bun.build({
     entrypoints: ["main.ts"],
     format: "esm",
@@ -169,7 +168,7 @@ export async function buildBinary({ outfile, target, addon, runtime }: Binary): 
       ...NO_FOLDER,
       NOTYET_BUILD: '"binary"',
       NOTYET_PORTABLE: JSON.stringify(packed(PORTABLE)),
-      NOTYET_PYTHON_GRAMMAR: JSON.stringify(python),
+      NOTYET_GRAMMARS: JSON.stringify(Object.fromEntries(grammars)),
     },
     plugins: [
       addonFrom(addon),

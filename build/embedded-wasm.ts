@@ -8,6 +8,8 @@ export const WASM_FILES: Record<WasmName, string> = {
   javascript: "node_modules/tree-sitter-javascript/tree-sitter-javascript.wasm",
   typescript: "node_modules/tree-sitter-typescript/tree-sitter-typescript.wasm",
   python: "node_modules/tree-sitter-python/tree-sitter-python.wasm",
+  go: "node_modules/tree-sitter-go/tree-sitter-go.wasm",
+  java: "node_modules/tree-sitter-java/tree-sitter-java.wasm",
   tsx: "node_modules/tree-sitter-typescript/tree-sitter-tsx.wasm",
   postgres: "node_modules/libpg-query/wasm/libpg-query.wasm",
 };

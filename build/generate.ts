@@ -24,6 +24,18 @@ function writeModule(file: string, name: string, type: string, value: unknown): 
   );
 }
 
+/** A table with a row for each language, of which a run builds only those that it reads. */
+function writeTable(file: string, name: string, type: string, rows: object): void {
+  const getters = Object.entries(rows).map(
+    ([key, row]) =>
+      `  get ${key}() { return made.${key} ??= JSON.parse(${JSON.stringify(JSON.stringify(row))}); },\n`,
+  );
+  writeFileSync(
+    `generated/${file}.ts`,
+    `const made: Partial<${type}> = {};\nexport const ${name} = {\n${getters.join("")}} as ${type};\n`,
+  );
+}
+
 /** The files of each preset, by their path in its folder. */
 function presetFiles(): Record<string, Record<string, string>> {
   const presets: Record<string, Record<string, string>> = {};
@@ -35,7 +47,7 @@ function presetFiles(): Record<string, Record<string, string>> {
 }
 
 function sinkWords(rules: Pick<Rule, "sinks">[]): Record<string, Record<string, unknown[]>> {
-  const index: Record<string, Record<string, unknown[]>> = { js: {}, py: {} };
+  const index: Record<string, Record<string, unknown[]>> = { js: {}, py: {}, go: {}, java: {} };
   for (const [at, { sinks }] of rules.entries()) {
     for (const [family, byWord] of Object.entries(index)) {
       const entries = (sinks[family] ?? []).flatMap((sink, sinkAt) =>
@@ -112,7 +124,7 @@ export function generate(): void {
     'import("../src/gates/review/rule.ts").ReviewRule[]',
     review,
   );
-  writeModule(
+  writeTable(
     "sink-words",
     "sinkWords",
     'import("../src/gates/security/prefilter.ts").SinkWords',
@@ -124,12 +136,7 @@ export function generate(): void {
     "string",
     digest(["package.json", ...filesLike("{src,rules,wasm}/**")].map(text).join("\0")),
   );
-  writeModule(
-    "flow-data",
-    "flowData",
-    'import("../src/flow/index.ts").AllFlowData',
-    readFlowData(),
-  );
+  writeTable("flow-data", "flowData", 'import("../src/flow/index.ts").AllFlowData', readFlowData());
   writeModule(
     "secret-formats",
     "secretFormats",

@@ -2,13 +2,14 @@ import { createHash } from "node:crypto";
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { $ } from "bun";
+import { ADDED_GRAMMARS } from "../src/syntax/scanner.ts";
 import { buildBinary, PORTABLE } from "./bundle.ts";
 import { licenceTexts, lockedPackage, type Package } from "./packages.ts";
 import { type Artifact, sbom } from "./sbom.ts";
 import {
   addonPackage,
   extensionOf,
-  PYTHON_PACKAGE,
+  grammarPackage,
   runtimePackage,
   TARGETS,
   type Target,
@@ -61,7 +62,11 @@ async function binaryFor(target: Target, bundled: Package[]): Promise<Artifact> 
   return {
     name,
     sha256: sha256Of(name),
-    packages: [...bundled, ...own, ...(target.python ? [lockedPackage(PYTHON_PACKAGE)] : [])],
+    packages: [
+      ...bundled,
+      ...own,
+      ...(target.grammars ? ADDED_GRAMMARS : []).map((one) => lockedPackage(grammarPackage(one))),
+    ],
   };
 }
 

@@ -60,7 +60,10 @@ const RuleFile = v.strictObject({
   focus: v.optional(v.picklist(FOCUSES)),
   effort: v.optional(v.picklist(EFFORTS)),
   message: v.optional(v.string()),
-  match: v.optional(v.record(v.picklist(["js", "py"]), v.record(v.string(), v.unknown())), {}),
+  match: v.optional(
+    v.record(v.picklist(["js", "py", "go", "java"]), v.record(v.string(), v.unknown())),
+    {},
+  ),
   danger: v.optional(v.picklist(DANGERS)),
   blocks: v.optional(v.picklist(KINDS)),
   forModelOutputOf: v.optional(v.string()),
@@ -69,6 +72,7 @@ const RuleFile = v.strictObject({
 
 const Groups = v.record(v.string(), Patterns);
 const FlowFile = v.strictObject({
+  roles: v.optional(Groups, {}),
   untrusted: Groups,
   ownAddress: Patterns,
   notUntrusted: Patterns,

@@ -5,29 +5,34 @@ export interface Target {
   /** The ending of the addon's package name. */
   addon: string;
   /**
-   * The folder of its Python grammar. The grammar's package has none for musl, and Windows cannot
+   * The folder of its added grammars. Their packages have none for musl, and Windows cannot
    * remove a loaded library.
    */
-  python?: string;
+  grammars?: string;
 }
 
 export const TARGETS: Target[] = [
-  { name: "linux-x64", bun: "bun-linux-x64", addon: "linux-x64-gnu", python: "Linux-X64" },
+  { name: "linux-x64", bun: "bun-linux-x64", addon: "linux-x64-gnu", grammars: "Linux-X64" },
   {
     name: "linux-arm64",
     bun: "bun-linux-aarch64",
     addon: "linux-arm64-gnu",
-    python: "Linux-ARM64",
+    grammars: "Linux-ARM64",
   },
   { name: "linux-x64-musl", bun: "bun-linux-x64-musl", addon: "linux-x64-musl" },
   { name: "linux-arm64-musl", bun: "bun-linux-aarch64-musl", addon: "linux-arm64-musl" },
-  { name: "darwin-x64", bun: "bun-darwin-x64", addon: "darwin-x64", python: "macOS-X64" },
-  { name: "darwin-arm64", bun: "bun-darwin-aarch64", addon: "darwin-arm64", python: "macOS-ARM64" },
+  { name: "darwin-x64", bun: "bun-darwin-x64", addon: "darwin-x64", grammars: "macOS-X64" },
+  {
+    name: "darwin-arm64",
+    bun: "bun-darwin-aarch64",
+    addon: "darwin-arm64",
+    grammars: "macOS-ARM64",
+  },
   { name: "windows-x64", bun: "bun-windows-x64", addon: "win32-x64-msvc" },
 ];
 
 export const addonPackage = ({ addon }: Target): string => `@ast-grep/napi-${addon}`;
-export const PYTHON_PACKAGE = "@ast-grep/lang-python";
+export const grammarPackage = (grammar: string): string => `@ast-grep/lang-${grammar}`;
 export const runtimePackage = ({ bun }: Target): string => `@oven/${bun}`;
 export const extensionOf = ({ name }: Target): string => (name.startsWith("windows") ? ".exe" : "");
 

@@ -6,6 +6,8 @@ const PACKED = {
   javascript: () => import("../generated/wasm-javascript.ts"),
   typescript: () => import("../generated/wasm-typescript.ts"),
   python: () => import("../generated/wasm-python.ts"),
+  go: () => import("../generated/wasm-go.ts"),
+  java: () => import("../generated/wasm-java.ts"),
   tsx: () => import("../generated/wasm-tsx.ts"),
   postgres: () => import("../generated/wasm-postgres.ts"),
 };

@@ -16,6 +16,9 @@ const LANGUAGES: Record<string, Grammar> = {
   tsx: "tsx",
   python: "python",
   py: "python",
+  go: "go",
+  golang: "go",
+  java: "java",
 };
 const SEVERITIES = {
   error: "block",
@@ -45,7 +48,7 @@ const RuleDocument = v.strictObject({
   language: v.pipe(
     Text,
     v.toLowerCase(),
-    v.picklist(Object.keys(LANGUAGES), "must be JavaScript, TypeScript, Tsx or Python"),
+    v.picklist(Object.keys(LANGUAGES), "must be JavaScript, TypeScript, Tsx, Python, Go or Java"),
   ),
   rule: Section,
   constraints: v.optional(Section),

@@ -3,13 +3,15 @@ import { Lines } from "../model/lines.ts";
 import { cached } from "../model/maps.ts";
 import type { Parsed } from "../syntax/parse.ts";
 import type { Family, Script } from "../syntax/script.ts";
+import { go } from "./go/dialect.ts";
 import { Knowledge } from "./ir/knowledge.ts";
 import { Program, type ProgramDialect } from "./ir/program.ts";
 import { qualifiedName } from "./ir/qualify.ts";
+import { java } from "./java/dialect.ts";
 import { javascript } from "./js/dialect.ts";
 import { python } from "./py/dialect.ts";
 
-const DIALECTS: Record<Family, ProgramDialect> = { js: javascript, py: python };
+const DIALECTS: Record<Family, ProgramDialect> = { js: javascript, py: python, go, java };
 const knowledge = new Map<Family, Knowledge>();
 
 export function programOf(

@@ -25,7 +25,7 @@ async function commentSpans(file: SourceFile): Promise<Span[] | undefined> {
     syntax,
     file.text,
     () => false,
-    ({ root }) => root.findAll({ kind: "comment" }).map((comment) => comment.span),
+    ({ root }) => root.comments().map((comment) => comment.span),
   );
 }
 

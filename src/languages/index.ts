@@ -1,10 +1,12 @@
 import { extensionOf } from "../model/paths.ts";
 import type { Family, Syntax } from "../syntax/script.ts";
 import type { Language } from "./contract/language.ts";
+import { go } from "./go/index.ts";
+import { java } from "./java/index.ts";
 import { javascript } from "./javascript/index.ts";
 import { python } from "./python/index.ts";
 
-const BY_FAMILY: Record<Family, Language> = { js: javascript, py: python };
+const BY_FAMILY: Record<Family, Language> = { js: javascript, py: python, go, java };
 
 export const LANGUAGES = Object.values(BY_FAMILY);
 

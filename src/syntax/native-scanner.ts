@@ -1,19 +1,12 @@
-import type { registerDynamicLanguage } from "@ast-grep/napi";
+import { once } from "../model/maps.ts";
 import { collectGarbage } from "../system/runtime.ts";
 import type { Grammar, RawNode, RawTree, Scanner } from "./scanner.ts";
 
-const NAMES: Record<Grammar, string> = {
+/** The addon's names for the grammars that it holds. */
+const HELD: Partial<Record<Grammar, string>> = {
   javascript: "JavaScript",
   typescript: "TypeScript",
   tsx: "Tsx",
-  python: "python",
-};
-
-type Registrar = (register: typeof registerDynamicLanguage) => Promise<void>;
-
-/** For the grammars that the addon does not hold. */
-const REGISTRARS: Partial<Record<Grammar, () => Promise<Registrar>>> = {
-  python: async () => (await import("./native-python.ts")).registerPython,
 };
 
 /**
@@ -35,14 +28,18 @@ function treeOf(root: RawNode, text: string): RawTree {
 
 export async function nativeScanner(): Promise<Scanner> {
   const addon = await import("@ast-grep/napi");
+  const addGrammars = once(async () =>
+    (await import("./native-grammars.ts")).registerGrammars(addon.registerDynamicLanguage),
+  );
   return {
     async parserFor(grammar) {
-      await (await REGISTRARS[grammar]?.())?.(addon.registerDynamicLanguage);
+      const name = HELD[grammar] ?? grammar;
+      if (!HELD[grammar]) await addGrammars();
       const parse = (text: string): RawTree =>
-        treeOf(addon.parse(NAMES[grammar], text).root() as RawNode, text);
+        treeOf(addon.parse(name, text).root() as RawNode, text);
       return Object.assign(parse, {
         aside: async (text: string) =>
-          treeOf((await addon.parseAsync(NAMES[grammar], text)).root() as RawNode, text),
+          treeOf((await addon.parseAsync(name, text)).root() as RawNode, text),
       });
     },
   };

@@ -1,10 +1,17 @@
 import { TooComplex } from "../model/failure.ts";
 import type { Span } from "../model/finding.ts";
 import { cached } from "../model/maps.ts";
-import type { Matcher, RawNode } from "./scanner.ts";
+import { commentKindsOf, type Grammar, type Matcher, type RawNode } from "./scanner.ts";
 
 /** Each node that is looked at costs about 2 kB. */
 const MOST_NODES = 200_000;
+
+/** What all nodes of one tree share. */
+interface Tree {
+  known: Map<number, Node>;
+  deadline: number;
+  commentKinds: string[];
+}
 
 /**
  * A syntax node that asks the scanner for each fact once and only on demand: walking a whole tree
@@ -13,7 +20,7 @@ const MOST_NODES = 200_000;
  */
 export class Node implements Span {
   private readonly raw: RawNode;
-  private readonly tree: { known: Map<number, Node>; deadline: number };
+  private readonly tree: Tree;
   private knownKind: string | undefined;
   private knownText: string | undefined;
   private knownSpan: Span | undefined;
@@ -21,9 +28,14 @@ export class Node implements Span {
   private knownChildren: Node[] | undefined;
   private knownFields: Map<string, Node | undefined> | undefined;
 
-  constructor(raw: RawNode, tree?: Node["tree"]) {
+  private constructor(raw: RawNode, tree: Tree) {
     this.raw = raw;
-    this.tree = tree ?? { known: new Map([[raw.id(), this]]), deadline: Infinity };
+    this.tree = tree;
+  }
+
+  static rootOf(raw: RawNode, grammar: Grammar): Node {
+    const tree = { known: new Map(), deadline: Infinity, commentKinds: commentKindsOf(grammar) };
+    return cached(tree.known, raw.id(), () => new Node(raw, tree));
   }
 
   /** From now on, asking for nodes of this tree fails once the time is up. */
@@ -119,6 +131,10 @@ export class Node implements Span {
     return this.raw.findAll({ rule }).map((raw) => this.wrap(raw));
   }
 
+  comments(): Node[] {
+    return this.findAll(anyKind(this.tree.commentKinds));
+  }
+
   /** The matches of a whole rule, each able to fill in a template that names its metavariables. */
   matches(matcher: Matcher): { node: Node; fill(template: string): string }[] {
     return this.raw.findAll(matcher).map((raw) => {
@@ -143,7 +159,7 @@ export class Node implements Span {
 }
 
 const isCode = (node: Node): boolean =>
-  node.kind !== "comment" && node.kind !== "line_continuation";
+  !node.kind.endsWith("comment") && node.kind !== "line_continuation";
 
 export function contains(outer: Span, inner: Span): boolean {
   return outer.start <= inner.start && inner.end <= outer.end;

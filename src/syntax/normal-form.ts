@@ -10,7 +10,7 @@ const LAYOUT = /[\s,;()"'`\\]+/g;
 export function normalForm(node: Node): string {
   let code = node.text;
   if (/\/[/*]|#/.test(code)) {
-    for (const comment of node.findAll({ kind: "comment" }).reverse()) {
+    for (const comment of node.comments().reverse()) {
       code = code.slice(0, comment.start - node.start) + code.slice(comment.end - node.start);
     }
   }

@@ -105,7 +105,7 @@ function* attemptsAt(
   const attempts: Attempt[] = [];
   function* attempt(grammar: Grammar, text: string): Generator<Request, Attempt, [Parse, RawTree]> {
     const [parse, tree] = yield [grammar, text];
-    const root = new Node(tree.root);
+    const root = Node.rootOf(tree.root, grammar);
     attempts.push({ tree, root, grammar, parse, text, errors: damagedSpans(text, root) });
     return attempts.reduce((best, next) => (size(next.errors) < size(best.errors) ? next : best));
   }

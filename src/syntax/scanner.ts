@@ -1,13 +1,20 @@
-export const GRAMMARS = ["javascript", "typescript", "tsx", "python"] as const;
+/** Those that the native addon does not hold itself. */
+export const ADDED_GRAMMARS = ["python", "go", "java"] as const;
+export const GRAMMARS = ["javascript", "typescript", "tsx", ...ADDED_GRAMMARS] as const;
 export type Grammar = (typeof GRAMMARS)[number];
 
-/** What ast-grep parses in the place of a pattern's `$`, which is no part of a Python name. */
+/** What ast-grep parses in the place of a pattern's `$`, which is no part of a name in Python or Go. */
 export const EXPANDOS: Record<Grammar, string> = {
   javascript: "$",
   typescript: "$",
   tsx: "$",
   python: "µ",
+  go: "µ",
+  java: "$",
 };
+
+export const commentKindsOf = (grammar: Grammar): string[] =>
+  grammar === "java" ? ["line_comment", "block_comment"] : ["comment"];
 
 /** An ast-grep rule object: `rule`, with optional `constraints`, `utils` and `transform`. */
 export interface Matcher {

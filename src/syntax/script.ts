@@ -1,7 +1,7 @@
 import type { Grammar } from "./scanner.ts";
 
 /** A language's key in the rule files, and in every table that has a row for each language. */
-export type Family = "js" | "py";
+export type Family = "js" | "py" | "go" | "java";
 
 /** How one kind of file is parsed. */
 export interface Syntax {

@@ -84,6 +84,7 @@ tests:
   matchStart: ["*.match"]
   matchWhole: ["*.fullmatch"]
   regex: [re.compile]
+  takesPatternFirst: ["re.{search,match,fullmatch}"]
   some: [any]
   every: [all]
   filter: [filter]

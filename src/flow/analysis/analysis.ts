@@ -11,6 +11,7 @@ import { Guards } from "./checks/guards.ts";
 import type {
   Analysis,
   Callee,
+  DeclaredTypes,
   Frame,
   Lens,
   Project,
@@ -22,6 +23,7 @@ import type {
 import { bare, type CallValue, programOf, type Region, type Value } from "./summary/value.ts";
 import { changeBy } from "./trace/changes.ts";
 import { type State, Tracer } from "./trace/tracer.ts";
+import { Types } from "./types/types.ts";
 import { Visited } from "./visited.ts";
 
 /** Past this many calls, the callers are forgotten, and parameters take every caller's values. */
@@ -57,6 +59,7 @@ function dependsOnCaller(named: Value): boolean {
 export class ProjectAnalysis implements Analysis {
   readonly project: Project;
   readonly visited = new Visited();
+  readonly types: DeclaredTypes = new Types(this);
   private readonly guards = new Guards(this);
   private readonly tracers = new Map<Danger | Lens, Tracer>();
   private readonly frames = new Map<Node, Map<object, Map<string, Frame>>>();

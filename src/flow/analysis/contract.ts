@@ -11,15 +11,21 @@ export interface Search {
   word: string;
   /** The names of types through which a file may use it without importing its file. */
   types: string[];
-  /** What must follow the word, as a regular expression. */
+  /** What must stand before the word, and after it, as regular expressions. */
+  preceding?: string;
   following?: string;
+  /** A file may use it although no import leads there. */
+  isAnywhere?: boolean;
   /** Set where the answer is not worth more files than this. With more, it is empty. */
   most?: number | undefined;
 }
 
 /** The other files, as far as an analysis asks for them. */
 export interface Project {
-  /** Undefined for a library, and for what cannot be found or read. */
+  /**
+   * Undefined for a library, and for what cannot be found or read. Where a package has many files,
+   * `package#name` is the one that declares a name, or a method as `Type.name`; `.` is the own one.
+   */
   imported(from: Program, module: string, ifItHolds?: RegExp): Program | undefined;
   /** Whether an import leads into the project, if only to a folder. */
   owns(from: Program, module: string): boolean;
@@ -143,6 +149,10 @@ export interface Callee {
   isOpen: boolean;
   /** Its names in rules/flow: as this file writes it, and as the files that it comes from do. */
   names: string[];
+  /** It is called through an interface, which a library may implement too. */
+  isAbstract?: boolean;
+  /** For a function of the project that no code spells out, such as a generated getter. */
+  flows?: Flow[] | undefined;
 }
 
 /** Where a value ends when it is followed as far as it stays the same thing. */
@@ -178,10 +188,23 @@ export interface Context {
   isAlone?: boolean | undefined;
 }
 
+/** What declarations alone tell, in a language whose compiler enforces them. */
+export interface DeclaredTypes {
+  /** The class of the project that an expression is, or is an instance of. */
+  classAt(program: Program, node: Node): ClassRef | undefined;
+  /** Whether an expression's type admits no free text. */
+  isClosed(program: Program, node: Node): boolean;
+  /** The name in rules/flow of an expression's type. */
+  nameOf(program: Program, node: Node): string | undefined;
+  /** What calling an expression runs. Undefined for a variable or a field that holds a function. */
+  calleeAt(program: Program, node: Node, count?: number): Callee | undefined;
+}
+
 /** The questions that the parts of the analysis ask of each other. */
 export interface Analysis {
   readonly project: Project;
   readonly visited: Visited;
+  readonly types: DeclaredTypes;
   shapesOf(value: Value, frame: Frame | undefined, callers?: Reach): Shape[];
   /** The worst origin of a value, whatever checks it passed. */
   kindOf(value: Value): Kind | undefined;

@@ -154,6 +154,14 @@ export class Origins {
     return this.analysis.visited;
   }
 
+  /** The names in rules/flow of what a call runs, also by types that other files declare. */
+  namesOf(callee: Node): string[] {
+    const { program } = this;
+    const declared = program.dialect.typing && this.analysis.types.calleeAt(program, callee);
+    if (!declared) return [program.nameOf(callee)];
+    return declared.isOpen || declared.isAbstract ? declared.names : [];
+  }
+
   /** Whether a call runs a function of the project, and so is no library's. */
   runsOwnCode(call: Node): boolean {
     return valuesOf(this.program, call).some(

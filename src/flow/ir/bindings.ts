@@ -27,7 +27,12 @@ export class Bindings {
   private readonly units = new Map<Node, Node>();
   private readonly classes = new Map<Node, Map<string, Binding>>();
 
-  constructor(root: Node, dialect: Dialect) {
+  /** The fields whose uses by a bare name are yet to be found. */
+  private readonly pending: Set<Binding> | undefined;
+
+  /** `hasBareFields`: a method can name a field with no `this` before it. */
+  constructor(root: Node, dialect: Dialect, hasBareFields: boolean) {
+    this.pending = hasBareFields ? new Set() : undefined;
     this.root = root;
     this.dialect = dialect;
     this.words = new Words(root);
@@ -67,7 +72,21 @@ export class Bindings {
   }
 
   field(classNode: Node, name: string): Binding | undefined {
-    return cached(this.classes, classNode, () => this.fieldsOf(classNode)).get(name);
+    const field = cached(this.classes, classNode, () => this.fieldsOf(classNode)).get(name);
+    if (field && this.pending?.delete(field))
+      for (const node of this.occurrencesOf(name, classNode))
+        if (this.dialect.occurrence(node) && !this.of(node)) this.noteUse(field, node);
+    return field;
+  }
+
+  private noteUse(field: Binding, node: Node): void {
+    const at = node.parent;
+    const assignment = at && this.dialect.assignment(at);
+    if (!at || assignment?.target !== node) field.reads.push(node);
+    else {
+      const from = { is: "value", node: assignment.value, path: [] } as const;
+      field.writes.push({ at, from, into: [], timing: "statement" });
+    }
   }
 
   private resolve(name: string, unit: Node): Resolved {
@@ -91,6 +110,8 @@ export class Bindings {
 
     const result = new Map<Node, Binding>();
     const open: Binding[] = [];
+    const starts = new Map<Node | undefined, number>();
+    for (const [, { scope, since = 0 }] of occurrences) cached(starts, scope, () => since);
     for (const [node, occurrence] of occurrences) {
       while (waiting.length > 0 && (waiting.at(-1) as Binding).scope.start <= node.start)
         open.push(waiting.pop() as Binding);
@@ -99,7 +120,8 @@ export class Bindings {
       const isOuter = occurrence.scope && !isWithin(occurrence.scope);
       const binding = isOuter
         ? undefined
-        : ((occurrence.scope && byScope.get(occurrence.scope)) ?? open.at(-1));
+        : ((occurrence.scope && byScope.get(occurrence.scope)) ??
+          open.findLast(({ scope }) => (starts.get(scope) as number) <= node.start));
       if (!binding) continue;
       result.set(node, binding);
       binding.exported ||= occurrence.exported ?? false;
@@ -131,19 +153,9 @@ export class Bindings {
       regex: "^(this|self|cls)\\s*\\??\\.\\s*[#\\w$]+$",
     })) {
       const member = dialect.lower(node);
-      if (member.is !== "member") continue;
-      const assignment = node.parent && dialect.assignment(node.parent);
-      if (assignment?.target !== node) fieldNamed(member.key).reads.push(node);
-      else {
-        const from = { is: "value", node: assignment.value, path: [] } as const;
-        fieldNamed(member.key).writes.push({
-          at: node.parent as Node,
-          from,
-          into: [],
-          timing: "statement",
-        });
-      }
+      if (member.is === "member") this.noteUse(fieldNamed(member.key), node);
     }
+    for (const field of fields.values()) this.pending?.add(field);
     return fields;
   }
 }

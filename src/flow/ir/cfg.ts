@@ -1,7 +1,15 @@
 import type { Span } from "../../model/finding.ts";
 import type { Node } from "../../syntax/node.ts";
 import type { Dialect } from "./dialect.ts";
-import type { Bind, Jump, Loop, Statement, Switch, Try } from "./statement.ts";
+import {
+  type Bind,
+  type Jump,
+  type Loop,
+  listOf,
+  type Statement,
+  type Switch,
+  type Try,
+} from "./statement.ts";
 
 export type Action = Bind | { is: "run" | "throw"; source: Node } | { is: "return"; source?: Node };
 
@@ -40,7 +48,6 @@ interface Enclosure {
 }
 
 const emptyBlock = (): Block => ({ actions: [], next: [] });
-const listOf = (node: Node | undefined): Node[] => (node ? [node] : []);
 
 class Builder {
   readonly blocks: Block[] = [];
@@ -85,6 +92,7 @@ class Builder {
   }
 
   add(node: Node, statement: Statement, label?: string): void {
+    if ("first" in statement) this.addAll(listOf(statement.first));
     if (statement.is === "run") this.current.actions.push({ is: "run", source: node });
     else if (statement.is === "bind")
       this.current.actions.push({ is: "run", source: statement.source }, statement);
@@ -125,7 +133,6 @@ class Builder {
   private addLoop(node: Node, loop: Loop, label: string | undefined): void {
     const { each, test, testsLast } = loop;
     const [roundEnd, ended, after] = [emptyBlock(), emptyBlock(), emptyBlock()];
-    this.addAll(listOf(loop.first));
     if (each) this.current.actions.push({ is: "run", source: each.source });
     const start = this.goOnIn({ ...emptyBlock(), loop: node.span });
     if (test && !testsLast) this.fork({ is: "holds", node: test }, ended);
@@ -161,10 +168,10 @@ class Builder {
     }
     this.current.next.push(fallback);
     this.within(fallsThrough ? { break: after } : {}, () => {
-      for (const [at, { body }] of arms.entries()) {
+      for (const [at, { body, leaves }] of arms.entries()) {
         this.begin(bodies[at] as Block);
         this.addAll(body);
-        this.current.next.push((fallsThrough && bodies[at + 1]) || after);
+        this.current.next.push((fallsThrough && !leaves && bodies[at + 1]) || after);
       }
     });
     this.begin(after);

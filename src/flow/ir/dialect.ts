@@ -15,6 +15,11 @@ export const KEYS = "#keys";
 /** What a loop over a collection is given: a list's items, but a dictionary's keys. */
 export const EACH = "#each";
 
+/** The key of one of a call's several results. The first is the call's own value. */
+export const resultKey = (position: number): string => `$${position}`;
+export const resultAt = (key: string | undefined): number | undefined =>
+  key && /^\$\d$/.test(key) ? Number(key[1]) : undefined;
+
 export type Literal = string | number | boolean | null;
 
 export interface Argument {
@@ -46,6 +51,10 @@ export type Expr =
   | { is: "regex"; source: string; flags: string }
   | { is: "name"; name: string }
   | { is: "self"; isSuper?: boolean }
+  /** A package, or what it declares, where no variable stands for it. */
+  | { is: "import"; module: string; path: Path }
+  /** Several values that are returned or assigned at once. Taken as one, they are the first. */
+  | { is: "results"; values: Node[] }
   | { is: "member"; object: Node; key: string; index?: Node }
   | Call
   /**
@@ -66,6 +75,9 @@ export type Expr =
    */
   | { is: "operation"; operator: string; operands: Node[] }
   | { is: "unknown" };
+
+/** The index of the parameter that holds what a method is called on, where one does. */
+export const RECEIVER = -1;
 
 export interface Parameter {
   is: "parameter";
@@ -103,6 +115,8 @@ export interface Write {
 export interface Occurrence {
   /** The scope in which it declares the name. */
   scope?: Node;
+  /** The offset from which that declaration holds, where it does not in all of its scope. */
+  since?: number;
   /** The scope in which it says that the name is not local. */
   notLocalIn?: Node;
   writes?: Write[];
@@ -174,6 +188,8 @@ export interface Dialect {
   /** The expressions that `unwrap` passes over, and that run all the same. */
   passedOver?(node: Node): Node[];
   lower(node: Node): Expr;
+  /** The expression that uses a node, where the grammar has another parent for it. */
+  userOf?(node: Node): Node | undefined;
   statement(node: Node): Statement;
   /** Undefined for a target that is no pattern. */
   parts(target: Node): Part[] | undefined;
@@ -188,6 +204,7 @@ export interface Dialect {
   members(classNode: Node): Member[];
   /** What a class extends, and the types that it only says that it fits. */
   heritage(classNode: Node): { bases: Node[]; interfaces: Node[] };
+  /** The name under which `members` lists a constructor. */
   constructorName: string;
   /** The method, or the class, whose own object a `this` or `self` means. */
   ownerOfSelf(self: Node): Node | undefined;

@@ -1,6 +1,6 @@
 const SIMPLE: Record<string, string> = { n: "\n", t: "\t", r: "\r", "\n": "" };
 
-/** The value of a string literal's text, for the escapes that JavaScript and Python share. */
+/** The value of a string literal's text, for the escapes that the languages share. */
 export function unescaped(text: string): string {
   return text.replace(
     /\\(?:x([\da-f]{2})|u([\da-f]{4})|([\\'"`$ntr\n]))/gi,

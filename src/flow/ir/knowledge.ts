@@ -27,6 +27,7 @@ export type Kind = (typeof KINDS)[number];
 
 /** One file of rules/flow, which explains each list. */
 export interface FlowData {
+  roles: Record<string, string[]>;
   untrusted: Record<string, string[]>;
   ownAddress: string[];
   notUntrusted: string[];
@@ -63,6 +64,8 @@ export const LIST_METHODS = [
   "takesFirst",
   "takesLast",
   "empties",
+  "appendsAndGivesItself",
+  "joins",
 ] as const;
 
 /** One file of rules/flow/calls, which explains each list. */
@@ -98,6 +101,7 @@ function tableOf<K extends string>(lists: Partial<Record<K, string[]>>): NameTab
 
 /** What is known of one language's libraries, ready for look-up. */
 export class Knowledge {
+  readonly roles: NameTable<string>;
   readonly untrusted: NameTable<string>;
   readonly ownAddress: NameTable<true>;
   readonly notUntrusted: NameTable<true>;
@@ -124,6 +128,7 @@ export class Knowledge {
   private readonly given = new Map<string, "itself" | "part" | undefined>();
 
   constructor(data: FlowData & CallData) {
+    this.roles = tableOf(data.roles);
     this.untrusted = tableOf(data.untrusted);
     this.ownAddress = NameTable.of(data.ownAddress);
     this.notUntrusted = NameTable.of(data.notUntrusted);
@@ -157,7 +162,7 @@ export class Knowledge {
   }
 
   looksUp(name: string): boolean {
-    const [verb = ""] = /[a-z]+/.exec(lastKey(name)) ?? [];
+    const [verb = ""] = /[A-Z]?[a-z]+/.exec(lastKey(name)) ?? [];
     return this.lookUpVerbs.has(verb) || this.lookUps.has(name);
   }
 

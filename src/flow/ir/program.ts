@@ -17,6 +17,7 @@ import {
 } from "./dialect.ts";
 import type { Knowledge } from "./knowledge.ts";
 import { Reaching } from "./reaching.ts";
+import type { Typing } from "./typing.ts";
 
 /** How many aliases in a row are followed to find what a name stands for. */
 export const LONGEST_ALIAS_CHAIN = 24;
@@ -37,7 +38,7 @@ export type TypeImport = (
 /** A dialect with the questions that take a whole program to answer. */
 export interface ProgramDialect extends Dialect {
   /** True when a type admits only numbers, booleans or listed literals at this path. */
-  isClosedType(program: Program, type: Node, path: Path, imported: TypeImport): boolean;
+  isClosedType?(program: Program, type: Node, path: Path, imported: TypeImport): boolean;
   /**
    * What a framework passes for this parameter, as a root for the patterns in rules/flow:
    * `$request`, say.
@@ -53,7 +54,14 @@ export interface ProgramDialect extends Dialect {
    * modules inside it, under the specifier that this gives.
    */
   submodule?(module: string, name: string): string;
+  /** What a name means that no variable declares: an import, or a member of the own object. */
+  freeName?(program: Program, name: Node): Expr | undefined;
+  typing?: Typing;
 }
+
+/** Whether other files can take each name at a file's top level, with no export that lists it. */
+export const offersAllNames = ({ dialect }: Program): boolean =>
+  !!(dialect.submodule ?? dialect.typing);
 
 interface Filled {
   binding: Binding;
@@ -109,14 +117,14 @@ export class Program {
   constructor(setup: ProgramSetup) {
     this.root = setup.root;
     this.path = setup.path;
-    this.withoutComments = once(() => blanked(setup.text, setup.root.findAll({ kind: "comment" })));
+    this.withoutComments = once(() => blanked(setup.text, setup.root.comments()));
     this.hasJsx = setup.hasJsx;
     this.locate = setup.locate;
     this.dialect = setup.dialect;
     this.knowledge = setup.knowledge;
     this.sanitizers = setup.sanitizers;
     this.qualifiedName = setup.qualifiedName;
-    this.bindings = new Bindings(setup.root, setup.dialect);
+    this.bindings = new Bindings(setup.root, setup.dialect, !!setup.dialect.freeName);
     this.reaching = new Reaching(
       setup.dialect,
       (owner) => this.flowOf(owner),
@@ -166,8 +174,8 @@ export class Program {
   }
 
   private findParameters(fn: Node): Filled[] {
-    const list = fn.field("parameters") ?? fn.field("parameter");
-    const names = list?.findAll(anyKind(this.dialect.kinds.name)) ?? [];
+    const lists = [fn.field("receiver"), fn.field("parameters") ?? fn.field("parameter")];
+    const names = lists.flatMap((list) => list?.findAll(anyKind(this.dialect.kinds.name)) ?? []);
     return [...new Set(names.flatMap((name) => this.bindings.of(name) ?? []))].flatMap(
       (binding) => {
         const from = binding.writes[0]?.from;
@@ -177,7 +185,14 @@ export class Program {
   }
 
   expr(node: Node): Expr {
-    return cached(this.exprs, node, () => this.dialect.lower(this.dialect.unwrap(node)));
+    return cached(this.exprs, node, () => this.lower(this.dialect.unwrap(node)));
+  }
+
+  private lower(node: Node): Expr {
+    const { dialect } = this;
+    const expr = dialect.lower(node);
+    if (expr.is !== "name" || !dialect.freeName || this.bindings.of(node)) return expr;
+    return dialect.freeName(this, node) ?? expr;
   }
 
   call(node: Node | undefined): Call | undefined {
@@ -348,6 +363,6 @@ export class Program {
     const inner = this.dialect.unwrap(node);
     let used = node;
     while (used.parent && this.dialect.unwrap(used.parent) === inner) used = used.parent;
-    return { user: used.parent, used };
+    return { user: this.dialect.userOf?.(used) ?? used.parent, used };
   }
 }

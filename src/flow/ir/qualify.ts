@@ -1,4 +1,5 @@
 import type { Node } from "../../syntax/node.ts";
+import type { Binding } from "./bindings.ts";
 import type { Call, Parameter, Path, Write } from "./dialect.ts";
 import type { Program } from "./program.ts";
 import { usesOfFunction } from "./uses.ts";
@@ -26,7 +27,13 @@ export function extended(name: string, path: Path): string {
 
 const isProjectModule = (module: string): boolean => /^(?:[.~#]|@\/|\$lib)/.test(module);
 
-export function nameOfImport(module: string, path: Path, localName: string): string {
+export function nameOfImport(
+  { dialect }: Program,
+  module: string,
+  path: Path,
+  localName: string,
+): string {
+  if (dialect.typing) return dialect.typing.nameOfImport(module, path);
   // The default export of a project's own file is known only by what the importer calls it.
   return extended(
     moduleName(module),
@@ -34,9 +41,39 @@ export function nameOfImport(module: string, path: Path, localName: string): str
   );
 }
 
-function nameOfWrite(program: Program, write: Write, localName: string, depth: number): string {
+/** The name of an instance of a declared type, which may be one that a framework hands out. */
+export function nameOfInstance(program: Program, type: Node, depth = 0): string | undefined {
+  const typeName = program.dialect.typeName(type);
+  const name = typeName && program.nameOf(typeName, depth);
+  return name && (program.knowledge.roles.all(name)[0] ?? `${name}()`);
+}
+
+export function roleOfType(program: Program, type: Node | undefined): string | undefined {
+  const name = type && nameOfInstance(program, type);
+  return name?.startsWith("$") ? name : undefined;
+}
+
+/** Where types are enforced, a value's own name says more only if it is a framework's or new. */
+function enforcedName(
+  program: Program,
+  { from }: Write,
+  { writes }: Binding,
+  depth: number,
+): string | undefined {
+  const type = writes[0]?.type;
+  if (!program.dialect.typing || !type || from.is !== "value") return undefined;
+  const isNew = program.call(from.node)?.form === "new";
+  const saysMore =
+    from.path.length === 0 && (isNew || program.nameOf(from.node, depth).startsWith("$"));
+  return saysMore ? undefined : nameOfInstance(program, type, depth);
+}
+
+function nameOfWrite(program: Program, write: Write, binding: Binding, depth: number): string {
   const { from } = write;
-  if (from.is === "import") return nameOfImport(from.module, from.path, localName);
+  const localName = binding.name;
+  if (from.is === "import") return nameOfImport(program, from.module, from.path, localName);
+  const enforced = enforcedName(program, write, binding, depth);
+  if (enforced) return enforced;
   if (from.is === "value") {
     if (/^(?:function|class)$/.test(program.expr(from.node).is)) return `#${localName}`;
     const name = extended(program.nameOf(from.node, depth), from.path);
@@ -45,8 +82,8 @@ function nameOfWrite(program: Program, write: Write, localName: string, depth: n
   const role = from.is === "parameter" ? program.roleOf(from) : undefined;
   if (role && from.is === "parameter") return extended(role, from.path);
   const isWhole = from.is !== "parameter" || from.path.length === 0;
-  const typeName = isWhole && write.type ? program.dialect.typeName(write.type) : undefined;
-  if (typeName) return `${program.nameOf(typeName, depth)}()`;
+  const typed = isWhole && write.type && nameOfInstance(program, write.type, depth);
+  if (typed) return typed;
   return (
     (from.is === "parameter" && isWhole && nameFromCallers(program, from, depth)) ||
     `?.${localName}`
@@ -93,12 +130,17 @@ function nameOfCall(program: Program, call: Call, depth: number): string {
 
 function unbounded(program: Program, node: Node, depth: number): string {
   const expr = program.expr(node);
+  const written = program.dialect.typing?.writtenType(node);
+  const typed = written && nameOfInstance(program, written, depth);
+  if (typed) return typed;
+  if (expr.is === "import") return nameOfImport(program, expr.module, expr.path, "");
+  if (expr.is === "results") return program.nameOf(expr.values[0] ?? node, depth);
   const binding = program.bindingOf(node);
   if (binding) {
     const names = program
       .definitions(node)
       .slice(0, 4)
-      .map((write) => nameOfWrite(program, write, binding.name, depth));
+      .map((write) => nameOfWrite(program, write, binding, depth));
     return names.find((name) => !/^[?#]/.test(name)) ?? names[0] ?? `?.${binding.name}`;
   }
   if (expr.is === "name") return expr.name;

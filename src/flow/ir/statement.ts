@@ -1,5 +1,7 @@
 import type { Node } from "../../syntax/node.ts";
 
+export const listOf = (node: Node | undefined): Node[] => (node ? [node] : []);
+
 /** Gives a target, which may be a pattern, the value of an expression or of a part of it. */
 export interface Bind {
   is: "bind";
@@ -29,10 +31,13 @@ export interface Arm {
   binds?: Bind[];
   guard?: Node | undefined;
   body: Node[];
+  /** It never runs on into the next, although others may. */
+  leaves?: boolean;
 }
 
 export interface Switch {
   is: "switch";
+  first?: Node | undefined;
   subject: Node;
   arms: Arm[];
   /** An arm runs on into the next, unless it breaks. */
@@ -60,7 +65,12 @@ export type Statement =
   /** An expression, or a declaration. */
   | { is: "run" }
   | { is: "block"; body: Node[] }
-  | { is: "if"; arms: { test: Node; body: Node[] }[]; otherwise: Node[] | "throws" }
+  | {
+      is: "if";
+      first?: Node | undefined;
+      arms: { test: Node; body: Node[] }[];
+      otherwise: Node[] | "throws";
+    }
   | { is: "labelled"; label: string; body: Node }
   | Bind
   | Loop

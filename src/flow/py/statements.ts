@@ -1,6 +1,6 @@
 import type { Node } from "../../syntax/node.ts";
 import { EACH, ITEM, type Part } from "../ir/dialect.ts";
-import type { Arm, Bind, Statement } from "../ir/statement.ts";
+import { type Arm, type Bind, listOf, type Statement } from "../ir/statement.ts";
 
 const NEVER_RETURNS = /^(?:(?:flask|quart|sys|os|self|parser)\.)?(?:abort|_?exit|fail|error)\(/;
 const HOLDS_STATEMENTS = new Set(
@@ -18,8 +18,6 @@ const CAPTURE = {
     { inside: { any: [{ kind: "splat_pattern" }, { kind: "as_pattern" }] } },
   ],
 };
-
-const listOf = (node: Node | undefined): Node[] => (node ? [node] : []);
 
 /** The names that a pattern of a `match` gives a value. */
 export const capturesIn = (pattern: Node): Node[] => pattern.findAll(CAPTURE);

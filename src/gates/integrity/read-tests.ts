@@ -206,9 +206,7 @@ export async function readTests(path: string, text: string): Promise<TestFile | 
     const program = programOf(path, { syntax, text, toFile: (offset) => offset }, parsed, []);
     return {
       tests: framework.testsIn(program).map((declared) => caseOf(program, framework, declared)),
-      comments: parsed.root
-        .findAll({ kind: "comment" })
-        .map((comment) => ({ ...comment.span, text: comment.text })),
+      comments: parsed.root.comments().map((comment) => ({ ...comment.span, text: comment.text })),
       literals: textsOf(parsed.root, framework.kinds.literal),
     };
   });

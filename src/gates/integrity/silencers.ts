@@ -51,7 +51,7 @@ async function silencersIn(path: string, text: string): Promise<Silencer[]> {
     script.text,
     () => false,
     ({ root }) =>
-      root.findAll({ kind: "comment" }).flatMap((comment) =>
+      root.comments().flatMap((comment) =>
         [...comment.text.matchAll(DIRECTIVE)].flatMap(
           ({ 1: directive = "", 2: rest = "" }): Silencer[] => {
             const lineStart = script.text.lastIndexOf("\n", comment.start) + 1;

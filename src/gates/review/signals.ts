@@ -19,18 +19,20 @@ function dynamicValuesIn(rule: string, mustBeBuilt: boolean): Reviewer {
     const patterns = patternsIn(program.dialect.family, program.text).filter(
       (pattern) => pattern.rule.id === rule,
     );
-    const hits = findSites(program, patterns).flatMap(({ site, patterns: [pattern] }) => {
-      const [first] = argumentsOf(site.call);
-      const isBuilt = !!first && /^(?:text|call)$/.test(program.expr(program.resolve(first)).is);
-      return pattern && (isBuilt || !mustBeBuilt)
-        ? faultAtSite(
-            program,
-            site,
-            { ...pattern, sink: { ...pattern.sink, blocks: "dynamic" } },
-            { project: NO_PROJECT, ask },
-          )
-        : [];
-    });
+    const hits = findSites(program, patterns, new Origins(program, NO_PROJECT)).flatMap(
+      ({ site, patterns: [pattern] }) => {
+        const [first] = argumentsOf(site.call);
+        const isBuilt = !!first && /^(?:text|call)$/.test(program.expr(program.resolve(first)).is);
+        return pattern && (isBuilt || !mustBeBuilt)
+          ? faultAtSite(
+              program,
+              site,
+              { ...pattern, sink: { ...pattern.sink, blocks: "dynamic" } },
+              { project: NO_PROJECT, ask },
+            )
+          : [];
+      },
+    );
     return hits
       .filter(({ parts }) => !parts?.includes(FROM_OUTSIDE))
       .map(({ node, message }) => ({ at: node, message }));

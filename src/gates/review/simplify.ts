@@ -84,7 +84,7 @@ const FEWEST_LINES = 3;
 
 export const commentedOutCode: Reviewer = (_, program, text) => {
   const runs: Node[][] = [];
-  for (const comment of program.root.findAll({ kind: "comment", regex: "^(//|#)" })) {
+  for (const comment of program.root.comments().filter(({ text }) => !text.startsWith("/*"))) {
     const last = runs.at(-1)?.at(-1);
     if (last && /^\n[ \t]*$/.test(text.slice(last.end, comment.start))) runs.at(-1)?.push(comment);
     else runs.push([comment]);

@@ -74,7 +74,7 @@ export async function scanCode(
 
   const findingsIn = (program: Program, project: Project, ask: Origins): Finding[] => {
     const hits = onePerPlace([
-      ...findSites(program, patterns).flatMap((found) =>
+      ...findSites(program, patterns, ask).flatMap((found) =>
         found.patterns.flatMap((pattern) =>
           faultAtSite(program, found.site, pattern, { project, ask }),
         ),

@@ -53,7 +53,7 @@ const compiled = new Map<string, RegExp>();
 /** The sinks that a text can reach at all. With none, it need not be parsed. */
 export function patternsIn(family: Family, text: string): Pattern[] {
   const index = sinkWords[family];
-  const { roles, afterModule } = languageFor({ family }).sinkSigns;
+  const { roles, afterModule, infersTypes } = languageFor({ family }).sinkSigns;
   const words = new Set(wordsIn(text));
   const answers = new Map<string, boolean>();
   const matches = (source: string, flags: string): boolean =>
@@ -68,6 +68,7 @@ export function patternsIn(family: Family, text: string): Pattern[] {
     matches(`${word.startsWith("$") ? "\\" : "\\b"}${word}${following}`, "m");
   const mayReach = ({ pattern, form, word }: Pattern): boolean => {
     const [root = ""] = pattern.split(".");
+    if (infersTypes && /\(\)|^\$/.test(pattern)) return shows(word, USES[form]);
     const isRole = root.startsWith("$") && root !== pattern;
     if (!wordsIn(isRole ? pattern.slice(root.length) : pattern).every((one) => words.has(one)))
       return false;

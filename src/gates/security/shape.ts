@@ -10,9 +10,12 @@ function spelledOut(program: Program, scope: Node): string {
   const numbers = new Map<Binding, number>();
   let code = "";
   let done = 0;
-  for (const node of scope.findAll(anyKind([...program.dialect.kinds.name, "comment"]))) {
-    const binding = node.kind === "comment" ? undefined : program.bindings.of(node);
-    if (node.kind !== "comment" && (!binding || binding.writes[0]?.from.is === "import")) continue;
+  const { name: nameKinds } = program.dialect.kinds;
+  const nodes = [...scope.findAll(anyKind(nameKinds)), ...scope.comments()];
+  for (const node of nodes.sort((a, b) => a.start - b.start)) {
+    const isName = nameKinds.has(node.kind);
+    const binding = isName ? program.bindings.of(node) : undefined;
+    if (isName && (!binding || binding.writes[0]?.from.is === "import")) continue;
     code +=
       scope.text.slice(done, node.start - scope.start) +
       (binding ? `#${cached(numbers, binding, () => numbers.size)}` : "");

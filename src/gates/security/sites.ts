@@ -1,4 +1,4 @@
-import { NameTable, type Program } from "../../flow/index.ts";
+import { NameTable, type Origins, type Program } from "../../flow/index.ts";
 import { idiomsOf } from "../../languages/idioms.ts";
 import type { Node } from "../../syntax/node.ts";
 import { type Pattern, wordsIn } from "./prefilter.ts";
@@ -74,6 +74,7 @@ function siteAt(program: Program, node: Node): Site | undefined {
 export function findSites(
   program: Program,
   patterns: Pattern[],
+  ask: Origins,
 ): { site: Site; patterns: Pattern[] }[] {
   if (patterns.length === 0) return [];
   const table = new NameTable(
@@ -86,7 +87,15 @@ export function findSites(
     .findAll(program.dialect.sitesMatching(regex, program.hasJsx))
     .flatMap((node) => {
       const site = siteAt(program, node);
-      const naming = site ? table.all(site.name).filter(({ form }) => form === site.form) : [];
-      return site && naming.length > 0 ? [{ site, patterns: naming }] : [];
+      if (!site) return [];
+      const names = site.call ? ask.namesOf(site.head) : [site.name];
+      const naming = names
+        .flatMap((name) => table.all(name))
+        .filter(({ form }) => form === site.form);
+      // The last name is the one that declared types give.
+      const name = names.findLast((one) => table.has(one));
+      return name === undefined || naming.length === 0
+        ? []
+        : [{ site: { ...site, name }, patterns: [...new Set(naming)] }];
     });
 }

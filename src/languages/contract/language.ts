@@ -61,6 +61,8 @@ export interface ModuleSystem {
   submodule?(specifier: string, name: string): string;
   /** Where an import from this folder may lead, for a caller that cannot list the project. */
   likelyFiles(specifier: string, folder: string): string[];
+  /** The files of one folder see each other's names with no import. */
+  isFolder?: boolean;
   hasDefaultExport: boolean;
   /** Whether what uses one method of an imported object counts as using its whole class. */
   sharesWholeClasses: boolean;
@@ -72,4 +74,6 @@ export interface SinkSigns {
   roles: Record<string, RegExp>;
   /** A pattern for what follows a module's name where the module is imported or used. */
   afterModule?: string;
+  /** A file may call a method of a type that only other files name. */
+  infersTypes?: boolean;
 }

@@ -5,13 +5,17 @@ import { classOfMethod, constructorOf, lineageOf } from "./classes.ts";
 
 /** A library's object has a name in the file that made it, which another file may lack. */
 function foreignName({ value, path }: Shape): string[] {
-  if (value.is === "import") return [extended(value.module, [...value.path, ...path])];
+  const { nameOfImport = extended } = programOf(value).dialect.typing ?? {};
+  if (value.is === "import") return [nameOfImport(value.module, [...value.path, ...path])];
   const isNamed = value.is === "global" || value.is === "call";
   return isNamed ? [extended(programOf(value).nameOf(value.node), path)] : [];
 }
 
 export function calleeAt(analysis: Analysis, callee: Value, frame: Frame | undefined): Callee {
   const program = programOf(callee);
+  const isWritten = program.dialect.typing && bare(callee).is !== "function";
+  const declared = isWritten && analysis.types.calleeAt(program, callee.node);
+  if (declared) return declared;
   const found: Callee = {
     functions: [],
     classes: [],
@@ -37,10 +41,12 @@ export function calleeAt(analysis: Analysis, callee: Value, frame: Frame | undef
   return { ...found, names: [...new Set(found.names)] };
 }
 
-function inheritedConstructor(analysis: Analysis, call: CallValue): Callee {
+/** The constructor that another one calls first: an inherited one, or one of the same class. */
+function otherConstructor(analysis: Analysis, call: CallValue): Callee {
   const self = bare(call.callee);
   const own = self.is === "self" && self.owner && classOfMethod(programOf(call), self.owner);
-  const inherited = own && constructorOf(lineageOf(analysis, own).slice(1));
+  const inherited =
+    own && constructorOf(lineageOf(analysis, own).slice(self.isSuper ? 1 : 0), call.args.length);
   return {
     functions: inherited ? [inherited] : [],
     classes: [],
@@ -59,9 +65,27 @@ function isOfText({ method, at }: CallValue): boolean {
   return !!isPlain && method.name !== "resolve" && !/^(?:de|en)code$/.test(method.name);
 }
 
+/** A method such as `apply` runs the function that it is called on. */
+function withLambdas(
+  analysis: Analysis,
+  call: CallValue,
+  frame: Frame | undefined,
+  callee: Callee,
+): Callee {
+  const { tests } = programOf(call).knowledge;
+  const runsReceiver = callee.names.some((name) => tests.all(name).includes("runsReceiver"));
+  const lambdas =
+    call.method && runsReceiver ? calleeAt(analysis, call.method.receiver, frame) : undefined;
+  return lambdas?.functions.length ? lambdas : callee;
+}
+
 export function calleeOf(analysis: Analysis, call: CallValue, frame: Frame | undefined): Callee {
   const written = bare(call.callee);
-  if (written.is === "self" && written.isSuper) return inheritedConstructor(analysis, call);
+  const program = programOf(call);
+  const { typing } = program.dialect;
+  if (written.is === "self" && (written.isSuper || typing)) return otherConstructor(analysis, call);
+  const declared = typing && analysis.types.calleeAt(program, call.call.callee, call.args.length);
+  if (declared) return withLambdas(analysis, call, frame, declared);
   if (isOfText(call))
     return {
       functions: [],

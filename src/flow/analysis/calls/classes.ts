@@ -3,7 +3,7 @@ import type { Node } from "../../../syntax/node.ts";
 import type { Member } from "../../ir/dialect.ts";
 import { lastKey } from "../../ir/name-table.ts";
 import type { Program } from "../../ir/program.ts";
-import type { Analysis, ClassRef, Shape } from "../contract.ts";
+import type { Analysis, ClassRef, Shape, Target } from "../contract.ts";
 import { summaryOf, valuesOf } from "../summary/summary.ts";
 import { programOf } from "../summary/value.ts";
 
@@ -14,14 +14,19 @@ const classesAmong = (shapes: Shape[]): ClassRef[] =>
     .filter(({ value, path }) => value.is === "class" && path.length === 0)
     .map(({ value }) => ({ program: programOf(value), node: value.node }));
 
+function classesAt(analysis: Analysis, program: Program, name: Node): ClassRef[] {
+  if (program.dialect.typing) return [analysis.types.classAt(program, name) ?? []].flat();
+  return classesAmong(
+    valuesOf(program, name).flatMap(({ value }) => analysis.shapesOf(value, undefined)),
+  );
+}
+
 /** A class and those of its ancestors that the project holds, the nearest first. */
 export function lineageOf(analysis: Analysis, own: ClassRef): ClassRef[] {
   const lineage = [own];
   for (const { program, node } of lineage) {
-    const bases = program.dialect.heritage(node).bases.flatMap((base) => valuesOf(program, base));
-    for (const found of classesAmong(
-      bases.flatMap(({ value }) => analysis.shapesOf(value, undefined)),
-    ))
+    const { bases } = program.dialect.heritage(node);
+    for (const found of bases.flatMap((base) => classesAt(analysis, program, base)))
       if (lineage.length < MOST_ANCESTORS && !lineage.some((one) => one.node === found.node))
         lineage.push(found);
   }
@@ -52,11 +57,19 @@ export function declarerOf(lineage: ClassRef[], name: string): ClassRef | undefi
   return lineage.find((one) => membersOf(one).has(name));
 }
 
-export function constructorOf(lineage: ClassRef[]): { program: Program; fn: Node } | undefined {
-  const name = lineage[0]?.program.dialect.constructorName ?? "";
-  const owner = declarerOf(lineage, name);
-  const fn = owner && membersOf(owner).get(name)?.at(-1)?.write.at;
-  return fn && { program: owner.program, fn };
+/** Of several, the one that takes this many arguments. */
+export function constructorOf(lineage: ClassRef[], count: number): Target | undefined {
+  const { constructorName = "", typing } = lineage[0]?.program.dialect ?? {};
+  const owner = declarerOf(typing ? lineage.slice(0, 1) : lineage, constructorName);
+  const all = (owner && membersOf(owner).get(constructorName)) ?? [];
+  const fn = all.findLast(({ write }) => typing?.takes(write.at, count) ?? true)?.write.at;
+  return owner && fn && { program: owner.program, fn };
+}
+
+export function isConstructor({ dialect }: Program, fn: Node): boolean {
+  return (
+    fn.kind.includes("constructor") || dialect.functionName(fn)?.text === dialect.constructorName
+  );
 }
 
 /** The class of which a function is a method. */
@@ -70,10 +83,8 @@ export function classOfMethod(program: Program, fn: Node): ClassRef | undefined 
 
 /** The classes of the project that a type's annotation names. */
 export function classesOfType(analysis: Analysis, program: Program, name: Node): ClassRef[] {
-  const binding = program.bindings.topLevel(name.text);
-  const values =
-    binding?.writes[0]?.timing === "entry"
-      ? [summaryOf(program, program.ownerOf(name)).variables.initialOf(binding)]
-      : valuesOf(program, name).map(({ value }) => value);
-  return classesAmong(values.flatMap((value) => analysis.shapesOf(value, undefined)));
+  const binding = program.dialect.typing ? undefined : program.bindings.topLevel(name.text);
+  if (binding?.writes[0]?.timing !== "entry") return classesAt(analysis, program, name);
+  const value = summaryOf(program, program.ownerOf(name)).variables.initialOf(binding);
+  return classesAmong(analysis.shapesOf(value, undefined));
 }

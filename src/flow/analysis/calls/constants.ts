@@ -18,6 +18,12 @@ export function meaningsOf(call: CallValue): string[] {
   return program.knowledge.tests.all(program.nameOf(call.call.callee));
 }
 
+/** What a call works on, and then its other arguments, whether or not it is written as a method. */
+export function operandsOf(call: CallValue): (Value | undefined)[] {
+  const takesSubject = meaningsOf(call).includes("takesSubjectFirst");
+  return takesSubject ? positional(call) : [call.method?.receiver, ...positional(call)];
+}
+
 function onlyShape(analysis: Analysis, value: Value, frame: Frame | undefined): Value | undefined {
   const [shape, another] = analysis.shapesOf(value, frame);
   return shape?.path.length === 0 && !another ? shape.value : undefined;

@@ -3,7 +3,7 @@ import { cached } from "../../../model/maps.ts";
 import { anyKind, contains, type Node } from "../../../syntax/node.ts";
 import type { Binding } from "../../ir/bindings.ts";
 import { DEFAULT, WHOLE } from "../../ir/dialect.ts";
-import type { Program } from "../../ir/program.ts";
+import { offersAllNames, type Program } from "../../ir/program.ts";
 
 const escaped = (word: string): string => word.replace(/[^\w]/g, "\\$&");
 const knownReferences = (): Map<string, Node[]> => new Map();
@@ -42,6 +42,8 @@ export function referencesTo(program: Program, key: string): Node[] {
       const expr = parent && kinds.member.has(parent.kind) ? program.expr(parent) : undefined;
       if (parent && expr?.is === "member" && expr.object !== word) return [parent];
       const isName = kinds.name.has(word.kind);
+      // The name of a method stands for the whole member where the grammar has no node for that.
+      if (isName && program.dialect.userOf && program.expr(word).is === "member") return [word];
       if (isName && program.dialect.occurrence(word) && !program.bindings.of(word)) return [word];
       const isOwnName = isName && program.bindings.of(word);
       const holder = parent?.text === word.text ? parent.parent : parent;
@@ -81,7 +83,7 @@ export function exportedNames(program: Program, subject: Binding | Node): string
     const node = program.dialect.unwrap(one.node);
     return node === subject || ("reads" in subject && program.bindings.of(node) === subject);
   });
-  const isVisible = "reads" in subject && !subject.scope.parent && program.dialect.submodule;
+  const isVisible = "reads" in subject && !subject.scope.parent && offersAllNames(program);
   return [...listed.map(({ name }) => name), ...(isVisible ? [subject.name] : [])];
 }
 

@@ -1,11 +1,11 @@
 import { anyKind, type Node } from "../../../syntax/node.ts";
 import type { Binding } from "../../ir/bindings.ts";
-import type { Program } from "../../ir/program.ts";
+import { offersAllNames, type Program } from "../../ir/program.ts";
 import { callTaking } from "../../ir/uses.ts";
 import type { Analysis, ClassRef, Reach, Search, Use } from "../contract.ts";
 import { valuesOf } from "../summary/summary.ts";
 import { bare, type CallValue, type Value } from "../summary/value.ts";
-import { classOfMethod, lineageOf, typeNamesOf } from "./classes.ts";
+import { classOfMethod, isConstructor, lineageOf, typeNamesOf } from "./classes.ts";
 import { isOfLibrary } from "./library-references.ts";
 import {
   exportedNames,
@@ -34,6 +34,7 @@ export class Users {
   private readonly seen = new Set<Node | Binding | string>();
   private readonly uses: Use[] = [];
   private types: string[] = [];
+  private sign: Pick<Search, "preceding" | "isAnywhere"> = {};
   private isPart = false;
   private isEscaped = false;
   private isOffered = false;
@@ -55,9 +56,9 @@ export class Users {
     const owner = classOfMethod(home, fn);
     const name = home.dialect.functionName(fn)?.text;
     this.sought.add(fn);
-    if (!owner || (!name && owner.node !== fn)) this.followDefinition(home, fn);
-    else if (owner.node === fn || name === home.dialect.constructorName)
-      this.followClass(owner, fn);
+    if (name && home.dialect.typing?.receiverType?.(fn)) this.followMethodOutside(name);
+    else if (!owner || (!name && owner.node !== fn)) this.followDefinition(home, fn);
+    else if (owner.node === fn || isConstructor(home, fn)) this.followClass(owner, fn);
     else this.followMethod(owner, fn, name ?? "");
     return this.result();
   }
@@ -93,16 +94,22 @@ export class Users {
     this.isEscaped ||=
       isDecorated && !/@(?:static|class)method/.test(fn.parent?.text.slice(0, 20) ?? "");
     const isPublic = home.bindings.field(owner.node, name)?.exported;
-    this.isOffered ||= !!isPublic && (!holder || holder.exported);
+    this.isOffered ||= !!isPublic && (!holder || holder.exported) && !home.dialect.typing;
     for (const { program } of lineageOf(analysis, owner).slice(1)) this.followKeyIn(program, name);
     this.followKey(home, name, !isPublic && !home.dialect.submodule);
+  }
+
+  /** Any package may call it, through an interface of its own. */
+  private followMethodOutside(name: string): void {
+    this.sign = { preceding: "\\.\\s*", isAnywhere: true };
+    this.followKey(this.home, name);
   }
 
   private followVariable(program: Program, binding: Binding): void {
     if (!this.isNew(binding)) return;
     this.analysis.visited.sought.add(binding.name);
     const names = exportedNames(program, binding);
-    this.isOffered ||= binding.exported || (names.length > 0 && !program.dialect.submodule);
+    this.isOffered ||= binding.exported || (names.length > 0 && !offersAllNames(program));
     for (const read of binding.reads) this.followExpression(program, read);
     for (const name of names) this.followKey(program, name);
   }
@@ -129,7 +136,7 @@ export class Users {
     const stem = stemOf(program);
     if (isUnnamed(key)) this.analysis.visited.sought.add(/\w+/.exec(stem)?.[0] ?? stem);
     if (!isUnnamed(key)) this.analysis.visited.sought.add(key.replace("#", ""));
-    const search = { word: isUnnamed(key) ? stem : key, types: this.types };
+    const search = { word: isUnnamed(key) ? stem : key, types: this.types, ...this.sign };
     if (!isUnnamed(key)) this.followKeyIn(program, key);
     for (const other of isPrivate ? [] : this.filesThatMayUse(program, search)) {
       const wholes = isUnnamed(key) ? referencesToModule(other, stem) : [];
@@ -149,12 +156,28 @@ export class Users {
     for (const node of references) {
       if (this.seen.has(node)) continue;
       const assignment = node.parent && program.dialect.assignment(node.parent);
-      if (assignment?.target === node || isOfLibrary(this.analysis.project, program, node))
-        continue;
-      if (!valuesOf(program, node).some(({ value }) => this.mayBeSought(value))) continue;
+      if (assignment?.target === node || !this.leadsBack(program, node)) continue;
       this.isTakenElsewhere ||= program !== this.home;
       this.followExpression(program, node);
     }
+  }
+
+  private leadsBack(program: Program, node: Node): boolean {
+    const { project, types } = this.analysis;
+    const call = program.dialect.typing && program.call(program.userOf(node).user);
+    const count = call?.callee === node ? call.args.length : undefined;
+    const declared = program.dialect.typing && types.calleeAt(program, node, count);
+    if (declared) {
+      const nodes = [
+        ...declared.functions.map(({ fn }) => fn),
+        ...declared.classes.map((one) => one.node),
+      ];
+      return nodes.some((one) => this.sought.has(one));
+    }
+    return (
+      !isOfLibrary(project, program, node) &&
+      valuesOf(program, node).some(({ value }) => this.mayBeSought(value))
+    );
   }
 
   private mayBeSought(reference: Value): boolean {
@@ -196,11 +219,15 @@ export class Users {
       )
     )
       this.followSubclass({ program, node: subclass });
-    else this.followHolder(program, user, used);
+    // A type that is only written down is put to no use.
+    else if (node.kind !== "type_identifier") this.followHolder(program, user, used);
   }
 
   private addCalls(program: Program, site: Node): void {
-    for (const call of callsAt(program, site)) this.uses.push({ as: "callee", call });
+    const { typing } = program.dialect;
+    const maker = [...this.sought].find((fn) => typing && isConstructor(program, fn));
+    for (const call of callsAt(program, site))
+      if (!maker || typing?.takes(maker, call.args.length)) this.uses.push({ as: "callee", call });
   }
 
   private followMember(program: Program, member: Node, key: string): void {

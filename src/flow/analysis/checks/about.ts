@@ -8,7 +8,7 @@ export interface Fact {
   proofs: number;
 }
 
-const HOST_PART = /^(?:hostname|host|origin|netloc)$/;
+const HOST_PART = /^(?:get)?(?:hostname|host|origin|netloc)$/i;
 const DEEPEST = 5;
 
 /** The values from which another is directly made. */
@@ -33,8 +33,9 @@ export function isMadeBy(named: Value, meaning: string, depth = 0): boolean {
 /** What a proof about a value shows about those that it was made from. */
 function inherited(value: Value, proofs: number): number {
   const isListed = (proofs & LISTED) === LISTED;
-  if (value.is === "member")
-    return HOST_PART.test(value.key) && (isListed || proofs & ORIGIN) ? ORIGIN : 0;
+  const getter = value.is === "call" && value.args.length === 0 ? value.method?.name : undefined;
+  const isHost = HOST_PART.test(value.is === "member" ? value.key : (getter ?? ""));
+  if (isHost || value.is === "member") return isHost && (isListed || proofs & ORIGIN) ? ORIGIN : 0;
   if (value.is === "call" && meaningsOf(value).includes("keepsText")) return proofs;
   // A value that stands in for an empty one changes nothing about the other.
   if (value.is === "operation") return value.operator === "or" ? proofs : 0;

@@ -1,5 +1,5 @@
 import { cached } from "../../../model/maps.ts";
-import { EACH, type Path } from "../../ir/dialect.ts";
+import { EACH, type Path, resultAt } from "../../ir/dialect.ts";
 import { calleeAt } from "../calls/callee.ts";
 import { meaningsOf } from "../calls/constants.ts";
 import type { Analysis, Target } from "../contract.ts";
@@ -16,6 +16,7 @@ import {
 } from "../summary/value.ts";
 import { isClosedSchema, validationBy } from "../trace/schemas.ts";
 import { about, type Fact, ingredientsOf } from "./about.ts";
+import { isCertainError } from "./errors.ts";
 import { regionsAbout } from "./mentions.ts";
 import { ALL, ORIGIN, Proof } from "./proofs.ts";
 import { isNamedAsCheck, type Outcome, Tests } from "./tests.ts";
@@ -130,9 +131,10 @@ export class Guards {
       return value.options.reduce((all, { value: one, via, isBack }) => {
         if (all === 0 || isBack)
           return isBack && truthOf(one) !== !outcome && one !== value ? 0 : all;
-        return all & (this.shown(one, outcome, id) | this.proofsAt(via, id));
+        return all & this.shownOnWay(one, via, outcome, id);
       }, ALL);
     if (value.is === "member") return this.ofMember(value, outcome, id);
+    if (value.is === "results") return this.shown(value.values[0] as Value, outcome, id);
     if (value.is !== "operation")
       return /^(?:text|list|record|function)$/.test(value.is) &&
         !outcome &&
@@ -162,6 +164,12 @@ export class Guards {
     return pick(this.testsOf(id).ofComparison(operator, left, right, outcome), id);
   }
 
+  /** A way on which the value is known to be an error tells nothing about its being none. */
+  private shownOnWay(value: Value, via: Region, outcome: boolean, id: string): number {
+    if (!outcome && isCertainError(value, via)) return ALL;
+    return this.shown(value, outcome, id) | this.proofsAt(via, id);
+  }
+
   private isNeverEmpty(value: Value): boolean {
     if (value.is === "text")
       return value.parts.some((part) => part && (typeof part === "string" || constantOf(part)));
@@ -178,8 +186,12 @@ export class Guards {
     if (index) return holds ? pick(this.testsOf(id).membership(index, object), id) : 0;
     if (/^is_(?:private|global)$/.test(key) && holds === (key === "is_global"))
       return pick(about(object, ORIGIN), id);
+    // The second result of a look-up tells whether it found its key.
+    if (resultAt(key) && call.is === "member") return this.ofMember(call, holds, id);
     if (call.is !== "call") return 0;
     const callee = this.analysis.calleeOf(call, undefined);
+    // That of a library's call is mostly its error.
+    if (resultAt(key) && callee.isOpen) return holds ? 0 : this.ofCall(call, "completed", id);
     if (key === "success" && holds)
       return (
         this.ofValidation(call, callee.names, id) ||
@@ -315,6 +327,8 @@ export class Guards {
     if (key === undefined || result.is !== "join") return this.shown(result, holds, id);
     return result.options.reduce((all, { value, via }) => {
       const own = bare(value);
+      const result = own.is === "results" && own.values[resultAt(key) ?? 0];
+      if (result) return all & this.shownOnWay(result, via, holds, id);
       const fields = own.is === "record" ? own.fields : undefined;
       const field =
         own.is === "list" ? own.items[Number(key)] : fields?.findLast((one) => one.key === key);

@@ -1,7 +1,7 @@
 import { regex } from "../../../model/regex.ts";
 import { wordsOf } from "../../../secrets/names.ts";
 import { lastKey } from "../../ir/name-table.ts";
-import { constantIn, knownText, meaningsOf, patternOf } from "../calls/constants.ts";
+import { constantIn, knownText, meaningsOf, operandsOf, patternOf } from "../calls/constants.ts";
 import type { Analysis } from "../contract.ts";
 import { constantOf } from "../summary/fold.ts";
 import { bare, type CallValue, positional, programOf, type Value } from "../summary/value.ts";
@@ -56,8 +56,16 @@ export class Tests {
       "/": Proof.path,
       "'": Proof.xpath,
     };
-    const isSeparator = /^(?:os|path)\.sep$/.test(piece?.node.text ?? "");
+    const isSeparator = /^(?:os|path)\.sep$|^File\.separator$|Separator$/.test(
+      piece?.node.text ?? "",
+    );
     return about(subject, isSeparator ? Proof.path : (own[text as "/"] ?? 0));
+  }
+
+  /** The subject contains none of the characters of a text. */
+  private absenceOfAll(subject: Value | undefined, characters: Value | undefined): Fact[] {
+    const listed = String(constantIn(this.analysis, characters) ?? "").replace(/[\\\]^-]/g, "\\$&");
+    return about(subject, proofsOfNoMatch(`[${listed}]`));
   }
 
   private prefix(subject: Value, start: Value, holds: boolean): Fact[] {
@@ -116,13 +124,18 @@ export class Tests {
   private ofPattern(call: CallValue, meanings: string[], holds: boolean): Fact[] {
     const { analysis } = this;
     const receiver = call.method?.receiver;
+    const matcher = receiver && bare(receiver);
+    // The pattern and the text are then given one call earlier.
+    if (matcher?.is === "call" && meaningsOf(matcher).includes("makesMatcher"))
+      return this.ofPattern(matcher, meanings, holds);
     const own = patternOf(analysis, receiver);
-    const isOfModule =
-      !own && !!receiver && /^re\.\w+$/.test(programOf(call).nameOf(call.call.callee));
+    const isOfModule = !own && meaningsOf(call).includes("takesPatternFirst");
     const [first, second] = positional(call);
     const source =
       (own ?? patternOf(analysis, first))?.source ??
-      (isOfModule ? constantIn(analysis, first) : undefined);
+      (isOfModule || meanings.includes("takesPatternText")
+        ? constantIn(analysis, first)
+        : undefined);
     const subject = (own && first) || (isOfModule ? second : receiver);
     if (typeof source !== "string")
       return holds && /(?:^|\.)[A-Z_]+$/.test(receiver?.node.text ?? "")
@@ -138,8 +151,7 @@ export class Tests {
     const program = programOf(call);
     const meanings = names.flatMap((name) => program.knowledge.tests.all(name));
     const means = (pattern: RegExp): boolean => meanings.some((one) => pattern.test(one));
-    const [first, second] = positional(call);
-    const receiver = call.method?.receiver;
+    const [receiver, first, second] = operandsOf(call);
     const holds = outcome === "completed" ? means(/^throws$/) || undefined : outcome;
     const isListed = program.sanitizers.some((one) =>
       names.some((name) => `.${name}`.endsWith(`.${one}`)),
@@ -153,6 +165,9 @@ export class Tests {
       );
     if (holds !== undefined && receiver && first && means(/^startsWith$/))
       return this.prefix(receiver, first, holds);
+    if (holds && receiver && first && means(/^equals$/))
+      return this.ofComparison("==", receiver, first, true);
+    if (holds === false && means(/^containsAny$/)) return this.absenceOfAll(receiver, first);
     if (holds !== undefined && means(/^contains$/)) return this.contains(receiver, first, holds);
     if (holds !== undefined && means(/^(?:search|matchStart|matchWhole)$/))
       return this.ofPattern(call, meanings, holds);

@@ -12,5 +12,7 @@ const RELATIVE = /^(?:\/[^/\\\0{%]|[?#]|[^/?#:{%]+[/?#])/;
 
 /** Whether nothing that is added to this text can change the URL's origin. */
 export function fixesOrigin(knownText: string): boolean {
-  return PAST_HOST.test(knownText) || RELATIVE.test(knownText);
+  // Spring takes a view's name with this prefix for an address.
+  const address = knownText.replace(/^redirect:/, "");
+  return PAST_HOST.test(address) || RELATIVE.test(address);
 }

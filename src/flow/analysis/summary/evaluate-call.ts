@@ -13,6 +13,9 @@ interface Evaluating {
   given(args: Argument[]): Given[];
 }
 
+const joined = (timeline: Timeline, node: Node, items: Given[]): Value =>
+  timeline.make(node, { is: "text", parts: items.map(({ value }) => value), numbers: [] });
+
 /** Runs a method on a list whose items are all known. Undefined where that cannot be done. */
 function onExactList(
   { timeline, heap }: Evaluating,
@@ -23,6 +26,9 @@ function onExactList(
   const effect = timeline.program.knowledge.listMethods[method.name];
   const items = effect && heap.exactItems(method.receiver);
   if (!items || args.some(({ spread, name }) => spread || name)) return undefined;
+  if (effect === "joins") return args.length === 0 ? joined(timeline, node, items) : undefined;
+  // With two arguments, the first may be a place in the list.
+  if (effect === "appends" && args.length > 1 && timeline.program.dialect.typing) return undefined;
   const fallback = effect === "takesLast" ? -1 : 0;
   const index = args[0] ? constantOf(args[0].value) : fallback;
   const become = (changed: Given[], result?: Value): Value => {
@@ -30,6 +36,8 @@ function onExactList(
     return result ?? timeline.make(node, { is: "fixed" });
   };
   if (effect === "appends") return become([...items, ...args]);
+  if (effect === "appendsAndGivesItself")
+    return become([...items, ...args.slice(0, 1)], method.receiver);
   if (effect === "prepends") return become([...args, ...items]);
   if (effect === "empties") return become([]);
   if (typeof index !== "number") return undefined;
@@ -53,6 +61,11 @@ function folded({ timeline, heap }: Evaluating, call: CallValue): Value | undefi
   if (sized !== undefined && knowledge.tests.all(name).includes("length"))
     return timeline.make(node, { is: "literal", value: sized.length });
   const whole = method && constantOf(method.receiver);
+  const picksCharacter =
+    typeof whole === "string" &&
+    typeof text === "number" &&
+    knowledge.tests.all(`?.${method?.name}`).includes("character");
+  if (picksCharacter) return timeline.make(node, { is: "literal", value: whole.charAt(text) });
   if (typeof whole !== "string" || typeof text !== "string") return undefined;
   const isContains = knowledge.tests.all(`?.${method?.name}`).includes("contains");
   return isContains

@@ -1,7 +1,7 @@
 import type { Span } from "../../../model/finding.ts";
 import { cached } from "../../../model/maps.ts";
 import { anyKind, type Node } from "../../../syntax/node.ts";
-import { type Argument, type Expr, ITEM, type Path } from "../../ir/dialect.ts";
+import { type Argument, type Expr, ITEM, type Path, resultAt } from "../../ir/dialect.ts";
 import { evaluateCall } from "./evaluate-call.ts";
 import { constantOf, foldOperation, foldText, truthOf } from "./fold.ts";
 import { Heap } from "./heap.ts";
@@ -65,7 +65,13 @@ export class Evaluator {
   }
 
   partOf(node: Node, value: Value, path: Path): Value {
-    return path.reduce((whole, key) => this.heap.load(node, whole, key), value);
+    return path.reduce((whole, key) => this.partAt(node, whole, key), value);
+  }
+
+  private partAt(node: Node, whole: Value, key: string): Value {
+    const position = resultAt(key);
+    const own = position !== undefined && whole.is === "results" && whole.values[position];
+    return own || (position === 0 ? whole : this.heap.load(node, whole, key));
   }
 
   assign(wrapped: Node, value: Value): void {
@@ -130,6 +136,13 @@ export class Evaluator {
         return timeline.make(node, { ...expr });
       case "name":
         return this.variables.read(node, expr.name);
+      case "import":
+        return timeline.make(node, { ...expr, name: expr.path.at(-1) ?? node.text });
+      case "results":
+        return timeline.make(node, {
+          is: "results",
+          values: expr.values.map((one) => this.evaluate(one)),
+        });
       case "self":
         return this.self(node, program.dialect.ownerOfSelf(node), expr.isSuper);
       case "member":

@@ -78,6 +78,7 @@ export type Form =
   /** `isExact`: each item stands at its own index. */
   | { is: "list"; items: Given[]; isExact: boolean }
   | { is: "record"; fields: Field[] }
+  | { is: "results"; values: Value[] }
   | { is: "function" }
   | { is: "class" }
   | { is: "operation"; operator: string; operands: Value[] }

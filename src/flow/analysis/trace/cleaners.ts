@@ -1,5 +1,6 @@
 import type { Danger } from "../../ir/knowledge.ts";
-import { constantIn, meaningsOf, patternOf } from "../calls/constants.ts";
+import { HOLE } from "../../ir/program.ts";
+import { constantIn, knownText, meaningsOf, operandsOf, patternOf } from "../calls/constants.ts";
 import { HARMFUL, matchesCharacter } from "../checks/patterns.ts";
 import { type Callee, Passed, type Step, type Target } from "../contract.ts";
 import { bare, type CallValue, positional, programOf, type Value } from "../summary/value.ts";
@@ -19,7 +20,7 @@ interface Replacement {
 /** For a call that replaces every match: which characters it replaces, and with what. */
 function replacementBy({ analysis }: Step, call: CallValue): Replacement | undefined {
   const meanings = meaningsOf(call);
-  const [first, second] = positional(call);
+  const [, first, second] = operandsOf(call);
   const receiver = call.method && bare(call.method.receiver);
   const ofText = (value: Value | undefined, by: Value | undefined): Replacement => ({
     replaces: (character) => character === constantIn(analysis, value),
@@ -51,6 +52,17 @@ function escapesByReplacing(step: Step, call: CallValue, danger: Danger): boolea
     ([quote, forms]) => replacement.replaces(quote) && forms.includes(by),
   );
   return quotes || harmful.every((one) => replacement.replaces(one) && !by.includes(one));
+}
+
+/** A path that is put under the root and then shortened has no `..` left. */
+function isRooted(step: Step, call: CallValue): boolean {
+  const [path] = positional(call);
+  const isShortened = path && meaningsOf(call).includes("shortensPath");
+  return (
+    !!isShortened &&
+    !!(step.passed & Passed.prefix) &&
+    knownText(step.analysis, path) === `/${HOLE}`
+  );
 }
 
 /**
@@ -114,6 +126,7 @@ export function isCleaned(step: Step, call: CallValue, { functions, names }: Cal
       (danger === "html" && functions.every(isEscaper))
     );
   if (isCleanerNamed(step, names, written) || escapesByReplacing(step, call, danger)) return true;
+  if (danger === "path") return isRooted(step, call);
   // Like `innerHTML`, jQuery's getter gives markup that the browser has escaped.
   const readsMarkup = call.args.length === 0 && call.method?.name === "html";
   return danger === "html" && (readsMarkup || isEscapingRenderer(step, call, names));

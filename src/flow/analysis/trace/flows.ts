@@ -3,7 +3,7 @@ import type { End, Flow } from "../../ir/knowledge.ts";
 import { calleeAt } from "../calls/callee.ts";
 import { constantIn, meaningsOf } from "../calls/constants.ts";
 import { isAboutOrigin } from "../checks/url-shape.ts";
-import { type Context, type Frame, Passed, type Step, type Use } from "../contract.ts";
+import { type Callee, type Context, type Frame, Passed, type Step, type Use } from "../contract.ts";
 import { bare, type CallValue, positional, programOf, type Value } from "../summary/value.ts";
 import { isCleanerNamed } from "./cleaners.ts";
 import { atCall, ELSEWHERE, followResult } from "./frames.ts";
@@ -97,9 +97,7 @@ function followCalledWith(step: Step, modelled: Modelled, end: End, path: Path):
   const { analysis } = step;
   for (const use of usesAt(step, modelled, end)) {
     const flows =
-      use.as === "argument"
-        ? flowsOf(analysis.calleeOf(use.call, undefined).names, use.call)
-        : undefined;
+      use.as === "argument" ? flowsOf(analysis.calleeOf(use.call, undefined), use.call) : undefined;
     if (use.as === "argument" && flows)
       followInto(
         step,
@@ -245,7 +243,8 @@ export function followInto(
   return isReplaced;
 }
 
-export function flowsOf(names: string[], call: CallValue): Flow[] | undefined {
+export function flowsOf({ names, flows }: Callee, call: CallValue): Flow[] | undefined {
+  if (flows) return flows;
   const { knowledge } = programOf(call);
   const passes = names.some((name) => knowledge.passes.has(name));
   const [own] = names.flatMap((name) => knowledge.entriesOf(name)).sort((a, b) => a.rank - b.rank);

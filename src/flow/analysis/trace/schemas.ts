@@ -61,6 +61,7 @@ export function isClosedType(
   type: Node,
   path: Path,
 ): boolean {
+  if (!program.dialect.isClosedType) return false;
   if (/\b[A-Z]/.test(type.text)) analysis.visited.addTypesIn(program, type);
   const keys = path.map((key) => (key === "#each" ? "*" : key));
   return program.dialect.isClosedType(program, type, keys, (owner, name) => {

@@ -63,7 +63,7 @@ function followThroughUnknown(step: Step, call: CallValue, names: string[]): voi
   followPieces(step, inOrder, changes);
 }
 
-const READS_ITS_RECEIVER = /^(?:get|read|first|last|all|list|find$)/;
+const READS_ITS_RECEIVER = /^(?:get|read|first|last|all|list|find$)/i;
 
 function isRegexMethod({ analysis }: Step, { method }: CallValue): boolean {
   return (
@@ -112,7 +112,9 @@ function keepsSafeItems(step: Step, call: CallValue): boolean {
 
 /** As `["/page", query].filter(Boolean).join("?")` is, whose first item settles the origin. */
 function isJoinedAfterOrigin(step: Step, call: CallValue): boolean {
-  if (!isAboutOrigin(step.lens.danger) || call.method?.name !== "join") return false;
+  if (!isAboutOrigin(step.lens.danger) || !call.method) return false;
+  const { name } = call.method;
+  if (name !== "join" && step.program.knowledge.listMethods[name] !== "joins") return false;
   const [list] = [call.method.receiver, ...positional(call)].flatMap((named) => {
     const value = bare(named);
     const inner =
@@ -135,7 +137,7 @@ function endAsUnknown(step: Step, call: CallValue): void {
 function stepLibrary(step: Step, call: CallValue, callee: Callee): void {
   const { program, lens, path } = step;
   const { names } = callee;
-  const flows = flowsOf(names, call);
+  const flows = flowsOf(callee, call);
   const modelled = flows && { call, flows, caller: step.frame };
   if (lens.findsShapes) {
     if (modelled && flows.some(({ to }) => to.root === "result"))

@@ -1,11 +1,12 @@
 import { regex } from "../../../model/regex.ts";
 import { ANY_NAME, DEFAULT, type Export, type Path, WHOLE } from "../../ir/dialect.ts";
-import type { Program } from "../../ir/program.ts";
+import { offersAllNames, type Program } from "../../ir/program.ts";
 import { nameOfImport } from "../../ir/qualify.ts";
 import { type Context, Passed, type Step } from "../contract.ts";
 import { summaryOf, valuesOf } from "../summary/summary.ts";
 import type { ValueOf } from "../summary/value.ts";
 import { isDeclared } from "../summary/variables.ts";
+import { declaredInPackage } from "../types/declarations.ts";
 import { plainKey } from "./keys.ts";
 import { modelNameFlag, settleByName } from "./sources.ts";
 
@@ -38,12 +39,18 @@ class Lookup {
 
   inModule(from: Program, module: string, path: Path, ifItHolds?: RegExp): boolean {
     const { project } = this.step.analysis;
+    if (from.dialect.typing) return this.inPackage(from, module, path);
     const program = project.imported(from, module, ifItHolds);
     if (program && program !== from && this.inProgram(program, path)) return true;
     const [name, ...rest] = path;
     const inner =
       !ifItHolds && name && /^\w+$/.test(name) && from.dialect.submodule?.(module, name);
     return !!inner && (!!program || project.owns(from, inner)) && this.inModule(from, inner, rest);
+  }
+
+  private inPackage(from: Program, module: string, [name, ...rest]: Path): boolean {
+    const [declared] = name ? declaredInPackage(this.step.analysis, from, module, name) : [];
+    return !!name && !!declared && this.inTopLevel(declared.program, name, rest);
   }
 
   inStars(program: Program, path: Path): boolean {
@@ -75,7 +82,7 @@ class Lookup {
   }
 
   private inTopLevel(program: Program, name: string, rest: Path): boolean {
-    const binding = program.dialect.submodule && program.bindings.topLevel(name);
+    const binding = offersAllNames(program) && program.bindings.topLevel(name);
     if (!binding) return false;
     const [{ from } = {}, another] = binding.writes;
     if (
@@ -120,7 +127,7 @@ export function stepImport(
   { module, path: own, name, isDefault }: ValueOf<"import">,
 ): void {
   const { program, path } = step;
-  const root = nameOfImport(module, own, name);
+  const root = nameOfImport(program, module, own, name);
   if (settleByName(step, root, path) || (ASSET.test(module) && !step.lens.findsShapes)) return;
   if (
     new Lookup(step).inModule(program, module, [...(isDefault ? [DEFAULT] : []), ...own, ...path])

@@ -186,7 +186,7 @@ export function stepInstance(step: Step, call: CallValue, made: ClassRef): void 
   }
   const lineage = lineageOf(analysis, made);
   const key = plainKey(path[0] ?? "");
-  const maker = isMethod(lineage, key) ? undefined : constructorOf(lineage);
+  const maker = isMethod(lineage, key) ? undefined : constructorOf(lineage, call.args.length);
   if (maker) {
     const { self, end } = summaryOf(maker.program, maker.fn);
     const frame = frameInto(step, maker, call, { constructs: made });

@@ -1,7 +1,8 @@
-import { EACH, ITEM, KEYS, type Parameter, type Path } from "../../ir/dialect.ts";
+import { EACH, ITEM, KEYS, type Parameter, type Path, RECEIVER } from "../../ir/dialect.ts";
 import { isModelCall } from "../../ir/model-calls.ts";
 import { hostsOf } from "../../ir/uses.ts";
 import { calleeAt } from "../calls/callee.ts";
+import { isConstructor } from "../calls/classes.ts";
 import { meaningsOf } from "../calls/constants.ts";
 import {
   type Context,
@@ -92,6 +93,8 @@ function followArgument(
   const { parameter, path } = wanted;
   const { index, name = "" } = parameter;
   const args = argumentsOf(call);
+  if (index === RECEIVER && call.method) step.follow(call.method.receiver, path, changes);
+  if (index === RECEIVER) return true;
   if (call.call.form === "element") return followProps(step, call, wanted, changes);
   // A tag's first parameter holds the template's own text.
   if (call.call.form === "tag" && args[0] && (index > 0 || parameter.rest))
@@ -158,7 +161,7 @@ function followHost(
     for (const { binding } of takers)
       followUses(step, analysis.usesOfVariable(own, binding), wanted, frame, depth + 1);
   }
-  const flows = callee.isOpen ? flowsOf(callee.names, call) : undefined;
+  const flows = callee.isOpen ? flowsOf(callee, call) : undefined;
   if (flows?.some(({ to }) => to.root === position && to.call !== undefined))
     followInto(
       step,
@@ -237,14 +240,14 @@ function settleRole(
 /** The client that a service is made with is a library's object, whoever makes the service. */
 function reachAt(
   { lens, passed, program }: Step,
-  { parameter: { fn }, binding }: ValueOf<"parameter">,
+  { parameter: { fn, index }, binding }: ValueOf<"parameter">,
 ): Reach | undefined {
-  if (passed & (Passed.receiver | Passed.unknownCall) && passed & Passed.field) return "own-file";
+  const isOfField = passed & Passed.field || index === RECEIVER;
+  if (passed & (Passed.receiver | Passed.unknownCall) && isOfField) return "own-file";
   if (lens.callers !== "few")
     return lens.callers ?? (passed & Passed.change ? undefined : "toward-change");
   const isKept =
-    program.dialect.functionName(fn)?.text === program.dialect.constructorName ||
-    binding.reads.some((read) => program.ownerOf(read) !== fn);
+    isConstructor(program, fn) || binding.reads.some((read) => program.ownerOf(read) !== fn);
   return isKept ? "few" : "own-file";
 }
 

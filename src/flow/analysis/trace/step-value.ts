@@ -2,7 +2,7 @@ import { cached } from "../../../model/maps.ts";
 import { regex } from "../../../model/regex.ts";
 import { anyKind, type Node } from "../../../syntax/node.ts";
 import { isAlphabet } from "../../ir/alphabet.ts";
-import { EACH, ITEM, KEYS } from "../../ir/dialect.ts";
+import { EACH, ITEM, KEYS, resultAt } from "../../ir/dialect.ts";
 import { lastKey } from "../../ir/name-table.ts";
 import type { Program } from "../../ir/program.ts";
 import { constantIn } from "../calls/constants.ts";
@@ -15,7 +15,7 @@ import { atAnyIndex, isIndex, isSameKey, plainKey, restOf, takesAll } from "./ke
 import { isHarmlessField } from "./objects.ts";
 import { followPieces } from "./pieces.ts";
 import { isClosedType } from "./schemas.ts";
-import { modelNameFlag } from "./sources.ts";
+import { modelNameFlag, settleByName } from "./sources.ts";
 import { stepCall } from "./step-call.ts";
 import { stepGlobal, stepImport } from "./step-import.ts";
 import { stepClass, stepSelf } from "./step-object.ts";
@@ -29,7 +29,7 @@ const NUMERIC_PROPERTY = regex`
 /** Here `size` is whatever the sender wrote. */
 const HOLDS_FIELDS = /\.(?:query|params|args|form|GET|POST)$/;
 /** The parts of a URL that begin with `/`, `?` or `#`. */
-const AFTER_ORIGIN = /^(?:pathname|search|hash)$/;
+const AFTER_ORIGIN = /^(?:pathname|search|hash|RawQuery|Fragment)$/;
 /** The browser escapes text when it turns a node into markup. */
 const SERIALISED = /^(?:inner|outer)HTML$/;
 
@@ -174,6 +174,23 @@ function stepShared(step: Step, { binding, of }: ValueOf<"shared">): void {
   followOtherFunctions(step, step.program, binding, of);
 }
 
+function stepResults(step: Step, { values }: ValueOf<"results">): void {
+  const position = resultAt(step.path[0]);
+  const value = values[position ?? 0];
+  if (value) step.follow(value, step.path.slice(position ? 1 : 0));
+}
+
+/** Settles a value whose enforced type admits no free text, or is one that a framework fills. */
+function settleByType(step: Step): boolean {
+  const { analysis, program, value, lens, path } = step;
+  const isWritten = /^(?:named|member|call|self)$/.test(value.is);
+  if (!program.dialect.typing || !isWritten || lens.seek || lens.findsShapes) return false;
+  if (resultAt(path[0])) return false;
+  if (analysis.types.isClosed(program, value.node)) return true;
+  const role = value.is === "named" ? undefined : analysis.types.nameOf(program, value.node);
+  return !!role?.startsWith("$") && settleByName(step, role, path);
+}
+
 const end = (step: Step): void => step.ends();
 
 const STEPS: { [K in Value["is"]]: (step: Step, value: ValueOf<K>) => void } = {
@@ -194,6 +211,7 @@ const STEPS: { [K in Value["is"]]: (step: Step, value: ValueOf<K>) => void } = {
   join: stepJoin,
   list: stepList,
   record: stepRecord,
+  results: stepResults,
   operation: stepOperation,
   class: (step, { node }) => stepClass(step, { program: step.program, node }),
   unknown: stepUnknown,
@@ -201,5 +219,6 @@ const STEPS: { [K in Value["is"]]: (step: Step, value: ValueOf<K>) => void } = {
 
 /** Looks at a value as it began, before any change to its parts. */
 export function stepValue(step: Step): void {
+  if (settleByType(step)) return;
   (STEPS[step.value.is] as (step: Step, value: Value) => void)(step, step.value);
 }

@@ -1,4 +1,5 @@
-import { EACH, KEYS, type Path } from "../../ir/dialect.ts";
+import { EACH, KEYS, type Path, RECEIVER } from "../../ir/dialect.ts";
+import { isConstructor } from "../calls/classes.ts";
 import { constantIn } from "../calls/constants.ts";
 import { isAboutOrigin } from "../checks/url-shape.ts";
 import { type Callee, needsText, Passed, type Step, type Target } from "../contract.ts";
@@ -10,7 +11,7 @@ import { atAnyIndex, isSameKey, restOf, takesAll } from "./keys.ts";
 
 type VersionOf<K extends Version["is"]> = Extract<Version, { is: K }>;
 
-const NOT_THE_ORIGIN = /^(?:searchParams|search|pathname|hash)$/;
+const NOT_THE_ORIGIN = /^(?:searchParams|search|pathname|hash|Path|RawPath|RawQuery|Fragment)$/;
 
 function followEarlier(step: Step, version: Version | undefined, path = step.path): void {
   if (!step.isAlone) step.follow(step.value, path, { version: version ?? "original" });
@@ -46,10 +47,13 @@ function changedBy({ program, fn }: Target, { call, given }: VersionOf<"call">):
   const name = given === "this" ? undefined : call.args[given]?.name;
   const taker = program.parametersOf(fn).find(({ parameter }) => {
     const isWhole = parameter.path.length === 0 && !parameter.rest;
-    return isWhole && (name ? parameter.name === name : parameter.index === given);
+    return (
+      isWhole &&
+      (name ? parameter.name === name : parameter.index === (given === "this" ? RECEIVER : given))
+    );
   });
   const isSelf =
-    given === "this" ||
+    (given === "this" && !taker) ||
     (given === 0 &&
       bare(call.args[0]?.value as Value).node.text === "self" &&
       /(?:^|\.)[A-Z]\w*$/.test(call.method?.receiver.node.text ?? ""));
@@ -61,8 +65,7 @@ function changedBy({ program, fn }: Target, { call, given }: VersionOf<"call">):
     taker.binding.reads.some((read) => program.ownerOf(read) !== fn)
   )
     return variables.sharedInitial(taker.binding);
-  const isMaker =
-    isSelf && program.dialect.functionName(fn)?.text === program.dialect.constructorName;
+  const isMaker = isSelf && isConstructor(program, fn);
   return object && (isMaker || heap.versionAt(object.place, end)) ? object : undefined;
 }
 
@@ -114,7 +117,7 @@ function stepCalled(step: Step, version: VersionOf<"call">): boolean {
       step.follow(object, path, { at, frame: frameInto(step, target, call), guard: undefined });
     return object;
   });
-  const flows = callee.isOpen ? flowsOf(callee.names, call) : undefined;
+  const flows = callee.isOpen ? flowsOf(callee, call) : undefined;
   if (flows)
     return (
       followInto(step, { call, flows, caller: step.frame }, { root: given }, path) &&

@@ -24,8 +24,14 @@ export interface Consulted {
   imports: [from: string, module: string, to: string | null][];
 }
 
-export const keyOfSearch = ({ home, word, types, following, most }: FileSearch): string =>
-  JSON.stringify([home, word, types, following, most]);
+export const keyOfSearch = ({
+  home,
+  word,
+  types,
+  preceding,
+  following,
+  most,
+}: FileSearch): string => JSON.stringify([home, word, types, preceding, following, most]);
 
 const keyOfPair = ([first, second]: [string, string, ...unknown[]]): string =>
   `${first}\0${second}`;
@@ -77,8 +83,8 @@ export function combined(
 
 const patterns = new Map<string, RegExp>();
 
-export function holdsWord(text: string, { word, following }: Search): boolean {
+export function holdsWord(text: string, { word, preceding = "", following }: Search): boolean {
   if (!text.includes(word)) return false;
-  const source = `(?<![\\w$])${word.replace(/\W/g, "\\$&")}(?![\\w$])(?:${following ?? ""})`;
+  const source = `(?:${preceding})(?<![\\w$])${word.replace(/\W/g, "\\$&")}(?![\\w$])(?:${following ?? ""})`;
   return cached(patterns, source, () => new RegExp(source)).test(text);
 }

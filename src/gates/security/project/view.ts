@@ -151,8 +151,10 @@ export class ProjectView {
     if (!isCandidate || isTestFile(path) || this.shared.policy.ignores(path)) return false;
     const text = this.textOf(path);
     if (!holdsWord(text, search)) return false;
+    if (search.isAnywhere) return true;
     const lowerCase = types.length > 0 ? text.toLowerCase() : "";
-    const isBeside = types.length > 0 && posix.dirname(path) === posix.dirname(home);
+    const seesFolder = types.length > 0 || !!languageOf(path)?.modules.isFolder;
+    const isBeside = seesFolder && posix.dirname(path) === posix.dirname(home);
     const namesType = types.some((type) => lowerCase.includes(type.toLowerCase()));
     return isBeside || namesType || this.reaches(path, home, MOST_HOPS);
   }

@@ -35,7 +35,7 @@ export async function readSource(file: string, text: string): Promise<Source> {
       () => false,
       ({ root }) => {
         read(root, outline);
-        return blanked(script.text, root.findAll({ kind: "comment" }));
+        return blanked(script.text, root.comments());
       },
     );
     return {

@@ -1,0 +1,3 @@
+import type { ReviewIdioms } from "../contract/idioms.ts";
+
+export const review = {} as ReviewIdioms;

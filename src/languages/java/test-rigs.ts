@@ -1,0 +1,3 @@
+import type { TestRigs } from "../contract/test-rigs.ts";
+
+export const javaRigs = {} as TestRigs;
