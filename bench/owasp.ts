@@ -11,6 +11,7 @@ import { parseArgs } from "node:util";
 const RULES = {
   cmdi: ["shell-injection"],
   codeinj: ["dynamic-code-exec"],
+  crypto: ["weak-crypto"],
   deserialization: ["unsafe-deserialization"],
   pathtraver: ["path-traversal"],
   redirect: ["open-redirect"],

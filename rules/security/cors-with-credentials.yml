@@ -29,3 +29,13 @@ sinks:
         when: allows-any-origin,
         message: *any,
       }
+  go:
+    - { key: [AllowCredentials], assign: ["*.AllowCredentials"], equals: [true], when: any-origin-nearby, message: *any }
+  java:
+    - {
+        call: ["*.{allowCredentials,setAllowCredentials}"],
+        key: [allowCredentials],
+        equals: [true, "true"],
+        when: any-origin-nearby,
+        message: *any,
+      }

@@ -52,3 +52,22 @@ sinks:
     - call:
         [pandas.eval, numexpr.evaluate, sympy.sympify, "sympy*.parse_expr", timeit.timeit, "code.Interactive*.{runsource,push}"]
       blocks: untrusted
+  go:
+    - {
+        call: ["{goja,otto,lua,interp}.*.{RunString,Run,DoString,Eval}", plugin.Open],
+        blocks: untrusted,
+        needs: goja|otto|lua|yaegi|"plugin",
+      }
+  java:
+    - call:
+        - "{ScriptEngine(),*.getEngineBy{Name,Extension}()}.eval"
+        - "{GroovyShell().{evaluate,parse},Eval.me,MVEL.eval,Ognl.{getValue,parseExpression},ELProcessor().eval}"
+      blocks: untrusted
+    - {
+        call: ["*ExpressionParser().{parseExpression,parseRaw}"],
+        when: evaluates-openly,
+        blocks: untrusted,
+        label: an expression that is run,
+      }
+    - { call: [Class.forName], blocks: untrusted, label: the name of a class }
+    - { call: ["Initial{,Dir}Context().lookup"], blocks: untrusted, label: a JNDI look-up }

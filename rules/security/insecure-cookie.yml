@@ -31,3 +31,9 @@ sinks:
       assign: ["*.{SESSION,REMEMBER}_COOKIE_HTTPONLY"]
       equals: [false]
       message: *off
+  go:
+    - { key: [Name], check: readable-cookie-struct, needs: 'Cookie\{' }
+    - { call: [$gin.SetCookie], check: readable-cookie-by-position }
+    - { key: [HttpOnly], assign: ["*.Options.HttpOnly"], equals: [false], when: in-session-store, message: *off }
+  java:
+    - { call: [Cookie, ResponseCookie.from], check: readable-cookie-object }

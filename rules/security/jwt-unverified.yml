@@ -46,3 +46,10 @@ sinks:
       }
     - { call: ["*.jwt.decode"], option: verify, equals: [false], when: never-verified, message: *signature }
     - { key: [verify_exp], equals: [false], message: *expiry }
+  go:
+    - { call: ["*.ParseUnverified"], when: never-verified, label: *hand }
+    - { call: [jwt.WithoutClaimsValidation], message: *expiry }
+    - { call: ["jwt.{Parse,ParseWithClaims}"], when: admits-unsigned, message: *unsigned, needs: UnsafeAllowNone }
+  java:
+    - { call: [JWT.decode, SignedJWT.parse, JWTParser.parse], when: never-verified, label: *hand }
+    - { call: ["Jwts.*.{parseClaimsJwt,parseUnsecuredClaims}", Algorithm.none], message: *unsigned }

@@ -34,3 +34,10 @@ sinks:
       pick: ldap-query
       label: an LDAP search
       needs: ldap
+  go:
+    - { call: [ldap.NewSearchRequest], arg: [6], label: an LDAP search }
+  java:
+    - call: ["*{Dir,Ldap}Context().search", "LdapTemplate().{search,searchForObject,authenticate}"]
+      pick: first-two
+      label: an LDAP search
+      needs: naming|ldap

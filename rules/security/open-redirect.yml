@@ -95,3 +95,25 @@ sinks:
       }
     - { assign: ["*.Location"], when: location-header, label: a redirect, needs: *location }
     - { key: [Location], when: location-header, label: a redirect, needs: "\\b30[12378]\\b" }
+  go:
+    - { call: [net/http.Redirect], arg: [2], label: a redirect }
+    - { call: ["{$gin,$echo}.Redirect"], arg: [1], label: a redirect }
+    - { call: ["$fiber.{Redirect,Redirect().To}"], label: a redirect }
+    - { call: ["*.{Set,Add,Header}"], arg: [1], when: sets-location, label: a redirect, needs: *location }
+  java:
+    - call: [$response.sendRedirect, RedirectView, "RedirectView().setUrl", "Response.{seeOther,temporaryRedirect}"]
+      label: a redirect
+    - { call: ["*.{location,setLocation}"], when: answers-with-redirect, label: a redirect, needs: HttpStatus|Response }
+    - {
+        call: ["*.{setHeader,addHeader,header,set,add}"],
+        arg: [1],
+        when: sets-location,
+        label: a redirect,
+        needs: '"location"|\.LOCATION',
+      }
+    - {
+        call: ["{Get,Post,Put,Patch,Delete,Request}Mapping", ModelAndView],
+        pick: redirect-views,
+        label: a redirect,
+        needs: '"redirect:',
+      }

@@ -113,3 +113,27 @@ sinks:
       label: the name of a template
       needs: '(?:render|_template|_to_string|TemplateResponse)\((?!\s*(?:request(?:=request)?,\s*)?(?:name=)?["''][^"''\n]*["'']\s*[,)])'
     - { call: [$response.render], label: the name of a template, needs: '^(?=[^]*?tornado)[^]*?self\.render\b' }
+  go:
+    - call:
+        - os.{Open,OpenFile,Create,ReadFile,WriteFile,ReadDir,Remove,RemoveAll,Mkdir,MkdirAll,Stat,Lstat,Chmod,Chown,Truncate,DirFS}
+        - io/ioutil.{ReadFile,WriteFile,ReadDir}
+        - path/filepath.{Walk,WalkDir,Glob}
+        - "{archive/zip.OpenReader,net/http.Dir,{html,text}/template.ParseFiles}"
+        - "{$gin.{File,FileAttachment},$echo.{File,Attachment,Inline},$fiber.{SendFile,Download}}"
+      label: a file path
+    - { call: ["os.{Rename,Link,Symlink}"], pick: first-two, label: a file path }
+    - { call: [net/http.ServeFile], arg: [2], when: serves-other-path, label: a file path }
+    - { call: [$gin.SaveUploadedFile, $fiber.SaveFile], arg: [1], label: a file path }
+  java:
+    - call:
+        - "{File{Input,Output}Stream,FileReader,FileWriter,RandomAccessFile,ZipFile,FileSystemResource,PathResource,ClassPathResource,FileChannel.open}"
+        - Files.{read{String,AllBytes,AllLines},lines,write,writeString,new{Input,Output}Stream,newBuffered{Reader,Writer},newByteChannel}
+        - Files.{delete,deleteIfExists,create{File,Directory,Directories},list,walk,newDirectoryStream,exists,size}
+        - FileUtils.{readFileTo{String,ByteArray},readLines,write,write{String,ByteArray}ToFile,delete{Directory,Quietly},forceDelete}
+        - "{FileSystemUtils.deleteRecursively,UrlResource,$upload.transferTo}"
+      label: a file path
+    - { call: ["Files.{copy,move}", "FileUtils.{copy,move}{File,Directory}"], pick: copied-paths, label: a file path }
+    - call: ["{File(),*.toFile()}.{exists,delete,createNewFile,mkdir,mkdirs,list,listFiles,renameTo}"]
+      pick: path-object
+      label: a file path
+      needs: '\bFile\b|toFile'

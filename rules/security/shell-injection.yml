@@ -66,3 +66,22 @@ sinks:
       label: the name of a program
     - { call: ["asyncio*.create_subprocess_exec"], pick: first-word, blocks: untrusted, label: the name of a program }
     - { call: ["os.spawn{l,le,lp,lpe,v,ve,vp,vpe}"], arg: [1], blocks: untrusted, label: the name of a program }
+  go:
+    - { call: ["os/exec.{Command,CommandContext}"], pick: script-of-command, label: a shell }
+    - { call: ["os/exec.{Command,CommandContext}"], pick: program-of-command, blocks: untrusted, label: the name of a program }
+    - { call: ["{syscall.Exec,syscall.ForkExec,os.StartProcess}"], blocks: untrusted, label: the name of a program }
+    - { call: ["ssh.*.{Run,Start,Output,CombinedOutput}"], blocks: untrusted, label: a command line, needs: ssh }
+  java:
+    - {
+        call: &starts [ProcessBuilder, "ProcessBuilder().command", "Runtime{,.getRuntime}().exec"],
+        pick: script-of-command,
+        label: a shell,
+      }
+    - { call: *starts, pick: program-of-command, blocks: untrusted, label: a command line }
+    - {
+        call: ["Runtime{,.getRuntime}().exec"],
+        pick: whole-variables,
+        blocks: untrusted,
+        label: the names of a program's variables,
+      }
+    - { call: [CommandLine.parse, ChannelExec().setCommand], blocks: untrusted, label: a command line }

@@ -98,3 +98,50 @@ sinks:
       arg: [0, sql, query]
       blocks: untrusted
       label: an SQL query
+  go:
+    - call: &runs
+        - "*.{Query,QueryRow,Queryx,QueryRowx,Exec,MustExec,NamedExec,NamedQuery,Prepare,Preparex,PrepareNamed,Get,Select}{,Context}"
+        - "*.{Raw,Queue}"
+      pick: statement-after-context
+      label: an SQL query
+      needs: *sql
+    - call: *runs
+      pick: query-after-context
+      blocks: untrusted
+      onlyText: true
+      label: an SQL query
+      needs: &database 'db\b|sql|\btx\b|pool|conn|pgx|gorm|database'
+    - call: ["*.{Where,Or,Not,Order,OrderBy,Group,GroupBy,Having,Joins,Join,Table,From,Distinct,Pluck,Expr}"]
+      when: on-query-builder
+      blocks: untrusted
+      onlyText: true
+      label: an SQL clause
+      needs: *database
+    - {
+        call: ["*.{First,Last,Take,Find,Delete}"],
+        pick: inline-condition,
+        blocks: untrusted,
+        onlyText: true,
+        label: an SQL clause,
+        needs: *database,
+      }
+  java:
+    - call:
+        - "*.{execute,executeQuery,executeUpdate,executeLargeUpdate,addBatch,prepareStatement,prepareCall,query,update,batchUpdate,sql}"
+        - "*.{queryFor{Object,List,Map,RowSet,Stream,Long,Int},create{,Native,SQL,Selection,Mutation}Query,createUpdate,fetch}"
+      pick: sql-text
+      label: an SQL query
+      needs: *sql
+    - call:
+        - "*.{executeQuery,executeUpdate,executeLargeUpdate,addBatch,prepareStatement,prepareCall}"
+        - "*.{queryFor{Object,List,Map,RowSet,Stream,Long,Int},create{,Native,SQL,Selection,Mutation}Query}"
+        - "{Statement(),*.createStatement(),*Jdbc{Template,Operations,Client}(),*.jdbcTemplate}.{execute,query,update,batchUpdate,sql}"
+      blocks: untrusted
+      onlyText: true
+      label: an SQL query
+    - {
+        call: ["DSL.{condition,field,sql,table}", JpaSort.unsafe, Restrictions.sqlRestriction],
+        blocks: untrusted,
+        onlyText: true,
+        label: an SQL clause,
+      }

@@ -81,3 +81,20 @@ sinks:
     - call: [socket.create_connection, "socket.socket().{connect,connect_ex}"]
       pick: socket-host
       label: the host of a socket
+  go:
+    - call:
+        - net/http{,.Client(),.DefaultClient}.{Get,Post,PostForm,Head}
+        - "{resty.*.R().{Get,Post,Put,Patch,Delete},websocket.DefaultDialer.Dial,net/http/httputil.NewSingleHostReverseProxy}"
+      label: the host of a request
+      needs: http|client|resty|websocket
+    - { call: [net/http.NewRequest], arg: [1], label: the host of a request }
+    - { call: [net/http.NewRequestWithContext], arg: [2], label: the host of a request }
+    - { call: ["net.{Dial,DialTimeout}", crypto/tls.Dial], arg: [1], label: the host of a socket }
+  java:
+    - { call: ["{URL(),*.toURL()}.{openConnection,openStream,getContent}"], pick: path-object, label: the host of a request }
+    - call:
+        - RestTemplate().{getFor{Object,Entity},postFor{Object,Entity,Location},put,delete,exchange,execute}
+        - "{HttpRequest.newBuilder,Http{Get,Post,Put,Delete,Head},Jsoup.connect,{Web,Rest}Client.create,Socket}"
+        - "{HttpRequest.*.uri,{Web,Rest}Client*.{uri,baseUrl},Request.Builder*.url,*Client*.target}"
+      label: the host of a request
+      needs: http|rest|web|jsoup|socket|client

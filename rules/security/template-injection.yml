@@ -37,3 +37,16 @@ sinks:
         - "{chameleon.PageTemplate,flask.stream_template_string}"
       arg: [0, text, source, template_string]
       label: the template compiler
+  go:
+    - {
+        call: ["{html,text}/template.*.Parse", "pongo2.From{String,Bytes}"],
+        label: the template compiler,
+        needs: template|pongo2,
+      }
+  java:
+    - { call: [Template], arg: [1], label: the template compiler, needs: freemarker }
+    - { call: ["Velocity{,Engine()}.evaluate"], arg: [3], label: the template compiler }
+    - {
+        call: ["*TemplateEngine().process", Handlebars().compileInline, "PebbleEngine*.getLiteralTemplate", Jinjava().render],
+        label: the template compiler,
+      }

@@ -39,3 +39,5 @@ sinks:
         when: given-no-verification,
         message: *off,
       }
+  go:
+    - { key: [InsecureSkipVerify], assign: ["*.InsecureSkipVerify"], equals: [true], when: has-no-own-verifier, message: *off }

@@ -51,3 +51,16 @@ sinks:
       message: "`weights_only=False` unpickles the checkpoint, which can run code"
     - { call: [shelve.open, "compress_pickle.{load,loads}"], label: a deserializer that runs code }
     - { call: [numpy.load], arg: [0, file], when: allows-pickle, label: a deserializer that runs code, needs: allow_pickle }
+  java:
+    - {
+        call: [ObjectInputStream, XMLDecoder, SerializationUtils.deserialize],
+        when: reads-any-class,
+        label: a deserializer that runs code,
+      }
+    - {
+        call: ["Yaml().{load,loadAll}", XStream().fromXML],
+        when: reads-any-class,
+        label: a deserializer that runs code,
+        needs: yaml|xstream,
+      }
+    - { call: ["*.enableDefaultTyping"], message: "default typing lets a document name any class to be built" }

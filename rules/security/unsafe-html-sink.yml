@@ -120,3 +120,46 @@ sinks:
       label: an HTML response
       needs: '\bself\.(?:wfile\.)?(?:write|finish)\('
     - { call: ["{sanic,sanic.response}.html"], blocks: untrusted, label: an HTML response }
+  go:
+    - { call: ["html/template.{HTML,JS,HTMLAttr}", templ.Raw] }
+    - call: ["$response.Write", "$gin.Writer.{Write,WriteString}", "$fiber.{Send,SendString}"]
+      when: writes-page
+      blocks: untrusted
+      label: an HTML response
+    - {
+        call: ["fmt.{Fprint,Fprintf,Fprintln}", io.WriteString],
+        pick: printed-to-page,
+        blocks: untrusted,
+        label: an HTML response,
+        needs: Writer,
+      }
+    - { call: ["$echo.{HTML,HTMLBlob}"], arg: [1], blocks: untrusted, label: an HTML response }
+    - {
+        call: [$gin.Data, $echo.Blob],
+        arg: [2],
+        when: declares-html,
+        blocks: untrusted,
+        label: an HTML response,
+        needs: text/html,
+      }
+    - {
+        call: ["text/template.*.{Execute,ExecuteTemplate}"],
+        pick: unescaped-template-data,
+        blocks: untrusted,
+        label: a template that escapes nothing,
+        needs: text/template,
+      }
+  java:
+    - call: ["$response.get{Writer,OutputStream}()*.{print,println,printf,format,write,append}"]
+      arg: all
+      when: writes-page
+      blocks: untrusted
+      label: an HTML response
+      needs: getWriter|getOutputStream
+    - {
+        call: ["{Get,Post,Put,Patch,Delete,Request}Mapping", Produces],
+        pick: mapped-pages,
+        blocks: untrusted,
+        label: an HTML response,
+        needs: 'html|"[^"\n]*<\w|"""',
+      }

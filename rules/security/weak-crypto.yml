@@ -41,3 +41,23 @@ sinks:
           "cryptography.*.AESGCM().encrypt",
         ]
       check: weak-cipher
+  go:
+    - call: ["crypto/{md5,sha1,sha256,sha512}.{Sum,Sum224,Sum256,Sum384,Sum512,New().Write}"]
+      check: hashed-password
+      needs: *password
+    - {
+        call:
+          [
+            "crypto/{des,rc4}.New{,TripleDES}Cipher",
+            "crypto/cipher.New{CBCEncrypter,CFBEncrypter,CTR,OFB}",
+            "crypto/cipher.NewGCM().Seal",
+          ],
+        check: weak-cipher,
+        needs: crypto/,
+      }
+  java:
+    - call: ["MessageDigest*.{digest,update}", "DigestUtils.{md5,sha1,sha256,sha512}{,Hex,DigestAsHex}", "Hashing.*.hashString"]
+      check: hashed-password
+      needs: *password
+    - { call: [Cipher.getInstance, IvParameterSpec, GCMParameterSpec], check: weak-cipher }
+    - { call: [NoOpPasswordEncoder.getInstance], message: passwords are stored as they are }

@@ -35,3 +35,11 @@ sinks:
     - { call: ["*.xpath", "lxml.etree.{XPath,ETXPath}", elementpath.Selector], label: an XPath expression }
     - { call: ["elementpath.{select,iter_select}"], arg: [1, path], label: an XPath expression }
     - { call: ["{lxml,xml.etree,defusedxml}*.{find,findall,findtext,iterfind}"], label: an XPath expression }
+  go:
+    - { call: ["{xmlquery,htmlquery}.{Find,FindOne,Query,QueryAll}"], arg: [1], label: an XPath expression }
+    - { call: ["{xpath,xmlpath}.{Compile,MustCompile}"], label: an XPath expression }
+  java:
+    - {
+        call: ["{XPath(),*.newXPath()}.{compile,evaluate,evaluateExpression}", "*.{selectNodes,selectSingleNode}"],
+        label: an XPath expression,
+      }

@@ -30,3 +30,10 @@ sinks:
       pick: openly-parsed-xml
       label: a parser that loads external entities
       needs: resolve_entities|setFeature
+  java:
+    - call:
+        - "{DocumentBuilder(),*.newDocumentBuilder(),SAXParser(),*.newSAXParser(),XMLReader(),*.getXMLReader()}.parse"
+        - "{*.createXML{Stream,Event}Reader,SAXBuilder().build,SAXReader().read,Transformer().transform}"
+      when: parser-left-open
+      label: a parser that loads external entities
+      needs: xml|sax

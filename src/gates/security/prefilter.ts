@@ -119,11 +119,14 @@ const MAY_LOOK_UP_BY_INPUT = regex`
 const KEYWORDS: Record<DetectedRule, RegExp[]> = {
   "secret-in-client-bundle": [new RegExp(`\\b${PUBLIC_PREFIX}[A-Za-z]`)],
   "secret-fallback": [
-    /SECRET|PASS|PWD|TOKEN|_KEY|PEPPER|secret_key|_secret\b|password:/,
-    /\benv|[eE]nv\(|environ|config|BaseSettings/,
+    /SECRET|PASS|PWD|TOKEN|_KEY|PEPPER|secret_key|_secret\b|password:|[sS]ecret:|key:/,
+    /\benv|[eE]nv\(|environ|config|BaseSettings|@Value/,
   ],
   "insecure-random": [
-    /Math\s*\.\s*random|= Math\s*(?:;|$)|^[ \t]*(?:import [\w, ]*\brandom\b|from random\b)/m,
+    /Math\s*\.\s*random|= Math\s*(?:;|$)|^[ \t]*(?:import [\w, ]*\brandom\b|from random\b)|"math\/rand|(?<!Secure)Random\b(?:\(|\.current)/m,
+  ],
+  "tls-verification-off": [
+    /checkServerTrusted|[hH]ostnameVerifier|_HOSTNAME_VERIFIER|Trust(?:Material|ManagerFactory|All)/,
   ],
   "cors-with-credentials": [/access-control-allow-credentials/i],
   "missing-auth-guard": [MAY_HOLD_ROUTE],

@@ -90,6 +90,7 @@ export type DetectedRule =
   | "secret-in-client-bundle"
   | "secret-fallback"
   | "insecure-random"
+  | "tls-verification-off"
   | "cors-with-credentials"
   | "missing-auth-guard"
   | "missing-owner-check"

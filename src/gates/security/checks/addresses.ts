@@ -1,6 +1,6 @@
 import { argumentsOf } from "../../../flow/index.ts";
 import type { Condition, Pick } from "../rule.ts";
-import { isBrowserCode, isRecord } from "./values.ts";
+import { annotatedResults, holdsText, isBrowserCode, isRecord, surroundingCode } from "./values.ts";
 
 const METHOD = /^(?:get|post|put|patch|delete|head)$/i;
 const ADDRESS_KEYS = ["url", "uri", "host", "hostname", "origin"];
@@ -76,7 +76,19 @@ export const redirectTarget: Pick = ({ call }, program) =>
     .filter((value) => !isRecord(program, value));
 
 export const setsLocation: Condition = ({ call }, program) =>
-  /^location$/i.test(String(program.literal(argumentsOf(call)[0])));
+  argumentsOf(call)
+    .slice(0, 1)
+    .some((name) => /^(?:\w+\.)?location$/i.test(String(program.literal(name) ?? name.text)));
+
+/** A `Location` beside any other status only names what was created. */
+export const answersWithRedirect: Condition = ({ node }, program) =>
+  /\b(?:FOUND|SEE_OTHER|MOVED_\w+|\w+_REDIRECT|30[12378])\b/.test(surroundingCode(program, node));
+
+/** The names of views that Spring takes for an address to redirect to. */
+export const redirectViews: Pick = ({ call, node }, program) =>
+  (call?.form === "new" ? argumentsOf(call).slice(0, 1) : annotatedResults(program, node)).filter(
+    (view) => holdsText(program, view, /^redirect:/),
+  );
 
 export const locationHeader: Condition = ({ node, form, head }, program) => {
   if (form === "assign") return /headers|resp/i.test(head.text);

@@ -49,3 +49,7 @@ export const templateIsCode: Condition = ({ call, name }, program) => {
     (originOf(program, source, "code")?.kind ?? "dynamic") !== "dynamic"
   );
 };
+
+/** In a `SimpleEvaluationContext`, an expression can name no class and call no constructor. */
+export const evaluatesOpenly: Condition = (_, program) =>
+  !program.mentions(/\bSimpleEvaluationContext\./);

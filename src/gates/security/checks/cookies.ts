@@ -4,7 +4,7 @@ import { regex } from "../../../model/regex.ts";
 import { wordsOf } from "../../../secrets/names.ts";
 import type { Node } from "../../../syntax/node.ts";
 import type { Check, Condition, Hit, Site } from "../rule.ts";
-import { callWithEntry, isRecord, itemsOf } from "./values.ts";
+import { callWithEntry, isRecord, itemsOf, siblingOf, surroundingCode } from "./values.ts";
 
 const AUTH_NAME = regex`
   (?:^| )(?:\w*session|session ?id|\w*sessid|sess|sid|auth|authorization|\w*token|jwt|refresh
@@ -115,3 +115,43 @@ export const inSessionOptions: Condition = ({ node }, program) => {
     !/cookie$|\.set$/i.test(names[0] ?? "")
   );
 };
+
+/** A cookie that is given a value of its own, and so is not being cleared. */
+function hitIfAuth(
+  program: Program,
+  node: Node,
+  name: Node | undefined,
+  value: Node | undefined,
+): Hit[] {
+  if (!name || !value || program.literal(value) !== undefined) return [];
+  const label = String(program.literal(name) ?? name.text);
+  return isAuthName(label) ? hit(node, label) : [];
+}
+
+const setsFlagLater = (program: Program, node: Node): boolean =>
+  /(?:\.HttpOnly = |[hH]ttpOnly\()(?!false)/.test(surroundingCode(program, node));
+
+export const readableCookieStruct: Check = ({ node, value: name }, program) => {
+  const isCookie = node.parent?.parent?.field("type")?.text.endsWith(".Cookie");
+  const flag = siblingOf(program, node, "HttpOnly") ?? siblingOf(program, node, "HTTPOnly");
+  const isOff = flag ? program.literal(flag) === false : !setsFlagLater(program, node);
+  // A client's cookie goes into a request, where the flag means nothing.
+  const isSent = /SetCookie\(|\.Cookie\(&?\w/.test(surroundingCode(program, node));
+  return isCookie && isOff && isSent
+    ? hitIfAuth(program, node, name, siblingOf(program, node, "Value"))
+    : [];
+};
+
+export const readableCookieByPosition: Check = ({ call, node }, program) => {
+  const [name, value, ...rest] = argumentsOf(call);
+  return program.literal(rest.at(-1)) === false ? hitIfAuth(program, node, name, value) : [];
+};
+
+export const readableCookieObject: Check = ({ call, node }, program) => {
+  const [name, value] = argumentsOf(call);
+  const isSent = /addCookie\(|SET_COOKIE|Set-Cookie/.test(surroundingCode(program, node));
+  return isSent && !setsFlagLater(program, node) ? hitIfAuth(program, node, name, value) : [];
+};
+
+export const inSessionStore: Condition = ({ node, form }) =>
+  form === "assign" || node.parent?.parent?.field("type")?.text === "sessions.Options";

@@ -24,7 +24,7 @@ function approvesAll(program: Program, fn: Node): boolean {
     );
   };
   const callbacks = fn
-    .findAll({ kind: "call_expression" })
+    .findAll(anyKind(program.dialect.kinds.call))
     .flatMap((node) => program.call(node) ?? []);
   const answers = [
     ...program.resultsOf(fn),
@@ -66,6 +66,21 @@ export const allowsAnyOrigin: Condition = ({ form, node, name }, program) => {
     !!host &&
     /^(?:flask_cors\.\w+|cors|@koa\/cors)$/.test(program.nameOf(host.callee))
   );
+};
+
+const GIVES_ORIGINS =
+  "(?i)^(\\w+\\.)*(set|add)?(allow(ed)?(all)?origin(s|patterns?|func)?|origins|originPatterns)$";
+
+/** For options that are set one by one, by keys, assignments or calls, in one function. */
+export const anyOriginNearby: Condition = ({ node, form }, program) => {
+  const { dialect } = program;
+  const scope = (form === "key" && node.parent) || program.ownerOf(node);
+  return scope.findAll(dialect.sitesMatching(GIVES_ORIGINS, false)).some((site) => {
+    const given = dialect.entry(site) ?? dialect.assignment(site);
+    return (given ? [given.value] : argumentsOf(program.call(site))).some((value) =>
+      isAnyOrigin(program, value),
+    );
+  });
 };
 
 /**

@@ -6,6 +6,7 @@ const ENVIRONMENT = /(?:^|\.)(?:env|environ|loadEnv\(\)|parsed)$|^\$env\/\w+\/\w
 const GETTER = regex`
   ^(?:os\.getenv|os\.environ\.(?:get|setdefault|pop)|Deno\.env\.get|Netlify\.env\.get
   |decouple\.config|environ\.Env\(\)(?:\.str)?|starlette\.config\.Config\(\)|\?\.env(?:\.str)?
+  |os\.(?:Getenv|LookupEnv)|System\.getenv(?:\(\)\.get(?:OrDefault)?)?
   |@nestjs\/config\.ConfigService\(\)\.get)$
 `;
 

@@ -1,4 +1,4 @@
-import { argumentsOf, type Program } from "../../../flow/index.ts";
+import { argumentsOf, type Call, type Program } from "../../../flow/index.ts";
 import { idiomsOf } from "../../../languages/idioms.ts";
 import { isSecretName } from "../../../secrets/names.ts";
 import { anyKind, type Node } from "../../../syntax/node.ts";
@@ -45,14 +45,46 @@ function ofSchemaEntry(program: Program, node: Node): Fallback[] {
   return [];
 }
 
+/** `if (name is empty) name = "default"`, after the variable was read from the environment. */
+function ofLaterValue(
+  program: Program,
+  { target, value }: { target: Node; value: Node },
+): Fallback[] {
+  const first = program.bindingOf(target)?.writes[0]?.from;
+  return first?.is === "value" ? [[variableReadBy(program, first.node), value]] : [];
+}
+
+/** `cmp.Or(read, "default")` and `Optional.ofNullable(read).orElse("default")`. */
+function ofWrappedRead(program: Program, call: Call): Fallback[] {
+  const method = program.method(call);
+  const wrapped = method?.name === "orElse" ? argumentsOf(program.call(method.receiver)) : [];
+  const [read, fallback] = [...wrapped, ...argumentsOf(call)];
+  return read && /^(?:Or|orElse|requireNonNullElse)$/.test(method?.name ?? "")
+    ? [[variableReadBy(program, read), fallback]]
+    : [];
+}
+
+/** Spring's `@Value("${name:default}")`, whose text stands for the default. */
+function ofPlaceholder(program: Program, call: Call): Fallback[] {
+  const [text] = argumentsOf(call);
+  const [, name] =
+    /^\$\{([\w.-]+):(?![#$]\{|true|false|\d+\})[^}]+\}$/.exec(String(program.literal(text))) ?? [];
+  return [[name?.replace(/(?<=[a-z])(?=[A-Z])|[.-]/g, "_").toUpperCase(), text]];
+}
+
 function fallbacksAt(program: Program, node: Node): Fallback[] {
+  const assignment = program.dialect.typing && program.dialect.assignment(node);
+  if (assignment) return ofLaterValue(program, assignment);
   if (node.kind.endsWith("_pattern")) return ofPattern(program, node);
   if (node.kind === "assignment") return ofSettingsField(program, node);
   if (node.kind === "pair") return ofSchemaEntry(program, node);
   const expr = program.expr(node);
+  if (expr.is === "call" && node.kind === "annotation") return ofPlaceholder(program, expr);
   if (expr.is === "call") {
     // A project's own reader, such as `env("NAME", "default")`, is known by its name.
-    const asked = /^(?:get|read|load|optional)?_?env(?:_?(?:var|str|or))?$/i.test(expr.callee.text)
+    const asked = /^(?:get|read|load|optional)?_?env(?:_?(?:var|str|or|ordefault|default))?$/i.test(
+      expr.callee.text,
+    )
       ? program.literal(argumentsOf(expr)[0])
       : undefined;
     return [
@@ -60,6 +92,7 @@ function fallbacksAt(program: Program, node: Node): Fallback[] {
         typeof asked === "string" ? asked : variableReadBy(program, node),
         program.argument(expr, 1, "default"),
       ],
+      ...ofWrappedRead(program, expr),
     ];
   }
   const orSides = expr.is === "operation" && expr.operator === "or" ? expr.operands : [];
@@ -86,7 +119,8 @@ export const secretFallbacks: Detector = {
     program.root
       .findAll({
         ...anyKind(idiomsOf(program).security.fallbackKinds),
-        regex: `(?i)${SECRET_WORD}`,
+        // A variable that is given its default later may have any name.
+        regex: program.dialect.typing ? '"' : `(?i)${SECRET_WORD}`,
       })
       .flatMap((node) => fallbacksAt(program, node))
       .flatMap(([variable, fallback]): Hit[] => {

@@ -4,13 +4,15 @@ import * as addresses from "./addresses.ts";
 import { unguardedEndpoints } from "./auth-guard.ts";
 import { publicSecrets, secretInDefine } from "./client-bundle.ts";
 import * as code from "./code-exec.ts";
+import * as commands from "./commands.ts";
 import * as cookies from "./cookies.ts";
-import { allowsAnyOrigin, corsHeaders } from "./cors.ts";
+import { allowsAnyOrigin, anyOriginNearby, corsHeaders } from "./cors.ts";
 import { hashedPassword, weakCipher } from "./crypto.ts";
 import * as databases from "./databases.ts";
 import { ldapQuery } from "./directories.ts";
 import { secretFallbacks } from "./fallbacks.ts";
 import * as html from "./html.ts";
+import { readsAnyClass } from "./java-loaders.ts";
 import * as jwt from "./jwt.ts";
 import * as links from "./links.ts";
 import { unownedLookups } from "./owners.ts";
@@ -19,6 +21,7 @@ import { firstWord, listedProgram, shellTemplates } from "./programs.ts";
 import { pollutedPrototypes } from "./prototypes.ts";
 import { allowsPickle, lacksSafeLoader } from "./python-loaders.ts";
 import { predictableSecrets } from "./random.ts";
+import * as responses from "./responses.ts";
 import { shellText } from "./shell.ts";
 import * as sql from "./sql.ts";
 import * as tls from "./tls.ts";
@@ -67,6 +70,17 @@ export const CONDITIONS: Record<string, Condition> = {
   "allows-any-origin": allowsAnyOrigin,
   "in-session-options": cookies.inSessionOptions,
   "replaces-entities": xml.replacesEntities,
+  "parser-left-open": xml.parserLeftOpen,
+  "reads-any-class": readsAnyClass,
+  "on-query-builder": sql.onQueryBuilder,
+  "serves-other-path": paths.servesOtherPath,
+  "answers-with-redirect": addresses.answersWithRedirect,
+  "writes-page": responses.writesPage,
+  "evaluates-openly": code.evaluatesOpenly,
+  "has-no-own-verifier": tls.hasNoOwnVerifier,
+  "admits-unsigned": jwt.admitsUnsigned,
+  "in-session-store": cookies.inSessionStore,
+  "any-origin-nearby": anyOriginNearby,
 };
 
 /** What a sink's `confirm` may name. */
@@ -113,6 +127,17 @@ export const PICKS: Record<string, Pick> = {
   "assigned-to-record": databases.assignedToRecord,
   "openly-parsed-xml": xml.openlyParsedXml,
   "ldap-query": ldapQuery,
+  "statement-after-context": sql.statementAfterContext,
+  "query-after-context": sql.queryAfterContext,
+  "inline-condition": sql.inlineCondition,
+  "script-of-command": commands.scriptOfCommand,
+  "program-of-command": commands.programOfCommand,
+  "whole-variables": commands.wholeVariables,
+  "copied-paths": paths.copiedPaths,
+  "redirect-views": addresses.redirectViews,
+  "printed-to-page": responses.printedToPage,
+  "unescaped-template-data": responses.unescapedTemplateData,
+  "mapped-pages": responses.mappedPages,
 };
 
 /** What a sink's `check` may name. */
@@ -122,6 +147,9 @@ export const CHECKS: Record<string, Check> = {
   "weak-cipher": weakCipher,
   "readable-cookie": cookies.readableCookie,
   "readable-cookie-text": cookies.readableCookieText,
+  "readable-cookie-struct": cookies.readableCookieStruct,
+  "readable-cookie-by-position": cookies.readableCookieByPosition,
+  "readable-cookie-object": cookies.readableCookieObject,
   "raw-outputs": rawOutputs,
 };
 
@@ -130,6 +158,7 @@ export const DETECTORS: Detector[] = [
   secretFallbacks,
   predictableSecrets,
   corsHeaders,
+  tls.trustOfAll,
   unguardedEndpoints,
   unownedLookups,
   pollutedPrototypes,

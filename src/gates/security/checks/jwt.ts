@@ -5,7 +5,7 @@ import type { Condition, Pick } from "../rule.ts";
 import { isBrowserCode, itemsOf, surroundingCode } from "./values.ts";
 
 const VERIFIES =
-  /\b(?:\w*[vV]erify(?!_signature|_exp)\w*|validate_?[tT]oken|compare_digest|timingSafeEqual)\(/;
+  /\b(?:\w*[vV]erify(?!_signature|_exp)\w*|validate_?[tT]oken|jwt\.Parse(?:WithClaims)?|compare_digest|timingSafeEqual)\(/;
 const AUTH_MIDDLEWARE = /auth|verify|jwt|guard|protect|require(?:User|Login|Session)/i;
 
 function isVerifiedNear(program: Program, node: Node): boolean {
@@ -43,3 +43,8 @@ export const tokenSplitByHand: Pick = (site, program) => {
 export const namesNone: Condition = ({ value }, program) =>
   program.mentions(/jwt|jose|jsonwebtoken/i) &&
   itemsOf(program, value).some((item) => /^none$/i.test(program.knownText(item)));
+
+export const admitsUnsigned: Condition = ({ call }, program) =>
+  argumentsOf(call).some((value) =>
+    program.resolve(value).text.includes("UnsafeAllowNoneSignatureType"),
+  );

@@ -100,3 +100,13 @@ export const savesToPath: Condition = ({ call, name }, program) => {
     return false;
   return isBuiltPath(program, first) || program.nameOf(first).endsWith(".filename");
 };
+
+/** `http.ServeFile` itself refuses a request whose path has `..` in it. */
+export const servesOtherPath: Condition = ({ call }, program) => {
+  const path = argumentsOf(call)[2];
+  return !!path && !/\.URL\.Path\b/.test(program.resolve(path).text);
+};
+
+/** `Files.copy` also takes a stream on either side. */
+export const copiedPaths: Pick = (site, program) =>
+  firstTwo(site, program).filter((value) => !/Stream\(\)$|^\$/.test(program.nameOf(value)));

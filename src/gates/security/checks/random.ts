@@ -1,4 +1,12 @@
-import { argumentsOf, isAlphabet, type Lens, originOf, type Program } from "../../../flow/index.ts";
+import {
+  argumentsOf,
+  type Call,
+  callTaking,
+  isAlphabet,
+  type Lens,
+  originOf,
+  type Program,
+} from "../../../flow/index.ts";
 import { regex } from "../../../model/regex.ts";
 import { wordsOf } from "../../../secrets/names.ts";
 import { anyKind, type Node } from "../../../syntax/node.ts";
@@ -9,17 +17,28 @@ const HARM = "whose output can be predicted";
 
 const KEEPS_RANDOMNESS = regex`
   (?:^|\.)(?:floor|ceil|round|trunc|parseInt|Number|int|hex|chr|fromCharCode|charAt|update|md5
-  |sha\d+|UUID)$
+  |sha\d+|UUID|abs|toString|toHexString|Itoa|FormatInt|FormatUint|byte|rune)$
 `;
 
-const WEAK_NUMBER =
-  /^Math\.random$|^random\.(?:Random\(\)\.)?(?:random|randint|randrange|getrandbits|randbytes)$/;
+const WEAK_NUMBER = regex`
+  ^Math\.random$|^random\.(?:Random\(\)\.)?(?:random|randint|randrange|getrandbits|randbytes)$
+  |^math\/rand\.(?:New\(\)\.|Rand\(\)\.)?(?:Int|Uint|Float|N$|Read)
+  |^(?:Random|ThreadLocalRandom\.current)\(\)\.next
+`;
+
+/** The call that fills a buffer with random bytes. */
+function fillerOf(program: Program, buffer: Node): Call | undefined {
+  const reads = program.dialect.typing ? (program.bindingOf(buffer)?.reads ?? []) : [];
+  return reads
+    .map((read) => callTaking(program, read)?.call)
+    .find((call) => /(?:\.Read|nextBytes)$/.test(call?.callee.text ?? ""));
+}
 
 const PREDICTABLE: Lens = {
   danger: "data",
   survives: KEEPS_RANDOMNESS,
   seek(program, node) {
-    const call = program.call(node);
+    const call = program.call(node) ?? fillerOf(program, node);
     const name = call ? program.nameOf(call.callee) : "";
     const [from] = argumentsOf(call);
     // Choosing among things that exist makes no secret; choosing characters does.

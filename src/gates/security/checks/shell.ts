@@ -4,8 +4,8 @@ import type { Node } from "../../../syntax/node.ts";
 import type { Pick } from "../rule.ts";
 import { isRecord, itemsOf } from "./values.ts";
 
-const SHELL = /(?:^|[/\\])(?:(?:ba|z|da|k)?sh|cmd|powershell|pwsh)(?:\.exe)?$/i;
-const COMMAND_FLAG = /^(?:-[a-z]*c|\/c|-command)$/i;
+export const SHELL = /(?:^|[/\\])(?:(?:ba|z|da|k)?sh|cmd|powershell|pwsh)(?:\.exe)?$/i;
+export const COMMAND_FLAG = /^(?:-[a-z]*c|\/c|-command)$/i;
 
 /** The items of a list, with those that are added to it before this use. */
 function wordsOf(program: Program, list: Node): Node[] {

@@ -86,3 +86,44 @@ export const givenBuiltText: Condition = ({ call }, program) =>
 
 export const givenNoRecord: Condition = ({ call }, program) =>
   !isRecord(program, argumentsOf(call)[0]);
+
+/** Go's drivers may take a context, and then a pointer to the result, before the query. */
+function afterContext({ call, name }: Site): Node[] {
+  const given = argumentsOf(call).filter(
+    ({ text }, at) => at > 0 || !/ctx|context|^c$/i.test(text),
+  );
+  const hasTarget =
+    /\.(?:Get|Select)(?:Context)?$/.test(name) &&
+    given.length > 1 &&
+    !/^["`]/.test(given[0]?.text ?? "");
+  return given.slice(Number(hasTarget)).slice(0, 1);
+}
+
+const PREPARED = /\b(?:prepare\w*|stmt)\b/;
+const QUERY_BUILDER = /\b(?:gorm|squirrel|sq|bun|xorm)\b/;
+
+export const onQueryBuilder: Condition = ({ name, head }) => {
+  // The arguments of earlier calls in a chain say nothing about its receiver.
+  const owner = wordsOf(`${name.replace(/\.\w+$/, "")} ${/^[\w.]*(?=\.)/.exec(head.text)}`);
+  return (
+    (DATABASE.test(owner) || QUERY_BUILDER.test(owner)) &&
+    !OTHER_STORE.test(owner) &&
+    !PREPARED.test(owner)
+  );
+};
+
+export const statementAfterContext: Pick = (site, program) =>
+  afterContext(site).filter((value) => holdsText(program, value, STATEMENT));
+
+export const queryAfterContext: Pick = (site, program) => {
+  const isLookUp = site.name.endsWith(".Get") && !site.head.parent?.text.includes("&");
+  return !isLookUp && onQueryBuilder(site, program) ? afterContext(site) : [];
+};
+
+/** GORM takes a text in the place of a key for a condition. */
+export const inlineCondition: Pick = (site, program) => {
+  const [target, condition] = argumentsOf(site.call);
+  return condition && target?.text.startsWith("&") && onQueryBuilder(site, program)
+    ? [condition]
+    : [];
+};

@@ -26,19 +26,28 @@ export function holdsText(program: Program, value: Node | undefined, pattern: Re
 
 const MOST_PIECES = 300;
 
+const ADDS = /^(?:push|append|extend|write|add|WriteString)$/;
+
+/** What calls of its methods add to a variable, also where one such call follows on another. */
+export function addedTo(program: Program, variable: Node): Node[] {
+  const after = (receiver: Node): Node[] => {
+    const member = program.userOf(receiver).user;
+    const site = member && program.userOf(member).user;
+    const call = program.call(site);
+    if (!site || !call || call.callee !== member || !ADDS.test(program.method(call)?.name ?? ""))
+      return [];
+    return [...call.args.map((arg) => arg.value), ...after(site)];
+  };
+  return program.bindingOf(variable)?.reads.flatMap(after) ?? [];
+}
+
 function piecesOf(program: Program, node: Node): Node[] {
   const expr = program.expr(node);
   const binding = program.bindingOf(node);
   if (binding) {
-    const added = binding.reads.flatMap((read) => {
-      const call = program.call(read.parent?.parent);
-      return call && /^(?:push|append|extend|write)$/.test(program.method(call)?.name ?? "")
-        ? call.args.map((arg) => arg.value)
-        : [];
-    });
     return [
       ...binding.writes.flatMap(({ from }) => (from.is === "value" ? [from.node] : [])),
-      ...added,
+      ...addedTo(program, node),
     ];
   }
   if (expr.is === "member") return [program.resolve(node)];
@@ -60,7 +69,7 @@ function piecesOf(program: Program, node: Node): Node[] {
 }
 
 const BUILDS_TEXT =
-  /^(?:join|map|concat|format|replace|replaceAll|trim|strip|filter|substitute|toString|encode)$/;
+  /^(?:join|map|concat|format|replace|replaceAll|trim|strip|filter|substitute|toString|encode|String|Join|Sprintf|append|formatted|getBytes|ok|body|entity|build)$/;
 
 export function isBuiltText(program: Program, value: Node | undefined): boolean {
   return value !== undefined && program.expr(program.resolve(value)).is === "text";
@@ -110,4 +119,10 @@ export function isBrowserCode(program: Program): boolean {
   if (!idiomsOf(program).security.runsInBrowser || program.path.endsWith(".astro")) return false;
   const servesRequests = SERVES_REQUESTS.test(program.text);
   return BROWSER_FILE.test(program.path) || (program.mentions(BROWSER_CODE) && !servesRequests);
+}
+
+/** What the Java method under an annotation returns. */
+export function annotatedResults(program: Program, annotation: Node): Node[] {
+  const method = annotation.parent?.parent;
+  return method && program.dialect.kinds.function.has(method.kind) ? program.resultsOf(method) : [];
 }

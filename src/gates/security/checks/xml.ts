@@ -1,4 +1,5 @@
 import { argumentsOf, type Program } from "../../../flow/index.ts";
+import { regex } from "../../../model/regex.ts";
 import type { Node } from "../../../syntax/node.ts";
 import type { Condition, Pick } from "../rule.ts";
 
@@ -33,3 +34,14 @@ export const openlyParsedXml: Pick = ({ call }, program) => {
     parsers.some((parser) => resolvesEntities(program, parser));
   return isOpen ? argumentsOf(call).slice(0, 1) : [];
 };
+
+const SHUTS_ENTITIES = regex`
+  disallow-doctype-decl"\s*,\s*true|ACCESS_EXTERNAL_DTD\s*,\s*""|FEATURE_SECURE_PROCESSING\s*,\s*true
+  |(?:external-general-entities"|SUPPORT_DTD|EXTERNAL_ENTITIES|supportDTD"|ExternalEntities")\s*,\s*
+  (?:false|Boolean\.FALSE)|setFeature\(\s*\w+\s*,|setEntityResolver\(
+`;
+const MAKES_PARSER = /Factory\s*\.\s*(?:new|create)\w+\(|new SAX(?:Builder|Reader)\(/;
+
+/** Java's parsers load external entities as they come. One from another file may be shut. */
+export const parserLeftOpen: Condition = (_, program) =>
+  program.mentions(MAKES_PARSER) && !program.mentions(SHUTS_ENTITIES);
