@@ -7,7 +7,7 @@ test.each(readChanges("flows-in-a-file"))("%s", async (_, { after }, expected) =
   expect([...new Set(await verdictOn(file, text))]).toEqual(expected);
 });
 
-test.each(["flows-across-files", "templates"].flatMap(readChanges))(
+test.each(["flows-across-files", "templates", "go", "java"].flatMap(readChanges))(
   "%s",
   (_, { before, after, deleted }, expected) => {
     const project = Project.create(Object.fromEntries(before)).write(Object.fromEntries(after));

@@ -73,7 +73,7 @@ cleaners:
       "*.FileInfo().Name",
     ]
   host: ["net/url.{Query,Path}Escape", "net/url.Values().Encode"]
-  redirect: ["net/url.{Query,Path}Escape", "net/url.Values().Encode"]
+  redirect: ["*.AuthCodeURL", "net/url.{Query,Path}Escape", "net/url.Values().Encode"]
 
 cleanParts: {}
 

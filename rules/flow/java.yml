@@ -45,7 +45,7 @@ constants: ["File.{separator,separatorChar,pathSeparator}", "$request.getContext
 cleaners:
   all:
     - "{Integer,Long,Short,Double,Float,Boolean,Math,UUID,LocalDate,LocalDateTime,Instant}.*"
-    - "{BigDecimal,BigInteger,System.{currentTimeMillis,nanoTime,lineSeparator},DigestUtils.*Hex,Hex.encodeHexString,HexFormat*.formatHex}"
+    - "{BigDecimal,BigInteger,Class.forName,System.{currentTimeMillis,nanoTime,lineSeparator},DigestUtils.*Hex,Hex.encodeHexString,HexFormat*.formatHex}"
     - "*.{length,size,hashCode,indexOf,lastIndexOf,ordinal,isEmpty,equals,getClass}"
   html:
     - "*.{htmlEscape,escapeHtml,escapeHtml4,escapeXml,escapeXml10,escapeXml11,sanitize,sanitizeHtml}"
@@ -72,6 +72,7 @@ checks:
   all: ["{Integer.parseInt,Long.parseLong,Double.parseDouble,UUID.fromString}", "StringUtils.is{Numeric,Alpha,Alphanumeric}"]
 
 passes:
+  - String.{trim,strip,toLowerCase,toUpperCase,valueOf}
   - "{URLDecoder.decode,URLEncoder.encode,HtmlUtils.htmlUnescape,StringEscapeUtils.unescapeHtml*}"
   - "{Base64.*{encode,decode}*,HtmlRenderer*.render}"
 

@@ -69,5 +69,5 @@ sinks:
         blocks: untrusted,
         label: an expression that is run,
       }
-    - { call: [Class.forName], blocks: untrusted, label: the name of a class }
+    - { call: [Class.forName], when: scans-no-archive, blocks: untrusted, label: the name of a class }
     - { call: ["Initial{,Dir}Context().lookup"], blocks: untrusted, label: a JNDI look-up }

@@ -70,14 +70,14 @@ sinks:
     - { call: ["os/exec.{Command,CommandContext}"], pick: script-of-command, label: a shell }
     - { call: ["os/exec.{Command,CommandContext}"], pick: program-of-command, blocks: untrusted, label: the name of a program }
     - { call: ["{syscall.Exec,syscall.ForkExec,os.StartProcess}"], blocks: untrusted, label: the name of a program }
-    - { call: ["ssh.*.{Run,Start,Output,CombinedOutput}"], blocks: untrusted, label: a command line, needs: ssh }
+    - { call: ["ssh.*().{Run,Start,Output,CombinedOutput}"], blocks: untrusted, label: a command line, needs: ssh }
   java:
     - {
         call: &starts [ProcessBuilder, "ProcessBuilder().command", "Runtime{,.getRuntime}().exec"],
         pick: script-of-command,
         label: a shell,
       }
-    - { call: *starts, pick: program-of-command, blocks: untrusted, label: a command line }
+    - { call: *starts, pick: program-of-command, path: ["0"], blocks: untrusted, label: a command line }
     - {
         call: ["Runtime{,.getRuntime}().exec"],
         pick: whole-variables,

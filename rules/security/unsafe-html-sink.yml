@@ -157,7 +157,7 @@ sinks:
       label: an HTML response
       needs: getWriter|getOutputStream
     - {
-        call: ["{Get,Post,Put,Patch,Delete,Request}Mapping", Produces],
+        call: ["{Get,Post,Put,Patch,Delete,Request}Mapping", GET, POST],
         pick: mapped-pages,
         blocks: untrusted,
         label: an HTML response,

@@ -1,4 +1,4 @@
-export type { Lens, Project, Search } from "./analysis/contract.ts";
+export { FAR_AWAY, type Lens, type Project, type Search } from "./analysis/contract.ts";
 export {
   type Answer,
   NO_PROJECT,

@@ -3,6 +3,8 @@ flows:
   "fmt.{Sprint,Sprintln,Sprintf,Errorf}": ["args ~> result"]
   "fmt.{Fprint,Fprintln,Fprintf}": ["1, args ~> 0.*"]
   "fmt.{Sscan,Sscanf}": ["0 ~> 1", "0 ~> 2"]
+  "sqlx.{In,Named}": ["0 ~> result"]
+  "*.Rebind": ["0 ~> result"]
   errors.New: ["0 ~> result"]
   cmp.Or: ["args -> result"]
   copy: ["1 -> 0"]
@@ -39,6 +41,7 @@ flows:
   "{sync.Map().Store,container/list.*.PushBack}": ["args -> this.*"]
   "sync.Map().Load": ["this.* -> result"]
 
+  "*.Error": ["this ~> result"]
   "*.Decode": ["this ~> 0"]
   "*.Read": ["this ~> 0"]
   "*.{Write,WriteString,WriteByte,WriteRune,ReadFrom}": ["0 -> this.*"]

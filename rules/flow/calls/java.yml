@@ -4,7 +4,7 @@ flows:
   "{String.format,MessageFormat.format}": ["args ~> result"]
   String.join: ["1, 0, args ~> result"]
   "StringUtils.{trim*,strip*,lowerCase,upperCase,cleanPath,substring*,default*,join}": ["0 ~> result"]
-  "{ArrayList,LinkedList,HashSet,LinkedHashSet,TreeSet,HashMap,LinkedHashMap,TreeMap}": ["0 -> result"]
+  "{HashMap,LinkedHashMap,TreeMap}": ["0 -> result"]
   "{Arrays.{asList,stream,copyOf},{List,Set,Map}.copyOf,Collections.{list,unmodifiable*}}": ["0 -> result"]
   Collections.nCopies: ["1 -> result.*"]
   "Objects.requireNonNull": ["0 -> result"]
@@ -12,8 +12,8 @@ flows:
   "Optional.{of,ofNullable}": ["0 -> result.*"]
   "{File,Paths.get,Path.of}": ["args ~> result"]
   "{URL,URI,URI.create}": ["args ~> result"]
-  "UriComponentsBuilder.from{HttpUrl,UriString,Uri}": ["0 ~> result"]
-  "UriComponentsBuilder*.{path,pathSegment,queryParam,query,fragment,build,buildAndExpand,encode,toUriString,toUri}":
+  "Uri{,Components}Builder.from{Path,HttpUrl,UriString,Uri}": ["0 ~> result"]
+  "Uri{,Components}Builder*.{path,pathSegment,queryParam,query,fragment,build,buildAndExpand,encode,toUriString,toUri}":
     ["this ~> result"]
   "{InputStreamReader,BufferedReader,BufferedInputStream,ByteArrayInputStream,GZIPInputStream,StringReader,InputSource,StreamSource,Scanner}":
     ["0 ~> result"]
@@ -49,7 +49,7 @@ flows:
   "*.{forEach,ifPresent}": ["this.* -> 0(0)", "this.* -> 0(1)"]
   "*.{concat,formatted,resolve,resolveSibling}": ["this, args ~> result"]
   "*.{replace,replaceAll,replaceFirst}": ["this, 1 ~> result"]
-  "*.{toString,trim,strip,toLowerCase,toUpperCase,substring,split,getBytes,toCharArray,charAt,intern,repeat,lines}":
+  "*.{toString,trim,strip,toLowerCase,toUpperCase,substring,split,getBytes,toCharArray,charAt,intern,repeat,lines,readLine,readAllBytes,nextLine}":
     ["this ~> result"]
   "*.{normalize,toAbsolutePath,toRealPath,toFile,toPath,toUri,toURI,toURL,getCanonicalPath,getCanonicalFile,getAbsolutePath,getAbsoluteFile}":
     ["this ~> result"]

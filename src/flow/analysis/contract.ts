@@ -1,6 +1,6 @@
 import type { Node } from "../../syntax/node.ts";
 import type { Binding } from "../ir/bindings.ts";
-import type { Path } from "../ir/dialect.ts";
+import type { Call, Path } from "../ir/dialect.ts";
 import type { Danger, Flow, Kind } from "../ir/knowledge.ts";
 import type { Program } from "../ir/program.ts";
 import type { CallValue, Point, Region, Value, Version } from "./summary/value.ts";
@@ -69,6 +69,9 @@ export interface Lens {
   /** How far a function's callers are looked for, where not in the whole project. */
   callers?: Reach;
 }
+
+/** The label of a value at which a trace was given up. */
+export const FAR_AWAY = "a value from far away";
 
 /** What a trace has passed on its way back from the sink. */
 export const Passed = {
@@ -197,7 +200,7 @@ export interface DeclaredTypes {
   /** The name in rules/flow of an expression's type. */
   nameOf(program: Program, node: Node): string | undefined;
   /** What calling an expression runs. Undefined for a variable or a field that holds a function. */
-  calleeAt(program: Program, node: Node, count?: number): Callee | undefined;
+  calleeAt(program: Program, node: Node, call?: Call): Callee | undefined;
 }
 
 /** The questions that the parts of the analysis ask of each other. */

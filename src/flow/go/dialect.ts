@@ -1,4 +1,4 @@
-import { branch } from "../ir/operators.ts";
+import { branch, operatorOf } from "../ir/operators.ts";
 import type { ProgramDialect } from "../ir/program.ts";
 import { roleOfType } from "../ir/qualify.ts";
 import {
@@ -61,6 +61,7 @@ export const go: ProgramDialect = {
   branch,
   statement,
   parts,
+  takesAddress: ({ parent }) => parent?.kind === "unary_expression" && operatorOf(parent) === "&",
   heritage,
   constructorName: "#none",
   ownerOfSelf: () => undefined,

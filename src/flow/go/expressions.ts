@@ -2,7 +2,7 @@ import type { Node } from "../../syntax/node.ts";
 import { type Argument, type Assignment, type Entry, type Expr, ITEM } from "../ir/dialect.ts";
 import { unescaped } from "../ir/escapes.ts";
 import { lowerFormat } from "../ir/formats.ts";
-import { FRACTION, lowerOperation, operatorOf } from "../ir/operators.ts";
+import { lowerOperation, operatorOf, SOME_NUMBER } from "../ir/operators.ts";
 
 export const FUNCTIONS = new Set([
   "function_declaration",
@@ -15,10 +15,12 @@ export const NAMES = new Set(["identifier", "type_identifier", "package_identifi
 export const STRINGS = new Set(["interpreted_string_literal", "raw_string_literal"]);
 
 const HOLDS_ITEMS = /^(?:\[|chan\b|<-|strings\.Builder$|bytes\.Buffer$)/;
-const NUMBER = /^(?:u?int\d*|float\d+)$/;
 const UNKNOWN: Expr = { is: "unknown" };
 
-/** A pointer, a conversion and a channel all stand for the value in them. */
+const isTarget = ({ parent }: Node): boolean =>
+  !!parent && parent.parent?.field("left") === parent && parent.kind === "expression_list";
+
+/** A conversion, and a pointer that is not written through, stand for the value in them. */
 function wrappedBy(node: Node): Node | undefined {
   switch (node.kind) {
     case "parenthesized_expression":
@@ -27,7 +29,7 @@ function wrappedBy(node: Node): Node | undefined {
     case "expression_list":
       return node.children.length === 1 ? node.children[0] : undefined;
     case "unary_expression":
-      return /^(?:[&*]|<-)$/.test(operatorOf(node)) ? node.field("operand") : undefined;
+      return /^[&*]$/.test(operatorOf(node)) && !isTarget(node) ? node.field("operand") : undefined;
     case "type_assertion_expression":
       return node.field("operand");
     case "type_conversion_expression":
@@ -75,17 +77,15 @@ export function assignment(node: Node): Assignment | undefined {
     const [value, names] = [node.field("value"), namesIn(node)];
     return value && { target: names.length === 1 ? (names[0] as Node) : node, value };
   }
-  if (!/^(?:assignment|send|receive)_statement$|^short_var_declaration$/.test(kind))
-    return undefined;
+  if (kind === "send_statement") return { target: node, value: node.field("value") ?? node };
+  if (!/^(?:assignment|receive)_statement$|^short_var_declaration$/.test(kind)) return undefined;
   const [target, value] = node.children;
   return target && value && { target, value, isCompound: operatorOf(node).length > 1 };
 }
 
-/** The empty value of a type. Any but a number's may be filled through a pointer to it. */
+/** The empty value of a type, which may be filled through a pointer to it. */
 function zeroOf(type: Node | undefined): Expr {
-  const text = type?.text ?? "int";
-  if (NUMBER.test(text) || text === "bool")
-    return { is: "literal", value: text === "bool" ? false : 0 };
+  const text = type?.text ?? "";
   return HOLDS_ITEMS.test(text) ? { is: "list", items: [] } : { is: "record", entries: [] };
 }
 
@@ -137,7 +137,7 @@ export function lower(node: Node): Expr {
     case "float_literal":
     case "iota":
     case "const_spec":
-      return FRACTION;
+      return SOME_NUMBER;
     case "true":
     case "false":
       return { is: "literal", value: kind === "true" };
@@ -165,7 +165,12 @@ export function lower(node: Node): Expr {
       return second ? lowerLiteral(second) : UNKNOWN;
     case "literal_value":
       return lowerLiteral(node);
-    case "unary_expression":
+    // A channel, and what a pointer leads to, are taken for collections.
+    case "send_statement":
+    case "unary_expression": {
+      const isInner = first && (kind === "send_statement" || /^(?:<-|\*)$/.test(operatorOf(node)));
+      return isInner ? { is: "member", object: first, key: ITEM } : lowerOperation(node);
+    }
     case "binary_expression":
     case "assignment_statement":
       return lowerOperation(node);

@@ -11,7 +11,7 @@ import {
   type Source,
   type Write,
 } from "../ir/dialect.ts";
-import { operatorOf } from "../ir/operators.ts";
+import { operatorOf, withLaterWrites } from "../ir/operators.ts";
 import { entry, FUNCTIONS, namesIn } from "./expressions.ts";
 
 const SCOPES = new Set(
@@ -103,14 +103,12 @@ export function occurrence(name: Node): Occurrence | undefined {
       if (name.kind !== "identifier") return {};
       const value = parent.field("value");
       const from = value ? sourceAt(namesIn(parent).indexOf(name), value) : valueFrom(parent);
-      return declared(parent, written(parent, from, { type: parent.field("type") }));
+      const writes = written(parent, from, { type: parent.field("type") });
+      const isOpen = parent.kind === "var_spec" && !parent.closest(FUNCTIONS);
+      return declared(parent, isOpen ? writes.flatMap(withLaterWrites) : writes);
     }
     case "expression_list":
       return ofListed(name, parent);
-    case "send_statement":
-      return parent.field("channel") === name
-        ? { writes: written(parent, valueFrom(parent.field("value") ?? parent)) }
-        : {};
     case "inc_statement":
     case "dec_statement":
       return { isReadToo: true, writes: written(parent, valueFrom(parent), { timing: "append" }) };

@@ -15,8 +15,8 @@ const withoutVersion = (module: string): string => module.replace(/[/.]v\d+$/, "
 const usualName = (module: string): string =>
   withoutVersion(module)
     .replace(/.*\//, "")
-    .replace(/^go-|(?:-sdk)?[-.]go$/, "")
-    .replaceAll("-", "");
+    .replace(/(?:-sdk)?[-.]go$/, "")
+    .replace(/.*-/, "");
 
 function importsOf({ root }: Program): Map<string, string> {
   const specs = root.children

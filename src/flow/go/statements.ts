@@ -1,5 +1,5 @@
 import type { Node } from "../../syntax/node.ts";
-import { ITEM, KEYS, type Part, resultKey } from "../ir/dialect.ts";
+import { EACH, ITEM, KEYS, type Part, resultKey } from "../ir/dialect.ts";
 import { type Arm, type Bind, listOf, type Statement } from "../ir/statement.ts";
 import { FUNCTIONS, namesIn } from "./expressions.ts";
 
@@ -106,11 +106,12 @@ export function statement(node: Node): Statement {
 
 export function parts(target: Node): Part[] | undefined {
   const { kind } = target;
-  if (kind === "range_clause")
-    return (target.field("left")?.children ?? []).map((node, at) => ({
-      node,
-      key: at === 0 ? KEYS : ITEM,
-    }));
+  if (kind === "range_clause") {
+    const names = target.field("left")?.children ?? [];
+    // A lone name takes a map's keys, but a channel's items.
+    const keys = names.length === 1 ? [EACH] : [KEYS, ITEM];
+    return names.map((node, at) => ({ node, key: keys[at] }));
+  }
   if (kind !== "expression_list" && !kind.endsWith("_spec")) return undefined;
   const nodes = kind === "expression_list" ? target.children : namesIn(target);
   return nodes.map((node, at) => ({ node, key: resultKey(at) }));

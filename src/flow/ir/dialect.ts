@@ -191,6 +191,8 @@ export interface Dialect {
   /** The expression that uses a node, where the grammar has another parent for it. */
   userOf?(node: Node): Node | undefined;
   statement(node: Node): Statement;
+  /** Whether a read of a variable takes its address, through which it may then be changed. */
+  takesAddress?(read: Node): boolean;
   /** Undefined for a target that is no pattern. */
   parts(target: Node): Part[] | undefined;
   /** Whether a node declares a name though it is of none of the kinds of `name`. */

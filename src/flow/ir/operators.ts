@@ -1,5 +1,5 @@
 import type { Node } from "../../syntax/node.ts";
-import type { Branch, Expr } from "./dialect.ts";
+import type { Branch, Expr, Write } from "./dialect.ts";
 
 /* The operators and conditions that Go's and Java's grammars spell alike. */
 
@@ -28,8 +28,15 @@ export function lowerOperation(node: Node): Expr {
   return { is: "operation", operator: NAMES[operator] ?? operator, operands: node.children };
 }
 
-/** A fraction is never worked out, since `/` is taken to divide whole numbers. */
-export const FRACTION: Expr = { is: "operation", operator: "fraction", operands: [] };
+/** A number that is not worked out. No fraction is, since `/` is taken to divide whole numbers. */
+export const SOME_NUMBER: Expr = { is: "operation", operator: "number", operands: [] };
+
+/** A variable that other files can set keeps no condition from holding by its first value. */
+export function withLaterWrites(write: Write): Write[] {
+  const isFlag =
+    write.from.is === "value" && /^(?:true|false|null|nil|\d+)$/.test(write.from.node.text);
+  return isFlag ? [write, { ...write, timing: "default" }] : [write];
+}
 
 export function branch(node: Node): Branch | undefined {
   const test = node.field("condition");

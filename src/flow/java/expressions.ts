@@ -2,7 +2,7 @@ import type { Node } from "../../syntax/node.ts";
 import { type Argument, type Assignment, type Entry, type Expr, ITEM } from "../ir/dialect.ts";
 import { unescaped } from "../ir/escapes.ts";
 import { lowerFormat } from "../ir/formats.ts";
-import { FRACTION, lowerOperation, operatorOf } from "../ir/operators.ts";
+import { lowerOperation, operatorOf, SOME_NUMBER } from "../ir/operators.ts";
 import { CLASSES, FUNCTIONS, isLabel } from "./declarations.ts";
 import { qualified } from "./packages.ts";
 
@@ -95,7 +95,9 @@ function lowerInvocation(node: Node, callee: Node, given: Node[]): Expr {
 function lowerCreation(node: Node, callee: Node, given: Node[]): Expr {
   const name = node.child("class_body") ? "" : unwrap(callee).text;
   const content = given.filter(({ kind }) => !kind.endsWith("integer_literal"));
-  if (BUILDER.test(name) || (LIST.test(name) && content.length === 0)) return listOfItems(content);
+  if (BUILDER.test(name)) return listOfItems(content);
+  if (LIST.test(name))
+    return { is: "list", items: content.map((value) => ({ value, spread: true })) };
   if (MAP.test(name) && content.length === 0) return lowerPairs([]);
   return { is: "call", callee, args: given.map(argumentOf), form: "new" };
 }
@@ -129,7 +131,7 @@ export function lower(node: Node): Expr {
   if (CLASSES.has(kind)) return { is: "class" };
   if (kind.endsWith("integer_literal"))
     return { is: "literal", value: Number(node.text.replace(/_|[lL]$/g, "")) };
-  if (kind.endsWith("floating_point_literal")) return FRACTION;
+  if (kind.endsWith("floating_point_literal")) return SOME_NUMBER;
   const [first, second, third] = node.children;
   const given = node.field("arguments")?.children ?? [];
   switch (kind) {

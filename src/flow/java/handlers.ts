@@ -13,7 +13,7 @@ const ONLY_DESCRIBES = /^@(?:Valid(?:ated)?|Not\w+|Null\w+|Size|Parameter|ApiPar
 /** What Spring fills from the application, and not from the request. */
 const INJECTED = regex`
   ^(?:\w*(?:Model|ModelMap|Attributes|Session|Principal|Authentication\w*|UserDetails|Context|Builder)
-  |BindingResult|Errors|Locale|Pageable|Sort|SessionStatus|Writer|OutputStream|Jwt)\b
+  |BindingResult|Errors|Locale|Pageable|Sort|SessionStatus|Writer|OutputStream|Jwt|File)\b
 `;
 
 export function findRole(program: Program, { fn, node }: Parameter): string | undefined {

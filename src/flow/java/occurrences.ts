@@ -1,7 +1,7 @@
 import type { Node } from "../../syntax/node.ts";
 import { ITEM, type Occurrence, type Path, type Source, type Write } from "../ir/dialect.ts";
-import { operatorOf } from "../ir/operators.ts";
-import { CLASSES, FUNCTIONS, isLabel } from "./declarations.ts";
+import { operatorOf, withLaterWrites } from "../ir/operators.ts";
+import { CLASSES, FUNCTIONS, hasModifier, isLabel } from "./declarations.ts";
 
 const SCOPES = new Set([
   ...FUNCTIONS,
@@ -65,7 +65,10 @@ export function occurrence(name: Node): Occurrence | undefined {
       if (!isNamed) return {};
       if (parent.parent?.kind === "spread_parameter") return ofParameter(name, parent.parent);
       const type = typeOf(parent.kind === "resource" ? parent : parent.parent);
-      return local(name, writeOf(parent, valueFrom(parent.field("value") ?? parent), { type }));
+      const write = writeOf(parent, valueFrom(parent.field("value") ?? parent), { type });
+      const isOpen =
+        parent.parent?.kind === "field_declaration" && !hasModifier(parent.parent, "final");
+      return { ...local(name, write), writes: isOpen ? withLaterWrites(write) : [write] };
     }
     case "enhanced_for_statement": {
       const from = valueFrom(parent.field("value") ?? parent, [ITEM]);

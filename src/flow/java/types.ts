@@ -7,7 +7,7 @@ import { annotationLike } from "./declarations.ts";
 const CLOSED = regex`
   ^(?:(?:List|Set|Collection|Optional)<)?(?:\w+\.)*(?:int|long|short|float|double|boolean|Integer
   |Long|Short|Float|Double|Boolean|Big(?:Decimal|Integer)|UUID|Instant|Duration|Date|Year(?:Month)?
-  |(?:Local|Offset|Zoned)(?:Date|Time|DateTime))(?:\[\]|>)?$
+  |(?:Local|Offset|Zoned)(?:Date|Time|DateTime))(?:\[\]|>)?$|^Class\b
 `;
 const HOLDS_ITEMS =
   /(?:List|Set|Map|Collection|Iterable|Iterator|Optional|Queue|Deque|Enumeration)</;

@@ -1,4 +1,4 @@
-import type { Origin, Place, Program } from "../../flow/index.ts";
+import { FAR_AWAY, type Origin, type Place, type Program } from "../../flow/index.ts";
 import type { Finding, TraceStep } from "../../model/finding.ts";
 import { groupBy } from "../../model/maps.ts";
 import type { Node } from "../../syntax/node.ts";
@@ -69,7 +69,10 @@ export function findingsOfFlow(base: Finding, sink: Place, found: Flow): Finding
       message: messageOf(origin, sink, found),
       trace: traceOf(origin, sink, found),
     };
-    if (origin.kind === "dynamic") return flow;
+    // Query builders in Go and Java are deep as a rule, so there depth alone is no sign of a fault.
+    const isOnlyDeep =
+      !!sink.program.dialect.typing && all.every(({ label }) => label === FAR_AWAY);
+    if (origin.kind === "dynamic") return isOnlyDeep ? { ...flow, severity: "warn" } : flow;
     const sources = [...new Set(all.map(({ source = "" }) => digest(source)))];
     const { program, node } = origin.entry;
     const heading = node.parent?.text.slice(0, node.start - node.parent.start + 40) ?? "";

@@ -84,7 +84,7 @@ export function calleeOf(analysis: Analysis, call: CallValue, frame: Frame | und
   const program = programOf(call);
   const { typing } = program.dialect;
   if (written.is === "self" && (written.isSuper || typing)) return otherConstructor(analysis, call);
-  const declared = typing && analysis.types.calleeAt(program, call.call.callee, call.args.length);
+  const declared = typing && analysis.types.calleeAt(program, call.call.callee, call.call);
   if (declared) return withLambdas(analysis, call, frame, declared);
   if (isOfText(call))
     return {

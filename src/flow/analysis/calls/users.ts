@@ -165,8 +165,9 @@ export class Users {
   private leadsBack(program: Program, node: Node): boolean {
     const { project, types } = this.analysis;
     const call = program.dialect.typing && program.call(program.userOf(node).user);
-    const count = call?.callee === node ? call.args.length : undefined;
-    const declared = program.dialect.typing && types.calleeAt(program, node, count);
+    const declared =
+      program.dialect.typing &&
+      types.calleeAt(program, node, call?.callee === node ? call : undefined);
     if (declared) {
       const nodes = [
         ...declared.functions.map(({ fn }) => fn),

@@ -1,5 +1,5 @@
 import { cached } from "../../../model/maps.ts";
-import { EACH, type Path, resultAt } from "../../ir/dialect.ts";
+import { EACH, type Path, RECEIVER, resultAt } from "../../ir/dialect.ts";
 import { calleeAt } from "../calls/callee.ts";
 import { meaningsOf } from "../calls/constants.ts";
 import type { Analysis, Target } from "../contract.ts";
@@ -291,7 +291,7 @@ export class Guards {
   ): number {
     return targets.reduce(
       (all, { program, fn }) => {
-        const { result, exit, variables } = summaryOf(program, fn);
+        const { result, exit, variables, self } = summaryOf(program, fn);
         if (!exit) return all;
         const name = program.dialect.functionName(fn)?.text ?? "";
         const refusesHosts =
@@ -312,6 +312,11 @@ export class Guards {
             ? []
             : this.factsVia(value, variables.idOfParameter(index), id, ask);
         });
+        const ownId = program.dialect.typing?.receiverType
+          ? variables.idOfParameter(RECEIVER)
+          : self.id;
+        if (call.method && program.dialect.typing)
+          facts.push(...this.factsVia(call.method.receiver, ownId, id, ask));
         if (pick(facts, id)) {
           this.analysis.visited.addCode(program, fn);
           this.analysis.visited.addLean(programOf(call), program);

@@ -4,7 +4,7 @@ import type { Binding } from "../../ir/bindings.ts";
 import type { Write } from "../../ir/dialect.ts";
 import type { Program } from "../../ir/program.ts";
 import { Slots, type Timeline } from "./timeline.ts";
-import { bare, type Point, type Value, type ValueOf } from "./value.ts";
+import { bare, canHoldParts, type Point, type Value, type ValueOf } from "./value.ts";
 
 /** A variable, or the name of a global. */
 type Variable = Binding | string;
@@ -69,7 +69,9 @@ export class Variables {
     if (!isOwn && !(writes.length > 0 && writes.every((write) => isDeclared(write, program)))) {
       const [only, another] = writes;
       const given = only?.from.is === "value" && only.from.path.length === 0 && only.from.node;
-      const expr = given && !another && only.timing === "statement" && program.expr(given);
+      const isFixed =
+        !another && !variable.reads.some((read) => program.dialect.takesAddress?.(read));
+      const expr = given && isFixed && only.timing === "statement" && program.expr(given);
       return timeline.make(
         node,
         expr && expr.is === "literal" ? { ...expr } : { is: "outer", binding: variable },
@@ -163,6 +165,12 @@ export class Variables {
     const binding = timeline.program.bindings.of(node);
     const first = binding?.writes[0];
     const type = first?.from.is === "parameter" ? undefined : first?.type;
-    this.slots.write(binding ?? node.text, timeline.named(node, node.text, value, type));
+    const { takesAddress } = timeline.program.dialect;
+    // Only an object has versions, so a plain value that a pointer leads to is put into one.
+    const isBoxed = takesAddress && !canHoldParts(value) && binding?.reads.some(takesAddress);
+    const own = isBoxed
+      ? timeline.make(node, { is: "list", items: [{ value }], isExact: false })
+      : value;
+    this.slots.write(binding ?? node.text, timeline.named(node, node.text, own, type));
   }
 }

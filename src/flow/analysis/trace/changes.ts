@@ -22,7 +22,7 @@ export function changeBy(program: Program, read: Node): "direct" | "call" | unde
     ({ user, used } = program.userOf(user));
   }
   if (!user) return undefined;
-  const assignment = program.dialect.assignment(user);
+  const assignment = program.dialect.assignment(used) ?? program.dialect.assignment(user);
   if (assignment?.target === used) return key === undefined ? undefined : "direct";
   if (program.call(user)?.callee !== used)
     return assignment || callTaking(program, used) ? "call" : undefined;

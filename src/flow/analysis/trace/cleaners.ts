@@ -12,6 +12,9 @@ const QUOTING: Partial<Record<Danger, Record<string, string[]>>> = {
   sql: { "'": ["''"], '"': ['""'], "`": ["``"] },
 };
 
+/** What the code of an escaper shows. */
+const ESCAPES: Partial<Record<Danger, RegExp>> = { html: /["'`]&(?:lt|#\w*);?/, ldap: /\\2a/i };
+
 interface Replacement {
   replaces(character: string): boolean;
   by: Value | undefined;
@@ -106,12 +109,10 @@ export function isCleanerNamed(step: Step, names: string[], written: string): bo
 }
 
 /** An escaper may work a character at a time, in ways that a trace does not see through. */
-function isEscaper({ program, fn }: Target): boolean {
+function isEscaper({ program, fn }: Target, danger: Danger): boolean {
   const name = program.dialect.functionName(fn)?.text ?? "";
   return (
-    /esc|enc|saniti/i.test(name) &&
-    !/unesc|decod/i.test(name) &&
-    /["'`]&(?:lt|#\w*);?/.test(fn.text)
+    /esc|enc|saniti/i.test(name) && !/unesc|decod/i.test(name) && !!ESCAPES[danger]?.test(fn.text)
   );
 }
 
@@ -123,7 +124,7 @@ export function isCleaned(step: Step, call: CallValue, { functions, names }: Cal
   if (functions.length > 0)
     return (
       isListedSanitizer(step.program.sanitizers, [written, ...names]) ||
-      (danger === "html" && functions.every(isEscaper))
+      functions.every((target) => isEscaper(target, danger))
     );
   if (isCleanerNamed(step, names, written) || escapesByReplacing(step, call, danger)) return true;
   if (danger === "path") return isRooted(step, call);

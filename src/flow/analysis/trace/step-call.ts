@@ -104,7 +104,16 @@ function keepsSafeItems(step: Step, call: CallValue): boolean {
   const { analysis, lens, path } = step;
   const [given] = positional(call);
   if (lens.ignoresChecks || !given || !meaningsOf(call).includes("filter")) return false;
-  const [predicate, another] = calleeAt(analysis, given, step.frame).functions;
+  const reference = bare(given);
+  const {
+    functions: [predicate, another],
+    names,
+  } = calleeAt(analysis, given, step.frame);
+  const testsMembership = names.some((name) =>
+    step.program.knowledge.tests.all(name).includes("contains"),
+  );
+  if (testsMembership && reference.is === "member")
+    return analysis.kindOf(reference.object) === undefined;
   return (
     !!predicate && !another && suffices(analysis.proofsOfItems(predicate, path.slice(1)), step)
   );

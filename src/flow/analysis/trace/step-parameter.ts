@@ -1,4 +1,12 @@
-import { EACH, ITEM, KEYS, type Parameter, type Path, RECEIVER } from "../../ir/dialect.ts";
+import {
+  EACH,
+  ITEM,
+  KEYS,
+  type Parameter,
+  type Path,
+  RECEIVER,
+  resultKey,
+} from "../../ir/dialect.ts";
 import { isModelCall } from "../../ir/model-calls.ts";
 import { hostsOf } from "../../ir/uses.ts";
 import { calleeAt } from "../calls/callee.ts";
@@ -105,6 +113,9 @@ function followArgument(
   const firstSpread = inOrder.findIndex(({ spread }) => spread);
   const isExact = firstSpread < 0 || index < firstSpread;
   const given = args.find((arg) => arg.name === name) ?? (isExact ? inOrder[index] : undefined);
+  // A lone call among the arguments gives one of its results to each parameter.
+  if (!given && args[0] && !args[0].spread && step.program.dialect.typing)
+    step.follow(args[0].value, [resultKey(index), ...path], changes);
   if (given) {
     step.follow(given.value, path, changes);
     return parameter.path.length === 0;

@@ -21,6 +21,7 @@ import { stepGlobal, stepImport } from "./step-import.ts";
 import { stepClass, stepSelf } from "./step-object.ts";
 import { stepParameter } from "./step-parameter.ts";
 import { followOtherFunctions, stepOuter } from "./step-variable.ts";
+import { followEmbedded, followMethod, positionOfField } from "./structs.ts";
 
 const NUMERIC_PROPERTY = regex`
   ^(?:length|size|byteLength|(?:offset|client|scroll|inner|natural)(?:Width|Height|Top|Left)
@@ -71,7 +72,7 @@ function isCleanPart(
 function stepMember(step: Step, member: ValueOf<"member">): void {
   const { analysis, program, lens, path } = step;
   const { object, index, at } = member;
-  if (isCleanPart(step, member)) return;
+  if (isCleanPart(step, member) || followMethod(step)) return;
   const key = String(constantIn(analysis, index, step.frame) ?? member.key);
   if (index && lens.survives && isAlphabet(program, object.node)) step.follow(index, [], { at });
   const owner = object.node.end - object.node.start < 20 ? object.node.text : "";
@@ -82,7 +83,8 @@ function stepMember(step: Step, member: ValueOf<"member">): void {
 }
 
 function stepList(step: Step, { items, isExact }: ValueOf<"list">): void {
-  const [key, ...rest] = step.path;
+  const [written, ...rest] = step.path;
+  const key = positionOfField(step) ?? written;
   const isOfItem = isIndex(key) || /^[*#]/.test(plainKey(key ?? ""));
   if (step.lens.findsShapes && !isOfItem) step.ends();
   if (key === KEYS || ((step.lens.findsShapes || needsText(step)) && !isOfItem)) return;
@@ -91,7 +93,9 @@ function stepList(step: Step, { items, isExact }: ValueOf<"list">): void {
   for (const { value, spread } of wanted) step.follow(value, spread ? [EACH, ...inner] : inner);
 }
 
-function stepRecord(step: Step, { fields }: ValueOf<"record">): void {
+function stepRecord(step: Step, record: ValueOf<"record">): void {
+  const { fields } = record;
+  followEmbedded(step, record);
   const { path } = step;
   const [wanted] = path;
   if (

@@ -7,6 +7,7 @@ import { isProven } from "../checks/proofs.ts";
 import {
   type Analysis,
   type Context,
+  FAR_AWAY,
   type Frame,
   type Lens,
   needsObject,
@@ -182,7 +183,7 @@ export class State implements Step {
 
   /** Leaves the value's origin unknown. */
   giveUp(): void {
-    if (!this.isExplored) this.found("dynamic", "a value from far away");
+    if (!this.isExplored) this.found("dynamic", FAR_AWAY);
     this.isExplored = true;
   }
 

@@ -20,6 +20,8 @@ import { implementersOf } from "./implementers.ts";
 type Type = ClassRef;
 type Member = Extract<Expr, { is: "member" }>;
 
+const LONGEST_CHAIN = 8;
+
 const CONVERTS: Flow[] = [
   { from: [{ root: 0, keys: [] }], to: { root: "result", keys: [] }, how: "keeps" },
 ];
@@ -57,13 +59,13 @@ export class Types implements DeclaredTypes {
     return type && nameOfInstance(type.program, type.node);
   }
 
-  calleeAt(program: Program, node: Node, count?: number): Callee | undefined {
+  calleeAt(program: Program, node: Node, call?: Call): Callee | undefined {
+    const count = call?.args.length;
     const expr = program.expr(node);
     const declared = this.declarationsAt(program, node);
-    const owner = expr.is === "member" && this.nameOf(program, expr.object);
-    const names = [...new Set([program.nameOf(node), ...(owner ? [`${owner}.${expr.key}`] : [])])];
+    const names = [...new Set([program.nameOf(node), this.chainAt(program, node)])];
     const callee: Callee = { functions: [], classes: [], isOpen: true, names };
-    const written = this.functionsAmong(declared, count);
+    const written = this.overloadsFor(program, this.functionsAmong(declared, count), call);
     if (written.length > 0) {
       const functions = written.flatMap((target) => this.withCode(target, count));
       return {
@@ -85,6 +87,34 @@ export class Types implements DeclaredTypes {
     if (accessed) return { ...callee, flows: accessing(accessed.field, accessed.isWrite) };
     const isNamed = /^(?:member|import|name)$/.test(expr.is);
     return isNamed && declared.length === 0 ? callee : undefined;
+  }
+
+  /** A dotted name that begins at the last link whose type is declared, in whichever file. */
+  private chainAt(program: Program, node: Node, depth = 0): string {
+    const expr = program.expr(depth < LONGEST_CHAIN ? program.resolve(node) : node);
+    const inner = (part: Node): string =>
+      this.nameOf(program, part) ?? this.chainAt(program, part, depth + 1);
+    if (expr.is === "member" && depth < LONGEST_CHAIN) return `${inner(expr.object)}.${expr.key}`;
+    return expr.is === "call" && depth < LONGEST_CHAIN
+      ? `${inner(expr.callee)}()`
+      : program.nameOf(node);
+  }
+
+  /** Those whose parameters have the very types of the arguments, if any have. */
+  private overloadsFor(program: Program, targets: Target[], call: Call | undefined): Target[] {
+    if (!call || targets.length < 2) return targets;
+    const isText = (node: Node): boolean =>
+      typeof program.literal(node) === "string" || program.expr(node).is === "text";
+    const given = call.args.map(
+      ({ value }) => this.nameOf(program, value) ?? (isText(value) ? "String()" : undefined),
+    );
+    const exact = targets.filter(({ program: own, fn }) =>
+      own.parametersOf(fn).every(({ parameter, binding }) => {
+        const [name, type] = [given[parameter.index], binding.writes[0]?.type];
+        return !name || !type || name === nameOfInstance(own, type);
+      }),
+    );
+    return exact.length > 0 ? exact : targets;
   }
 
   /** Of overloads, those of the nearest class that has one for this many arguments. */

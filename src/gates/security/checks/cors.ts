@@ -74,13 +74,18 @@ const GIVES_ORIGINS =
 /** For options that are set one by one, by keys, assignments or calls, in one function. */
 export const anyOriginNearby: Condition = ({ node, form }, program) => {
   const { dialect } = program;
-  const scope = (form === "key" && node.parent) || program.ownerOf(node);
-  return scope.findAll(dialect.sitesMatching(GIVES_ORIGINS, false)).some((site) => {
-    const given = dialect.entry(site) ?? dialect.assignment(site);
-    return (given ? [given.value] : argumentsOf(program.call(site))).some((value) =>
-      isAnyOrigin(program, value),
-    );
-  });
+  const nearest = form === "key" ? node.parent : node.closest(new Set(["expression_statement"]));
+  const sitesIn = (scope: Node | undefined): Node[] =>
+    scope?.findAll(dialect.sitesMatching(GIVES_ORIGINS, false)) ?? [];
+  const near = sitesIn(nearest);
+  return (near.length > 0 || form === "key" ? near : sitesIn(program.ownerOf(node))).some(
+    (site) => {
+      const given = dialect.entry(site) ?? dialect.assignment(site);
+      return (given ? [given.value] : argumentsOf(program.call(site))).some((value) =>
+        isAnyOrigin(program, value),
+      );
+    },
+  );
 };
 
 /**

@@ -12,7 +12,7 @@ import * as databases from "./databases.ts";
 import { ldapQuery } from "./directories.ts";
 import { secretFallbacks } from "./fallbacks.ts";
 import * as html from "./html.ts";
-import { readsAnyClass } from "./java-loaders.ts";
+import { readsAnyClass, scansNoArchive } from "./java-loaders.ts";
 import * as jwt from "./jwt.ts";
 import * as links from "./links.ts";
 import { unownedLookups } from "./owners.ts";
@@ -71,6 +71,7 @@ export const CONDITIONS: Record<string, Condition> = {
   "in-session-options": cookies.inSessionOptions,
   "replaces-entities": xml.replacesEntities,
   "parser-left-open": xml.parserLeftOpen,
+  "scans-no-archive": scansNoArchive,
   "reads-any-class": readsAnyClass,
   "on-query-builder": sql.onQueryBuilder,
   "serves-other-path": paths.servesOtherPath,

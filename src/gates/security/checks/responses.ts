@@ -43,7 +43,9 @@ export const unescapedTemplateData: Pick = (site, program) => {
 /** What a controller's method returns as the body of a page. Otherwise its text names a view. */
 export const mappedPages: Pick = ({ node }, program) => {
   const method = node.parent?.parent;
-  const code = method ? program.codeOf(method) : "";
+  const ownerSays = method?.closest(program.dialect.kinds.class)?.child("modifiers")?.text ?? "";
+  const own = method ? program.codeOf(method) : "";
+  const code = SAYS_OTHER.test(own) ? own : ownerSays + own;
   const isBody =
     /@ResponseBody|Response(?:Entity)?\b/.test(code) || !program.mentions(/@Controller\b/);
   const results = isBody ? annotatedResults(program, node) : [];

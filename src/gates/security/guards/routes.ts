@@ -15,6 +15,7 @@ const LARGEST_FILE = 2 ** 19;
 const MOST_SECONDS = 10;
 const HOLDS_ROUTES = regex`
   \.(?:get|post|put|patch|delete|del|all|route|websocket)\(\s*(?:["'\x60][/"'*]|\{|path=)|@\w+\.(?:get|post|put|patch|delete|route)\(
+  |\.(?:GET|POST|PUT|PATCH|DELETE|Get|Post|Put|Patch|Delete|Any|All|Handle(?:Func)?)\(\s*"|@\w+Mapping|@Path
   |use server|@Controller|\((?:self,\s*)?\s*request\b|View(?:Set)?\b|\bResource\)|urlpatterns|<Route\b
   |\bpath:\s*["']|[pP]rocedure\b|export (?:const|(?:async )?function) (?:loader|action)\b
   |\b(?:app|\w*[rR]outer)\.(?:get|post|put|patch|delete|route)\(

@@ -2,7 +2,7 @@ import { FOR_MEMBERS, GUARD_LIKE, OPTS_OUT } from "./words.ts";
 
 export const MIDDLEWARE_FILE = /(?:^|\/)(?:middleware|proxy|hooks\.server)\.[jt]s$/;
 const COMMENT = /(?<![^\s{(,])\/\*[\s\S]*?\*\/|^[ \t]*(?:\/\/|#).*|[ \t](?:\/\/|#) .*/gm;
-const GUARDS_WHAT_FOLLOWS = /\.use\(|^<\/?[A-Z]/;
+const GUARDS_WHAT_FOLLOWS = /\.[uU]se\(|^<\/?[A-Z]/;
 const ROUTE_LINE = /\bpath\s*[=:]|\.(?:use|route|include_router)\(/;
 
 const linesOf = (text: string): string[] =>

@@ -6,7 +6,7 @@ export const GUARD_LIKE = regexWith("i")`
   |(?:require|ensure|verify|check|assert|validate|with|must|only|has|is)s?_?
   (?:be_?)?(?:user|admin|staff|role|session|token|access|owner|member|scope|api)
   |current_?\w*user|session|jwt|api_?key|private|restrict|superuser|passes_?test|admin_?(?:only|proc|route)
-  |\b40[13]\b|Depends\(|Security\(|![\w.]*user
+  |\b40[13]\b|@Secured|RolesAllowed|Depends\(|Security\(|![\w.]*user
 `;
 
 /** A base class or a router's class that is named for those whom it serves. */
@@ -41,7 +41,7 @@ export const ENFORCES = regex`
   |^(?:protected|authenticated)(?:_layout|_page)?$|^auth_(?:action_client|check|gate|procedure)$
   |^(?:admin|staff)_only$|^user_passes_test|^is_(?:authenticated|logged_in|admin_user)(?:_|$)
   |^(?:auth|jwt|authentication|admin)_middleware$|^(?:basic|bearer|jwt|token|key|api_key)_auth$
-  |^signed_in$|^django_model_permissions$
+  |^(?:pre_authorize|secured|roles_allowed)$|^signed_in$|^django_model_permissions$
 `;
 
 /** Names that tell who calls. They guard as a middleware or a dependency, or once they are tested. */
