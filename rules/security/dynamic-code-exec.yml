@@ -5,8 +5,8 @@ title: A value that is not constant is run as code
 why: Whoever controls that value can do anything that the program can.
 reports: >-
   A dynamic value in `eval`, `Function`, `vm.run*`, `vm.Script`, Python's `eval` and `exec` or `render_template_string`, and a
-  timer that is given a built string; an untrusted value in jQuery's `globalEval`, in `compile`, or as the name of a
-  Python module that is imported.
+  timer that is given a built string; an untrusted value in jQuery's `globalEval`, in `compile`, or as the name of a Python
+  module that is imported. In Go and Java, an untrusted value in a script engine, SpEL, `Class.forName` or a JNDI look-up.
 leaves: >-
   Constant code, methods that only share the name (`model.eval()`, `redis.eval`, `page.$eval`), a local function so named, `ast.literal_eval`,
   comments and strings.

@@ -4,7 +4,8 @@ cwe: CWE-90
 title: Input from outside becomes part of an LDAP filter
 why: With `*` or `)`, the sender matches any entry or adds conditions of its own.
 reports: >-
-  An untrusted value in the filter or the base of a search with ldapjs, ldapts, ldap3 or python-ldap.
+  An untrusted value in the filter or the base of a search with ldapjs, ldapts, ldap3 or python-ldap. The same holds for
+  go-ldap, JNDI and Spring LDAP.
 leaves: >-
   Values passed through `escape_filter_chars`, `filter_format`, `ldap-escape` or the like, and filters that are built as
   objects.

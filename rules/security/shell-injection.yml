@@ -6,7 +6,8 @@ why: A `;` or `$(…)` in that value runs any command as the program's user.
 reports: >-
   A dynamic value in `exec`, `execSync`, `shell: true`, `sh -c`, `os.system`, `os.popen`, `subprocess.getoutput` or
   `shell=True`; an untrusted value in a command that is run over SSH, or as the program that `spawn`, `fork`, `subprocess` or
-  `os.exec*` starts.
+  `os.exec*` starts. In Go and Java the same for `exec.Command`, `ProcessBuilder` and `Runtime.exec`, whose lone command line
+  and variable names count too.
 leaves: >-
   The arguments of a fixed program, values quoted with `shlex.quote` or shell-quote, `RegExp.exec`, `db.exec`, and the
   escaping tagged templates of zx, execa and Bun.

@@ -4,8 +4,9 @@ cwe: CWE-1336
 title: Input from outside is compiled as a template
 why: Most template languages can run code, and all can read what the template is given.
 reports: >-
-  An untrusted value in the source that EJS, Pug, Handlebars, Nunjucks, lodash, doT, Eta, Twig, Mako, Tornado, Django or a
-  Jinja environment compiles. Flask's `render_template_string` and Jinja's `Template` are reported by `dynamic-code-exec`.
+  An untrusted value in the source that EJS, Pug, Handlebars, Nunjucks, lodash, doT, Eta, Twig, Mako, Tornado, Django or a Jinja
+  environment compiles. Flask's `render_template_string` and Jinja's `Template` are reported by `dynamic-code-exec`. Go's
+  templates, FreeMarker, Velocity, Thymeleaf and Pebble count too.
 leaves: >-
   A constant template that is given input as its variables, Jinja's sandbox, and logic-less Mustache and Liquid.
 fix: >-

@@ -4,8 +4,9 @@ cwe: CWE-295
 title: TLS certificates are not verified
 why: Anyone on the network path can read and change the traffic, credentials included.
 reports: >-
-  `rejectUnauthorized: false`; `NODE_TLS_REJECT_UNAUTHORIZED=0` in code, scripts, env files and deployment files; `verify=False` on
-  an HTTP client; an unverified SSL context.
+  `rejectUnauthorized: false`; `NODE_TLS_REJECT_UNAUTHORIZED=0` in code, scripts, env files and deployment files; `verify=False`
+  on an HTTP client; an unverified SSL context. Go's `InsecureSkipVerify`; in Java, a trust manager or a verifier of host names
+  that accepts all.
 leaves: Test files, prose, and an unrelated option named `verify`.
 fix: >-
   Leave verification on and trust the server's authority: pass its certificate as `ca`, in `NODE_EXTRA_CA_CERTS` or as

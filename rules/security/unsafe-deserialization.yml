@@ -4,8 +4,9 @@ cwe: CWE-502
 title: Data is loaded by a format that can run code
 why: Whoever writes that data runs code as the program when it is loaded.
 reports: >-
-  `pickle`, `marshal`, `dill`, `jsonpickle`, `joblib`, `shelve`, NumPy's `allow_pickle`, `node-serialize` or js-yaml's
-  function types on untrusted data; `yaml.load` with no safe loader; `torch.load(weights_only=False)`.
+  `pickle`, `marshal`, `dill`, `jsonpickle`, `joblib`, `shelve`, NumPy's `allow_pickle`, `node-serialize` or js-yaml's function
+  types on untrusted data; `yaml.load` with no safe loader; `torch.load(weights_only=False)`. In Java, untrusted data in
+  `ObjectInputStream`, `XMLDecoder`, SnakeYAML or XStream with no filter, and Jackson's default typing.
 leaves: "`yaml.safe_load`, JSON, and a pickle at a local path that input does not choose."
 fix: Use JSON, `yaml.safe_load`, or `torch.load(weights_only=True)`. There is no safe way to unpickle what others can write.
 examples:

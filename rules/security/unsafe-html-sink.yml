@@ -5,9 +5,9 @@ title: A value that is not constant or cleaned is treated as HTML
 why: Markup in that value runs as script, with the visitor's session.
 reports: >-
   A dynamic value in `innerHTML`, `outerHTML`, `insertAdjacentHTML`, `document.write`, `srcdoc`, jQuery's `.html()`,
-  `dangerouslySetInnerHTML`, `v-html`, `{@html}`, `set:html`, `bypassSecurityTrustHtml`, `Markup` or `mark_safe`;
-  an untrusted value in HTML that a server sends, or in jQuery's `$()`, `append` and the like; an untrusted value that a render
-  call gives to a template's `|safe`, `autoescape off`, `<%-`, `{{{`, `!=` or `!{}`.
+  `dangerouslySetInnerHTML`, `v-html`, `{@html}`, `set:html`, `bypassSecurityTrustHtml`, `Markup` or `mark_safe`; an untrusted
+  value in HTML that a server sends, or in jQuery's `$()`, `append` and the like; an untrusted value that a render call gives to
+  a template's `|safe`, `autoescape off`, `<%-`, `{{{`, `!=` or `!{}`. In Go, `template.HTML` takes no dynamic value.
 leaves: >-
   Constants, numbers, escaped or sanitized values, reading `innerHTML`, and JSON-LD whose `<` is escaped; in a template, an
   include, a layout's body, a stored value, and what a helper or an unknown filter gives.

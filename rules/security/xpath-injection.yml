@@ -4,8 +4,8 @@ cwe: CWE-643
 title: Input from outside becomes part of an XPath expression
 why: With a quote, the sender rewrites the test and reads any part of the document.
 reports: >-
-  An untrusted value in the expression given to lxml, elementpath, ElementTree's `find` family, `xpath`, fontoxpath, libxmljs
-  or `document.evaluate`.
+  An untrusted value in the expression given to lxml, elementpath, ElementTree's `find` family, `xpath`, fontoxpath, libxmljs or
+  `document.evaluate`. The same holds for xmlquery in Go and `javax.xml.xpath`.
 leaves: >-
   XPath variables, numbers, allow-listed values, and text whose quotes are refused or replaced.
 fix: >-

@@ -5,9 +5,9 @@ title: XML from outside is parsed with external entities on
 why: The document can make the parser read local files and fetch addresses.
 reports: >-
   Untrusted XML given to libxmljs with `noent`, to lxml with `resolve_entities=True`, or to a SAX parser with
-  `feature_external_ges`.
+  `feature_external_ges`. In Java, any parser that its file makes and does not shut to them.
 leaves: >-
-  Parsers as they come, which no longer load external entities, `defusedxml`, and the project's own files.
+  Parsers of JavaScript and Python as they come, which no longer load external entities, `defusedxml`, and the project's own files.
 fix: >-
   Leave entity resolution off. In Python, parse with `defusedxml`.
 examples:

@@ -11,7 +11,7 @@ import {
   STRINGS,
   unwrap,
 } from "./expressions.ts";
-import { heritage, members, occurrence } from "./occurrences.ts";
+import { heritage, members, occurrence, outerNames } from "./occurrences.ts";
 import { freeName } from "./packages.ts";
 import { parts, statement } from "./statements.ts";
 import { typeName, typing } from "./types.ts";
@@ -61,6 +61,7 @@ export const go: ProgramDialect = {
   branch,
   statement,
   parts,
+  outerNames,
   takesAddress: ({ parent }) => parent?.kind === "unary_expression" && operatorOf(parent) === "&",
   heritage,
   constructorName: "#none",

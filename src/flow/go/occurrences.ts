@@ -12,6 +12,7 @@ import {
   type Write,
 } from "../ir/dialect.ts";
 import { operatorOf, withLaterWrites } from "../ir/operators.ts";
+import { listOf } from "../ir/statement.ts";
 import { entry, FUNCTIONS, namesIn } from "./expressions.ts";
 
 const SCOPES = new Set(
@@ -149,4 +150,12 @@ export function heritage(classNode: Node): ReturnType<Dialect["heritage"]> {
       ? classNode.children.slice(-1)
       : embedded.flatMap(({ children }) => children.slice(0, 1));
   return { bases, interfaces: [] };
+}
+
+export function outerNames(node: Node): string[] {
+  if (/^(?:source_file|(?:var|const|type)_declaration|var_spec_list)$/.test(node.kind))
+    return node.children.flatMap(outerNames);
+  return (/^(?:var|const)_spec$/.test(node.kind) ? namesIn(node) : listOf(node.field("name"))).map(
+    ({ text }) => text,
+  );
 }

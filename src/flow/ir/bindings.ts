@@ -1,4 +1,4 @@
-import { cached } from "../../model/maps.ts";
+import { cached, once } from "../../model/maps.ts";
 import { anyKind, contains, type Node } from "../../syntax/node.ts";
 import type { Dialect, Occurrence, Write } from "./dialect.ts";
 import { Words } from "./words.ts";
@@ -38,6 +38,12 @@ export class Bindings {
     this.words = new Words(root);
   }
 
+  /** They spare a search of the whole file for each name that it only imports. */
+  private readonly outerNames = once(() => {
+    const names = this.dialect.outerNames?.(this.root);
+    return names && new Set(names);
+  });
+
   occurrencesOf(name: string, within?: Node): Node[] {
     const { kinds, declaresOtherwise } = this.dialect;
     return this.words
@@ -63,7 +69,8 @@ export class Bindings {
   of(name: Node): Binding | undefined {
     const unit = this.unitOf(name);
     const local = unit === this.root ? undefined : this.inUnit(unit, name.text).get(name);
-    return local ?? this.inUnit(this.root, name.text).get(name);
+    if (local || (unit !== this.root && this.outerNames()?.has(name.text) === false)) return local;
+    return this.inUnit(this.root, name.text).get(name);
   }
 
   /** The variable of this name at the file's top level. */

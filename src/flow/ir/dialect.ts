@@ -191,6 +191,8 @@ export interface Dialect {
   /** The expression that uses a node, where the grammar has another parent for it. */
   userOf?(node: Node): Node | undefined;
   statement(node: Node): Statement;
+  /** The names that a file declares outside its functions, where those are quick to list. */
+  outerNames?(root: Node): string[];
   /** Whether a read of a variable takes its address, through which it may then be changed. */
   takesAddress?(read: Node): boolean;
   /** Undefined for a target that is no pattern. */
@@ -223,5 +225,5 @@ export interface Dialect {
    */
   sitesMatching(regex: string, hasJsx: boolean): object;
   /** An ast-grep rule for the short statements that may give something another name. */
-  aliasRule: object;
+  aliasRule?: object;
 }

@@ -73,3 +73,16 @@ export function isLabel(name: Node): boolean {
           );
   }
 }
+
+/** A block that runs outside any method may declare names for the lambdas in it. */
+export function outerNames(node: Node): string[] {
+  if (node.kind === "program") return node.children.flatMap(outerNames);
+  if (CLASSES.has(node.kind))
+    return [node.field("name")?.text ?? "", ...bodyOf(node).flatMap(outerNames)];
+  const declarators = /^(?:block|static_initializer)$/.test(node.kind)
+    ? node.findAll({ kind: "variable_declarator" })
+    : isStaticField(node)
+      ? declaratorsOf(node)
+      : [];
+  return declarators.map((one) => one.field("name")?.text ?? "");
+}

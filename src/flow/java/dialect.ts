@@ -1,6 +1,6 @@
 import { branch } from "../ir/operators.ts";
 import type { ProgramDialect } from "../ir/program.ts";
-import { CLASSES, FUNCTIONS, ownerOfSelf } from "./declarations.ts";
+import { CLASSES, FUNCTIONS, outerNames, ownerOfSelf } from "./declarations.ts";
 import { assignment, entry, lower, NAMES, unwrap, userOf } from "./expressions.ts";
 import { findRole } from "./handlers.ts";
 import { CONSTRUCTOR, heritage, members } from "./members.ts";
@@ -56,6 +56,7 @@ export const java: ProgramDialect = {
   statement,
   parts: () => undefined,
   heritage,
+  outerNames,
   constructorName: CONSTRUCTOR,
   ownerOfSelf,
   yields: () => undefined,
@@ -64,5 +65,4 @@ export const java: ProgramDialect = {
   typeName,
   typing,
   sitesMatching,
-  aliasRule: { kind: "import_declaration" },
 };

@@ -33,7 +33,7 @@ const LONGEST_ALIAS_CHAIN = 3;
 /** These words, and every name that the file gives to something that holds one of them. */
 function withAliases(program: Program, words: string[]): Set<string> {
   const all = new Set(words);
-  let fresh = words;
+  let fresh = program.dialect.aliasRule ? words : [];
   for (let round = 0; round < LONGEST_ALIAS_CHAIN && fresh.length > 0; round++) {
     const statements = program.root.findAll({
       ...program.dialect.aliasRule,
