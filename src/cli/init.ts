@@ -1,6 +1,7 @@
 import { findApps } from "../install/apps/find-apps.ts";
 import { proposeGuards } from "../install/guard-proposal.ts";
 import { init, planInit, textAt } from "../install/init.ts";
+import { languagesRead } from "../install/languages-read.ts";
 import { PRESET_NAMES, withPreset } from "../install/presets.ts";
 import { CONFIG, PORTABLE } from "../model/layout.ts";
 import { plain } from "../report/plain.ts";
@@ -66,6 +67,7 @@ export async function run(args: string[]): Promise<number> {
     "\nnotyet is installed. Start Claude Code in the repository's root. " +
       `To prove the install: ${plain(launcherOf(repo))} doctor`,
   );
+  for (const sentence of languagesRead(repo)) print(sentence);
   if (!/^apps:/m.test(textAt(repo, CONFIG) ?? "")) suggestSkill(repo);
   await suggestGuards(repo);
   print(

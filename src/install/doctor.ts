@@ -13,6 +13,7 @@ import { isExecutable } from "../system/processes/executable.ts";
 import { type Finished, runProgram } from "../system/processes/run-program.ts";
 import { readTextIfPresent } from "../system/storage/files.ts";
 import { Store } from "../system/storage/store.ts";
+import { languagesRead } from "./languages-read.ts";
 import { configIn } from "./missing-commands.ts";
 import { bytesAt } from "./plan.ts";
 import { isNewer, portableVersion } from "./programs.ts";
@@ -114,6 +115,7 @@ export async function diagnose(repo: Repo): Promise<Diagnosis[]> {
   const diagnoses = [
     verdictOn("config", (await snapshotPolicy(repo, undefined)).policyError, "valid"),
     ...unrunTests(repo),
+    ...languagesRead(repo).map((sentence) => verdictOn("language", undefined, sentence)),
     verdictOn("settings", settingsProblem(registered.problems), registered.summary),
     verdictOn("state", stateProblem(repo), "writable"),
     verdictOn(

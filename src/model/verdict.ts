@@ -7,6 +7,12 @@ export interface GateResult {
   ms: number;
 }
 
+/** How many of a change's files are in a language whose code no gate reads. */
+export interface NotAnalysed {
+  language: string;
+  files: number;
+}
+
 export interface Verdict {
   gates: GateResult[];
   /** New findings, worst first. */
@@ -18,6 +24,7 @@ export interface Verdict {
   /** Findings that the baseline already had. */
   preexisting: Finding[];
   unchecked: Unchecked[];
+  notAnalysed?: NotAnalysed[];
   /** The condition of the goal that this run found to be met. */
   metGoal?: string;
   apps?: AppRun[];

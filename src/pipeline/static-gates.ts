@@ -2,6 +2,7 @@ import type { Policy } from "../config/policy.ts";
 import type { GateContext, Pair, StaticGate } from "../gates/gate.ts";
 import { withSeverities } from "../gates/severities.ts";
 import { waiveLater } from "../gates/waivers.ts";
+import { notAnalysedIn } from "../languages/unread.ts";
 import type { Change } from "../model/change.ts";
 import { type Finding, isSameFault, worstFirst } from "../model/finding.ts";
 import type { Verdict } from "../model/verdict.ts";
@@ -115,6 +116,14 @@ export async function runStaticGates(
   const forBranch = { ...options, notChecked: [], repo: undefined };
   for (const branch of change.branches ?? [])
     addBranch(verdict, branch.name, await runStaticGates(branch.change, policy, forBranch));
+  // Where no secrets were searched for, the user has not asked for these files to be read.
+  if (listOf(options).some((gate) => gate.findsSecrets && isWanted(gate, options)))
+    verdict.notAnalysed = notAnalysedIn(
+      [change, ...(change.branches ?? []).map((branch) => branch.change)].map((one) => ({
+        paths: one.paths.filter((path) => !policy.ignores(path)),
+        read: (path) => one.read(path),
+      })),
+    );
   for (const findings of [verdict.findings, verdict.waived]) findings.sort(worstFirst);
   verdict.gates = statusesOf(listOf(options), times, verdict, options.strict ?? false);
   return verdict;

@@ -1,5 +1,5 @@
 import type { Outcome, Verdict } from "../model/verdict.ts";
-import { describeUnchecked, detailLines, messageOf, plain } from "./plain.ts";
+import { describeNotAnalysed, describeUnchecked, detailLines, messageOf, plain } from "./plain.ts";
 
 const LEVELS = { block: "error", disclose: "warning", warn: "notice" };
 
@@ -7,7 +7,8 @@ const data = (text: string): string => text.replace(/[%\r\n]/g, encodeURICompone
 const property = (text: string): string => plain(text).replace(/[%:,]/g, encodeURIComponent);
 
 /** The workflow commands by which GitHub Actions puts a finding beside its line. */
-export function annotations({ findings, waived, unchecked }: Verdict, outcome: Outcome): string {
+export function annotations(verdict: Verdict, outcome: Outcome): string {
+  const { findings, waived, unchecked, notAnalysed } = verdict;
   const lines = [...findings, ...waived].map((finding) => {
     const { file, line, column, rule, severity, fix, waiver } = finding;
     const text = [
@@ -23,6 +24,7 @@ export function annotations({ findings, waived, unchecked }: Verdict, outcome: O
   return [
     ...lines,
     ...unchecked.map((item) => `::error title=not checked::${data(describeUnchecked(item))}`),
+    ...describeNotAnalysed(notAnalysed).map((text) => `::notice title=not analysed::${text}`),
     `notyet: ${outcome}`,
   ].join("\n");
 }

@@ -41,6 +41,7 @@ export function jsonReport(verdict: Verdict, outcome: Outcome, more: object = {}
     findings: verdict.findings.map(publicFields),
     waived: verdict.waived.map(publicFields),
     unchecked: verdict.unchecked.map(({ file, check, cause }) => ({ file, check, cause })),
+    notAnalysed: verdict.notAnalysed ?? [],
     preexisting: verdict.preexisting.length + verdict.handedOver.length,
     apps: verdict.apps?.map((run) => ({ ...run, coverage: coverageOf(run) })),
     remarks: verdict.remarks,

@@ -2,7 +2,7 @@ import { wordings } from "../../generated/wordings.ts";
 import { type AppRun, coverageOf, whyUnproven } from "../model/app-run.ts";
 import type { Finding } from "../model/finding.ts";
 import type { Verdict } from "../model/verdict.ts";
-import { describeUnchecked, placeOf, plain, shortened } from "./plain.ts";
+import { describeNotAnalysed, describeUnchecked, placeOf, plain, shortened } from "./plain.ts";
 
 const MOST_LISTED = 5;
 const LONGEST_ITEM = 240;
@@ -40,6 +40,7 @@ export function remarksOn(verdict: Verdict): string[] {
   return [
     ...listed("The goal is met", verdict.metGoal ? [plain(verdict.metGoal)] : []),
     ...listed("Not checked", verdict.unchecked.map(describeUnchecked)),
+    ...describeNotAnalysed(verdict.notAnalysed),
     ...listed(
       "Waived",
       verdict.waived.map((finding) => `${named(finding)} ("${plain(finding.waiver ?? "")}")`),

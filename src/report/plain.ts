@@ -1,4 +1,5 @@
 import type { Finding, TraceStep, Unchecked } from "../model/finding.ts";
+import type { NotAnalysed } from "../model/verdict.ts";
 import { maskSecrets } from "../secrets/mask.ts";
 
 const CONTROL = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
@@ -24,6 +25,12 @@ export function shortened(text: string, longest: number): string {
 
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+/** One sentence, or none. */
+export function describeNotAnalysed(all: NotAnalysed[] = [], ending = "were checked"): string[] {
+  const amounts = all.map(({ language, files }) => count(files, `${language} file`));
+  return all.length > 0 ? [`${amounts.join(", ")}: only secrets ${ending}.`] : [];
 }
 
 export function placeOf({ file, line }: Pick<Finding, "file" | "line">): string {

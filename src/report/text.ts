@@ -7,7 +7,15 @@ import type { Outcome, Verdict } from "../model/verdict.ts";
 import { maskSource } from "../secrets/mask.ts";
 import { appLines } from "./apps.ts";
 import { codeFrame } from "./frame.ts";
-import { count, describeUnchecked, detailLines, messageOf, placeOf, plain } from "./plain.ts";
+import {
+  count,
+  describeNotAnalysed,
+  describeUnchecked,
+  detailLines,
+  messageOf,
+  placeOf,
+  plain,
+} from "./plain.ts";
 
 const SEVERITY_COLOR = {
   block: "red",
@@ -94,6 +102,7 @@ export function textReport({ verdict, outcome, files, textOf }: TextInput, color
     ...verdict.unchecked.map(
       (item) => `${colors.yellow("not checked")} ${describeUnchecked(item)}`,
     ),
+    ...describeNotAnalysed(verdict.notAnalysed),
     `${colors.bold(colors[OUTCOME_COLOR[outcome]](outcome))}: ${summary(verdict, files)}`,
   ].join("\n");
 }

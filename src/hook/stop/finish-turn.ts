@@ -68,7 +68,10 @@ function reservation(verdict: Verdict, hasFaultsOutside: boolean): string | unde
   const lack = whyUnproven(verdict.apps ?? []);
   if (lack) return `the checks and the flows passed, but ${lack}.`;
   if (verdict.caveat) return `${plain(verdict.caveat).replace(/\.$/, "")}.`;
-  return hasFaultsOutside ? "only the work tree is verified." : undefined;
+  if (hasFaultsOutside) return "only the work tree is verified.";
+  return verdict.notAnalysed?.length
+    ? "the checks passed, but not all code was analysed."
+    : undefined;
 }
 
 /** Lets the agent go, records what is left, and tells the user. */
