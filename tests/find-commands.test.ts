@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { symlinkSync } from "node:fs";
+import { chmodSync, symlinkSync } from "node:fs";
 import { parse } from "yaml";
 import { timingLines } from "../src/cli/timings.ts";
 import { commandsSection } from "../src/install/find-commands.ts";
@@ -105,4 +105,42 @@ test("only a command of more than a minute is called too slow", () => {
   const said = (seconds) => timingLines({ key: "commands.test", seconds }).join("\n");
   expect(said(59)).toBe("commands.test took 59.0 s.");
   expect(said(61)).toMatch(/too slow for a stop.*Narrow its `when`/);
+});
+
+const MAVEN = "-B -q -nsu -fae";
+const GRADLE = "--console=plain --continue test";
+const FAILSAFE = "<artifactId>maven-failsafe-plugin</artifactId>";
+
+test.each([
+  [{ "pom.xml": "<module>a</module>", "a/pom.xml": "" }, { test: `mvn ${MAVEN} test` }],
+  [
+    { "pom.xml": "<!-- <module>a</module> -->", "a/pom.xml": "", mvnw: "" },
+    { test: `sh mvnw ${MAVEN} test`, "a-test": `sh ../mvnw ${MAVEN} test` },
+  ],
+  [{ "pom.xml": "<module>a</module>", "a/pom.xml": FAILSAFE }, { test: `mvn ${MAVEN} verify` }],
+  [{ "pom.xml": `<profiles>${FAILSAFE}</profiles>` }, { test: `mvn ${MAVEN} test` }],
+  [{ "pom.xml": `${FAILSAFE} jib-maven-plugin` }, { test: `mvn ${MAVEN} test` }],
+  [{ "pom.xml": "", "build.gradle": "" }, { test: `mvn ${MAVEN} test` }],
+  [{ "pom.xml": "", "build.gradle": "", gradlew: "" }, { test: `sh gradlew ${GRADLE}` }],
+  [
+    { "api/settings.gradle.kts": "", "api/core/build.gradle.kts": "" },
+    { "api-test": `gradle ${GRADLE}` },
+  ],
+  [{ "android/settings.gradle": "", "android/app/build.gradle": "" }, {}],
+])("a Java build gets one command: %j", (files, expected) => {
+  expect(found(files)).toEqual(expected);
+});
+
+test("a wrapper that may be executed runs by itself", () => {
+  const project = Project.create({ "build.gradle": "", gradlew: "#!/bin/sh\n" });
+  chmodSync(project.path("gradlew"), 0o755);
+  expect(linesOf(project)).toEqual({ test: `./gradlew ${GRADLE}` });
+});
+
+test("a Go module inside another has its own commands, unless it has no code", () => {
+  const files = { "go.mod": "", "sdk/go.mod": "", "sdk/a.go": "", "tools/go.mod": "" };
+  expect(Object.keys(found(files)).filter((name) => name.endsWith("test"))).toEqual([
+    "test",
+    "sdk-test",
+  ]);
 });

@@ -177,7 +177,10 @@ function fill(repo: Repo, root: string, baseline: Baseline | undefined): void {
   const isWanted = baseline ? madeBefore(repo.root, baseline) : (): boolean => true;
   for (const path of ignoredPaths(repo)) {
     const isLeftOut = CACHE.test(basename(path)) || OUTPUT_AT_TOP.test(path.split("/")[0] ?? "");
-    if (!isLeftOut) copier.add(path, isWanted);
+    // Maven goes by the times of files, and would take copied classes for fresh ones.
+    const isMavenOutput =
+      basename(path) === "target" && fs.existsSync(join(repo.root, dirname(path), "pom.xml"));
+    if (!isLeftOut && !isMavenOutput) copier.add(path, isWanted);
   }
   if (baseline) rewind(root, baseline);
 }

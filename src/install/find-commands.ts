@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { stringify } from "yaml";
 import { makeTargetsOf, scriptsOf, type Tasks } from "../config/tasks.ts";
 import type { Repo } from "../system/git/repo.ts";
+import { javaCommands } from "./java-commands.ts";
 import { isOnPath } from "./on-path.ts";
 import { pythonCommands } from "./python-commands.ts";
 import { sideEffectOf } from "./side-effects.ts";
@@ -16,6 +17,8 @@ const SCRIPT_NAMES = {
 type Kind = keyof typeof SCRIPT_NAMES;
 type Found = Partial<Record<Kind, string | undefined>>;
 
+/** `./...` leaves out the modules further down, and Maven and Gradle the builds that they do not list. */
+const ENDS_AT_OTHER_BUILDS = new Set(["go", "java"]);
 const NO_CHECK = /no test specified|--watch(?!(?:All)?[= ]false)|--fix\b|--write\b/;
 
 /**
@@ -36,7 +39,9 @@ function fromTasks(tasks: Tasks, runner: string, leftOut: Set<string>): Found {
   return found;
 }
 
-function goCommands({ files }: Workspace): Found {
+function goCommands({ files, folder }: Workspace): Found {
+  // A module that only pins tools has no package, and `go test` fails on that.
+  if (folder !== "." && !files.some((path) => path.endsWith(".go"))) return {};
   const hasLinter =
     files.some((path) => /^\.golangci\.\w+$/.test(path)) && isOnPath("golangci-lint");
   // Without -o, a module of one program gets that program written into its folder.
@@ -62,6 +67,7 @@ function commandsIn(space: Workspace, leftOut: Set<string>): Record<string, Foun
     python: pythonCommands(space),
     rust: space.files.includes("Cargo.toml") ? { test: "cargo test" } : {},
     go: space.files.includes("go.mod") ? goCommands(space) : {},
+    java: javaCommands(space),
   };
 }
 
@@ -94,7 +100,8 @@ export function findCommands(repo: Repo): { commands: FoundCommand[]; leftOut: S
       for (const [kind, run] of Object.entries(found)) {
         if (!run || covered.has(`${language} ${kind}`)) continue;
         add(space.folder, language, kind, run);
-        if (space.folder === ".") covered.add(`${language} ${kind}`);
+        if (space.folder === "." && !ENDS_AT_OTHER_BUILDS.has(language))
+          covered.add(`${language} ${kind}`);
       }
     }
   }

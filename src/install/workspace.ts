@@ -9,10 +9,13 @@ import { belongsToProject } from "../model/layout.ts";
 import { once } from "../model/maps.ts";
 import { allFiles } from "../system/git/queries.ts";
 import type { Repo } from "../system/git/repo.ts";
+import { isExecutable } from "../system/processes/executable.ts";
 import { namesIn } from "../system/storage/files.ts";
 import { isOnPath } from "./on-path.ts";
 import { quotedPath } from "./shell-words.ts";
 
+export const GRADLE_SETTINGS = ["settings.gradle", "settings.gradle.kts"];
+export const GRADLE_FILES = [...GRADLE_SETTINGS, "build.gradle", "build.gradle.kts"];
 const MANIFESTS = new Set([
   "package.json",
   "deno.json",
@@ -24,6 +27,8 @@ const MANIFESTS = new Set([
   "manage.py",
   "Cargo.toml",
   "go.mod",
+  "pom.xml",
+  ...GRADLE_FILES,
 ]);
 const isManifest = (path: string): boolean => MANIFESTS.has(path.slice(path.lastIndexOf("/") + 1));
 const INNER_PYTHON_MANIFEST = /^(?!tests?\/).+\/(?:pyproject\.toml|requirements\.txt|manage\.py)$/;
@@ -112,8 +117,12 @@ export class Workspace {
     return existsSync(join(this.repo.root, this.folder, name));
   }
 
+  canRun(name: string): boolean {
+    return isExecutable(join(this.repo.root, this.folder, name));
+  }
+
   /** The ways from this folder to itself and to each one above it in the repository. */
-  private get upwards(): string[] {
+  get upwards(): string[] {
     const depth = this.folder === "." ? 0 : this.folder.split("/").length;
     return Array.from({ length: depth + 1 }, (_, up) => "../".repeat(up));
   }
