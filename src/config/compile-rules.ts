@@ -1,6 +1,6 @@
 import { causeOf } from "../model/failure.ts";
 import { engineFor } from "../syntax/engine.ts";
-import type { Grammar, Matcher } from "../syntax/scanner.ts";
+import { ADDED_GRAMMARS, type Grammar, type Matcher } from "../syntax/scanner.ts";
 import { type Architecture, ruleOf } from "./architecture.ts";
 import type { CustomRule } from "./custom-rules.ts";
 
@@ -30,6 +30,11 @@ export async function compileRules(rules: CustomRule[]): Promise<void> {
   }
 }
 
+async function isAcceptedElsewhere(matcher: Matcher): Promise<boolean> {
+  for (const grammar of ADDED_GRAMMARS) if (!(await refusalOf(grammar, matcher))) return true;
+  return false;
+}
+
 /** The first code pattern of the architecture that no language's scanner accepts. */
 export async function refusedPattern({
   purity,
@@ -51,7 +56,7 @@ export async function refusedPattern({
     for (const [at, pattern] of patterns.entries()) {
       const matcher = { rule: ruleOf(pattern) };
       const refusal = await refusalOf("tsx", matcher);
-      if (refusal && (await refusalOf("python", matcher)))
+      if (refusal && !(await isAcceptedElsewhere(matcher)))
         return { keys: ["architecture", ...keys, at], refusal };
     }
   }

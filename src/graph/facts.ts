@@ -70,8 +70,10 @@ function upToLastImport(text: string): string {
 async function readFacts(path: string, text: string, probes: Probe[]): Promise<Facts> {
   const { withParsed } = await import("../syntax/parse.ts");
   const script = await scriptOf(path, text);
-  if (!script || (probes.length === 0 && !/import|require|from/.test(script.text)))
-    return { imports: [], spots: {} };
+  if (!script) return { imports: [], spots: {} };
+  // Where a folder's files see each other, any line may lead to another file.
+  const needsAll = probes.length > 0 || !!languageFor(script.syntax).modules.isFolder;
+  if (!needsAll && !/import|require|from/.test(script.text)) return { imports: [], spots: {} };
   if (script.text.length > LARGEST_CODE)
     return {
       imports: [],
@@ -88,7 +90,7 @@ async function readFacts(path: string, text: string, probes: Probe[]): Promise<F
     probes.length > 0 || MAY_IMPORT.test(withoutDocs(code));
   return withParsed(
     script.syntax,
-    probes.length > 0 || !takesShortcuts() ? script.text : upToLastImport(script.text),
+    needsAll || !takesShortcuts() ? script.text : upToLastImport(script.text),
     matters,
     (parsed) => ({
       imports: importsIn(parsed.root).map(placed),

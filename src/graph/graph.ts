@@ -73,8 +73,11 @@ export class Graph {
         );
   }
 
-  private resolve(from: string, { specifier, names }: Edge["import"]): Target[] {
+  private resolve(from: string, { specifier, names, isImplied }: Edge["import"]): Target[] {
     const language = languageOf(from);
-    return language ? this.resolvers.of(language)(from, specifier, names) : [];
+    const targets = language ? this.resolvers.of(language)(from, specifier, names) : [];
+    const isFound = ({ is }: Target): boolean =>
+      is === "file" || (is === "package" && !specifier.startsWith("."));
+    return isImplied ? targets.filter(isFound) : targets;
   }
 }

@@ -7,6 +7,7 @@ import {
   type Breach,
   breachAt,
   edgesFrom,
+  forWholePackage,
   nameOf,
   type Project,
   quoted,
@@ -18,7 +19,7 @@ type Boundary = Entry<"boundaries">;
 
 /** The import of a module's entry, spelt as the faulty one is. */
 function rightImport(
-  { from, import: { specifier } }: Edge,
+  { from, to, import: { specifier } }: Edge,
   inner: string,
   module: string,
   entry: string,
@@ -27,6 +28,8 @@ function rightImport(
   const parts = specifier.split(separator);
   const at = parts.lastIndexOf(posix.basename(module));
   if (at < 0 || entry.includes("*") || inner === "") return posix.join(module, entry);
+  if (to.is === "file" && to.folder && separator === "/")
+    return posix.join(...parts.slice(0, at + 1), entry.replace(/\/?[^/]*\.\w+$|\/$/, ""));
   const ending = writtenEnding?.exec(specifier)?.[0] ?? "";
   const stem = entry.replace(/\.\w+$/, "");
   return [
@@ -38,16 +41,20 @@ function rightImport(
 function pastEntries(edges: Edge[], modules: string[], entry: string[]): Breach[] {
   const moduleOf = moduleFinder(modules);
   const isEntry = globMatcher(entry);
+  const entersRightly = forWholePackage(edges, (edge) => {
+    const target = fileOf(edge) ?? "";
+    return isEntry(target.slice((moduleOf(target) ?? "").length + 1));
+  });
   return edges.flatMap((edge) => {
     const target = fileOf(edge);
     const module = target && moduleOf(target);
     if (!target || !module || module === moduleOf(edge.from)) return [];
     const inner = target.slice(module.length + 1);
-    if (isEntry(inner)) return [];
+    if (entersRightly(edge)) return [];
     if (!entry[0])
       return breachAt(
         edge,
-        `imports ${target}, though the module ${module} has no entry`,
+        `imports ${nameOf(edge)}, though the module ${module} has no entry`,
         "Move what both need to a place outside the modules.",
       );
     const fix =
@@ -55,7 +62,7 @@ function pastEntries(edges: Edge[], modules: string[], entry: string[]): Breach[
       `and export it in ${posix.join(module, entry[0])}.`;
     return breachAt(
       edge,
-      `imports ${target}, past the entry of the module ${module} (entry: ${quoted(entry)})`,
+      `imports ${nameOf(edge)}, past the entry of the module ${module} (entry: ${quoted(entry)})`,
       fix,
     );
   });
@@ -66,8 +73,10 @@ async function offTheLists(
   { from = [], deny = [], allow }: Boundary,
 ): Promise<Breach[]> {
   const denies = await targetMatcher(deny);
-  const allows = await targetMatcher(allow ?? []);
-  const isOwn = globMatcher(from);
+  const allowance = await targetMatcher(allow ?? []);
+  const allows = forWholePackage(edges, (edge) => !!allowance(edge));
+  const isImporter = globMatcher(from);
+  const isOwn = forWholePackage(edges, (edge) => isImporter(fileOf(edge) ?? ""));
   const advice = allow
     ? `Import only from ${quoted(allow)}.`
     : "Reach it through a file that may import it, or take it as a parameter.";
@@ -80,9 +89,9 @@ async function offTheLists(
         advice,
       );
     // Beside `deny`, `allow` lists its exceptions.
-    const isUnlisted = allow && deny.length === 0 && target && !allows(edge) && !isOwn(target);
+    const isUnlisted = allow && deny.length === 0 && target && !allows(edge) && !isOwn(edge);
     return isUnlisted
-      ? breachAt(edge, `imports ${target}, which ${quoted(from)} is not allowed`, advice)
+      ? breachAt(edge, `imports ${nameOf(edge)}, which ${quoted(from)} is not allowed`, advice)
       : [];
   });
 }
@@ -91,9 +100,10 @@ function upTheLayers(edges: Edge[], layers: string[][]): Breach[] {
   const matchers = layers.map(globMatcher);
   const layerOf = (path: string | undefined): number =>
     path === undefined ? -1 : matchers.findIndex((matches) => matches(path));
+  const pointsDown = forWholePackage(edges, (edge) => layerOf(fileOf(edge)) >= layerOf(edge.from));
   return edges.flatMap((edge) => {
     const [own, other] = [layerOf(edge.from), layerOf(fileOf(edge))];
-    if (other < 0 || other >= own) return [];
+    if (other < 0 || pointsDown(edge)) return [];
     const [lower, upper] = [own, other].map((at) => quoted(layers[at] ?? []));
     return breachAt(
       edge,

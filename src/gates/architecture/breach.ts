@@ -3,6 +3,7 @@ import { globMatcher } from "../../config/globs.ts";
 import type { Place } from "../../graph/facts.ts";
 import type { Edge, Graph } from "../../graph/graph.ts";
 import { LANGUAGES, moduleLanguageOf } from "../../languages/index.ts";
+import { groupBy } from "../../model/maps.ts";
 
 /** One place where the code departs from an entry of the config. */
 export interface Breach {
@@ -35,7 +36,7 @@ export interface Project {
 export const quoted = (items: string[]): string => items.map((item) => `\`${item}\``).join(", ");
 
 export function nameOf({ to, import: { specifier } }: Edge): string {
-  if (to.is === "file") return to.path;
+  if (to.is === "file") return to.folder ?? to.path;
   return to.is === "package" && to.name.startsWith("node:") ? to.name : specifier;
 }
 
@@ -50,19 +51,40 @@ export function breachAt(edge: Edge, message: string, fix: string, subject = nam
   };
 }
 
+/** An import of a package leads to each of its files, and is one fault all the same. */
+export function oncePerImport(breaches: Breach[]): Breach[] {
+  const same = groupBy(breaches, ({ file, place, code }) => `${file}\0${place?.start}\0${code}`);
+  return [...same.values()].map(([first]) => first as Breach);
+}
+
+/** Extends a test of an edge to the other files of its package: one that passes speaks for all. */
+export function forWholePackage(
+  edges: Edge[],
+  passes: (edge: Edge) => boolean,
+): (edge: Edge) => boolean {
+  const keyOf = ({ from, import: { start } }: Edge): string => `${from}\0${start}`;
+  const passed = new Set(
+    edges.filter((edge) => edge.to.is === "file" && edge.to.folder && passes(edge)).map(keyOf),
+  );
+  return (edge) => passed.has(keyOf(edge)) || passes(edge);
+}
+
 /** Gives the glob that names an import's file or package, if one does. */
 export async function targetMatcher(globs: string[]): Promise<(edge: Edge) => string | undefined> {
-  const exceptions = globs.filter((glob) => glob.startsWith("!"));
   const readers = await Promise.all(LANGUAGES.map((language) => language.imports()));
   const spellings = (glob: string): string[] => [
     ...new Set([glob, ...readers.map((reader) => reader.asTargetGlob(glob))]),
   ];
+  const exceptions = globs
+    .filter((glob) => glob.startsWith("!"))
+    .flatMap((glob) => spellings(glob.slice(1)).map((one) => `!${one}`));
   const matchers = globs
     .filter((glob) => !glob.startsWith("!"))
     .map((glob) => ({ glob, matches: globMatcher([...spellings(glob), ...exceptions]) }));
   return ({ to, import: { specifier, names }, from }) => {
+    const { submodule, isFolder } = moduleLanguageOf(from).modules;
     const members =
-      to.is === "package" && moduleLanguageOf(from).modules.submodule
+      to.is === "package" && (submodule || isFolder)
         ? names.map((name) => `${to.name}/${name}`)
         : [];
     const candidates = [
@@ -70,6 +92,8 @@ export async function targetMatcher(globs: string[]): Promise<(edge: Edge) => st
       to.is === "package" ? to.name : "",
       specifier.startsWith(".") ? "" : specifier,
       ...members,
+      // A class of the project goes by its package too, however the file came by it.
+      to.is === "file" ? (to.name ?? "") : "",
     ].filter(Boolean);
     return matchers.find(({ matches }) => candidates.some(matches))?.glob;
   };

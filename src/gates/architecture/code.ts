@@ -6,7 +6,9 @@ import { regex } from "../../model/regex.ts";
 import { anyKind, type Node } from "../../syntax/node.ts";
 import { normalForm } from "../../syntax/normal-form.ts";
 import { digest } from "../../system/digest.ts";
+import { importedGlobals } from "./imported-globals.ts";
 import { renaming } from "./names.ts";
+import { publicNames } from "./public-names.ts";
 
 const spot = (node: Node, message: string, fix: string, code = message): Spot => ({
   ...node.span,
@@ -24,9 +26,15 @@ const atTop = (message: string, fix: string): Spot => ({
 const shown = (pattern: CodePattern): string =>
   `\`${typeof pattern === "string" ? pattern : JSON.stringify(pattern)}\``;
 
-function matchesOf({ root }: Program, pattern: CodePattern): Node[] | undefined {
+/** Outside a function, Go's grammar takes `a.B(c)` for the conversion of a type. */
+function goRuleOf(pattern: CodePattern): object {
+  if (typeof pattern !== "string" || !/^[\w$.]+\(.*\)$/s.test(pattern)) return ruleOf(pattern);
+  return { pattern: { context: `func f() { ${pattern} }`, selector: "call_expression" } };
+}
+
+function matchesOf({ root, dialect }: Program, pattern: CodePattern): Node[] | undefined {
   try {
-    return root.findAll(ruleOf(pattern));
+    return root.findAll(dialect.family === "go" ? goRuleOf(pattern) : ruleOf(pattern));
   } catch {
     // The config was checked against every grammar, so this pattern is in another language than
     // this file.
@@ -47,7 +55,16 @@ function forbidden(program: Program, patterns: CodePattern[]): Spot[] {
   );
 }
 
+const globalSpot = (node: Node, name: string): Spot =>
+  spot(
+    node,
+    `uses the global \`${name}\` (forbidGlobals)`,
+    "Take it, or its result, as a parameter.",
+  );
+
 function globalsUsed(program: Program, names: string[]): Spot[] {
+  if (program.dialect.freeName)
+    return importedGlobals(program, names).map(({ node, name }) => globalSpot(node, name));
   const { kinds } = program.dialect;
   const lastWords = names.map((name) => name.replace(/.*\./, "").replace(/\W/g, "\\$&"));
   const regex = `(^|\\.)(${lastWords.join("|")})$`;
@@ -72,13 +89,7 @@ function globalsUsed(program: Program, names: string[]): Spot[] {
         names.includes(name.replace(/^\w+\./, "")) &&
         name.split(".").length > 2);
     return isOutside && isNamed && !node.closest(new Set(["type_query"]))
-      ? [
-          spot(
-            node,
-            `uses the global \`${name}\` (forbidGlobals)`,
-            "Take it, or its result, as a parameter.",
-          ),
-        ]
+      ? [globalSpot(node, name)]
       : [];
   });
 }
@@ -90,7 +101,7 @@ const DICTATED_EXPORT = regex`
 `;
 
 function exportFaults(program: Program, rules: Entry<"conventions">["exports"]): Spot[] {
-  const all = rules ? idiomsOf(program).exportsOf(program) : [];
+  const all = rules ? (publicNames(program) ?? idiomsOf(program).exportsOf(program)) : [];
   const byDefault = all.find(({ name }) => name === "default");
   const isModule = idiomsOf(program).canExportDefault(program.path);
   return [
@@ -123,7 +134,7 @@ function passesOn(statement: Node): boolean {
       (statement.field("value")?.kind ?? "identifier") === "identifier"
     );
   return (
-    /^(?:(?:future_)?import_|hash_bang|empty_)/.test(statement.kind) ||
+    /^(?:(?:future_)?import_|package_|hash_bang|empty_)/.test(statement.kind) ||
     statement.children[0]?.kind === "string" ||
     /^__all__\b|^if TYPE_CHECKING/.test(statement.text)
   );

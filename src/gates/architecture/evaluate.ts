@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { Architecture, Entry } from "../../config/architecture.ts";
 import { globMatcher, moduleFinder } from "../../config/globs.ts";
 import type { Policy } from "../../config/policy.ts";
@@ -5,10 +6,10 @@ import type { FactStore, Probe } from "../../graph/facts.ts";
 import { Graph } from "../../graph/graph.ts";
 import type { Tree } from "../../graph/tree.ts";
 import type { Unchecked } from "../../model/finding.ts";
-import { CONFIG } from "../../model/layout.ts";
+import { CONFIG, isInside } from "../../model/layout.ts";
 import { digest } from "../../system/digest.ts";
 import { checkBoundary, importersOf } from "./boundaries.ts";
-import { type Breach, breachAt, edgesFrom, type Project } from "./breach.ts";
+import { type Breach, breachAt, edgesFrom, oncePerImport, type Project } from "./breach.ts";
 import { inspect } from "./code.ts";
 import { checkNames } from "./names.ts";
 import { checkImportPurity } from "./purity.ts";
@@ -136,6 +137,15 @@ async function importFaults(
   ];
 }
 
+/** What `go mod vendor` copied is other people's code. */
+function ownFiles(tree: Tree): string[] {
+  const vendors = tree
+    .paths()
+    .filter((path) => /(?:^|\/)vendor\/modules\.txt$/.test(path))
+    .map(posix.dirname);
+  return tree.paths().filter((path) => !vendors.some((folder) => isInside(path, folder)));
+}
+
 /**
  * Every departure of a tree from the architecture. With a focus, only those files are searched for
  * undeclared packages.
@@ -154,7 +164,7 @@ export async function evaluate(
   const graph = new Graph(tree, store, (path): Probe[] =>
     probes.filter(({ covers }) => covers(path)),
   );
-  const project = { graph, paths: tree.paths().filter((path) => !policy.ignores(path)) };
+  const project = { graph, paths: ownFiles(tree).filter((path) => !policy.ignores(path)) };
   const found: RuleBreach[][] = [];
   const add = (rule: string, entry: { why?: string | undefined }, breaches: Breach[]): void => {
     const key = keyOf(entry);
@@ -172,10 +182,11 @@ export async function evaluate(
   for (const entry of structure) add("structure", entry, checkStructure(entry, project));
   for (const entry of purity)
     add("purity", entry, [
-      ...(await checkImportPurity(entry, project)),
+      ...oncePerImport(await checkImportPurity(entry, project)),
       ...(await checkCode(entry, project)),
     ]);
-  for (const entry of boundaries) add("boundaries", entry, await checkBoundary(entry, project));
+  for (const entry of boundaries)
+    add("boundaries", entry, oncePerImport(await checkBoundary(entry, project)));
   for (const entry of conventions)
     add("conventions", entry, [
       ...checkNames(entry, project),

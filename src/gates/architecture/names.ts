@@ -29,11 +29,17 @@ export const STYLES: Record<
 
 const DICTATED = regex`
   ^(?:$|[[(+@$]|__\w+__$|(?:index|_app|_document|_error|_layout|README|LICENSE|Dockerfile|Makefile
-  |CLAUDE|AGENTS|conftest)$)
+  |CLAUDE|AGENTS|conftest|package-info|module-info)$)
 `;
 const ROUTE_NAMES = regex`
   (?:^|\/)app\/(?:.*\/)?(?:page|layout|route|loading|error|global-error|not-found|template|default
   |opengraph-image)\.\w+$|(?:^|\/)(?:middleware|instrumentation)\.[jt]s$
+`;
+
+/** By these Go picks the files of a build. */
+const GO_SUFFIXES = regex`
+  (?:_(?:linux|darwin|windows|freebsd|openbsd|netbsd|android|ios|js|wasip1))?
+  (?:_(?:amd64|arm64|arm|386|wasm|riscv64))?(?:_test)?\.go$
 `;
 
 /** How to mend a name; undefined when it keeps the naming. */
@@ -57,7 +63,7 @@ export function checkNames(
     kind: string,
     naming: string | undefined,
   ): Breach[] => {
-    const [name = ""] = posix.basename(owner).split(".");
+    const [name = ""] = posix.basename(owner).replace(GO_SUFFIXES, "").split(".");
     const better =
       naming && !DICTATED.test(name) && !ROUTE_NAMES.test(owner)
         ? renaming(name, naming)

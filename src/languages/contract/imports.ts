@@ -8,11 +8,24 @@ export interface Import extends Span {
   names: string[];
   /** It stands in a `try`, so the program can do without it. */
   isOptional?: boolean;
+  /** It is a name's first use, where the language needs no import. It may lead to nothing. */
+  isImplied?: boolean;
+}
+
+export function impliedImports(uses: Node[], specifierOf: (text: string) => string): Import[] {
+  const first = new Map(uses.toReversed().map((node) => [specifierOf(node.text), node]));
+  return [...first]
+    .map(([specifier, { span }]) => ({ specifier, ...span, names: [], isImplied: true }))
+    .sort((a, b) => a.start - b.start);
 }
 
 /** What an import leads to. */
 export type Target =
-  | { is: "file"; path: string }
+  /**
+   * `folder` is set where the import takes a whole package, of which this is one file. `name` is
+   * what the language calls the file, spelt as a package's name is.
+   */
+  | { is: "file"; path: string; folder?: string; name?: string }
   /** `name` is the whole specifier, with `node:` before a built-in module's. */
   | { is: "package"; name: string; undeclared?: string }
   | { is: "unresolved" };

@@ -1,14 +1,21 @@
-import { posix } from "node:path";
+import { join, posix } from "node:path";
 import { cached, groupBy, once } from "../../model/maps.ts";
+import { namesIn } from "../../system/storage/files.ts";
 import { type ProjectFiles, type Target, UNRESOLVED } from "../contract/imports.ts";
 import { foldersUp } from "../folders-up.ts";
+import { directives } from "./manifest.ts";
 
-interface Module {
+interface Place {
   path: string;
   folder: string;
-  requires: string[];
 }
 
+interface Module extends Place {
+  requires: string[];
+  replacements: Place[];
+}
+
+const NOT_BUILT = /(?:^|\/)(?:vendor|testdata)\//;
 const DECLARATION = /^(?:func(?: \((?:\w+ )?\*?(\w+)[^)]*\))?|type|var|const) (\w+(?:, \w+)*)/gm;
 const GROUP = /^(?:type|var|const) \($([\s\S]*?)^\)/gm;
 
@@ -23,13 +30,24 @@ function declaredIn(text: string): Set<string> {
   return new Set([...single, ...grouped].flatMap((names = "") => names.split(", ")));
 }
 
+const firstWords = (text: string, directive: string): string[] =>
+  directives(text, directive).map(([word = ""]) => word);
+
+/** The modules that a go.mod or go.work takes from a folder. */
+function replacementsIn(path: string, text: string): Place[] {
+  return directives(text, "replace").flatMap((words) => {
+    const target = words[words.indexOf("=>") + 1] ?? "";
+    const folder = posix.join(posix.dirname(path), target).replace(/\/$/, "");
+    return target.startsWith(".") ? [{ path: words[0] ?? "", folder }] : [];
+  });
+}
+
 function moduleOf(path: string, text: string): Module {
   return {
-    path: /^module\s+"?([^\s"]+)/m.exec(text)?.[1] ?? "",
+    path: firstWords(text, "module")[0] ?? "",
     folder: posix.dirname(path),
-    requires: [...text.matchAll(/^(?:require)?\s+"?([^\s"]+)"?\s+v\d/gm)].map(
-      ([, name]) => name as string,
-    ),
+    requires: firstWords(text, "require"),
+    replacements: replacementsIn(path, text),
   };
 }
 
@@ -39,18 +57,18 @@ const isUnder = (specifier: string, module: string): boolean =>
 export class GoResolver {
   private readonly tree: ProjectFiles;
   private readonly declared = new Map<string, Set<string>>();
+  private readonly built = new Map<string, string[]>();
+  private readonly workspaces = new Map<Module, { members: Module[]; replacements: Place[] }>();
 
   constructor(tree: ProjectFiles) {
     this.tree = tree;
   }
 
-  /** The longest path first, since a module may lie inside another. */
   private readonly modules = once(() =>
     this.tree
       .paths()
-      .filter((path) => posix.basename(path) === "go.mod")
-      .map((path) => moduleOf(path, this.tree.text(path) ?? ""))
-      .sort((a, b) => b.path.length - a.path.length),
+      .filter((path) => posix.basename(path) === "go.mod" && !/(?:^|\/)vendor\//.test(path))
+      .map((path) => moduleOf(path, this.tree.text(path) ?? "")),
   );
 
   private readonly packages = once(() =>
@@ -66,10 +84,31 @@ export class GoResolver {
     const folder = module === "." ? posix.dirname(from) : this.folderOf(from, module);
     if (folder === undefined)
       return [{ is: "package", name: module, undeclared: this.undeclared(from, module) }];
-    const files = (this.packages().get(folder) ?? []).filter(
-      (path) => !name || this.declares(path, name),
+    const all = this.filesIn(folder);
+    if (name) {
+      const files = all.filter((path) => this.declares(path, name));
+      return files.length > 0 ? files.map((path) => ({ is: "file", path })) : [UNRESOLVED];
+    }
+    if (all.length > 0) return all.map((path) => ({ is: "file", path, folder }));
+    return this.generatedIn(folder) ?? [UNRESOLVED];
+  }
+
+  private filesIn(folder: string): string[] {
+    return cached(this.built, folder, () =>
+      (this.packages().get(folder) ?? []).filter((path) => !this.isLeftOut(path)),
     );
-    return files.length > 0 ? files.map((path) => ({ is: "file", path })) : [UNRESOLVED];
+  }
+
+  /** A generator stands beside the package that it writes, and is no part of it. */
+  private isLeftOut(path: string): boolean {
+    return /^\/\/go:build ignore\b/m.test(this.tree.text(path) ?? "");
+  }
+
+  private generatedIn(folder: string): Target[] | undefined {
+    const path = namesIn(join(this.tree.root, folder))
+      .map((name) => posix.join(folder, name))
+      .find((one) => one.endsWith(".go") && !this.tree.has(one) && this.tree.hasIgnored(one));
+    return path ? [{ is: "file", path, folder }] : undefined;
   }
 
   private declares(path: string, name: string): boolean {
@@ -82,22 +121,46 @@ export class GoResolver {
       .find(Boolean);
   }
 
+  /** The modules that are built together with this one, and what their go.work replaces. */
+  private workspaceOf(own: Module): { members: Module[]; replacements: Place[] } {
+    return cached(this.workspaces, own, () => {
+      const path = foldersUp(own.folder)
+        .map((folder) => posix.join(folder, "go.work"))
+        .find((one) => this.tree.text(one) !== undefined);
+      if (!path) return { members: [own], replacements: own.replacements };
+      const text = this.tree.text(path) ?? "";
+      const used = firstWords(text, "use").map((folder) =>
+        posix.join(posix.dirname(path), folder).replace(/\/$/, ""),
+      );
+      const members = used.includes(own.folder)
+        ? this.modules().filter(({ folder }) => used.includes(folder))
+        : [own];
+      const replacements = members.flatMap((member) => member.replacements);
+      return { members, replacements: [...replacementsIn(path, text), ...replacements] };
+    });
+  }
+
   private folderOf(from: string, specifier: string): string | undefined {
     const own = this.moduleAt(from);
-    const module = this.modules().find(({ path }) => isUnder(specifier, path));
-    // Of several modules with one path, as examples have, a file means its own.
-    const { folder, path = "" } = (own?.path === module?.path ? own : module) ?? {};
+    const { members = [], replacements = [] } = own ? this.workspaceOf(own) : {};
+    // Of several modules with one path, as examples have, a file means those of its own build.
+    const [place] = [...members, ...replacements, ...this.modules()]
+      .filter(({ path }) => isUnder(specifier, path))
+      .sort((a, b) => b.path.length - a.path.length);
+    if (!place || place.folder.startsWith("..")) return undefined;
     const isRequired = own?.requires.some(
-      (one) => one.length > path.length && isUnder(specifier, one),
+      (one) => one.length > place.path.length && isUnder(specifier, one),
     );
-    return folder === undefined || isRequired
-      ? undefined
-      : posix.join(folder, specifier.slice(path.length));
+    return isRequired ? undefined : posix.join(place.folder, specifier.slice(place.path.length));
   }
 
   private undeclared(from: string, specifier: string): string | undefined {
     const isStandard = !/^[^/]*\./.test(specifier);
-    const own = isStandard ? undefined : this.moduleAt(from);
-    return own && !own.requires.some((one) => isUnder(specifier, one)) ? specifier : undefined;
+    const own = isStandard || NOT_BUILT.test(from) ? undefined : this.moduleAt(from);
+    if (!own || this.isLeftOut(from)) return undefined;
+    const isDeclared = this.workspaceOf(own).members.some(({ requires }) =>
+      requires.some((one) => isUnder(specifier, one)),
+    );
+    return isDeclared ? undefined : specifier;
   }
 }

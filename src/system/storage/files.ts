@@ -49,8 +49,12 @@ export function readStart(path: string, length: number): Buffer {
   }
 }
 
+export function isFolder(path: string): boolean {
+  return fs.existsSync(path) && fs.statSync(path).isDirectory();
+}
+
 export function namesIn(folder: string): string[] {
-  return fs.existsSync(folder) ? fs.readdirSync(folder).sort() : [];
+  return isFolder(folder) ? fs.readdirSync(folder).sort() : [];
 }
 
 /**
