@@ -153,6 +153,17 @@ test.each([
   );
 });
 
+test("Java: a way to several classes of a forbidden package is one finding", () => {
+  const files = {
+    ...java("db/Rows", "import java.sql.Connection; import java.sql.ResultSet;"),
+    ...java("ui/Page", "import shop.db.Rows;"),
+  };
+  const within = (forbidImports) =>
+    found({ purity: [{ files: `${MAIN}/ui`, forbidImports }] }, files);
+  expect(within(["java.sql"])).toEqual([`purity ${MAIN}/ui/Page.java:2`]);
+  expect(within(["java.sql", "!java.sql.Connection", "!java.sql.ResultSet"])).toEqual([]);
+});
+
 test("Java: layers hold inside a package, where cycles are no fault", () => {
   const boundaries = [{ layers: ["**/*Controller.java", "**/*Store.java"] }, { noCycles: "src" }];
   const files = {

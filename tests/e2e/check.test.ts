@@ -141,6 +141,7 @@ test("the JSON report has exactly its documented fields; --strict fails on a new
       },
     ],
     unchecked: [],
+    notAnalysed: [],
     preexisting: 1,
   });
 });

@@ -1,6 +1,7 @@
 import type { Entry } from "../../config/architecture.ts";
 import { globMatcher } from "../../config/globs.ts";
 import { type Edge, fileOf } from "../../graph/graph.ts";
+import { moduleLanguageOf } from "../../languages/index.ts";
 import { groupBy } from "../../model/maps.ts";
 import { type Breach, breachAt, edgesFrom, nameOf, type Project, targetMatcher } from "./breach.ts";
 
@@ -30,7 +31,8 @@ export async function checkImportPurity(
       for (const edge of importers.get(from) ?? [])
         if (!chains.has(edge)) chains.set(edge, [from, ...chain]);
     }
-    const rule = `(forbidImports: \`${forbids(lasts[0] as Edge)}\`)`;
+    const glob = forbids(lasts[0] as Edge) as string;
+    const rule = `(forbidImports: \`${glob}\`)`;
     return [...chains]
       .filter(([{ from }]) => isPure(from))
       .map(([edge, chain]) =>
@@ -46,7 +48,8 @@ export async function checkImportPurity(
               `reaches ${name} through ${[edge.from, ...chain].join(" → ")} ${rule}`,
               `Move what it needs out of ${chain[0]} into a file that is pure, ` +
                 "or take it as a parameter.",
-              name,
+              // Java imports each class of a library by itself, and one way to them is one fault.
+              moduleLanguageOf(edge.from).modules.isFolder ? glob : name,
             ),
       );
   });
