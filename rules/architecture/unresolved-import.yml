@@ -8,4 +8,4 @@ reports: >-
 leaves: >-
   Declared packages, installed or not, and generated files that are on the disk.
 fix: >-
-  Correct the path, or declare the alias in the tsconfig's `paths`.
+  Correct the path, generate the missing code, or declare the alias in the tsconfig's `paths`.
