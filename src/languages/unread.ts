@@ -1,5 +1,5 @@
 import { type Content, textOf } from "../model/change.ts";
-import { groupBy, once } from "../model/maps.ts";
+import { groupBy } from "../model/maps.ts";
 import { extensionOf } from "../model/paths.ts";
 import type { NotAnalysed } from "../model/verdict.ts";
 import { languageOf } from "./index.ts";
@@ -63,20 +63,18 @@ const INTERPRETERS = {
 const NO_SOURCE = /^\.claude\/|\.gradle\.kts$|(?:^|\/)(?:mvnw|gradlew)(?:\.cmd|\.bat)?$/;
 const SHEBANG = /^#! ?\S*\/(?:env +(?:-\S+ +)*)?([a-z]+)/;
 
-const byWord = (table: Record<string, string>): Map<string, string> =>
-  new Map(
-    Object.entries(table).flatMap(([name, words]) => words.split(" ").map((word) => [word, name])),
-  );
-const byExtension = once(() => byWord(EXTENSIONS));
-const byInterpreter = once(() => byWord(INTERPRETERS));
+function nameIn(table: Record<string, string>, word: string): string | undefined {
+  for (const name in table) if (` ${table[name]} `.includes(` ${word} `)) return name;
+  return undefined;
+}
 
 type Read = (path: string) => Content;
 
 function unreadLanguageOf(path: string, read: Read): string | undefined {
   if (languageOf(path) || NO_SOURCE.test(path)) return undefined;
   const extension = extensionOf(path);
-  if (!extension) return byInterpreter().get(SHEBANG.exec(textOf(read(path)) ?? "")?.[1] ?? "");
-  const language = byExtension().get(extension);
+  if (!extension) return nameIn(INTERPRETERS, SHEBANG.exec(textOf(read(path)) ?? "")?.[1] ?? "");
+  const language = nameIn(EXTENSIONS, extension);
   return language && read(path).kind === "text" ? language : undefined;
 }
 

@@ -67,7 +67,7 @@ test.each([
   ],
   [
     "a language that is not embedded",
-    RULE.replace("TypeScript", "Go"),
+    RULE.replace("TypeScript", "Rust"),
     ":2: `language` must be JavaScript",
   ],
   ["a misspelt key", RULE.replace("severity", "severty"), ":3: unknown key `severty`"],
