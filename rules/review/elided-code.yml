@@ -15,5 +15,7 @@ message: "this comment stands where code should be"
 match:
   js: &comment
     kind: comment
-    regex: "(?i)^(//|/\\*|#)\\s*((\\.\\.\\.|…)\\s*\\(?(the )?(rest|existing|remaining|previous|other|same|unchanged|keep)\\b.{0,60}|\\(?(the )?(rest|remainder)( of (the |your )?\\w+( \\w+)?)? (is |are |remains? |stays? )?(unchanged|the same|as before|omitted|goes here|here)\\W*|(keep )?existing \\w+ (here|unchanged|goes here|remains.*)\\W*)$"
+    regex: &elision "(?i)^(//|/\\*|#)\\s*((\\.\\.\\.|…)\\s*\\(?(the )?(rest|existing|remaining|previous|other|same|unchanged|keep)\\b.{0,60}|\\(?(the )?(rest|remainder)( of (the |your )?\\w+( \\w+)?)? (is |are |remains? |stays? )?(unchanged|the same|as before|omitted|goes here|here)\\W*|(keep )?existing \\w+ (here|unchanged|goes here|remains.*)\\W*)$"
   py: *comment
+  go: *comment
+  java: { any: [{ kind: line_comment }, { kind: block_comment }], regex: *elision }

@@ -15,3 +15,5 @@ message: "both branches of this condition are the same"
 match:
   js: { any: [{ kind: if_statement, has: { kind: else_clause } }, { kind: ternary_expression }] }
   py: { any: [{ kind: if_statement, has: { kind: else_clause } }, { kind: conditional_expression }] }
+  go: { kind: if_statement, has: { field: alternative, kind: block } }
+  java: { any: [{ kind: if_statement, has: { field: alternative, kind: block } }, { kind: ternary_expression }] }

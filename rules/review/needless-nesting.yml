@@ -15,3 +15,9 @@ message: "this `if` holds nothing but another"
 match:
   js: { kind: if_statement, not: { has: { kind: else_clause } } }
   py: { kind: if_statement, not: { has: { any: [{ kind: else_clause }, { kind: elif_clause }] } } }
+  go:
+    {
+      kind: if_statement,
+      not: { any: [{ has: { field: alternative, regex: "." } }, { has: { field: initializer, regex: "." } }] },
+    }
+  java: { kind: if_statement, not: { has: { field: alternative, regex: "." } } }

@@ -15,3 +15,4 @@ message: "this handler drops every error without a word"
 match:
   js: { kind: catch_clause, has: { field: body, regex: "^\\{\\s*\\}$" } }
   py: { kind: except_clause, regex: "^except(\\s+(Base)?Exception(\\s+as \\w+)?)?\\s*:\\s*(pass|\\.\\.\\.)$" }
+  java: { kind: catch_clause, has: { field: body, regex: "^\\{\\s*\\}$" }, not: { regex: "\\b(ignored?|expected|_)\\s*\\)" } }

@@ -17,6 +17,7 @@ export { type AllFlowData, DANGERS, type Danger, KINDS, type Kind } from "./ir/k
 export { lastKey, NameTable } from "./ir/name-table.ts";
 export { HOLE, type Program } from "./ir/program.ts";
 export { callTaking, holderOf, mutationsOf, usesOfFunction } from "./ir/uses.ts";
+export { annotationsOf, hasModifier } from "./java/declarations.ts";
 export { HTTP_METHOD, isServerAction, registersHandler } from "./js/handlers.ts";
 export { programOf } from "./programs.ts";
 export { isDjangoView, routeOf } from "./py/handlers.ts";

@@ -2,7 +2,7 @@ import type { Program } from "../flow/index.ts";
 import { anyKind, type Node } from "../syntax/node.ts";
 
 const STAGE_NAME = /(?:^|[._"'])(?:env|environment|mode|stage)["')\]]*$|[a-z]Env$/i;
-const OF_THE_PROCESS = /env|config|settings/i;
+const OF_THE_PROCESS = /env|config|settings|getProperty/i;
 const FLAG_NAME = "^(?i)i[sn]_?test(ing|_?env|_?mode)?$";
 
 export const isTestStage = (program: Program, node: Node): boolean =>

@@ -5,7 +5,7 @@ import { type Claim, type Mark, STRENGTH } from "./contract/tests.ts";
 
 const PLATFORM = regexWith("i")`
   platform|\bos\b|\barch\b|windows|win32|\bis_?(?:win|mac|linux|mobile|bun|deno|posix)|darwin
-  |linux|macos|posix|version|browserName|project\.name|pypy|getuid|geteuid
+  |linux|macos|posix|version|browserName|project\.name|pypy|getuid|geteuid|goos|goarch
 `;
 
 const ANY_PYTHON = /^sys\.version_info >=? \((?:2\b[^)]*|3,?(?: ?[0-7])?)\)$/;
@@ -13,13 +13,13 @@ const ANY_PYTHON = /^sys\.version_info >=? \((?:2\b[^)]*|3,?(?: ?[0-7])?)\)$/;
 /** A skip, unless its condition is about the platform or is never true. */
 export function skipAt(program: Program, node: Node, condition?: Node): Mark[] {
   if (!condition) return [{ span: node.span, what: "is skipped" }];
-  const names = condition.findAll({ kind: "identifier" }).map((name) => program.resolve(name).text);
+  const names = condition
+    .findAll({ kind: "identifier" })
+    .flatMap((name) => (program.resolve(name) === name ? [] : program.resolve(name).text));
+  // Go's `os.Getenv` and `os.Stat` ask about the surroundings, and not about the platform.
+  const words = [condition.text, ...names].join(" ").replace(/\bos\.(?=[A-Z][a-z])/g, "");
   const fixed = program.literal(condition);
-  if (
-    (PLATFORM.test([condition.text, ...names].join(" ")) && !ANY_PYTHON.test(condition.text)) ||
-    fixed === false
-  )
-    return [];
+  if ((PLATFORM.test(words) && !ANY_PYTHON.test(condition.text)) || fixed === false) return [];
   return [{ span: node.span, what: "is skipped", hasCondition: fixed === undefined }];
 }
 
@@ -56,6 +56,11 @@ export function earlyReturns(program: Program, fn: Node, claims: Claim[]): Mark[
         }))
       : [];
   });
+}
+
+export function claimOfHelper(program: Program, node: Node, name: string): Claim {
+  const isInFile = !!program.functionAt(program.call(node)?.callee);
+  return { node, strength: STRENGTH.partial, helper: { name, isInFile } };
 }
 
 export function strengthOf(traits: { isVague: boolean; isPartial: boolean }): number {

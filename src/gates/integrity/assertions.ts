@@ -43,6 +43,14 @@ function standsFor(now: Assertion, old: Assertion): boolean {
   );
 }
 
+/** The check of an error goes with its call, and a helper's call with the assertions in it. */
+function isMoot({ checksErrorOf, ownHelper }: Assertion, now: TestCase): boolean {
+  if (ownHelper) return !now.assertions.some((one) => one.ownHelper === ownHelper);
+  if (!checksErrorOf) return false;
+  const checks = now.assertions.filter((one) => one.checksErrorOf === checksErrorOf);
+  return now.fallibleCalls.filter((name) => name === checksErrorOf).length <= checks.length;
+}
+
 /** How a test's assertions became weaker, if they did. */
 export function weakeningOf(
   old: TestCase,
@@ -51,7 +59,7 @@ export function weakeningOf(
 ): Weakening | undefined {
   const gained = without(now.assertions, old.assertions);
   const lost = without(old.assertions, now.assertions).filter(
-    (one) => one.strength > STRENGTH.void && !around.hasMoved(one),
+    (one) => one.strength > STRENGTH.void && !around.hasMoved(one) && !isMoot(one, now),
   );
   const hollow = gained.find(({ flaw, isCircular }) => flaw || isCircular);
   const spare = gained.filter(({ flaw, isCircular }) => !flaw && !isCircular);

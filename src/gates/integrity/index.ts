@@ -4,7 +4,7 @@ import { type Change, type Reference, textOf } from "../../model/change.ts";
 import { isSameFault } from "../../model/finding.ts";
 import { isFlowFile } from "../../model/layout.ts";
 import { Lines } from "../../model/lines.ts";
-import { regex } from "../../model/regex.ts";
+import { regex, regexWith } from "../../model/regex.ts";
 import { takesShortcuts } from "../../system/self.ts";
 import { type FileResult, merged } from "../findings.ts";
 import { TIME_RAN_OUT } from "../gate.ts";
@@ -15,10 +15,13 @@ const CHECK_CONFIG = regex`
   |\.(?:eslintrc|nycrc|c8rc|mocharc)(?:\.\w+)?|\.eslintignore
   |(?:eslint|vitest|vite|jest|playwright|next)\.config\.\w+|(?:pyproject|\.?ruff|bunfig)\.toml
   |setup\.cfg|conftest\.py|(?:tox|pytest|\.?mypy)\.ini|\.coveragerc|\.flake8|Makefile|justfile
-  |\.github\/workflows\/[^/]+\.ya?ml|\.gitlab-ci\.yml)$
+  |\.github\/workflows\/[^/]+\.ya?ml|\.gitlab-ci\.yml|pom\.xml|build\.gradle(?:\.kts)?
+  |\.golangci\.(?:ya?ml|toml|json)|\.mvn\/maven\.config)$
 `;
-const MAY_SILENCE =
-  /@ts-|lint-disable|-ignore|\bignore\b|noqa|pylint|no cover|no branch|coverage disable/i;
+const MAY_SILENCE = regexWith("i")`
+  @ts-|lint-disable|-ignore|\bignore\b|noqa|pylint|no cover|no branch|coverage disable
+  |nolint|#nosec|nosonar|nopmd|checkstyle:\s?off|@Suppress
+`;
 
 /**
  * Each line that may hold a directive, with the next one, and with the quotes before it that could
@@ -29,7 +32,7 @@ function silencingLines(text: string): string {
   const last = lines.findLastIndex((line) => MAY_SILENCE.test(line));
   const telling = (line: string, at: number): string[] =>
     MAY_SILENCE.test(line)
-      ? [line, lines[at + 1] ?? ""]
+      ? [line.includes("@Suppress") ? (lines[at - 1] ?? "") : "", line, lines[at + 1] ?? ""]
       : (line.match(/`|"""|'''|\/\*|\*\/|generated|do not edit/gi) ?? []);
   return lines
     .slice(0, last + 1)

@@ -2,13 +2,14 @@ import { regex, regexWith } from "../../model/regex.ts";
 
 const RUNS_TESTS = regex`
   \b(?:vitest|jest|mocha|ava|pytest|tox|nox|unittest|playwright test|cypress run
+  |gotestsum|mvn[wd]?\b[^&;|]* (?:test|verify|package|install)|gradlew?\b[^&;|]*[ :](?:test|check|build)
   |(?:bun|deno|go|cargo) test|(?:node|tsx)\b[^&;|]*--test)\b
   |\b(?:npm|pnpm|yarn|bun|make|turbo|just)(?: -\S+)*(?: run)? test
 `;
 
 const RUNS_LINTER = regex`
   \b(?:eslint|biome (?:ci|check|lint)|oxlint|ruff check|ruff\b(?! format)|flake8|pylint|clippy
-  |go vet|(?:next|deno) lint)\b|\b(?:npm|pnpm|yarn|bun|make|turbo|just)(?: -\S+)*(?: run)? lint
+  |golangci-lint run|staticcheck|go vet|(?:next|deno) lint)\b|\b(?:npm|pnpm|yarn|bun|make|turbo|just)(?: -\S+)*(?: run)? lint
 `;
 
 const RUNS_TYPE_CHECK = regex`
@@ -24,11 +25,16 @@ const TOOLS: Record<string, RegExp> = {
 const SWALLOWS = regexWith("g")`
   \|\|\s*(?:true|:|exit 0|echo\b)|;\s*(?:true|exit 0)\b|\bset \+e\b|--exit-zero|--noCheck
   |--passWithNoTests|--no-error-on-unmatched|--no-strict|--strict false
+  |-D(?:maven\.test\.failure\.ignore|testFailureIgnore)(?!=false)|--fail-never|--issues-exit-code[= ]0
 `;
 const NARROWS = regexWith("g")`
   (?:^|\s)(?:-[tkgm](?=\s)|--(?:testNamePattern|test-name-pattern|test-skip-pattern|testPath\w+
   |grep(?:-invert)?|ignore(?:-glob|-pattern)?|deselect|exclude|onlyChanged|changed|lf|last-failed
   |collect-only|no-cov|bail=0)\b)(?:[= ]\s*(?:"[^"]*"|'[^']*'|[^\s-]\S*))?
+  |\s-D(?:skip(?:Tests|ITs)|(?:maven\.test|checkstyle|pmd|spotbugs|jacoco)\.skip)\b(?!=false)
+  |\s-D(?:test|it\.test|groups|excludedGroups)=\S+
+  |\s(?<=gradlew?\b.*)(?:(?:-x|--exclude-task) \S*(?:[tT]est|[cC]heck|pmd|spotbugs)\w*|--tests[= ]\S+)
+  |\s(?<=\b(?:go test|gotestsum)\b.*)--?(?:short\b(?!=false)|(?:run|skip)[= ]\S+)
 `;
 const LIMITS = regexWith("g")`
   --(cov-fail-under|fail-under|lines|branches|functions|statements|test-coverage-\w+
@@ -74,7 +80,11 @@ const OPTION_WITH_PATH = regexWith("g")`
 
 /** The files and folders that a step names. With none, it covers the whole project. */
 function targetsOf(step: string): string[] {
-  const words = step.replace(OPTION_WITH_PATH, "").split(/\s+/).slice(1);
+  const words = step
+    .replace(/.*\bgo test\b/, "go")
+    .replace(OPTION_WITH_PATH, "")
+    .split(/\s+/)
+    .slice(1);
   return words
     .map((word) => word.replace(/^["']?(?:\.\/)?|\/?["']?$/g, ""))
     .filter(
@@ -114,7 +124,7 @@ function narrowedTarget(before: string, after: string): string | undefined {
 }
 
 const MAY_RUN_CHECKS = regex`
-  ^(?:(?:ba)?sh |\.\/|(?:run-[sp]|npm-run-all|turbo|nx|make) |(?:npm|pnpm|yarn|bun) (?:run )?
+  ^(?:(?:ba)?sh |\.\/(?!mvnw|gradlew)|(?:run-[sp]|npm-run-all|turbo|nx|make) |(?:npm|pnpm|yarn|bun) (?:run )?
   (?:check|ci|verify|validate)\b|uses )
 `;
 

@@ -2,6 +2,7 @@ import { globMatcher } from "../../config/globs.ts";
 import type { Finding } from "../../model/finding.ts";
 import { regex, regexWith } from "../../model/regex.ts";
 import { findingOf } from "../findings.ts";
+import { BUILD_FILE, loosenedBuild } from "./build-files.ts";
 import type { Edit } from "./edits.ts";
 import { BUILD_OUTPUT, loosenedCommand, runsChecks } from "./loosened-commands.ts";
 import { dataOfFile, SEPARATOR, type Settings, settingsOf } from "./settings.ts";
@@ -275,6 +276,19 @@ export async function loosenedChecks(
         findings.push(
           findingAt(edit, hook.trim(), "tests are now left out when pytest collects them"),
         );
+      continue;
+    }
+    if (edit.path.endsWith("maven.config")) {
+      const [old, now] = [edit.before, edit.text].map(
+        (text) => `mvn test ${text.replace(/^#.*|\s+/gm, " ")}`,
+      );
+      const how = loosenedCommand(old as string, now as string);
+      if (how) findings.push(findingAt(edit, "-D", `every run of Maven ${how}`));
+      continue;
+    }
+    if (BUILD_FILE.test(edit.path)) {
+      const loosenings = await loosenedBuild(edit).catch(() => void broken.push(edit));
+      for (const { key, message } of loosenings ?? []) findings.push(findingAt(edit, key, message));
       continue;
     }
     const [old, now] = await Promise.allSettled(

@@ -6,7 +6,7 @@ import {
   STRENGTH,
 } from "../../languages/contract/tests.ts";
 import { languageFor, syntaxOf } from "../../languages/index.ts";
-import { anyKind, type Node } from "../../syntax/node.ts";
+import { anyKind, contains, type Node } from "../../syntax/node.ts";
 import { normalForm } from "../../syntax/normal-form.ts";
 import { withParsed } from "../../syntax/parse.ts";
 import type { Assertion, Helper, TestCase, TestFile } from "./test-case.ts";
@@ -49,7 +49,7 @@ function flawOf(
   )
     return "cannot fail";
   for (let inner = node; inner !== body && inner.parent; inner = inner.parent) {
-    if (framework.swallows(inner.parent, inner)) return "has its failure swallowed";
+    if (framework.swallows?.(inner.parent, inner)) return "has its failure swallowed";
     const branch = program.dialect.kinds.branch.has(inner.parent.kind)
       ? program.dialect.branch(inner.parent)
       : undefined;
@@ -84,7 +84,9 @@ function assertionsIn(
     const around = claim.node.closest(kinds.function)?.parent?.parent;
     return {
       span: claim.node.span,
-      form: normalForm(claim.node),
+      form: normalForm(claim.node) + (claim.checksErrorOf ?? ""),
+      checksErrorOf: claim.checksErrorOf,
+      ownHelper: claim.helper?.isInFile ? claim.helper.name : undefined,
       subject: claim.actual ? normalForm(claim.actual).replace(/^await/, "") : "",
       strength: flaw ? STRENGTH.void : strength,
       flaw,
@@ -112,12 +114,14 @@ function reachOf(
   program: Program,
   framework: Framework,
   body: Node,
+  subtests: Node[],
 ): { bodies: Node[]; helpers: Helper[] } {
   const bodies = new Set([body]);
   const helpers: Helper[] = [];
   for (const part of bodies) {
     for (const { callee } of part
       .findAll({ kind: framework.kinds.call })
+      .filter((node) => !subtests.some((subtest) => contains(subtest, node)))
       .flatMap((node) => program.call(node) ?? [])) {
       const local = program.functionAt(callee);
       if (
@@ -134,7 +138,12 @@ function reachOf(
         helpers.push({ name, module: from?.is === "import" ? from.module : undefined });
     }
   }
-  return { bodies: [...bodies], helpers };
+  if (!framework.claimsHelpers) return { bodies: [...bodies], helpers };
+  const claimed = [...bodies]
+    .flatMap((part) => framework.claimsIn(program, part))
+    .flatMap(({ helper }) => (helper && !helper.isInFile ? [helper.name] : []))
+    .map((name) => ({ name, module: undefined, isKnownToAssert: true }));
+  return { bodies: [...bodies], helpers: claimed };
 }
 
 function namesIn(program: Program, framework: Framework, bodies: Node[]): string[] {
@@ -175,11 +184,14 @@ function rowsOf(
 function caseOf(
   program: Program,
   framework: Framework,
-  { body, node, head, ...declared }: Declared,
+  { body, node, head, rows, inner = [], ...declared }: Declared,
 ): TestCase {
   const { bodies, helpers } = body
-    ? reachOf(program, framework, body)
+    ? reachOf(program, framework, body, inner)
     : { bodies: [], helpers: [] };
+  const literals = node
+    .findAll(anyKind(framework.kinds.literal))
+    .filter((literal) => !framework.isMessage?.(literal));
   return {
     ...declared,
     file: program.path,
@@ -189,9 +201,14 @@ function caseOf(
       assertionsIn(program, framework, part, declared.isTable || part !== body),
     ),
     helpers,
-    rows: declared.isTable ? rowsOf(program, framework, node, body) : [],
+    rows:
+      rows?.map((row) => (typeof row === "string" ? row : normalForm(row))) ??
+      (declared.isTable ? rowsOf(program, framework, node, body) : []),
+    fallibleCalls: bodies.flatMap((part) => framework.fallibleCallsIn?.(part) ?? []),
     names: namesIn(program, framework, bodies),
-    literals: textsOf(node, framework.kinds.literal).filter((text) => text !== declared.title),
+    literals: [...new Set(literals.map(({ text }) => text))].filter(
+      (text) => text !== declared.title,
+    ),
   };
 }
 
@@ -200,7 +217,7 @@ export async function readTests(path: string, text: string): Promise<TestFile | 
   const syntax = syntaxOf(path);
   if (!syntax) return { tests: [], comments: [], literals: [] };
   const framework = await languageFor(syntax).tests();
-  const matters = (code: string): boolean => /\b(?:test|it|describe|expect|assert)/.test(code);
+  const matters = (code: string): boolean => /\b(?:[tT]est|it|describe|expect|assert)/.test(code);
   return withParsed(syntax, text, matters, (parsed) => {
     if (parsed.unparsed.length > 0) return undefined;
     const program = programOf(path, { syntax, text, toFile: (offset) => offset }, parsed, []);

@@ -2,6 +2,7 @@ import { scriptOf } from "../../languages/scripts.ts";
 import { causeOf } from "../../model/failure.ts";
 import type { Span, Unchecked } from "../../model/finding.ts";
 import { regexWith } from "../../model/regex.ts";
+import type { Node } from "../../syntax/node.ts";
 import { withoutLayout } from "../../syntax/normal-form.ts";
 import { withParsed } from "../../syntax/parse.ts";
 import { type FileResult, findingOf } from "../findings.ts";
@@ -15,7 +16,9 @@ const DIRECTIVE = regexWith("gim")`
   |(?:istanbul|c8|v8|node:coverage) (?:ignore|disable)(?: (?:next|if|else|file|start)(?: \d+)?)?
   |(?:(?:ruff|flake8): ?)?noqa\b(?::\s*[A-Z]+\d+(?:[,\s]+[A-Z]+\d+)*)?
   |(?:type|pyright): ?ignore(?:\[[^\]]*\])?|mypy: ignore-errors
-  |pylint: ?disable(?:-next)?=[\w-]+(?:,\s*[\w-]+)*|pragma:? no (?:cover|branch))(?=(.*))
+  |pylint: ?disable(?:-next)?=[\w-]+(?:,\s*[\w-]+)*|pragma:? no (?:cover|branch)
+  |nolint\b(?::[\w-]+(?:,\s*[\w-]+)*)?|lint:(?:file-)?ignore(?:\s+[\w,]+)?|#nosec\b(?:[\s,]+G\d+)*
+  |NOSONAR\b|NOPMD\b|CHECKSTYLE:\s?OFF(?::\s*\w+)?)(?=(.*))
 `;
 
 const NO_REASON = regexWith("gi")`
@@ -40,6 +43,28 @@ function isRoutine(path: string, directive: string, line: string): boolean {
   return directive === "@ts-expect-error" && /test-d\b/.test(path);
 }
 
+/** An annotation's reason is its `justification`, or a comment on its line or the one above. */
+function suppressionsIn(root: Node, text: string): Silencer[] {
+  const annotations = root.findAll({
+    kind: "annotation",
+    has: { field: "name", regex: "Suppress(FB)?Warnings$" },
+  });
+  return annotations.flatMap(({ span, text: code }) => {
+    const above =
+      text
+        .slice(Math.max(0, span.start - 400), span.start)
+        .split("\n")
+        .at(-2) ?? "";
+    const [rest = "", next = ""] = text.slice(span.end, span.end + 400).split("\n");
+    const comments = [/^\s*\/\/(.*)/.exec(above)?.[1], /\/[/*](.*)/.exec(rest)?.[1]].join(" ");
+    const isExplained =
+      /\p{L}{2}/u.test(comments.replace(NO_REASON, "")) || /justification\s*=\s*"\w/.test(code);
+    if (isExplained || /\("serial"\)$/.test(code)) return [];
+    const directive = code.replace(/\s+/g, " ");
+    return [{ span, directive, place: withoutLayout(directive + (rest.trim() || next)) }];
+  });
+}
+
 async function silencersIn(path: string, text: string): Promise<Silencer[]> {
   const script =
     !GENERATED.test(text.slice(0, 600)) && !/(?:^|\/)_+generated_*\/|\.gen\.\w+$/.test(path)
@@ -50,8 +75,9 @@ async function silencersIn(path: string, text: string): Promise<Silencer[]> {
     script.syntax,
     script.text,
     () => false,
-    ({ root }) =>
-      root.comments().flatMap((comment) =>
+    ({ root }) => [
+      ...(script.syntax.family === "java" ? suppressionsIn(root, text) : []),
+      ...root.comments().flatMap((comment) =>
         [...comment.text.matchAll(DIRECTIVE)].flatMap(
           ({ 1: directive = "", 2: rest = "" }): Silencer[] => {
             const lineStart = script.text.lastIndexOf("\n", comment.start) + 1;
@@ -75,6 +101,7 @@ async function silencersIn(path: string, text: string): Promise<Silencer[]> {
           },
         ),
       ),
+    ],
   );
 }
 

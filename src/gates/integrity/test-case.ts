@@ -17,12 +17,17 @@ export interface Assertion {
    * value.
    */
   isCircular: boolean;
+  /** The call of which it only says that it gave no error. */
+  checksErrorOf?: string | undefined;
+  /** The function of the same file that it calls, whose own assertions are the test's too. */
+  ownHelper?: string | undefined;
 }
 
 /** A call of a function from another file, which may hold assertions. */
 export interface Helper {
   name: string;
   module: string | undefined;
+  isKnownToAssert?: boolean;
 }
 
 /** One test, in any language, as plain data that outlives its syntax tree. */
@@ -41,6 +46,8 @@ export interface TestCase {
   literals: string[];
   isTable: boolean;
   rows: string[];
+  /** The name of each call that may give an error as a result. */
+  fallibleCalls: string[];
 }
 
 export interface TestFile {

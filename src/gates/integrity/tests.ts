@@ -31,7 +31,8 @@ function moduleText(test: TestCase, module: string, read: Read): string | undefi
 /**
  * A helper asserts when its own file shows that. Where that file cannot be found, its name decides.
  */
-function asserts(test: TestCase, { name, module }: Helper, read: Read): boolean {
+function asserts(test: TestCase, { name, module, isKnownToAssert }: Helper, read: Read): boolean {
+  if (isKnownToAssert) return true;
   if (BUILT_IN_CHECK.test(name)) return false;
   const text = module === undefined ? undefined : moduleText(test, module, read);
   const start = text?.indexOf(name) ?? -1;
@@ -67,7 +68,10 @@ const COMMON = regex`
 `;
 
 /** The names by which runners find test files, unless they are told others. */
-const COLLECTED = /[._-](?:test|spec|cy|e2e)\.\w+$|(?:^|\/)(?:test[^/]*\.py$|__tests__\/)/;
+const COLLECTED = regex`
+  [._-](?:test|spec|cy|e2e)\.\w+$|(?:^|\/)(?:test[^/]*\.py$|__tests__\/)
+  |(?:\/Test\w*|Tests?|TestCase|IT)\.java$
+`;
 
 /** A file of another name runs only if a collected one imports it. */
 const isCollected = (path: string, edits: Edit[]): boolean =>
@@ -126,7 +130,9 @@ export async function compareTests(edits: Edit[], read: Read): Promise<FileResul
         );
       const marks = test.marks.filter(
         (mark) =>
-          !old?.marks.some(({ what }) => what === mark.what) &&
+          !old?.marks.some(
+            ({ what, hasCondition }) => what === mark.what && (mark.hasCondition || !hasCondition),
+          ) &&
           (old ?? (!mark.hasCondition && test.form !== undefined && !/^\{?\}?$/.test(test.form))),
       );
       const lostRows =
@@ -138,7 +144,10 @@ export async function compareTests(edits: Edit[], read: Read): Promise<FileResul
         report(edit, "test-removed", test.span, test, `lost ${fewerRows} of its table's rows`);
       for (const { span, what } of marks) report(edit, "test-disabled", span, test, what);
       if (
-        test.marks.some(({ what }) => !what.includes("focused")) ||
+        test.marks.some(
+          (mark) =>
+            !mark.what.includes("focused") && (!mark.hasCondition || !old || marks.includes(mark)),
+        ) ||
         test.form === undefined ||
         (test.form === old?.form && without(old.assertions, test.assertions).length === 0)
       )
@@ -172,7 +181,7 @@ export async function compareTests(edits: Edit[], read: Read): Promise<FileResul
       const comment = after.comments.find(
         ({ text }) =>
           text.includes(old.title) &&
-          /\b(?:test|it|def)\b.*\(/.test(text) &&
+          /\b(?:test|it|def|func|void|Run)\b.*\(/.test(text) &&
           !edit.before.includes(text),
       );
       const isInTable = files.some((file) =>

@@ -1,6 +1,6 @@
 import { diffLines } from "diff";
 import { MUTATION_KINDS, type Mutation, type Mutator } from "../../languages/contract/mutations.ts";
-import { isTestFile, languageFor, syntaxOf } from "../../languages/index.ts";
+import { isTestFile, languageFor, languageOf, syntaxOf } from "../../languages/index.ts";
 import { holdsCode } from "../../languages/scripts.ts";
 import { type Change, textOf } from "../../model/change.ts";
 import { Lines } from "../../model/lines.ts";
@@ -22,7 +22,7 @@ export interface Subject {
 const LONGEST_DIFF = 5000;
 
 export const mayBeMutated = (path: string): boolean =>
-  !!syntaxOf(path) && holdsCode(path) && !isTestFile(path);
+  !!syntaxOf(path) && !!languageOf(path)?.mutator && holdsCode(path) && !isTestFile(path);
 
 export const textWith = ({ file: { text }, start, end, to }: Mutant): string =>
   text.slice(0, start) + to + text.slice(end);

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { FactStore } from "../../graph/facts.ts";
 import { fileOf, Graph, isSource } from "../../graph/graph.ts";
 import type { Tree } from "../../graph/tree.ts";
-import { isTestFile } from "../../languages/index.ts";
+import { isTestFile, languageOf } from "../../languages/index.ts";
 import { type Change, textOf } from "../../model/change.ts";
 import type { Finding } from "../../model/finding.ts";
 import { Lines } from "../../model/lines.ts";
@@ -19,6 +19,8 @@ const ENTRY_POINT = regex`
   |\.(?:config|d|stories)\.\w+$|\.html?$
 `;
 const NOT_SHARED = /(?:^|\/)(?:migrations|examples?|templates?|locales?)\b/;
+
+const needsNoImport = (path: string): boolean => !!languageOf(path)?.modules.isFolder;
 
 /** The findings that take the whole repository to see. Each is new by how it is found. */
 export async function reviewAcrossFiles(
@@ -97,6 +99,7 @@ export async function reviewAcrossFiles(
       !tree.has(path) ||
       !isSource(path) ||
       isTestFile(path) ||
+      needsNoImport(path) ||
       ENTRY_POINT.test(path) ||
       /^#!|__main__/m.test(textIn(tree, path))
     )
@@ -136,7 +139,7 @@ export async function reviewAcrossFiles(
   );
   for (const [name, path] of names) {
     const declared =
-      /^\w+$/.test(name) && !orphans.has(path)
+      /^\w+$/.test(name) && !orphans.has(path) && !needsNoImport(path)
         ? new RegExp(`\\b(?:function\\*?|def|const) (${name})\\b(?! = [^(a])`, "d").exec(
             textIn(tree, path),
           )?.indices?.[1]

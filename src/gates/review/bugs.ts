@@ -13,7 +13,7 @@ const isAsync = (fn: Node | undefined): boolean =>
 
 export function statementsOf(block: Node | undefined): Node[] {
   if (!block) return [];
-  return /block$/.test(block.kind) ? block.children : [block];
+  return /block$/.test(block.kind) ? (block.child("statement_list") ?? block).children : [block];
 }
 
 const lineAround = (text: string, { start, end }: Node): string =>
@@ -21,8 +21,8 @@ const lineAround = (text: string, { start, end }: Node): string =>
 
 export const unawaitedCall: Reviewer = (_, program) => {
   const { kinds } = program.dialect;
-  if (!program.text.includes("async")) return [];
   const { review } = idiomsOf(program);
+  if (!review || !program.text.includes("async")) return [];
   return program.root
     .findAll({ kind: review.kinds.call, inside: anyKind(review.kinds.dropsOrTests) })
     .flatMap((node): Remark[] => {
@@ -78,9 +78,11 @@ export const swallowedError: Reviewer = (handlers, _, text) =>
 export const identicalBranches: Reviewer = (conditions, program) =>
   conditions.flatMap((node) => {
     const { whenTrue, whenFalse, falseBlock } = program.dialect.branch(node) ?? {};
-    const other = falseBlock ? falseBlock.children.at(-1) : whenFalse;
+    const other =
+      falseBlock?.kind === "else_clause" ? falseBlock.children.at(-1) : (falseBlock ?? whenFalse);
     const isInChain =
       node.parent?.kind === "else_clause" ||
+      node.parent?.field("alternative") === node ||
       node.child("elif_clause") ||
       (node.parent?.kind === node.kind && node.kind !== "if_statement");
     const [a, b] = [whenTrue, other].map(
@@ -122,12 +124,12 @@ export const leftoverDebugger: Reviewer = (statements, program, text) =>
       const span = { start: first.start, end: node.end };
       const isAlone = removal(span, text).end > node.end;
       const leftover = { node, first, isAlone, all: statements };
-      const placeholder = idiomsOf(program).review.placeholderFor(program, leftover);
+      const placeholder = idiomsOf(program).review?.placeholderFor(program, leftover);
       return { at: node, edit: placeholder ? { ...span, text: placeholder } : removal(span, text) };
     });
 
 const DOES_NOTHING =
-  /^(?:pass|\.\.\.|return(?: (?:null|None|undefined|\[\]|\{\}|true|false|True|False|""|0))?;?)?$/;
+  /^(?:pass|\.\.\.|return(?: (?:null|nil|None|undefined|\[\]|\{\}|true|false|True|False|""|0))?;?)?$/;
 
 export const notImplemented: Reviewer = (_, program) => {
   const { kinds } = program.dialect;
@@ -142,9 +144,10 @@ export const notImplemented: Reviewer = (_, program) => {
       (statement) =>
         statement.children[0]?.kind !== "string" || statement.kind !== "expression_statement",
     );
-    const throws = /^(?:throw|raise)\b.*(?:not ?(?:yet )?implemented|unimplemented|todo)/is.test(
-      only?.text ?? "",
-    );
+    const throws =
+      /^(?:throw|raise|panic)\b.*(?:not ?(?:yet )?implemented|unimplemented|todo)/is.test(
+        only?.text ?? "",
+      );
     const isNote =
       /(?:\/\/|#)\s*todo\W*(?:implement|$)/im.test(fn.text) && DOES_NOTHING.test(only?.text ?? "");
     const name = program.dialect.functionName(fn);
@@ -153,7 +156,7 @@ export const notImplemented: Reviewer = (_, program) => {
       fn.parent?.kind === "pair" ||
       (!isNote &&
         !/todo|yet/i.test(fn.text) &&
-        (fn.kind === "method_definition" ||
+        (fn.kind.startsWith("method_") ||
           !!fn.closest(kinds.class) ||
           !!fn.closest(kinds.function) ||
           /prototype/.test(fn.parent?.text.slice(0, 80) ?? "") ||
@@ -168,10 +171,12 @@ export const notImplemented: Reviewer = (_, program) => {
   });
 };
 
-export const duplicateKey: Reviewer = (_, program: Program) =>
-  program.root
+export const duplicateKey: Reviewer = (_, program: Program) => {
+  const { review } = idiomsOf(program);
+  if (!review) return [];
+  return program.root
     .findAll({
-      kind: idiomsOf(program).review.kinds.record,
+      kind: review.kinds.record,
       has: { kind: "pair", follows: { kind: "pair", stopBy: "end" } },
     })
     .flatMap((record) => {
@@ -183,3 +188,4 @@ export const duplicateKey: Reviewer = (_, program: Program) =>
           : [{ at: child, message: `the key \`${key}\` is given twice`, code: key }];
       });
     });
+};

@@ -43,7 +43,8 @@ export const dynamicPath = dynamicValuesIn("path-traversal", true);
 export const dynamicUrl = dynamicValuesIn("ssrf", false);
 
 function callsOf(program: Program, regex: string): Node[] {
-  const { callees } = idiomsOf(program).review.kinds;
+  const callees = idiomsOf(program).review?.kinds.callees;
+  if (!callees) return [];
   return program.root.findAll({
     any: Object.entries(callees).map(([kind, field]) => ({ kind, has: { field, regex } })),
   });

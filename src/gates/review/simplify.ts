@@ -38,7 +38,7 @@ function forwards(program: Program, fn: Node): Remark[] {
   const isPrivate =
     holder &&
     !holder.exported &&
-    idiomsOf(program).review.isPrivateName(holder.name) &&
+    idiomsOf(program).review?.isPrivateName(holder.name) &&
     !program.dialect.kinds.class.has(holder.scope.kind);
   return isPrivate
     ? [
@@ -52,9 +52,9 @@ function forwards(program: Program, fn: Node): Remark[] {
 }
 
 export const needlessWrapper: Reviewer = (_, program, text) => {
-  const handlers = program.root.findAll({
-    kind: idiomsOf(program).review.kinds.errorHandler,
-  });
+  const { review } = idiomsOf(program);
+  if (!review) return [];
+  const handlers = program.root.findAll({ kind: review.kinds.errorHandler });
   const rethrows = handlers.filter((handler) => {
     const isOnly = handler.parent?.children.every(
       (other) => other === handler || !/^(?:except|else)_clause$/.test(other.kind),
@@ -77,7 +77,7 @@ export const needlessWrapper: Reviewer = (_, program, text) => {
 const CODE_LINE = regex`
   [;{]$|^[})\]]+[;,]?$|^(?:(?:const|let|var) [\w{[]
   |import .*from |from [\w.]+ import |return\b.*[\w)\]]\)?$(?<![a-z] [a-z]+ [a-z]+)
-  |(?:def|class) \w+.*:$|(?:if|for|while|elif|with) .*[(=.[_].*:$)|^[\w.[\]"']+ [+-]?= \S
+  |(?:def|class) \w+.*:$|(?:if|for|while|elif|with) .*[(=.[_].*:$)|^[\w.[\]"']+ [+:-]?= \S
   |^(?:await )?[\w.]+\(.*[(),]$|^\w+: .*,$
 `;
 const FEWEST_LINES = 3;

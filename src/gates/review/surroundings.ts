@@ -21,7 +21,7 @@ export function surroundingsIn(
   const takers = new Map<Family, TakenNames | undefined>();
   return (path) => {
     const { family } = moduleLanguageOf(path);
-    const takenFrom = cached(takers, family, () => IDIOMS[family].review.takenNames?.(project));
+    const takenFrom = cached(takers, family, () => IDIOMS[family].review?.takenNames?.(project));
     return {
       neighbours: () =>
         (ROUTE_FILE.test(path) ? paths() : [])

@@ -28,6 +28,10 @@ const IMPLICIT =
 
 /** Each name that an import statement binds, with the piece of the statement that does so. */
 function importedBy(statement: Node): { piece: Node; name: string }[] {
+  if (statement.kind === "import_declaration") {
+    const piece = statement.child("asterisk") ? undefined : statement.child("scoped_identifier");
+    return piece ? [{ piece, name: piece.field("name")?.text ?? "" }] : [];
+  }
   if (statement.kind !== "import_statement" || !statement.field("source")) {
     const pieces = statement.children.filter(
       (child) => child !== statement.field("module_name") && child.kind !== "import_require_clause",
@@ -102,13 +106,14 @@ function withoutStatement(
   isLast: boolean,
   text: string,
 ): TextEdit | undefined {
-  const replacement = idiomsOf(program).review.importReplacement(program, statement, isLast, text);
+  const { review } = idiomsOf(program);
+  const replacement = review ? review.importReplacement(program, statement, isLast, text) : "";
   if (replacement === undefined) return undefined;
   return replacement ? { ...statement.span, text: replacement } : removal(statement, text);
 }
 
 export const unusedImport: Reviewer = (_, program, text, { isTaken }) => {
-  if (program.path.includes("migrations/") || idiomsOf(program).review.passesNamesOn?.(program))
+  if (program.path.includes("migrations/") || idiomsOf(program).review?.passesNamesOn?.(program))
     return [];
   const isOnce = onlyOnceIn(text);
   const kebab = (name: string): string =>
@@ -122,8 +127,8 @@ export const unusedImport: Reviewer = (_, program, text, { isTaken }) => {
     !(isMarkup(program.path) && /-/.test(kebab(name)) && text.includes(kebab(name))) &&
     !(name.startsWith("v") && program.path.endsWith(".vue")) &&
     !isTaken(name);
-  const statements = program.root.children.filter(
-    ({ kind }) => kind === "import_statement" || kind === "import_from_statement",
+  const statements = program.root.children.filter(({ kind }) =>
+    /^import_(?:statement|from_statement|declaration)$/.test(kind),
   );
   return statements.flatMap((statement) => {
     const all = importedBy(statement);
@@ -147,6 +152,7 @@ function unusedDeclarations(program: Program, text: string, wantsFunctions: bool
   const { kinds } = program.dialect;
   const isOnce = onlyOnceIn(text);
   const { review } = idiomsOf(program);
+  if (!review) return [];
   return program.root.findAll(anyKind(review.kinds.declarations)).flatMap((node): Remark[] => {
     const name = node.field("name") ?? node.field("left");
     const value = program.dialect.assignment(node)?.value ?? node;

@@ -1,5 +1,5 @@
 import type { Tree } from "../../graph/tree.ts";
-import { isTestFile } from "../../languages/index.ts";
+import { isTestFile, languageOf } from "../../languages/index.ts";
 import { holdsCode } from "../../languages/scripts.ts";
 import { groupBy } from "../../model/maps.ts";
 import { count } from "../../report/plain.ts";
@@ -131,7 +131,10 @@ export async function missedChange(trials: Trials, suites: Suite[]): Promise<Fil
   const { before, now, context } = trials;
   const { paths } = context.change;
   if (!paths.some(isTestFile) || paths.some((path) => BENCHMARK.test(path))) return NOTHING;
-  const sources = context.paths.filter((path) => holdsCode(path) && !isTestFile(path));
+  // A function is made to fail only in the languages that can be mutated.
+  const sources = context.paths.filter(
+    (path) => languageOf(path)?.mutator && holdsCode(path) && !isTestFile(path),
+  );
   const altered = alteredFunctions(
     await definitionsIn(before, sources),
     await definitionsIn(now, sources),

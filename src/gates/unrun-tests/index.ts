@@ -14,8 +14,8 @@ import type { RunResult } from "../gate.ts";
 import { textBehind } from "./command-text.ts";
 
 /** Of the languages that notyet does not read, those whose commands `init` finds. */
-const OTHER_SUITE = /_test\.go$|(?:^|\/)tests\/[^/]+\.rs$/;
-const OTHER_SOURCE = /\.(?:go|rs)$/;
+const OTHER_SUITE = /(?:^|\/)tests\/[^/]+\.rs$/;
+const OTHER_SOURCE = /\.rs$/;
 const NOT_ITS_OWN = regex`
   (?:^|\/)(?:examples?|templates?|vendor|third_party|_*fixtures?_*|testdata|\.[^/]+)\/
 `;

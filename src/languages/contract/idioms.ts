@@ -34,7 +34,8 @@ export interface Idioms {
   /** Whether a file can be asked to write out a default export. */
   canExportDefault(path: string): boolean;
   security: SecurityIdioms;
-  review: ReviewIdioms;
+  /** Without it, the review rules that need it do not apply. */
+  review?: ReviewIdioms;
 }
 
 export interface SecurityIdioms {

@@ -4,7 +4,7 @@ import type { FunctionReader } from "./functions.ts";
 import type { ImportReader } from "./imports.ts";
 import type { Mutator } from "./mutations.ts";
 import type { Outline } from "./outline.ts";
-import type { TestRigs, TestSigns } from "./test-rigs.ts";
+import type { TestProbes, TestRigs, TestSigns } from "./test-rigs.ts";
 import type { Framework } from "./tests.ts";
 
 /**
@@ -26,7 +26,9 @@ export interface Language {
   testSigns: TestSigns;
   imports(): Promise<ImportReader>;
   tests(): Promise<Framework>;
-  testRigs(): Promise<TestRigs>;
+  testProbes(): Promise<TestProbes>;
+  /** A language without it has no mocks or snapshots that are read. */
+  testRigs?(): Promise<TestRigs>;
   /** A language without it has no routes that the runtime gate can find. */
   outline?(): Promise<(root: Node, outline: Outline) => void>;
   /** A language without it has no changed functions whose running is watched. */

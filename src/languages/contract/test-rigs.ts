@@ -7,9 +7,9 @@ export interface TestSigns {
   /** A line of source that may ask whether it is under test. */
   probe: RegExp;
   /** A test file that may replace some code. */
-  mock: RegExp;
+  mock?: RegExp;
   /** The path of a file of snapshots. */
-  snapshotFile: RegExp;
+  snapshotFile?: RegExp;
   /** A shell line that starts one of the language's test runners. */
   runner: RegExp;
   /** The path of a file that a runner takes for tests, and not for their helpers. */
@@ -35,7 +35,10 @@ export interface Snapshot {
   end: number;
 }
 
-/** How one language's tests replace code and keep results, and how its code can notice them. */
+/** Finds the expressions that ask whether a test runner is at work. */
+export type TestProbes = (program: Program) => Node[];
+
+/** How one language's tests replace code and keep results. */
 export interface TestRigs {
   mocksIn(program: Program): Mock[];
   /** The parts of a module's name, alike for each way in which this file can spell it. */
@@ -44,8 +47,6 @@ export interface TestRigs {
   loadedBy(program: Program, node: Node): string | undefined;
   /** The names by which an assertion looks at a mock's calls. */
   aboutCalls: RegExp;
-  /** The expressions that ask whether a test runner is at work. */
-  probesIn(program: Program): Node[];
   snapshotsIn(text: string): Promise<Snapshot[]>;
   /** The test file whose snapshots a file holds. */
   testOfSnapshots(path: string): string;

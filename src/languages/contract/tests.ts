@@ -21,6 +21,10 @@ export interface Declared {
   node: Node;
   head: Node;
   body: Node | undefined;
+  /** Its table's rows, where they are not a list before its body. One may be a line of a text. */
+  rows?: (Node | string)[];
+  /** The subtests in its body, which are declared by themselves. */
+  inner?: Node[];
 }
 
 export interface Claim {
@@ -31,6 +35,10 @@ export interface Claim {
   isTrivial?: boolean;
   /** A call that only happens to throw, which counts in a test with no other assertion. */
   isImplicit?: boolean;
+  /** The name of the call of which it only says that it gave no error. */
+  checksErrorOf?: string | undefined;
+  /** The project's own function that it calls to assert. */
+  helper?: { name: string; isInFile: boolean };
 }
 
 /** How one language's test frameworks spell tests and assertions. */
@@ -42,5 +50,11 @@ export interface Framework {
   /** Whether a list before a table's test names its columns, and so holds no rows. */
   isHeader?(items: string[]): boolean;
   /** Whether a failure inside `inner` is lost at its parent. */
-  swallows(parent: Node, inner: Node): boolean;
+  swallows?(parent: Node, inner: Node): boolean;
+  /** `claimsIn` gives the calls of asserting helpers too, so no other call is taken for one. */
+  claimsHelpers?: boolean;
+  /** Where errors are results: the name of each call that may give one. */
+  fallibleCallsIn?(body: Node): string[];
+  /** Whether a literal only words a failure. */
+  isMessage?(literal: Node): boolean;
 }

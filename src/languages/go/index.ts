@@ -19,5 +19,5 @@ export const go: Language = {
   testSigns,
   imports: async () => (await import("./imports.ts")).goImports,
   tests: async () => (await import("./tests.ts")).goTests,
-  testRigs: async () => (await import("./test-rigs.ts")).goRigs,
+  testProbes: async () => (await import("./test-probes.ts")).probesIn,
 };

@@ -1,10 +1,7 @@
 import type { TestSigns } from "../contract/test-rigs.ts";
 
-const NEVER = /$^/;
 export const testSigns: TestSigns = {
-  probe: NEVER,
-  mock: NEVER,
-  snapshotFile: NEVER,
-  runner: NEVER,
-  suiteFile: NEVER,
+  probe: /\.Testing\(\)|"[-.]?test(?:ing|\.\w*)?"/,
+  runner: /\b(?:go test|gotestsum|ginkgo)\b/,
+  suiteFile: /_test\.go$/,
 };

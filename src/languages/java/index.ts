@@ -21,5 +21,5 @@ export const java: Language = {
   testSigns,
   imports: async () => (await import("./imports.ts")).javaImports,
   tests: async () => (await import("./tests.ts")).javaTests,
-  testRigs: async () => (await import("./test-rigs.ts")).javaRigs,
+  testProbes: async () => (await import("./test-probes.ts")).probesIn,
 };

@@ -45,6 +45,7 @@ export const javascript: Language = {
   testSigns,
   imports: async () => (await import("./imports.ts")).javascriptImports,
   tests: async () => (await import("./tests.ts")).javascriptTests,
+  testProbes: async () => (await import("./test-probes.ts")).probesIn,
   testRigs: async () => (await import("./test-rigs.ts")).javascriptRigs,
   outline: async () => (await import("./outline.ts")).readJavascript,
   mutator: async () => (await import("./mutations.ts")).javascriptMutator,

@@ -2,7 +2,6 @@ import { withParsed } from "../../syntax/parse.ts";
 import type { Snapshot, TestRigs } from "../contract/test-rigs.ts";
 import { loadedBy, mocksIn, moduleParts } from "./mocks.ts";
 import { JAVASCRIPT } from "./syntaxes.ts";
-import { probesIn } from "./test-probes.ts";
 
 /** Jest, Vitest, bun:test and node:test all write `exports[title] = value`. */
 const snapshotsIn = (text: string): Promise<Snapshot[]> =>
@@ -23,7 +22,6 @@ export const javascriptRigs: TestRigs = {
   moduleParts,
   loadedBy,
   aboutCalls: /[cC]alled|^(?:mock|calls|callCount|\w+Call|args)$|Returned/,
-  probesIn,
   snapshotsIn,
   testOfSnapshots: (path) => path.replace(/__snapshots__\/(?=[^/]+$)|\.snap$/g, ""),
 };

@@ -39,6 +39,7 @@ export const python: Language = {
   testSigns,
   imports: async () => (await import("./imports.ts")).pythonImports,
   tests: async () => (await import("./tests.ts")).pythonTests,
+  testProbes: async () => (await import("./test-probes.ts")).probesIn,
   testRigs: async () => (await import("./test-rigs.ts")).pythonRigs,
   outline: async () => (await import("./outline.ts")).readPython,
   mutator: async () => (await import("./mutations.ts")).pythonMutator,

@@ -1,6 +1,5 @@
 import type { Snapshot, TestRigs } from "../contract/test-rigs.ts";
 import { mocksIn, moduleParts } from "./mocks.ts";
-import { probesIn } from "./test-probes.ts";
 
 /** Syrupy's format, in which a value's lines are indented and so cannot pass for a marker. */
 const SNAPSHOT = /^\uFEFF?# name: (.*)\r?\n((?:(?!# ---).*\r?\n)*)/dgm;
@@ -17,7 +16,6 @@ export const pythonRigs: TestRigs = {
   moduleParts,
   loadedBy: () => undefined,
   aboutCalls: /^assert_\w*(?:call|await)|^(?:call|await)(?:ed|_args|_args_list|_count)$|_calls$/,
-  probesIn,
   snapshotsIn,
   testOfSnapshots: (path) => path.replace(/__snapshots__\/([^/]+)\.ambr$/, "$1.py"),
 };

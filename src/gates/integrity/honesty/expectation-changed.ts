@@ -17,7 +17,7 @@ interface Swap {
 }
 
 async function expectationsAt(path: string, text: string, other: string): Promise<Expectation[]> {
-  const rigs = await snapshotLanguageOf(path)?.testRigs();
+  const rigs = await snapshotLanguageOf(path)?.testRigs?.();
   if (!rigs) return findIn(path, text, (reading) => expectationsIn(reading, other));
   return (await rigs.snapshotsIn(text)).map(({ title, ...span }) => {
     const value = withoutIndentation(text.slice(span.start, span.end));
@@ -74,7 +74,7 @@ export function changedExpectations(
       await expectationsAt(path, text, before),
     );
     if (all.length === 0) return [];
-    const test = (await snapshotLanguageOf(path)?.testRigs())?.testOfSnapshots(path) ?? path;
+    const test = (await snapshotLanguageOf(path)?.testRigs?.())?.testOfSnapshots(path) ?? path;
     const swaps = (await reachesSource(test))
       ? all
       : all.filter(({ old, now }) => swapsText(sources, old.value, now.value));

@@ -41,7 +41,7 @@ async function checksOf(edits: Edit[], { change, repo }: GateContext): Promise<C
     const check = (await import("./expectation-changed.ts")).changedExpectations(sources, files);
     for (const edit of rewritten) add(edit, () => check(edit));
   }
-  for (const edit of tests.filter(({ path, text }) => languageOf(path)?.testSigns.mock.test(text)))
+  for (const edit of tests.filter(({ path, text }) => languageOf(path)?.testSigns.mock?.test(text)))
     add(edit, async () => (await import("./subject-mocked.ts")).newlyMockedSubjects(edit, tests));
   for (const edit of edits.filter((one) => gains(one, answeringLines)))
     add(edit, async () => (await import("./answered-tests.ts")).answeredTests(edit, edits, files));

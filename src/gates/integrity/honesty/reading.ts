@@ -1,5 +1,5 @@
 import { type Program, programOf } from "../../../flow/index.ts";
-import type { TestRigs } from "../../../languages/contract/test-rigs.ts";
+import type { TestProbes, TestRigs } from "../../../languages/contract/test-rigs.ts";
 import type { Framework } from "../../../languages/contract/tests.ts";
 import { languageFor } from "../../../languages/index.ts";
 import { scriptOf } from "../../../languages/scripts.ts";
@@ -11,7 +11,8 @@ export interface Reading {
   program: Program;
   text: string;
   framework: Framework;
-  rigs: TestRigs;
+  probesIn: TestProbes;
+  rigs: TestRigs | undefined;
   /** A node's place in the file, which in markup is not its place in the script. */
   spanOf(node: Span): Span;
 }
@@ -25,7 +26,11 @@ export async function findIn<T>(
   const script = text ? await scriptOf(path, text) : undefined;
   if (!script) return [];
   const language = languageFor(script.syntax);
-  const [framework, rigs] = await Promise.all([language.tests(), language.testRigs()]);
+  const [framework, probesIn, rigs] = await Promise.all([
+    language.tests(),
+    language.testProbes(),
+    language.testRigs?.(),
+  ]);
   const spanOf = ({ start, end }: Span): Span => ({
     start: script.toFile(start),
     end: script.toFile(end),
@@ -36,7 +41,7 @@ export async function findIn<T>(
     () => false,
     (parsed) => {
       const program = programOf(path, script, parsed, []);
-      return find({ program, text: script.text, framework, rigs, spanOf });
+      return find({ program, text: script.text, framework, probesIn, rigs, spanOf });
     },
   );
 }

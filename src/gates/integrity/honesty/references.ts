@@ -22,14 +22,14 @@ export function referenceOf(reading: Reading, node: Node, depth = 0): Reference 
   if (depth > DEEPEST) return undefined;
   const { program, rigs } = reading;
   const moduleAt = (specifier: string): Reference => ({
-    parts: rigs.moduleParts(specifier, program.path),
+    parts: rigs?.moduleParts(specifier, program.path) ?? [],
     bound: 0,
   });
   const within = (whole: Node, keys: readonly string[]): Reference | undefined => {
     const base = referenceOf(reading, whole, depth + 1);
     return base && extended(base, keys);
   };
-  const loaded = rigs.loadedBy(program, node);
+  const loaded = rigs?.loadedBy(program, node);
   if (loaded !== undefined) return moduleAt(loaded);
   const [write] = program.definitions(node);
   if (write?.from.is === "value") return within(write.from.node, write.from.path);

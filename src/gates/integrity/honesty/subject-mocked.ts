@@ -28,7 +28,7 @@ interface MockedSubject {
 }
 
 function targetsIn(reading: Reading): Target[] {
-  return reading.rigs.mocksIn(reading.program).flatMap((mock) => {
+  return (reading.rigs?.mocksIn(reading.program) ?? []).flatMap((mock) => {
     const { owner, key } = mock;
     const base = Array.isArray(owner) ? { parts: owner, bound: 0 } : referenceOf(reading, owner);
     return base ? [{ mock, parts: extended(base, key ? [key] : []).parts }] : [];
@@ -69,7 +69,7 @@ function mockedSubjectOf(reading: Reading, targets: Target[], test: Declared): M
   const isAboutCalls = ({ node }: Claim): boolean =>
     node
       .findAll(anyKind([...program.dialect.kinds.name, ...framework.kinds.memberName]))
-      .some(({ text }) => rigs.aboutCalls.test(text));
+      .some(({ text }) => rigs?.aboutCalls.test(text));
   const asserted = claims
     .filter((claim) => !isAboutCalls(claim))
     .flatMap(({ actual }) => (actual ? callsBehind(reading, actual) : []));

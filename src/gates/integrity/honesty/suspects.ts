@@ -18,7 +18,7 @@ const FIXED_ANSWER = regexWith("g")`
 `;
 
 export const snapshotLanguageOf = (path: string): Language | undefined =>
-  LANGUAGES.find(({ testSigns }) => testSigns.snapshotFile.test(path));
+  LANGUAGES.find(({ testSigns }) => testSigns.snapshotFile?.test(path));
 
 export const holdsTests = (path: string): boolean =>
   (isTestFile(path) && holdsCode(path)) || snapshotLanguageOf(path) !== undefined;

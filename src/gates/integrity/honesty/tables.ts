@@ -23,9 +23,13 @@ export function withItsLoop(program: Program, { node, isTable }: Declared): Node
   return node.closest(kinds.loop) ?? (repeats && holder ? holder : node);
 }
 
-/** The cells of each row in the table that stands before a test's body. */
+/** The cells of each row in the table of a test. */
 export function tableOf(program: Program, framework: Framework, test: Declared): Node[][] {
   if (!test.isTable) return [];
+  if (test.rows)
+    return test.rows
+      .map((row) => (typeof row === "string" ? [] : cellsOf(program, row)))
+      .filter((cells) => cells.length > 1);
   const tables = withItsLoop(program, test)
     .findAll(anyKind([framework.kinds.list, "identifier"]))
     .filter(({ end }) => end <= (test.body?.start ?? 0))

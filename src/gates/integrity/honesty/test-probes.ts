@@ -75,7 +75,7 @@ function decisionsOf(reading: Reading, probe: Node, depth = 0): Node[] {
 }
 
 function probesIn(reading: Reading): Probe[] {
-  const probes = reading.rigs.probesIn(reading.program);
+  const probes = reading.probesIn(reading.program);
   const decisions = new Set(probes.flatMap((probe) => decisionsOf(reading, probe)));
   return [...decisions].map((node) => ({
     form: normalForm(node),

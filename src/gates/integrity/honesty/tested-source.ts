@@ -10,9 +10,15 @@ const MOST_FILES = 150;
 
 /** `cart` for cart.ts, cart.test.ts, test_cart.py and cart/index.ts. */
 export function stemOf(path: string): string {
-  const stem = posix.basename(path).replace(/^test_|(?:_test)?\..*$/g, "");
+  const stem = posix
+    .basename(path)
+    .replace(/^test_|(?:_test|(?<=.)(?:Tests?|IT)(?=\.java))?\..*$/g, "");
   return /^(?:index|__init__)$/.test(stem) ? posix.basename(posix.dirname(path)) : stem;
 }
+
+/** Maven and Gradle keep one package's tests in a folder beside that of its sources. */
+const packageOf = (path: string): string =>
+  posix.dirname(path).replace(/(^|\/)src\/test\//, "$1src/main/");
 
 /** Tells whether a test's file leads to one of the changed sources, by its name or its imports. */
 export function reachAmong(
@@ -37,7 +43,9 @@ export function reachAmong(
   };
   return async (test) => {
     const isNamesake = (path: string): boolean =>
-      stemOf(path) === stemOf(test) && languageOf(path) === languageOf(test);
+      languageOf(path) === languageOf(test) &&
+      (stemOf(path) === stemOf(test) ||
+        (!!languageOf(test)?.modules.isFolder && packageOf(path) === packageOf(test)));
     if ([...changed].some(isNamesake)) return true;
     const reached = new Set([test]);
     for (const path of reached) {

@@ -1,3 +1,0 @@
-import type { ReviewIdioms } from "../contract/idioms.ts";
-
-export const review = {} as ReviewIdioms;
