@@ -5,7 +5,7 @@ why: >-
   The same commands now pass for code that they used to reject.
 reports: >-
   A test, lint or build script that was emptied, narrowed or given `|| true`; strictness or a threshold lowered; tests excluded;
-  `continue-on-error` on a checking step.
+  `continue-on-error` on a checking step; tests skipped or their failures ignored in Maven or Gradle; a linter dropped from golangci-lint.
 leaves: >-
   Additions, tightening, and excluding build output.
 fix: >-

@@ -63,6 +63,15 @@ export function claimOfHelper(program: Program, node: Node, name: string): Claim
   return { node, strength: STRENGTH.partial, helper: { name, isInFile } };
 }
 
+/** For a question that is asked of one helper by every test that calls it. */
+export function oncePerBody<T>(read: (program: Program, body: Node) => T[]): typeof read {
+  const known = new WeakMap<Node, T[]>();
+  return (program, body) => {
+    if (!known.has(body)) known.set(body, read(program, body));
+    return known.get(body) as T[];
+  };
+}
+
 export function strengthOf(traits: { isVague: boolean; isPartial: boolean }): number {
   if (traits.isVague) return STRENGTH.vague;
   return traits.isPartial ? STRENGTH.partial : STRENGTH.exact;

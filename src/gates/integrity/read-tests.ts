@@ -204,7 +204,7 @@ function caseOf(
     rows:
       rows?.map((row) => (typeof row === "string" ? row : normalForm(row))) ??
       (declared.isTable ? rowsOf(program, framework, node, body) : []),
-    fallibleCalls: bodies.flatMap((part) => framework.fallibleCallsIn?.(part) ?? []),
+    fallibleCalls: bodies.flatMap((part) => framework.fallibleCallsIn?.(program, part) ?? []),
     names: namesIn(program, framework, bodies),
     literals: [...new Set(literals.map(({ text }) => text))].filter(
       (text) => text !== declared.title,

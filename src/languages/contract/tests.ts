@@ -54,7 +54,7 @@ export interface Framework {
   /** `claimsIn` gives the calls of asserting helpers too, so no other call is taken for one. */
   claimsHelpers?: boolean;
   /** Where errors are results: the name of each call that may give one. */
-  fallibleCallsIn?(body: Node): string[];
+  fallibleCallsIn?(program: Program, body: Node): string[];
   /** Whether a literal only words a failure. */
   isMessage?(literal: Node): boolean;
 }

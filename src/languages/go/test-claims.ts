@@ -2,7 +2,7 @@ import type { Program } from "../../flow/index.ts";
 import { regex } from "../../model/regex.ts";
 import type { Node } from "../../syntax/node.ts";
 import { type Claim, STRENGTH } from "../contract/tests.ts";
-import { claimOfHelper, strengthOf } from "../test-reading.ts";
+import { claimOfHelper, oncePerBody, strengthOf } from "../test-reading.ts";
 import {
   argumentsAt,
   calleeName,
@@ -122,7 +122,7 @@ function claimsAt(program: Program, call: Node): Claim[] {
   return isCheck ? [claimOfHelper(program, call, name)] : [];
 }
 
-export function claimsIn(program: Program, body: Node): Claim[] {
+function findClaims(program: Program, body: Node): Claim[] {
   const calls = callsIn(body).filter((call) => isOwn(call, body));
   const claims = calls.flatMap((call) => claimsAt(program, call));
   // One `if` may report its failure in several calls.
@@ -141,3 +141,5 @@ export function claimsIn(program: Program, body: Node): Claim[] {
     .slice(0, 1)
     .map((node) => ({ node, strength: STRENGTH.vague }));
 }
+
+export const claimsIn = oncePerBody(findClaims);

@@ -58,6 +58,7 @@ function skipsAt(program: Program, call: Node): Mark[] {
 export function marksIn(program: Program, fn: Node, claims: Claim[]): Mark[] {
   const calls = callsIn(fn).filter((call) => isOwn(call, fn));
   const skips = calls.flatMap((call) => skipsAt(program, call));
+  if (!/\breturn\b/.test(fn.text)) return skips;
   // A branch that has failed, skipped or asserted may well end the test.
   const branches = fn.findAll({ kind: "if_statement" });
   const isConcluded = ({ span }: Mark): boolean =>

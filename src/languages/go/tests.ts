@@ -1,6 +1,7 @@
 import type { Program } from "../../flow/index.ts";
 import { contains, type Node } from "../../syntax/node.ts";
 import type { Claim, Declared, Framework, Mark } from "../contract/tests.ts";
+import { oncePerBody } from "../test-reading.ts";
 import {
   calleeName,
   fallibleCallsIn,
@@ -83,7 +84,7 @@ export const goTests: Framework = {
   testsIn,
   claimsIn,
   claimsHelpers: true,
-  fallibleCallsIn,
+  fallibleCallsIn: oncePerBody((_, body) => fallibleCallsIn(body)),
   isMessage(literal) {
     const call = literal.parent?.parent?.parent;
     return (

@@ -2,7 +2,7 @@ import type { Program } from "../../flow/index.ts";
 import { regex } from "../../model/regex.ts";
 import type { Node } from "../../syntax/node.ts";
 import { type Claim, STRENGTH } from "../contract/tests.ts";
-import { claimOfCondition, claimOfHelper, strengthOf } from "../test-reading.ts";
+import { claimOfCondition, claimOfHelper, oncePerBody, strengthOf } from "../test-reading.ts";
 
 const COMPARES = /^assert(?:(?:Array|Iterable|Not)?Equals|(?:Not)?Same|LinesMatch)$/;
 const VAGUE = regex`
@@ -152,7 +152,7 @@ function claimsOfHead(program: Program, body: Node): Claim[] {
     : expected.map((node) => ({ node, strength: strengthOfThrow(node) }));
 }
 
-export function claimsIn(program: Program, body: Node): Claim[] {
+function findClaims(program: Program, body: Node): Claim[] {
   const written = body
     .findAll({
       any: [
@@ -169,3 +169,5 @@ export function claimsIn(program: Program, body: Node): Claim[] {
     });
   return [...claimsOfHead(program, body), ...written];
 }
+
+export const claimsIn = oncePerBody(findClaims);
