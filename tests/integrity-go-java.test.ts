@@ -136,6 +136,7 @@ editsOf("cart/cart_test.go", GO, [
   ["a check lost beside an old skip", WEAK, "t.Error(diff)", "t.Log(diff)"],
   ["an error that is dropped", WEAK, GO_ERROR, "", "got, err", "got, _"],
   ["a call that gives no error any more", "", GO_ERROR, "", "got, err", "got"],
+  ["a value given to new", "", ...first('use(Options{Theme: new("dark"), Size: new(3)})')],
   ["a reworded message", "", "got %d", "total is %d"],
   [
     "a move to testify",

@@ -3,7 +3,7 @@ import type { Span } from "../model/finding.ts";
 import { leaveBusyThreads } from "../system/ending.ts";
 import { engineFor } from "./engine.ts";
 import { Node } from "./node.ts";
-import { blanked, topLevelPieces, withSimplerTypes } from "./repair.ts";
+import { blanked, topLevelPieces, withPlainNew, withSimplerTypes } from "./repair.ts";
 import type { Grammar, Parse, RawTree } from "./scanner.ts";
 import type { Script, Syntax } from "./script.ts";
 
@@ -123,6 +123,8 @@ function* attemptsAt(
       if (best.errors.length > 0) best = yield* attempt(grammar, source);
     if (best.errors.length > 0 && best.grammar.startsWith("t") && !isSimplified)
       best = yield* attempt(best.grammar, withSimplerTypes(source));
+    if (best.errors.length > 0 && first === "go" && source.includes("new("))
+      best = yield* attempt(first, withPlainNew(source, best.errors));
     if (best.errors.some((span) => matters(codeAt(span)))) {
       const { errors, parse, text } = best;
       const broken = topLevelPieces(text)

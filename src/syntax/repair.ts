@@ -69,3 +69,10 @@ export function withoutDocs(text: string): string {
     return quotes % 2 === 0 && block.indexOf("*/") === block.length - 2 ? "" : block;
   });
 }
+
+/** Since Go 1.26 `new` takes a value too, which the grammar reads only in another function's call. */
+export function withPlainNew(text: string, damaged: Span[]): string {
+  return text.replace(/\bnew\(/g, (call, at: number) =>
+    damaged.some(({ start, end }) => start <= at && at < end) ? "New(" : call,
+  );
+}
