@@ -137,6 +137,7 @@ editsOf("cart/cart_test.go", GO, [
   ["an error that is dropped", WEAK, GO_ERROR, "", "got, err", "got, _"],
   ["a call that gives no error any more", "", GO_ERROR, "", "got, err", "got"],
   ["a value given to new", "", ...first('use(Options{Theme: new("dark"), Size: new(3)})')],
+  ["a text that became a flag", "", 'Equal(t, "5 items", Plural(5))', "True(t, cart.IsMany)"],
   ["a reworded message", "", "got %d", "total is %d"],
   [
     "a move to testify",
@@ -187,6 +188,14 @@ test("a table's expected value that changes with its package is told", async () 
     "cart/cart_test.go": [GO, GO.replace("38", "76")],
   };
   expect(await rulesOn(files)).toEqual(["expectation-changed"]);
+});
+
+test("a check that a value is there goes with the checks of its removed parts", async () => {
+  const checks = "bot := Find()\nrequire.NotNil(t, bot)\nrequire.Equal(t, BotID, bot.ID)\n";
+  const tests: [string, string] = [GO.replace(GO_CHECK, GO_CHECK + checks), GO];
+  const source: [string, string] = [`${GO_SOURCE}const BotID = 7\n`, GO_SOURCE];
+  expect(await rulesOn({ "cart/cart_test.go": tests })).toEqual([WEAK]);
+  expect(await rulesOn({ "cart/cart_test.go": tests, "cart/cart.go": source })).toEqual([]);
 });
 
 const JAVA = `package shop;

@@ -63,6 +63,11 @@ export function weakeningOf(
   );
   const hollow = gained.find(({ flaw, isCircular }) => flaw || isCircular);
   const spare = gained.filter(({ flaw, isCircular }) => !flaw && !isCircular);
+  // That a value is there at all is checked for the sake of its parts, and goes with them.
+  const isObsolete = (assertion: Assertion): boolean =>
+    around.isObsolete(assertion.words) ||
+    (assertion.strength === STRENGTH.vague &&
+      lost.some((part) => isPartOf(part, assertion) && around.isObsolete(part.words)));
   const open: Assertion[] = [];
   for (const assertion of lost.toSorted((a, b) => b.strength - a.strength)) {
     const twins = spare
@@ -78,7 +83,7 @@ export function weakeningOf(
     else if (
       !isImplied &&
       !gained.some((one) => standsFor(one, assertion)) &&
-      !(!twins[0] && around.isObsolete(assertion.words))
+      !(!twins[0] && isObsolete(assertion))
     )
       open.push(assertion);
   }

@@ -23,12 +23,12 @@ const EXACT = regex`
 `;
 const VAGUE = /^(?:Not(?:Nil|Empty|Zero|Equal\w*|Same|Panics)|Error|IsType|Implements)$/;
 const PARTIAL = regex`
-  ^(?:False|(?:Not)?(?:Contains|Subset|Regexp|ErrorIs|ErrorAs)|ErrorContains|Greater\w*|Less\w*
+  ^(?:(?:Not)?(?:Contains|Subset|Regexp|ErrorIs|ErrorAs)|ErrorContains|Greater\w*|Less\w*
   |Positive|Negative|Panics|Eventually\w*|Never|Within\w+|(?:No)?(?:File|Dir)Exists|Condition
   |Fail|FailNow|Is(?:Non)?(?:In|De)creasing|HTTP\w+)$
 `;
 const EXPECTED_FIRST = /^(?:(?:Not)?(?:Equal(?!Error)|Same|Regexp)|Exactly|\w+Eq$|In[DE]|IsType)/;
-const TAKES_ONE = /^(?:(?:Not)?(?:Nil|Empty|Zero|Panics)|Error|False|Positive|Negative|\w+Exists)$/;
+const TAKES_ONE = /^(?:(?:Not)?(?:Nil|Empty|Zero|Panics)|Error|Positive|Negative|\w+Exists)$/;
 const NAMED_AS_CHECK =
   /^(?:assert|expect|check|verify|require|ensure|want|compare|validate|test|(?:must)?equal|should)/i;
 const OPPOSITE: Record<string, string> = { "==": "!=", "!=": "==", and: "or", or: "and" };
@@ -62,6 +62,8 @@ function claimsOfCondition(program: Program, node: Node, test: Node, holds: bool
     const sides = expected ? { actual, expected } : { actual: test };
     return [{ node, ...sides, strength: isExact ? STRENGTH.exact : STRENGTH.partial }];
   }
+  // A field that is true or false has no more to tell.
+  if (expr.is === "member") return [{ node, actual: test, strength: STRENGTH.exact }];
   const [first, second] = expr.is === "operation" ? expr.operands : [];
   if (expr.is !== "operation" || !first)
     return [{ node, actual: test, strength: STRENGTH.partial }];
@@ -99,7 +101,8 @@ function claimsOfAssertion(program: Program, node: Node): Claim[] | undefined {
   const name = calleeName(node).replace(/f$/, "");
   const [first, second] = valuesOfAssertion(program, node) ?? [];
   if (!first) return undefined;
-  if (name === "True") return claimsOfCondition(program, node, first, true);
+  if (name === "True" || name === "False")
+    return claimsOfCondition(program, node, first, name === "True");
   if (/^(?:NoError|NilError)$/.test(name) || (name === "Nil" && isError(first)))
     return [noError(program, node, first)];
   if (name.startsWith("Fail")) return claimsOfFailure(program, node);
