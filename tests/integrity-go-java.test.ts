@@ -1,6 +1,8 @@
 import { describe, expect, test } from "bun:test";
 import { readPolicy } from "../src/config/policy.ts";
+import { testsRunBy } from "../src/gates/unrun-tests/index.ts";
 import { runStaticGates } from "../src/pipeline/static-gates.ts";
+import { Project } from "./support/project.ts";
 
 type Files = Record<string, [before: string, after: string]>;
 /** A name, the rule that must fire or "", and pairs of a text and what replaces it. */
@@ -360,3 +362,13 @@ editsOf(
     ["a task with no tests", LOOSE, "gradlew build", "gradlew assemble"],
   ],
 );
+
+test.each([
+  ["go test ./...", [true, false]],
+  ["./mvnw -B verify", [false, true]],
+  ["./gradlew check", [false, true]],
+])("`%s` runs the tests of its own language", (run, expected) => {
+  const { root } = Project.create();
+  const isRun = testsRunBy({ root }, "check", { run, cwd: "." });
+  expect(["a_test.go", "src/test/java/ATest.java"].map(isRun)).toEqual(expected);
+});

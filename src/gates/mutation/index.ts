@@ -102,7 +102,8 @@ export async function mutateChange(
     isAsked
       ? { findings: [], unchecked: [], notes: { remarks: [`Nothing to mutate: ${why}`] } }
       : undefined;
-  if (!paths.some(mayBeMutated)) return nothing("no source changed");
+  if (!paths.some(mayBeMutated))
+    return nothing("no JavaScript, TypeScript or Python source changed");
   const deadline = Math.min(context.deadline, Date.now() + seconds * 1000);
   const contents = contentsNow(repo);
   const tree = Tree.of(repo, { read: change.read, listing: () => new Map(contents) });

@@ -22,7 +22,7 @@ const NOT_ITS_OWN = regex`
 const TEST_NAME = /(?:^|[^a-z])(?:tests?|specs?|e2e|unit|integration|cov|coverage)(?![a-z])|Test/;
 /** `test` as a program's task or in a script's name, and not as the folder that a linter reads. */
 const TEST_LINE = regex`
-  \b(?:go|cargo|make|just|task|rake|mvn|gradlew?|hatch|pdm|poe|nx)\b[^&|;\n]* (?:nex)?test
+  \b(?:cargo|make|just|task|rake|mvn|gradlew?|hatch|pdm|poe|nx)\b[^&|;\n]* (?:nex)?test
   |(?:^|[&|;\n]\s*|\b(?:node|tsx|bun|python3?|sh|bash|run) )(?=\S*[./])\S*tests?(?![a-z])
 `;
 
