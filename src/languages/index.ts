@@ -40,6 +40,8 @@ const ROUTE =
 export function isTestFile(path: string): boolean {
   if (LANGUAGES.some(({ files }) => files.test.test(path))) return true;
   if (!/test|spec|mock|fixture|e2e|cy/.test(path)) return false;
+  // Below a build's main sources, a folder is a package and may have any name.
+  if (/(?:^|\/)src\/main\/java\//.test(path)) return false;
   if (TEST_NAME.test(path)) return true;
   const routeStart = ROUTE.exec(path)?.index;
   return TEST_FOLDER.test(routeStart === undefined ? path : path.slice(0, routeStart + 1));
