@@ -1,15 +1,13 @@
-import { EACH, KEYS, type Path, RECEIVER } from "../../ir/dialect.ts";
-import { isConstructor } from "../calls/classes.ts";
+import { EACH, KEYS, type Path } from "../../ir/dialect.ts";
 import { constantIn } from "../calls/constants.ts";
 import { isAboutOrigin } from "../checks/url-shape.ts";
-import { type Callee, needsText, Passed, type Step, type Target } from "../contract.ts";
+import { type Callee, needsText, Passed, type Step } from "../contract.ts";
 import { summaryOf } from "../summary/summary.ts";
-import { bare, type Value, type Version } from "../summary/value.ts";
+import { bare, type Version } from "../summary/value.ts";
+import { changedBy, mayWriteField, type VersionOf } from "./effects.ts";
 import { flowsOf, followInto } from "./flows.ts";
 import { frameInto, isRuledOut } from "./frames.ts";
 import { atAnyIndex, isSameKey, restOf, takesAll } from "./keys.ts";
-
-type VersionOf<K extends Version["is"]> = Extract<Version, { is: K }>;
 
 const NOT_THE_ORIGIN = /^(?:searchParams|search|pathname|hash|Path|RawPath|RawQuery|Fragment)$/;
 
@@ -39,34 +37,6 @@ function stepStore(
   const rest = isOfRecord || leavesOrigin(step, keys) ? undefined : restOf(path, keys);
   if (rest) step.follow(field.value, rest, changes);
   return isCertain && keys.every((key, index) => isSameKey(path[index] ?? "", key));
-}
-
-/** What a function's parameter, or its own object, is when it returns. Unset if it is unchanged. */
-function changedBy({ program, fn }: Target, { call, given }: VersionOf<"call">): Value | undefined {
-  const { self, variables, heap, end } = summaryOf(program, fn);
-  const name = given === "this" ? undefined : call.args[given]?.name;
-  const taker = program.parametersOf(fn).find(({ parameter }) => {
-    const isWhole = parameter.path.length === 0 && !parameter.rest;
-    return (
-      isWhole &&
-      (name ? parameter.name === name : parameter.index === (given === "this" ? RECEIVER : given))
-    );
-  });
-  const isSelf =
-    (given === "this" && !taker) ||
-    (given === 0 &&
-      bare(call.args[0]?.value as Value).node.text === "self" &&
-      /(?:^|\.)[A-Z]\w*$/.test(call.method?.receiver.node.text ?? ""));
-  const object = isSelf ? self : taker && variables.initialOf(taker.binding);
-  if (
-    object &&
-    taker &&
-    !isSelf &&
-    taker.binding.reads.some((read) => program.ownerOf(read) !== fn)
-  )
-    return variables.sharedInitial(taker.binding);
-  const isMaker = isSelf && isConstructor(program, fn);
-  return object && (isMaker || heap.versionAt(object.place, end)) ? object : undefined;
 }
 
 function mayChangeWanted(step: Step, { call, given, keys, under }: VersionOf<"call">): boolean {
@@ -110,7 +80,10 @@ function stepCalled(step: Step, version: VersionOf<"call">): boolean {
   const callee: Callee = step.analysis.calleeOf(call, step.frame);
 
   const changed = callee.functions.map((target) => {
-    const object = changedBy(target, version);
+    const [key = ""] = path;
+    const taken = changedBy(target, version);
+    const object =
+      taken && (takesAll(path[0]) || mayWriteField(step.analysis, taken, key)) ? taken : undefined;
     if (!step.lens.findsShapes) step.analysis.visited.addCode(target.program, target.fn);
     const at = summaryOf(target.program, target.fn).end;
     if (object)

@@ -31,6 +31,8 @@ const MOST_PATHS = 24;
 /** Past the horizon, one file's traces go on only for so many states. */
 const HORIZON = 5;
 const MOST_FAR_STATES = 1500;
+/** A record that a whole program hands round fills even the horizon, which then closes in. */
+const MOST_NEAR_STATES = 8000;
 /** A request's object comes to its query by a short way, and any other may come from everywhere. */
 const MOST_OBJECT_STATES = 600;
 const MOST_STATES = 400_000;
@@ -279,7 +281,8 @@ export class Tracer {
           if (next.isClean || distances.has(next)) continue;
           const distance = distanceOf(next, state, distances.get(state) as number);
           distances.set(next, distance);
-          (distance > HORIZON || queue === far ? far : near).push(next);
+          const horizon = near.length > MOST_NEAR_STATES ? 0 : HORIZON;
+          (distance > horizon || queue === far ? far : near).push(next);
         }
       }
     const isWhole = reached.size === distances.size;
