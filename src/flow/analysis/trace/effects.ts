@@ -24,7 +24,7 @@ export function changedBy(
     );
   });
   const isSelf =
-    (given === "this" && !taker) ||
+    (given === "this" && !program.dialect.typing?.receiverType) ||
     (given === 0 &&
       bare(call.args[0]?.value as Value).node.text === "self" &&
       /(?:^|\.)[A-Z]\w*$/.test(call.method?.receiver.node.text ?? ""));
