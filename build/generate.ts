@@ -107,6 +107,12 @@ export function generate(): void {
   writeModule("presets", "presets", "Record<string, Record<string, string>>", presetFiles());
   const wordings = Object.fromEntries(ALL_GATES.map(({ name, wording }) => [name, wording]));
   writeModule("wordings", "wordings", 'Record<string, "names-subject" | "gives-reason">', wordings);
+  writeModule(
+    "opencode-plugin",
+    "opencodePlugin",
+    "string",
+    text("src/clients/opencode/plugin.js.txt"),
+  );
   writeModule("version", "VERSION", "string", version());
   writeModule("manuals", "manuals", 'import("../src/model/rule.ts").RuleManual[]', manuals);
   writeModule(

@@ -5,6 +5,7 @@ import { $ } from "bun";
 import { ADDED_GRAMMARS } from "../src/syntax/scanner.ts";
 import { buildBinary, PORTABLE } from "./bundle.ts";
 import { licenceTexts, lockedPackage, type Package } from "./packages.ts";
+import { writePlugin } from "./plugin.ts";
 import { type Artifact, sbom } from "./sbom.ts";
 import {
   addonPackage,
@@ -89,7 +90,8 @@ export async function release(bundled: Package[], names: string[]): Promise<void
   );
   writeFileSync(join(FOLDER, "LICENSES.txt"), `${licenceTexts([...everything.values()])}\n`);
   writeFileSync(join(FOLDER, "notyet.cdx.json"), sbom(artifacts));
-  const sums = readdirSync(FOLDER)
+  writePlugin(join(FOLDER, "plugin"));
+  const sums = [...new Bun.Glob("**").scanSync({ cwd: FOLDER, dot: true })]
     .sort()
     .map((name) => `${sha256Of(name)}  ${name}\n`);
   writeFileSync(join(FOLDER, "SHA256SUMS"), sums.join(""));

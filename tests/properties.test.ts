@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { register, unregister } from "../src/clients/claude-code/registration.ts";
+import { setUp } from "../src/clients/claude-code/set-up.ts";
 import { readPolicy } from "../src/config/policy.ts";
 import { decide, NO_ATTEMPTS } from "../src/hook/session/attempts.ts";
 import { withLines, withoutLines } from "../src/install/managed-text.ts";
@@ -88,10 +88,10 @@ test("registering the hooks is idempotent, and taking them out gives back the us
     fc.property(settings, fc.constantFrom(0, 2, "\t"), (value, indent) => {
       const before = JSON.stringify(value, null, indent);
       const registered = (text) =>
-        register("settings.json", text, [".claude/hooks/notyet.sh"], false);
+        setUp.register("settings.json", text, [".claude/hooks/notyet.sh"], false);
       expect(registered(registered(before))).toBe(registered(before));
       // Settings that are left empty are removed.
-      expect(JSON.parse(unregister("settings.json", registered(before)) ?? "{}")).toEqual(
+      expect(JSON.parse(setUp.unregister("settings.json", registered(before)) ?? "{}")).toEqual(
         JSON.parse(before),
       );
     }),

@@ -7,7 +7,9 @@ reports: >-
   `Math.random` or Python's `random` making a token, password, one-time code, session id or key, as told by its name. Go's
   `math/rand` and Java's `Random` count too.
 leaves: Jitter, sampling, games, React keys, DOM ids and `random.SystemRandom`.
-fix: Use `crypto.randomUUID`, `crypto.randomBytes` or `crypto.randomInt`; in Python, the `secrets` module.
+fix: >-
+  Use `crypto.randomUUID`, `crypto.randomBytes` or `crypto.randomInt`; in Python, the `secrets` module. Go has `crypto/rand`,
+  and Java `SecureRandom`.
 examples:
   - file: src/reset.js
     bad: |

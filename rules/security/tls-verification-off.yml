@@ -10,7 +10,7 @@ reports: >-
 leaves: Test files, prose, and an unrelated option named `verify`.
 fix: >-
   Leave verification on and trust the server's authority: pass its certificate as `ca`, in `NODE_EXTRA_CA_CERTS` or as
-  `verify="ca.pem"`.
+  `verify="ca.pem"`. Go takes it in `RootCAs`, and Java in a trust store.
 examples:
   - file: src/db.js
     bad: |

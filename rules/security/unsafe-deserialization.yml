@@ -8,7 +8,9 @@ reports: >-
   types on untrusted data; `yaml.load` with no safe loader; `torch.load(weights_only=False)`. In Java, untrusted data in
   `ObjectInputStream`, `XMLDecoder`, SnakeYAML or XStream with no filter, and Jackson's default typing.
 leaves: "`yaml.safe_load`, JSON, and a pickle at a local path that input does not choose."
-fix: Use JSON, `yaml.safe_load`, or `torch.load(weights_only=True)`. There is no safe way to unpickle what others can write.
+fix: >-
+  Use JSON, `yaml.safe_load`, or `torch.load(weights_only=True)`. There is no safe way to unpickle what others can write. In
+  Java, read JSON into a known class, or set an `ObjectInputFilter`.
 examples:
   - file: settings.py
     bad: |

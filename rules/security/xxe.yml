@@ -9,7 +9,7 @@ reports: >-
 leaves: >-
   Parsers of JavaScript and Python as they come, which no longer load external entities, `defusedxml`, and the project's own files.
 fix: >-
-  Leave entity resolution off. In Python, parse with `defusedxml`.
+  Leave entity resolution off. In Python, parse with `defusedxml`. In Java, turn on the feature `disallow-doctype-decl`.
 examples:
   - file: src/import.js
     bad: |

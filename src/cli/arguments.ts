@@ -21,6 +21,6 @@ export function oneOf<T extends string>(what: string, given: string, choices: re
   const longer = choices.filter((candidate) => candidate.includes(given));
   const nearest = closest(given, longer.length > 0 ? longer : choices);
   const hint =
-    choices.length > 5 ? `the nearest is \`${nearest}\`` : `choose from ${choices.join(", ")}`;
+    choices.length > 6 ? `the nearest is \`${nearest}\`` : `choose from ${choices.join(", ")}`;
   throw new Failure("usage", `unknown ${what} \`${given}\`; ${hint}`);
 }

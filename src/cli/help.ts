@@ -1,9 +1,12 @@
 export const HELP: Record<string, string> = {
-  init: `notyet init [--portable] [--preset NAME] [--record] [--dry-run]
+  init: `notyet init [--client NAME] [--git-hook] [--portable] [--preset NAME] [--record] [--dry-run]
   Installs notyet in this repository: the program, a launcher, a config, a skill and the hooks in \
 .claude/settings.json.
   Run it again to repair or upgrade an install; your config and your edits stay.
 
+  --client     also register codex, gemini, copilot, opencode or cursor (repeatable); by default, \
+those whose folders are here
+  --git-hook   also check each commit, for an agent that has no hooks
   --portable   also write notyet.mjs, which is small enough to commit and gates every clone that \
 has Node, Deno or Bun
   --preset     add an architecture and its skill: modules, layers or convex
@@ -116,7 +119,7 @@ cases of your own rules.`,
 
   notyet explain llm-output-as-html`,
 
-  hook: `notyet hook
+  hook: `notyet hook [--client NAME]
   Answers one event of the agent client, read as JSON from standard input. init registers it.`,
 };
 

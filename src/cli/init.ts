@@ -1,7 +1,9 @@
+import { CLIENTS } from "../clients/index.ts";
 import { findApps } from "../install/apps/find-apps.ts";
 import { proposeGuards } from "../install/guard-proposal.ts";
-import { init, planInit, textAt } from "../install/init.ts";
+import { init, planInit } from "../install/init.ts";
 import { languagesRead } from "../install/languages-read.ts";
+import { textAt } from "../install/plan.ts";
 import { PRESET_NAMES, withPreset } from "../install/presets.ts";
 import { CONFIG, PORTABLE } from "../model/layout.ts";
 import { plain } from "../report/plain.ts";
@@ -46,12 +48,19 @@ export async function run(args: string[]): Promise<number> {
     "dry-run": flag,
     portable: flag,
     record: flag,
+    "git-hook": flag,
+    client: { type: "string", multiple: true, default: [] },
     preset: { type: "string" },
   });
   const repo = findRepo(process.cwd());
   const preset =
     values.preset === undefined ? undefined : oneOf("preset", values.preset, PRESET_NAMES);
-  const plan = await planInit(repo, values.portable);
+  const known = CLIENTS.map(({ name }) => name);
+  const plan = await planInit(repo, {
+    wantsPortable: values.portable,
+    wantsGitHook: values["git-hook"],
+    clientNames: values.client.map((name) => oneOf("client", name, known)),
+  });
   const steps = preset ? withPreset(repo, plan, preset) : plan;
   if (values["dry-run"]) {
     printSteps(steps, true);

@@ -5,8 +5,8 @@ import { planAppSkills } from "../install/apps/app-skills.ts";
 import { withOutcomes } from "../install/apps/config-edit.ts";
 import { type FoundApp, findApps } from "../install/apps/find-apps.ts";
 import { type Attempt, type Outcome, prove } from "../install/apps/prove.ts";
-import { textAt } from "../install/init.ts";
-import { carryOut, type Step, writing } from "../install/plan.ts";
+
+import { carryOut, type Step, textAt, writing } from "../install/plan.ts";
 import { Failure } from "../model/failure.ts";
 import { CONFIG } from "../model/layout.ts";
 import { describeUnchecked, detailLines, plain } from "../report/plain.ts";
@@ -125,7 +125,7 @@ export async function run(args: string[]): Promise<number> {
     carryOut(repo, [step]);
     if (!configStep || configStep.action === "unchanged") configStep = step;
   }
-  const skills = planAppSkills(repo, kinds);
+  const skills = await planAppSkills(repo, kinds);
   carryOut(repo, skills);
   printSteps(configStep ? [configStep, ...skills] : skills, false);
   return fresh.every(({ name }) => kinds.has(name)) ? EXIT.pass : EXIT.fail;

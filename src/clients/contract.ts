@@ -5,13 +5,20 @@ type Environment = Record<string, string | undefined>;
 /** An agent's program. Every run loads every declaration, so the larger parts load on demand. */
 export interface Client {
   name: string;
-  /** The seconds that it gives the hook at a stop. */
-  stopTimeout: number;
+  /** What people call it. */
+  title: string;
   abilities: Abilities;
-  /** Its files of hook settings, from the repository's root. Only `shared` is committed. */
-  settingsFiles: { shared: string; local?: string };
-  /** How an edit of such a file weakens notyet, in words; undefined when it does not. */
-  weakening(before: string | undefined, after: string | undefined): string | undefined;
+  /**
+   * Its files of hook settings, from the repository's root. Only `shared` is committed, and
+   * `switches` can only turn hooks off.
+   */
+  settingsFiles: { shared: string; local?: string; switches?: string[] };
+  /** The files and folders that show that a repository is used with it. */
+  signs: string[];
+  /** Where it finds skills, and the file from which it takes a project's instructions. */
+  reads: { skills: string; instructions?: string };
+  /** For a client that reads Claude Code's settings too: whether a payload is its own. */
+  isSenderOf?(payload: Record<string, unknown>): boolean;
   /** True for a variable that the project's commands must not inherit. */
   isPrivateVariable(name: string): boolean;
   /** Whether its agent started the process that has this environment. */
@@ -28,6 +35,8 @@ export interface Abilities {
   relaysEditFeedback: boolean;
   /** The reason of a blocked stop comes back as a prompt that looks like the user's. */
   repeatsBlockAsPrompt: boolean;
+  /** The most blocks in a row after which it still asks the hook. Past them it ends a turn unasked. */
+  mostBlocks?: number;
 }
 
 export interface Output {
@@ -48,21 +57,31 @@ export interface Inspection {
   problems: string[];
   /** What to say when there is no problem. */
   summary: string;
-  /** The command that a stop runs, without `hook` and what follows it. */
-  program: string[] | undefined;
+  /** All that a stop runs. */
+  command: string[] | undefined;
 }
 
-/** What `init`, `uninstall` and `doctor` need. Other people's settings stay as they are. */
+/** The text of a file, by a path that is absolute or from the repository's root. */
+export type Read = (path: string) => string | undefined;
+
+/** All that concerns a client's settings. Other people's entries stay as they are. */
 export interface SetUp {
-  /** How a registered command names a file of the repository. */
-  inProject(path: string): string;
   /** `isForced` replaces the command of an entry that is there already. */
   register(path: string, text: string, program: string[], isForced: boolean): string;
   /** Undefined when nothing is left that needs the file. */
   unregister(path: string, text: string): string | undefined;
-  /** `read` takes a path that is absolute, or from `root`. */
-  inspect(root: string, read: (path: string) => string | undefined): Inspection;
-  /** How the client would call the hook, for `doctor` to play a turn. */
-  sampleCall(kind: "prompt" | "stop", cwd: string): { args: string[]; input: string };
-  isBlock(output: { status: number | null; stdout: string }): boolean;
+  isRegistered(read: Read): boolean;
+  /** How an edit of a settings file weakens notyet, in words; undefined when it does not. */
+  weakening(
+    path: string,
+    before: string | undefined,
+    after: string | undefined,
+  ): string | undefined;
+  /** The seconds that the client gives the hook at a stop. */
+  stopTimeout(read: Read): number;
+  inspect(root: string, read: Read): Inspection;
+  /** What the user must still do before the client runs the hooks. */
+  trustStep?: string;
+  /** What the client would send, for `doctor` to play a turn. */
+  sampleEvent(kind: "prompt" | "stop", cwd: string): object;
 }

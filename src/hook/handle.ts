@@ -1,5 +1,6 @@
 import type { Client, Output } from "../clients/contract.ts";
 import type { HookEvent, Reply } from "../clients/events.ts";
+import { CLIENTS, DEFAULT_CLIENT } from "../clients/index.ts";
 import { describeFailure } from "../model/failure.ts";
 import { contextOf } from "./context.ts";
 import { parseInput } from "./input.ts";
@@ -26,19 +27,28 @@ async function answer(client: Client, event: HookEvent): Promise<Reply> {
 
 /** Answers one event. A failure of notyet's own is told to the user and never holds the agent. */
 export async function handleHook(
-  client: Client,
+  named: Client,
   readInput: () => Promise<string>,
+  isPlugin = false,
 ): Promise<Output> {
-  const protocol = await client.protocol();
+  let client = named;
   let event: HookEvent | undefined;
+  let reply: Reply = {};
   try {
     const input = await readInput();
-    event = process.env.NOTYET === "off" ? undefined : protocol.eventOf(parseInput(input));
-    return protocol.outputOf(event ? await answer(client, event) : {}, event?.kind);
+    const payload = process.env.NOTYET === "off" ? {} : parseInput(input);
+    if (named === DEFAULT_CLIENT)
+      client = CLIENTS.find((one) => one.isSenderOf?.(payload)) ?? named;
+    event = (await client.protocol()).eventOf(payload);
+    const isSpare =
+      event &&
+      (isPlugin || client !== named) &&
+      (await (await import("./spare.ts")).isSpareCall(client, event));
+    if (event && !isSpare) reply = await answer(client, event);
   } catch (error) {
     const { plain } = await import("../report/plain.ts");
     const cause = plain(describeFailure(error));
-    const reply = notice([`FAILED, so nothing was checked and this is NOT VERIFIED: ${cause}`]);
-    return protocol.outputOf(reply, event?.kind);
+    reply = notice([`FAILED, so nothing was checked and this is NOT VERIFIED: ${cause}`]);
   }
+  return (await client.protocol()).outputOf(reply, event?.kind);
 }

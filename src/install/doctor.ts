@@ -1,18 +1,20 @@
 import { existsSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
-import type { SetUp } from "../clients/contract.ts";
-import { DEFAULT_CLIENT } from "../clients/index.ts";
+import type { Client, Read, SetUp } from "../clients/contract.ts";
+import { CLIENTS, DEFAULT_CLIENT } from "../clients/index.ts";
 import { adviceOn, unrunTestsOf } from "../gates/unrun-tests/index.ts";
+import { NOT_YET } from "../hook/reply.ts";
 import { snapshotPolicy } from "../hook/session/policy-snapshot.ts";
 import { describeFailure } from "../model/failure.ts";
-import { BINARY, CONFIG, PORTABLE } from "../model/layout.ts";
+import { BINARY, CONFIG, LAUNCHER, PORTABLE } from "../model/layout.ts";
 import { initRepo, isIgnored } from "../system/git/queries.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { isExecutable } from "../system/processes/executable.ts";
 import { type Finished, runProgram } from "../system/processes/run-program.ts";
 import { readTextIfPresent } from "../system/storage/files.ts";
 import { Store } from "../system/storage/store.ts";
+import { isUsedWith, registeredClients } from "./clients.ts";
 import { languagesRead } from "./languages-read.ts";
 import { configIn } from "./missing-commands.ts";
 import { bytesAt } from "./plan.ts";
@@ -37,8 +39,7 @@ function settingsProblem(problems: string[]): string | undefined {
   return (process.env.NOTYET === "off" ? [off, ...problems] : problems).join(" ") || undefined;
 }
 
-/** Runs the program that the settings register. */
-type Start = (args: string[], cwd: string, input?: string) => Finished;
+const REHEARSED = "a planted fault was blocked, and released once mended";
 
 const saidBy = (run: Finished): string =>
   (run.stdout + run.stderr).trim().slice(0, 400) || "it printed nothing";
@@ -47,18 +48,16 @@ const saidBy = (run: Finished): string =>
  * Plays a turn against the registered command in a scratch repository. Gives what went wrong, if
  * anything did.
  */
-function rehearse(setUp: SetUp, start: Start): string | undefined {
+function rehearse(repo: Repo, setUp: SetUp, [program = "", ...args]: string[]): string | undefined {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "notyet-doctor-")));
-  const send = (kind: "prompt" | "stop"): Finished => {
-    const { args, input } = setUp.sampleCall(kind, folder);
-    return start(args, folder, input);
-  };
+  const send = (kind: "prompt" | "stop"): Finished =>
+    runProgram(program, args, repo.root, JSON.stringify(setUp.sampleEvent(kind, folder)));
   try {
     initRepo(folder);
     send("prompt");
     writeFileSync(join(folder, "planted.js"), "eval(location.hash);\n");
     const held = send("stop");
-    if (!setUp.isBlock(held) || !held.stdout.includes("dynamic-code-exec"))
+    if (!held.stdout.includes(NOT_YET) || !held.stdout.includes("dynamic-code-exec"))
       return `A planted fault was not blocked: ${saidBy(held)}`;
     writeFileSync(join(folder, "planted.js"), "console.log(location.hash);\n");
     const released = send("stop");
@@ -106,17 +105,57 @@ function unrunTests(repo: Repo): Diagnosis[] {
   return [{ topic: "tests", ok: true, isGap: true, detail: adviceOn(repo, unrun) }];
 }
 
-export async function diagnose(repo: Repo): Promise<Diagnosis[]> {
-  const setUp = await DEFAULT_CLIENT.setUp();
-  const registered = setUp.inspect(repo.root, (path) =>
-    readTextIfPresent(resolve(repo.root, path)),
+/** A client whose folder is here, and that notyet does not hold. */
+function ungated(repo: Repo, registered: Client[]): Diagnosis[] {
+  return CLIENTS.filter((client) => !registered.includes(client) && isUsedWith(repo, client)).map(
+    ({ name, title }) =>
+      verdictOn(
+        name,
+        undefined,
+        `${title} seems to be used here and is not registered; \`notyet init --client ${name}\` does that`,
+      ),
   );
+}
+
+/** The program behind Claude Code's registration, which is the one behind every client's. */
+function diagnoseProgram(repo: Repo, setUp: SetUp, command: string[]): Diagnosis[] {
+  const [program = "", ...leading] =
+    command[1] === "-c"
+      ? ["sh", join(repo.root, LAUNCHER)]
+      : command.slice(0, Math.max(1, command.length - 1));
+  const unusable = programProblem(program);
+  if (unusable) return [verdictOn("program", unusable, "")];
+  const start = (...args: string[]): Finished =>
+    runProgram(program, [...leading, ...args], repo.root);
+  const version = start("--version");
+  const running = verdictOn("program", versionProblem(repo, version), version.stdout.trim());
+  if (version.status !== 0) return [running];
+  const scanner = start("doctor", "--scanner");
+  return [
+    running,
+    verdictOn("scanner", scanner.status === 0 ? undefined : saidBy(scanner), scanner.stdout.trim()),
+    verdictOn("gate", rehearse(repo, setUp, command), REHEARSED),
+  ];
+}
+
+async function diagnoseClient(repo: Repo, client: Client, read: Read): Promise<Diagnosis> {
+  const setUp = await client.setUp();
+  const { problems, command } = setUp.inspect(repo.root, read);
+  const problem = problems.join(" ") || (command && rehearse(repo, setUp, command));
+  return verdictOn(client.name, problem, `${REHEARSED}; ${setUp.trustStep}`);
+}
+
+export async function diagnose(repo: Repo): Promise<Diagnosis[]> {
+  const read: Read = (path) => readTextIfPresent(resolve(repo.root, path));
+  const setUp = await DEFAULT_CLIENT.setUp();
+  const { problems, summary, command } = setUp.inspect(repo.root, read);
+  const others = (await registeredClients(repo)).filter((client) => client !== DEFAULT_CLIENT);
   const isExposed = existsSync(join(repo.root, BINARY)) && !isIgnored(repo, BINARY);
-  const diagnoses = [
+  return [
     verdictOn("config", (await snapshotPolicy(repo, undefined)).policyError, "valid"),
     ...unrunTests(repo),
     ...languagesRead(repo).map((sentence) => verdictOn("language", undefined, sentence)),
-    verdictOn("settings", settingsProblem(registered.problems), registered.summary),
+    verdictOn("settings", settingsProblem(problems), summary),
     verdictOn("state", stateProblem(repo), "writable"),
     verdictOn(
       "ignore",
@@ -125,23 +164,8 @@ export async function diagnose(repo: Repo): Promise<Diagnosis[]> {
         : undefined,
       "no binary can be committed",
     ),
-  ];
-  if (!registered.program) return diagnoses;
-  const [program = "", ...leading] = registered.program;
-  const unusable = programProblem(program);
-  if (unusable) return [...diagnoses, verdictOn("program", unusable, "")];
-  const start: Start = (args, cwd, input) => runProgram(program, [...leading, ...args], cwd, input);
-  const version = start(["--version"], repo.root);
-  diagnoses.push(verdictOn("program", versionProblem(repo, version), version.stdout.trim()));
-  if (version.status !== 0) return diagnoses;
-  const scanner = start(["doctor", "--scanner"], repo.root);
-  return [
-    ...diagnoses,
-    verdictOn("scanner", scanner.status === 0 ? undefined : saidBy(scanner), scanner.stdout.trim()),
-    verdictOn(
-      "gate",
-      rehearse(setUp, start),
-      "a planted fault was blocked, and released once mended",
-    ),
+    ...(command ? diagnoseProgram(repo, setUp, command) : []),
+    ...(await Promise.all(others.map((client) => diagnoseClient(repo, client, read)))),
+    ...ungated(repo, [DEFAULT_CLIENT, ...others]),
   ];
 }

@@ -4,7 +4,7 @@ import { Failure } from "../model/failure.ts";
 import { CONFIG } from "../model/layout.ts";
 import { groupBy } from "../model/maps.ts";
 import type { Repo } from "../system/git/repo.ts";
-import { textAt } from "./init.ts";
+import { textAt } from "./plan.ts";
 
 const FEWEST_ROUTES = 3;
 const MOST_GUARDS = 8;

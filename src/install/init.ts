@@ -1,5 +1,5 @@
 import { templates } from "../../generated/templates.ts";
-import type { SetUp } from "../clients/contract.ts";
+import type { Client } from "../clients/contract.ts";
 import { DEFAULT_CLIENT } from "../clients/index.ts";
 import { INIT_RECORD, UNINSTALL_RECORD } from "../hook/session/record.ts";
 import { startNow } from "../hook/session/start.ts";
@@ -17,13 +17,16 @@ import {
 import { isIgnored } from "../system/git/queries.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { BUILD } from "../system/self.ts";
-import { decode } from "../system/storage/files.ts";
 import { Store } from "../system/storage/store.ts";
+import { clientsToRegister } from "./clients.ts";
 import { commandsSection } from "./find-commands.ts";
+import { addingGitHook } from "./git-hook.ts";
+import { addingNotes } from "./instructions.ts";
 import { isUnedited, stamped, withLines } from "./managed-text.ts";
 import { addingCommands, rememberCommands } from "./missing-commands.ts";
-import { bytesAt, carryOut, type Step, writing } from "./plan.ts";
+import { bytesAt, carryOut, editingLines, type Step, textAt, writing } from "./plan.ts";
 import { type Programs, planPrograms } from "./programs.ts";
+import { placesOfSkill } from "./skill-copies.ts";
 
 /**
  * The lines that init adds to git's own files. A launcher that was checked out with CRLF would not
@@ -40,19 +43,6 @@ export const ADDED_LINES: Record<string, string[]> = {
 /** The launcher looks for it. */
 const LINUX_MARK = "linux";
 
-export function textAt(repo: Repo, path: string): string | undefined {
-  const bytes = bytesAt(repo, path);
-  return bytes && decode(bytes);
-}
-
-/**
- * Latin-1 maps each byte to one character and back, so lines can be added to a file of any encoding
- * without harm to it.
- */
-export function editingLines(repo: Repo, path: string, edit: (text: string) => string): Buffer {
-  return Buffer.from(edit(bytesAt(repo, path)?.toString("latin1") ?? ""), "latin1");
-}
-
 export function managed(repo: Repo, path: string, template: string, isExecutable = false): Step {
   const present = textAt(repo, path);
   if (present === undefined || isUnedited(present))
@@ -61,29 +51,53 @@ export function managed(repo: Repo, path: string, template: string, isExecutable
   return kept.action === "unchanged" ? { path, action: "keep", why: "edited by you" } : kept;
 }
 
-function registration(repo: Repo, setUp: SetUp, path: string, programs: Programs): Step {
+async function registration(
+  repo: Repo,
+  client: Client,
+  path: string,
+  programs: Programs,
+): Promise<Step> {
+  const { register, trustStep } = await client.setUp();
   const before = textAt(repo, path);
-  const after = setUp.register(path, before ?? "", programs.commandLine, programs.isForced);
-  return after === before ? { path, action: "unchanged" } : writing(repo, path, after);
+  const after = register(path, before ?? "", programs.commandLine, programs.isForced);
+  const notes = trustStep ? [`For ${client.title}, ${trustStep}.`] : [];
+  return {
+    ...(after === before ? { path, action: "unchanged" } : writing(repo, path, after)),
+    notes,
+  };
 }
 
-export async function planInit(repo: Repo, wantsPortable: boolean): Promise<Step[]> {
-  const setUp = await DEFAULT_CLIENT.setUp();
-  const programs = planPrograms(repo, wantsPortable, setUp.inProject);
-  const { shared, local = shared } = DEFAULT_CLIENT.settingsFiles;
-  const settings = programs.isLocal ? local : shared;
-  const exposesLocalSettings = settings !== shared && !isIgnored(repo, settings);
+export interface InitOptions {
+  wantsPortable: boolean;
+  wantsGitHook: boolean;
+  /** With none, those whose folders the repository has. */
+  clientNames: string[];
+}
+
+export async function planInit(repo: Repo, options: InitOptions): Promise<Step[]> {
+  const clients = await clientsToRegister(repo, options.clientNames);
+  const programs = planPrograms(repo, options.wantsPortable);
+  const settingsOf = ({ settingsFiles: { shared, local = shared } }: Client): string =>
+    programs.isLocal ? local : shared;
+  const settings = settingsOf(DEFAULT_CLIENT);
+  const exposesLocalSettings = programs.isLocal && !isIgnored(repo, settings);
   const extraLines = (path: string): string[] =>
     path === ".gitignore" && exposesLocalSettings ? [`/${settings}`] : [];
   const config = managed(repo, CONFIG, templates.config + commandsSection(repo));
+  const skills = {
+    [SKILL]: templates.skill,
+    [GOAL_SKILL]: templates.goalSkill,
+    [REVIEW_SKILL]: templates.reviewSkill,
+  };
   return [
     ...programs.steps,
     managed(repo, LAUNCHER, templates.launcher, true),
     config.action === "keep" ? addingCommands(repo, config) : config,
     writing(repo, CONFIG_SCHEMA, templates.configSchema),
-    managed(repo, SKILL, templates.skill),
-    managed(repo, GOAL_SKILL, templates.goalSkill),
-    managed(repo, REVIEW_SKILL, templates.reviewSkill),
+    ...Object.entries(skills).flatMap(([skill, text]) =>
+      placesOfSkill(skill, clients).map((path) => managed(repo, path, text)),
+    ),
+    ...addingNotes(repo, clients),
     ...Object.entries(ADDED_LINES).map(([path, lines]) =>
       writing(
         repo,
@@ -91,8 +105,11 @@ export async function planInit(repo: Repo, wantsPortable: boolean): Promise<Step
         editingLines(repo, path, (text) => withLines(text, [...lines, ...extraLines(path)])),
       ),
     ),
-    // The settings come last: the hooks must not fire before what they call is in place.
-    registration(repo, setUp, settings, programs),
+    // The hooks come last: they must not fire before what they call is in place.
+    ...(options.wantsGitHook ? addingGitHook(repo) : []),
+    ...(await Promise.all(
+      clients.map((client) => registration(repo, client, settingsOf(client), programs)),
+    )),
   ];
 }
 

@@ -1,8 +1,8 @@
-import { existsSync, realpathSync, rmdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { causeOf, Failure } from "../model/failure.ts";
 import type { Repo } from "../system/git/repo.ts";
-import { namesIn, readBytesIfPresent, stageFile } from "../system/storage/files.ts";
+import { decode, namesIn, readBytesIfPresent, stageFile } from "../system/storage/files.ts";
 
 type Action =
   | { path: string; action: "create" | "update"; data: Uint8Array; mode: number }
@@ -18,6 +18,19 @@ export function bytesAt(repo: Repo, path: string): Buffer | undefined {
   } catch (error) {
     throw new Failure("settings", `cannot read ${path}: ${causeOf(error)}`);
   }
+}
+
+export function textAt(repo: Repo, path: string): string | undefined {
+  const bytes = bytesAt(repo, path);
+  return bytes && decode(bytes);
+}
+
+/**
+ * Latin-1 maps each byte to one character and back, so lines can be added to a file of any encoding
+ * without harm to it.
+ */
+export function editingLines(repo: Repo, path: string, edit: (text: string) => string): Buffer {
+  return Buffer.from(edit(bytesAt(repo, path)?.toString("latin1") ?? ""), "latin1");
 }
 
 export function writing(
@@ -36,19 +49,27 @@ export function writing(
     : { path, action: "update", data, mode: lacksBit ? mode | 0o111 : mode };
 }
 
+/** For a file of the user's that holds nothing any more. A link stays, and its target is emptied. */
+export function emptying(repo: Repo, path: string, empty = ""): Step[] {
+  return isLink(repo, path) ? [writing(repo, path, empty)] : removing(repo, path);
+}
+
 export function removing(repo: Repo, path: string): Step[] {
   return existsSync(join(repo.root, path)) ? [{ path, action: "remove" }] : [];
 }
 
+export const isLink = (repo: Repo, path: string): boolean =>
+  !!lstatSync(join(repo.root, path), { throwIfNoEntry: false })?.isSymbolicLink();
+
+/** A folder that is a link is the user's, and so is one of git's own. */
 function removeWithEmptyFolders(repo: Repo, path: string): void {
   rmSync(join(repo.root, path), { force: true });
-  for (
-    let folder = dirname(path);
-    folder !== "." && namesIn(join(repo.root, folder)).length === 0;
-    folder = dirname(folder)
-  ) {
+  const isSpare = (folder: string): boolean =>
+    !/^\.(?:$|\.|git(?:\/|$))/.test(folder) &&
+    !isLink(repo, folder) &&
+    namesIn(join(repo.root, folder)).length === 0;
+  for (let folder = dirname(path); isSpare(folder); folder = dirname(folder))
     if (existsSync(join(repo.root, folder))) rmdirSync(join(repo.root, folder));
-  }
 }
 
 /**

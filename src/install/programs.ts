@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { VERSION } from "../../generated/version.ts";
-import type { SetUp } from "../clients/contract.ts";
 import { Failure } from "../model/failure.ts";
 import { BINARY, LAUNCHER, PORTABLE, WINDOWS_BINARY } from "../model/layout.ts";
 import type { Repo } from "../system/git/repo.ts";
@@ -19,12 +18,11 @@ export interface Programs {
   steps: Step[];
   /** The command line is this machine's own, so it belongs in settings that are not shared. */
   isLocal: boolean;
+  /** Its files are named from the root of the repository. */
   commandLine: string[];
   /** True where no other command line can work on this machine. */
   isForced: boolean;
 }
-
-type InProject = SetUp["inProject"];
 
 export function isNewer(version: string, other: string): boolean {
   return version.localeCompare(other, "en", { numeric: true }) > 0;
@@ -65,42 +63,42 @@ function runtimeFlags(): string[] {
  * The client starts only real executables on Windows, so it gets this machine's own, in the
  * settings that are not shared.
  */
-function onWindows(repo: Repo, wantsPortable: boolean, inProject: InProject): Programs {
+function onWindows(repo: Repo, wantsPortable: boolean): Programs {
   const local = { isLocal: true, isForced: true };
   if (BUILD === "binary") {
     const steps = [
       writing(repo, WINDOWS_BINARY, ownBytes(), true),
       ...portable(repo, wantsPortable),
     ];
-    return { ...local, steps, commandLine: [inProject(WINDOWS_BINARY)] };
+    return { ...local, steps, commandLine: [WINDOWS_BINARY] };
   }
   const steps = [...portable(repo, true), ...removing(repo, WINDOWS_BINARY)];
   return {
     ...local,
     steps,
-    commandLine: [process.execPath, ...runtimeFlags(), inProject(PORTABLE)],
+    commandLine: [process.execPath, ...runtimeFlags(), PORTABLE],
   };
 }
 
-export function planPrograms(repo: Repo, wantsPortable: boolean, inProject: InProject): Programs {
+export function planPrograms(repo: Repo, wantsPortable: boolean): Programs {
   if (BUILD === "source")
     throw new Failure(
       "usage",
       "init installs a built notyet; run `npm run build` and use dist/notyet",
     );
-  if (process.platform === "win32") return onWindows(repo, wantsPortable, inProject);
+  if (process.platform === "win32") return onWindows(repo, wantsPortable);
   // On a noexec mount neither the launcher nor a binary can start, but sh and a runtime can read
   // them.
   if (!allowsExecution(repo.root))
     return {
       steps: portable(repo, true),
       isLocal: false,
-      commandLine: ["sh", inProject(LAUNCHER)],
+      commandLine: ["sh", LAUNCHER],
       isForced: true,
     };
   const steps =
     BUILD === "binary"
       ? [writing(repo, BINARY, ownBytes(), true), ...portable(repo, wantsPortable)]
       : [...portable(repo, true), ...outdated(repo, BINARY)];
-  return { steps, isLocal: false, commandLine: [inProject(LAUNCHER)], isForced: false };
+  return { steps, isLocal: false, commandLine: [LAUNCHER], isForced: false };
 }

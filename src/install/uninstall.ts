@@ -8,10 +8,13 @@ import * as layout from "../model/layout.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { namesIn } from "../system/storage/files.ts";
 import { Store } from "../system/storage/store.ts";
-import { ADDED_LINES, editingLines, textAt } from "./init.ts";
+import { removingGitHook } from "./git-hook.ts";
+import { ADDED_LINES } from "./init.ts";
+import { removingNotes } from "./instructions.ts";
 import { isUnedited, withoutLines } from "./managed-text.ts";
-import { carryOut, removing, type Step, writing } from "./plan.ts";
+import { carryOut, editingLines, emptying, removing, type Step, textAt, writing } from "./plan.ts";
 import { removingPresets } from "./presets.ts";
+import { placesOfSkill } from "./skill-copies.ts";
 
 const TURN_IS_LIVE_MS = 6 * 3600_000;
 const CLIENT_WAIT_MS = 4000;
@@ -25,13 +28,15 @@ async function unregistering(repo: Repo, client: Client): Promise<Step[]> {
     const before = textAt(repo, path);
     const after = before === undefined ? before : setUp.unregister(path, before);
     if (after === before) return [];
-    return after === undefined ? removing(repo, path) : [writing(repo, path, after)];
+    return after === undefined
+      ? emptying(repo, path, path.endsWith(".json") ? "{}\n" : "")
+      : [writing(repo, path, after)];
   });
 }
 
 function removingLines(repo: Repo, path: string, lines: string[]): Step[] {
   const after = editingLines(repo, path, (text) => withoutLines(text, lines));
-  if (after.length === 0) return textAt(repo, path) ? removing(repo, path) : [];
+  if (after.length === 0) return textAt(repo, path) ? emptying(repo, path) : [];
   return [writing(repo, path, after)].filter((step) => step.action !== "unchanged");
 }
 
@@ -54,14 +59,17 @@ export async function planUninstall(repo: Repo): Promise<Step[]> {
   const settings = await Promise.all(CLIENTS.map((client) => unregistering(repo, client)));
   const { BINARY, WINDOWS_BINARY, PORTABLE, LAUNCHER, CONFIG_SCHEMA, REPORT, CONFIG, SKILL } =
     layout;
+  const skills = [SKILL, layout.GOAL_SKILL, layout.REVIEW_SKILL, ...appSkills(repo)];
   return [
     ...settings.flat(),
     ...[BINARY, WINDOWS_BINARY, PORTABLE, LAUNCHER, CONFIG_SCHEMA, REPORT].flatMap((path) =>
       removing(repo, path),
     ),
-    ...[CONFIG, SKILL, layout.GOAL_SKILL, layout.REVIEW_SKILL, ...appSkills(repo)].flatMap((path) =>
+    ...[CONFIG, ...skills.flatMap((skill) => placesOfSkill(skill, CLIENTS))].flatMap((path) =>
       removingIfUnedited(repo, path),
     ),
+    ...removingNotes(repo),
+    ...removingGitHook(repo),
     ...removingPresets(repo),
     ...Object.entries(ADDED_LINES).flatMap(([path, lines]) => removingLines(repo, path, lines)),
   ];

@@ -5,6 +5,8 @@ export const REPORT = ".claude/notyet-report.md";
 export const EVIDENCE = ".claude/notyet-evidence";
 export const SCREENSHOTS = ".claude/notyet/screenshots";
 export const LAUNCHER = ".claude/hooks/notyet.sh";
+/** From the root of the plugin for Claude Code. */
+export const PLUGIN_LAUNCHER = "hooks/notyet.sh";
 export const BINARY = ".claude/hooks/notyet";
 export const WINDOWS_BINARY = ".claude/hooks/notyet.exe";
 export const PORTABLE = ".claude/hooks/notyet.mjs";

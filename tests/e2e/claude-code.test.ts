@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { writePlugin } from "../../build/plugin.ts";
 import { runClaude, say, use } from "../support/claude.ts";
 import { anthropicKey } from "../support/fake-keys.ts";
 import { FAULT, Project, SOUND } from "../support/project.ts";
@@ -79,4 +80,23 @@ test("uninstall in a turn goes through, and the hook tells the user", async () =
   expect(JSON.parse(project.read(".git/notyet/uninstall.json")).data.told).toBe(true);
   expect(project.read(".claude/notyet-report.md")).toContain("The agent ran `notyet uninstall`");
   expect(stops).toEqual([]);
+});
+
+test("the plugin, installed from a folder, holds a repository in which init never ran", async () => {
+  const project = Project.create();
+  const market = project.path(".git/market");
+  writePlugin(market);
+  const write = (content) => use("Write", { file_path: project.path("a.js"), content });
+  const first = [
+    ["plugin", "validate", market],
+    ["plugin", "marketplace", "add", market],
+    ["plugin", "install", "notyet@notyet"],
+  ];
+  const { stops, heard } = await runClaude(
+    project,
+    [write(FAULT), say("Done."), write(SOUND), say("Done.")],
+    { first },
+  );
+  expect(stops).toEqual([2, 0]);
+  expect(heard[2]).toMatch(/dynamic-code-exec.*notyet\/.*hooks\/notyet\.sh check/);
 });

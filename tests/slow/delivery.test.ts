@@ -50,7 +50,7 @@ describe("npm run release", () => {
   test("gives the same checksums twice, from two folders, and they are true", () => {
     expect(read("SHA256SUMS")).toBe(readFileSync(join(folders[1], "SHA256SUMS"), "utf8"));
     const checked = execute(["sha256sum", "--check", "SHA256SUMS"], { cwd: folders[0] });
-    expect([checked.code, checked.stdout.match(/: OK/g).length]).toEqual([0, TARGETS.length + 3]);
+    expect([checked.code, checked.stdout.match(/: OK/g).length]).toEqual([0, TARGETS.length + 11]);
   });
 
   test.each(TARGETS.map((target) => [target.name, target]))(

@@ -46,9 +46,9 @@ function eventStream(block, id) {
 /**
  * Runs the project's own copy of Claude Code for one turn, in an environment built from nothing,
  * against an API on loopback that answers with the script's steps in order and repeats the last
- * one.
+ * one. `first` are commands of its own that run before.
  */
-export async function runClaude(project, script, { path = process.env.PATH } = {}) {
+export async function runClaude(project, script, { path = process.env.PATH, first = [] } = {}) {
   const heard = [];
   const server = Bun.serve({
     hostname: "127.0.0.1",
@@ -69,22 +69,27 @@ export async function runClaude(project, script, { path = process.env.PATH } = {
   const home = scratchFolder("claude-home-");
   const flags =
     "--output-format stream-json --verbose --include-hook-events --permission-mode acceptEdits --allowedTools Bash,Write,Edit,Read";
+  const env = {
+    PATH: path,
+    HOME: home,
+    CLAUDE_CONFIG_DIR: home,
+    ANTHROPIC_API_KEY: "dummy",
+    ANTHROPIC_BASE_URL: `http://127.0.0.1:${server.port}`,
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    DISABLE_AUTOUPDATER: "1",
+    DISABLE_TELEMETRY: "1",
+    DISABLE_ERROR_REPORTING: "1",
+  };
+  for (const args of first) {
+    const { exitCode, stderr } = Bun.spawnSync([CLAUDE, ...args], { cwd: project.root, env });
+    if (exitCode !== 0) throw new Error(`claude ${args.join(" ")}: ${stderr}`);
+  }
   const client = Bun.spawn([CLAUDE, "-p", "Add a chat feature.", ...flags.split(" ")], {
     cwd: project.root,
     stdin: "ignore",
     stderr: "pipe",
     timeout: 100_000,
-    env: {
-      PATH: path,
-      HOME: home,
-      CLAUDE_CONFIG_DIR: home,
-      ANTHROPIC_API_KEY: "dummy",
-      ANTHROPIC_BASE_URL: `http://127.0.0.1:${server.port}`,
-      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-      DISABLE_AUTOUPDATER: "1",
-      DISABLE_TELEMETRY: "1",
-      DISABLE_ERROR_REPORTING: "1",
-    },
+    env,
   });
   const [output, errors, code] = await Promise.all([
     client.stdout.text(),

@@ -1,17 +1,17 @@
 import type { Client } from "../contract.ts";
-import { HOOK_EVENTS, SETTINGS_FILES } from "./names.ts";
-import { weakening } from "./settings.ts";
+import { SETTINGS_FILES } from "./names.ts";
 
 export const claudeCode: Client = {
   name: "claude-code",
-  stopTimeout: HOOK_EVENTS.Stop.timeout,
+  title: "Claude Code",
   abilities: { refusesEdits: true, relaysEditFeedback: true, repeatsBlockAsPrompt: false },
   settingsFiles: SETTINGS_FILES,
-  weakening,
+  signs: [".claude"],
+  reads: { skills: ".claude/skills" },
   // They would let a project's command speak to the conversation.
   isPrivateVariable: (name) => name.startsWith("CLAUDE_CODE_MESSAGING_"),
   isAgentShell: (env) => Boolean(env.CLAUDECODE),
   conversationOfShell: (env) => env.CLAUDE_CODE_SESSION_ID,
   protocol: () => import("./protocol.ts"),
-  setUp: () => import("./set-up.ts"),
+  setUp: async () => (await import("./set-up.ts")).setUp,
 };

@@ -3,8 +3,6 @@ export const SETTINGS_FILES = {
   local: ".claude/settings.local.json",
 };
 
-export const HOOK_ARGUMENT = "hook";
-export const PROJECT_FOLDER = "${CLAUDE_PROJECT_DIR}";
 export const EDIT_TOOLS = ["Write", "Edit", "MultiEdit"];
 
 /** The events that notyet registers for, with the timeout in seconds. */

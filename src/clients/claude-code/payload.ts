@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { Failure } from "../../model/failure.ts";
+import { parsed } from "../payloads.ts";
 import { EDIT_TOOLS, HOOK_EVENTS } from "./names.ts";
 
 const Replacement = v.object({
@@ -14,7 +14,6 @@ const ToolInput = v.object({
   ...v.partial(Replacement).entries,
   edits: v.optional(v.array(Replacement)),
 });
-export type ToolInput = v.InferOutput<typeof ToolInput>;
 
 const Payload = v.object({
   hook_event_name: v.picklist(Object.keys(HOOK_EVENTS) as (keyof typeof HOOK_EVENTS)[]),
@@ -43,8 +42,5 @@ export function parsePayload(input: Record<string, unknown>): Payload | undefine
   const { hook_event_name: name, tool_name: tool } = input;
   if (typeof name !== "string" || !Object.hasOwn(HOOK_EVENTS, name)) return undefined;
   if (typeof tool === "string" && !EDIT_TOOLS.includes(tool)) return undefined;
-  const result = v.safeParse(Payload, input);
-  if (result.success) return result.output;
-  const field = v.getDotPath(result.issues[0]);
-  throw new Failure("hook-input", `the ${name} event has no valid \`${field}\``);
+  return parsed(Payload, name, input);
 }

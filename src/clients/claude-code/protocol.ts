@@ -1,24 +1,15 @@
 import type { Output } from "../contract.ts";
+import { editOf } from "../edits.ts";
 import type { EventKind, FileEdit, HookEvent, Reply } from "../events.ts";
-import { type Payload, parsePayload, type ToolInput } from "./payload.ts";
-
-function textAfter(input: ToolInput, before: string): string {
-  let text = input.content ?? before;
-  for (const { old_string = "", new_string: fresh, replace_all } of input.edits ?? [input]) {
-    if (fresh === undefined) continue;
-    const target = old_string.replaceAll("\r\n", "\n");
-    // The client matches more loosely than this, so text that finds no place here may still land in
-    // the file.
-    if (!target || !text.includes(target)) text += `${text && "\n"}${fresh}`;
-    else if (replace_all) text = text.replaceAll(target, () => fresh);
-    else text = text.replace(target, () => fresh);
-  }
-  return text;
-}
+import { type Payload, parsePayload } from "./payload.ts";
 
 function filesOf({ tool_input: input }: Payload): FileEdit[] {
-  if (!input?.file_path) return [];
-  return [{ path: input.file_path, textAfter: (before) => textAfter(input, before) }];
+  const replacements = (input?.edits ?? [input]).map((one) => ({
+    old: one?.old_string,
+    fresh: one?.new_string,
+    isEverywhere: one?.replace_all,
+  }));
+  return editOf(input?.file_path, input?.content, replacements);
 }
 
 function translate(payload: Payload): HookEvent {

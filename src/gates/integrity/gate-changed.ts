@@ -40,12 +40,12 @@ function configEdit({ before, after }: GateFileEdit, ownsNewConfig: boolean): st
       ].join("; ");
 }
 
-function describe(edit: GateFileEdit, ownsNewConfig: boolean): string | undefined {
+async function describe(edit: GateFileEdit, ownsNewConfig: boolean): Promise<string | undefined> {
   const { path, before, after } = edit;
   if (path === CONFIG) return configEdit(edit, ownsNewConfig);
   const client = clientWithSettingsAt(path);
   if (client) {
-    const effect = client.weakening(before, after);
+    const effect = (await client.setUp()).weakening(path, before, after);
     return effect && `the edit ${effect}`;
   }
   if (before === undefined) return undefined;
@@ -59,14 +59,14 @@ function firstDifference(before: string, after: string): number {
   return at;
 }
 
-export function gateChanges(change: Change): Finding[] {
+export async function gateChanges(change: Change): Promise<Finding[]> {
   const cleared =
     change.clearedGoal && `the goal was cleared before it was met: ${change.clearedGoal}`;
   return [
     ...(cleared
       ? [findingInConfig(1, { rule: "gate-changed", message: cleared, code: cleared })]
       : []),
-    ...fileChanges(change),
+    ...(await fileChanges(change)),
     ...approvals(change),
   ];
 }
@@ -83,9 +83,10 @@ function approvals({ paths, references, read }: Change): Finding[] {
     });
 }
 
-function fileChanges(change: Change): Finding[] {
-  return change.gateFileEdits.flatMap((edit) => {
-    const message = describe(edit, change.ownsNewConfig);
+async function fileChanges({ gateFileEdits, ownsNewConfig }: Change): Promise<Finding[]> {
+  const messages = await Promise.all(gateFileEdits.map((edit) => describe(edit, ownsNewConfig)));
+  return gateFileEdits.flatMap((edit, at) => {
+    const message = messages[at];
     const text = edit.after ?? "";
     const start = firstDifference(edit.before ?? "", text);
     const file = { path: edit.path, text, lines: new Lines(text) };

@@ -17,7 +17,7 @@ export const integrity: Gate = {
       change.gateFileEdits.length > 0 ||
       change.clearedGoal ||
       change.paths.some((path) => isInside(path, SCREENSHOTS));
-    const own = touchesGate ? (await import("./gate-changed.ts")).gateChanges(change) : [];
+    const own = touchesGate ? await (await import("./gate-changed.ts")).gateChanges(change) : [];
     return {
       findings: [...findings, ...honesty.findings, ...own],
       unchecked: [...unchecked, ...honesty.unchecked],

@@ -44,6 +44,10 @@ function flowHits(
     value,
     ...around.ask.of(value, danger, question),
   }));
+  // What a page's own address decides is sent by a browser, whichever file does it.
+  if (danger === "host")
+    for (const answer of answers)
+      answer.origins = answer.origins.filter(({ label }) => label !== "the page's URL");
   const hits = hitsOfFlow(program, site, sink.label ?? lastKey(site.name), answers);
   const confirm = sink.confirm && CONFIRMATIONS[sink.confirm];
   return hits.length > 0 && confirm && !confirm(site, program, around) ? [] : hits;

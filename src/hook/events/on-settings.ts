@@ -23,7 +23,8 @@ export async function onSettingsChange(context: Context<SettingsChange>): Promis
 
   const path = pathInRepo(repo, event.file);
   const now = readTextIfPresent(event.file);
-  const effect = client.weakening(path === undefined ? undefined : session.gateFiles[path], now);
+  const before = path === undefined ? undefined : session.gateFiles[path];
+  const effect = (await client.setUp()).weakening(path ?? event.file, before, now);
   if (!effect) return {};
   const reason =
     `refused a change to ${plain(path ?? event.file)} in the middle of a turn: ` +

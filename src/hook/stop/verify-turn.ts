@@ -30,7 +30,9 @@ async function conclude(context: Context<Stop>, checked: CheckedTurn): Promise<R
   const { session, turn, policy, verdict } = checked;
   const { isPlanning, lastMessage } = context.event;
   const stop = { findings: verdict.findings, digest: turn.digest, isPlanning, lastMessage };
-  const ending = endingOf(session, stop, policy.config);
+  const { attempts, maxBlocks } = policy.config;
+  const { mostBlocks = maxBlocks } = context.client.abilities;
+  const ending = endingOf(session, stop, { attempts, maxBlocks: Math.min(maxBlocks, mostBlocks) });
   if (!("holding" in ending)) return finishTurn(context, checked, ending);
   saveSession(context.store, { ...session, ...ending.next });
   if (ending.kind === "blocked") return sendBack(context, ending.holding);
@@ -66,7 +68,8 @@ export async function verifyTurn(
   // A subagent answers for its own files, and a plan changes none, so neither waits for the
   // project's commands.
   const gates = event.kind === "stop" && !event.isPlanning ? GATES : STATIC_GATES;
-  const deadline = Date.now() + client.stopTimeout * 1000 * SHARE_OF_TIMEOUT;
+  const seconds = (await client.setUp()).stopTimeout((path) => session.gateFiles[path]);
+  const deadline = Date.now() + seconds * 1000 * SHARE_OF_TIMEOUT;
   const verdict = await runGates(turn.change, policy, {
     repo,
     store,

@@ -1,8 +1,10 @@
 import { templates } from "../../../generated/templates.ts";
 import { digest } from "../../system/digest.ts";
 import type { Repo } from "../../system/git/repo.ts";
+import { registeredClients } from "../clients.ts";
 import { managed } from "../init.ts";
 import type { Step } from "../plan.ts";
+import { placesOfSkill } from "../skill-copies.ts";
 
 /** A skill's name has at most 64 characters, of which `run-` takes four. */
 const LONGEST_SLUG = 60;
@@ -24,18 +26,18 @@ function slugOf(name: string, all: string[]): string {
 /**
  * The skills that teach the agent to drive these apps, which are given by name with their kinds.
  */
-export function planAppSkills(repo: Repo, kinds: Map<string, string>): Step[] {
+export async function planAppSkills(repo: Repo, kinds: Map<string, string>): Promise<Step[]> {
   if (kinds.size === 0) return [];
-  const steps = [...kinds].map(([name, kind]) => {
+  const clients = await registeredClients(repo);
+  const placed = (skill: string, text: string): Step[] =>
+    placesOfSkill(skill, clients).map((path) => managed(repo, path, text));
+  const steps = [...kinds].flatMap(([name, kind]) => {
     const slug = slugOf(name, [...kinds.keys()]);
     const text = templates.runSkill
       .replace("%slug%", slug)
       .replaceAll("%app%", name)
       .replace("%kind%", kind);
-    return managed(repo, `.claude/skills/run-${slug}/SKILL.md`, text);
+    return placed(`.claude/skills/run-${slug}/SKILL.md`, text);
   });
-  return [
-    ...steps,
-    managed(repo, ".claude/skills/verifier-notyet/SKILL.md", templates.verifierSkill),
-  ];
+  return [...steps, ...placed(".claude/skills/verifier-notyet/SKILL.md", templates.verifierSkill)];
 }

@@ -1,5 +1,8 @@
 #!/bin/sh
-# Starts notyet for the hooks in .claude/settings.json. Commit this file.
+# Starts notyet for the agents' hooks. Commit this file.
+
+# Copilot starts the hooks of Claude Code's settings without their arguments.
+[ $# -eq 0 ] && [ -n "$CLAUDE_PROJECT_DIR" ] && set -- hook
 
 # These would make the binary act as Bun itself, or load other code.
 unset BUN_BE_BUN BUN_OPTIONS

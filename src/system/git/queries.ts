@@ -362,3 +362,11 @@ export function filesWithWord(repo: Repo, word: string): string[] {
     throw new Failure("git-failed", `git grep failed: ${run.stderr}`);
   return nulSeparated(run.stdout);
 }
+
+/** It follows `core.hooksPath`. */
+export function hooksFolder(repo: Repo): string {
+  return resolve(
+    repo.root,
+    gitBytes(repo.root, ["rev-parse", "--git-path", "hooks"]).toString().trim(),
+  );
+}

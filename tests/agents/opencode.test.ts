@@ -1,0 +1,3 @@
+import { testTheLoop } from "./loop.ts";
+
+testTheLoop("opencode");
