@@ -130,7 +130,7 @@ cleaners:
     - "{encodeURIComponent,encodeURI}"
     - "*.{codeToHtml,renderToString,renderToStaticMarkup}"
     - "{highlight.js*,hljs,prismjs,Prism}.{highlight,highlightAuto}"
-    - "{sugar-high.highlight,micromark.micromark,hono/html.html,lit.html,lit-html.html,common-tags.safeHtml,mermaid.render}"
+    - "{sugar-high.highlight,micromark.micromark,hono/html.html,lit.html,lit-html.html,common-tags.safeHtml}"
   shell:
     - "{shell-quote.quote,shell-escape,shescape*.quote,shescape*.escape,shlex.quote}"
     - "*.{shellQuote,shellEscape,escapeShellArg,quoteShellArg,escapeShell}"

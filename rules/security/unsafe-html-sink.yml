@@ -9,7 +9,8 @@ reports: >-
   value in HTML that a server sends, or in jQuery's `$()`, `append` and the like; an untrusted value that a render call gives to
   a template's `|safe`, `autoescape off`, `<%-`, `{{{`, `!=` or `!{}`. In Go, `template.HTML` takes no dynamic value.
 leaves: >-
-  Constants, numbers, escaped or sanitized values, reading `innerHTML`, and JSON-LD whose `<` is escaped; in a template, an
+  Constants, numbers, escaped or sanitized values, reading `innerHTML`, a frame that is sandboxed without
+  `allow-same-origin` or without scripts, Mermaid's diagrams unless the file loosens `securityLevel`, and JSON-LD whose `<` is escaped; in a template, an
   include, a layout's body, a stored value, and what a helper or an unknown filter gives.
 fix: >-
   Set text with `textContent` or the framework's normal interpolation, and build elements with `createElement`. Where markup is
@@ -28,7 +29,8 @@ danger: html
 blocks: dynamic
 sinks:
   js:
-    - { assign: ["*.{innerHTML,outerHTML,srcdoc}"], when: live-element }
+    - { assign: ["*.{innerHTML,outerHTML}"], when: live-element }
+    - { assign: ["*.srcdoc"], key: [srcDoc, srcdoc], when: open-frame }
     - { call: ["*.insertAdjacentHTML"], arg: [1] }
     - { call: ["*.{document,contentDocument,doc}.{write,writeln}"], arg: all, label: document.write }
     - {
@@ -39,9 +41,8 @@ sinks:
             "{handlebars,Handlebars}.SafeString",
           ],
       }
-    - { call: ["*.setAttribute"], arg: [1], when: sets-srcdoc, label: srcdoc, needs: srcdoc }
+    - { call: ["*.setAttribute"], arg: [1], when: open-frame, label: srcdoc, needs: srcdoc }
     - { key: [dangerouslySetInnerHTML], path: [__html] }
-    - { key: [srcDoc, srcdoc], when: jsx-attribute }
     - { key: [innerHTML], when: element-property }
     - { call: ["*.html"], when: on-jquery, label: jQuery's html(), needs: "\\.html\\(" }
     - call: ["*.{append,prepend,after,before,replaceWith}", $, jQuery]

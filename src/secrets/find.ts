@@ -136,6 +136,17 @@ export function* valuesOfSecretNames(text: string): Generator<NamedValue> {
   }
 }
 
+/** A `Basic` header is only a name and a password, and is as secret as that password. */
+function isThrowawayLogin(value: string): boolean {
+  const [, password] =
+    /^[\w.@-]+:([ -~]*)$/.exec(Buffer.from(value, "base64").toString("latin1")) ?? [];
+  return (
+    password !== undefined &&
+    !looksRandom(password, 12) &&
+    (password.length < 8 || THROWAWAY.test(password))
+  );
+}
+
 function* namedSecrets(text: string): Generator<Secret> {
   for (const { start, end, name, quoted } of valuesOfSecretNames(text)) {
     const value = text.slice(start, end);
@@ -145,6 +156,7 @@ function* namedSecrets(text: string): Generator<Secret> {
       !value.startsWith("eyJ");
     if (
       isCode ||
+      isThrowawayLogin(value) ||
       [NOT_A_SECRET, ANON_JWT, EXAMPLE_JWT, RFC_EXAMPLE].some((harmless) => harmless.test(value))
     )
       continue;

@@ -92,6 +92,21 @@ function isEscapingRenderer({ analysis, frame }: Step, call: CallValue, names: s
     : /^(?:default|js-default|zero)$/.test(String(preset));
 }
 
+const DRAWS_DIAGRAM =
+  /mermaid[^.]*(?:\.(?:default|current|value|mermaidAPI|then\(\)))*\.render(?:Async)?$/i;
+const LOOSENS_MERMAID = /securityLevel["']?\s*:\s*["'`](?:loose|antiscript)/;
+
+/** Mermaid is large, so it is mostly loaded late and kept under some name of its own. */
+function isStrictDiagram({ program }: Step, call: CallValue, names: string[]): boolean {
+  if (!call.method?.name.startsWith("render") || program.mentions(LOOSENS_MERMAID)) return false;
+  // What a late import hands to its callback has no name, but only this `render` takes an id first.
+  const isHandedOver =
+    names.every((name) => name.startsWith("?")) &&
+    call.args.length > 1 &&
+    program.mentions(/import\(\s*["'`][^"'`]*mermaid/);
+  return isHandedOver || [call.call.callee.text, ...names].some((name) => DRAWS_DIAGRAM.test(name));
+}
+
 const dangerAt = ({ passed, lens }: Step): Danger =>
   passed & Passed.reopening ? "data" : lens.danger;
 const asksForCleaning = ({ lens }: Step): boolean => !lens.seek && !lens.findsShapes;
@@ -130,5 +145,8 @@ export function isCleaned(step: Step, call: CallValue, { functions, names }: Cal
   if (danger === "path") return isRooted(step, call);
   // Like `innerHTML`, jQuery's getter gives markup that the browser has escaped.
   const readsMarkup = call.args.length === 0 && call.method?.name === "html";
-  return danger === "html" && (readsMarkup || isEscapingRenderer(step, call, names));
+  return (
+    danger === "html" &&
+    (readsMarkup || isStrictDiagram(step, call, names) || isEscapingRenderer(step, call, names))
+  );
 }

@@ -87,8 +87,6 @@ function isString(program: Program, value: Node | undefined): boolean {
   );
 }
 
-export const isJsxAttribute: Condition = ({ node }) => node.kind === "jsx_attribute";
-
 /** As a key of `Object.assign(element, …)` or of the props of `createElement` and `h`. */
 export const isElementProperty: Condition = ({ node }, program) => {
   const host = program.call(node.parent?.parent?.parent);
@@ -97,9 +95,6 @@ export const isElementProperty: Condition = ({ node }, program) => {
     /(?:^|\.)(?:assign|h|createElement|_?jsxs?)$/.test(host?.callee.text ?? "")
   );
 };
-
-export const setsSrcdoc: Condition = ({ call }, program) =>
-  program.literal(call?.args[0]?.value) === "srcdoc";
 
 /**
  * Markup in a detached textarea is only ever text, which makes it the usual way to decode entities.

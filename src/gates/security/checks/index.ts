@@ -11,6 +11,7 @@ import { hashedPassword, weakCipher } from "./crypto.ts";
 import * as databases from "./databases.ts";
 import { ldapQuery } from "./directories.ts";
 import { secretFallbacks } from "./fallbacks.ts";
+import { fillsOpenFrame } from "./frames.ts";
 import * as html from "./html.ts";
 import { readsAnyClass, scansNoArchive } from "./java-loaders.ts";
 import * as jwt from "./jwt.ts";
@@ -35,9 +36,8 @@ export const CONDITIONS: Record<string, Condition> = {
   "template-is-code": code.templateIsCode,
   "compiles-for-others": code.compilesForOthers,
   "live-element": html.isLiveElement,
-  "jsx-attribute": html.isJsxAttribute,
   "element-property": html.isElementProperty,
-  "sets-srcdoc": html.setsSrcdoc,
+  "open-frame": fillsOpenFrame,
   "on-jquery": html.onJquery,
   "jquery-markup": html.insertsMarkupWithJquery,
   "sends-html": html.sendsHtml,

@@ -1,5 +1,6 @@
 import type { Span } from "../../../model/finding.ts";
 import { regexWith } from "../../../model/regex.ts";
+import { isInIsolatedFrame } from "../../../syntax/frames.ts";
 import { addressSinkOf } from "./addresses.ts";
 import type { ScriptBuilder } from "./builder.ts";
 
@@ -38,6 +39,9 @@ function addressSinkAt(template: string, at: number, opening: string): string | 
   return element && addressSinkOf(element, opening.replace(/=.*/, ""));
 }
 
+const isHarmlessFrame = (template: string, at: number, opening: string): boolean =>
+  opening === "srcdoc={" && isInIsolatedFrame(template, at);
+
 const SVELTE = regexWith("g")`
   \{@html\b|\{@const\b|\{#each\b|\{#await\b|\{:then\b|\{\/(?:each|await)|\bsrcdoc=\{
   |\bbind:[\w-]+=\{|\bon:?[a-z]+(?:\|\w+)*=\{|(?<=\s)(?:href|src|action|formaction)="?\{
@@ -48,6 +52,7 @@ export function addSvelteTemplate(builder: ScriptBuilder, template: string): voi
   let depth = 0;
   for (const { opening, at, code } of expressions(template, SVELTE)) {
     const text = template.slice(code.start, code.end);
+    if (isHarmlessFrame(template, at, opening)) continue;
     if (opening === "{@html") builder.sink("atHtml", at, code);
     else if (opening === "srcdoc={") builder.sink("srcdoc", at, code);
     else if (opening === "{@const") builder.add("const ", at).copy(code).add("\n;\n", code.end);
@@ -90,7 +95,7 @@ export function addAstroTemplate(builder: ScriptBuilder, template: string): void
   const mappings = [...template.matchAll(MAPPING)];
   for (const { opening, at, code } of expressions(template, ASTRO)) {
     const sink = ASTRO_SINKS[opening] ?? addressSinkAt(template, at, opening);
-    if (!sink) continue;
+    if (!sink || isHarmlessFrame(template, at, opening)) continue;
     // A list is rendered by a callback whose end the markup does not show, so the nearest earlier
     // ones are taken to enclose this.
     const around = mappings.filter(({ index }) => index < at).slice(-NEAREST_MAPPINGS);

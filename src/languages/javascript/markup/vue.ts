@@ -1,3 +1,4 @@
+import { isolates } from "../../../syntax/frames.ts";
 import type { Attribute, Element } from "../../../syntax/markup.ts";
 import { addressSinkOf } from "./addresses.ts";
 import type { ScriptBuilder } from "./builder.ts";
@@ -35,6 +36,11 @@ export function addVueTemplate(builder: ScriptBuilder, elements: Element[]): voi
     }
     for (const attribute of attributes.filter(({ text }) => text.trim())) {
       const sink = sinkOf(element, attribute);
+      if (
+        sink === "srcdoc" &&
+        attributes.some(({ name, text }) => name === "sandbox" && isolates(text))
+      )
+        continue;
       if (sink) builder.sink(sink, attribute.start, attribute.value);
       else if (attribute.name.startsWith("v-model")) builder.input(attribute.value);
       else if (/^(?:@|v-on:)/.test(attribute.name)) builder.handler(attribute.value);
