@@ -281,8 +281,9 @@ export class Tracer {
           if (next.isClean || distances.has(next)) continue;
           const distance = distanceOf(next, state, distances.get(state) as number);
           distances.set(next, distance);
-          const horizon = near.length > MOST_NEAR_STATES ? 0 : HORIZON;
-          (distance > horizon || queue === far ? far : near).push(next);
+          const isOfObject = distance > 0 || next.path.length > 0 || !!next.version;
+          const isFar = distance > HORIZON || (isOfObject && near.length > MOST_NEAR_STATES);
+          (isFar || queue === far ? far : near).push(next);
         }
       }
     const isWhole = reached.size === distances.size;
