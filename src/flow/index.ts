@@ -1,4 +1,10 @@
-export { FAR_AWAY, type Lens, type Project, type Search } from "./analysis/contract.ts";
+export {
+  FAR_AWAY,
+  type Lens,
+  type PartInChange,
+  type Project,
+  type Search,
+} from "./analysis/contract.ts";
 export {
   type Answer,
   NO_PROJECT,
@@ -7,7 +13,7 @@ export {
   originOf,
   type Place,
 } from "./analysis/origins.ts";
-export type { Visited } from "./analysis/visited.ts";
+export { statementOf, type Visit, type Visited } from "./analysis/visited.ts";
 export { isAlphabet } from "./ir/alphabet.ts";
 export { argumentsOf } from "./ir/arguments.ts";
 export type { Binding } from "./ir/bindings.ts";

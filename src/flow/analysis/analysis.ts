@@ -58,7 +58,7 @@ function dependsOnCaller(named: Value): boolean {
 /** Composes the summaries of a project's functions. Each answer is worked out once, on demand. */
 export class ProjectAnalysis implements Analysis {
   readonly project: Project;
-  readonly visited = new Visited();
+  readonly visited: Visited;
   readonly types: DeclaredTypes = new Types(this);
   private readonly guards = new Guards(this);
   private readonly tracers = new Map<Danger | Lens, Tracer>();
@@ -72,8 +72,10 @@ export class ProjectAnalysis implements Analysis {
   private frameCount = 0;
   private nesting = 0;
 
-  constructor(project: Project) {
+  /** `home` is the file whose sinks are asked about. */
+  constructor(project: Project, home: Program) {
     this.project = project;
+    this.visited = new Visited(home);
   }
 
   tracerFor(question: Danger | Lens): Tracer {
@@ -86,7 +88,10 @@ export class ProjectAnalysis implements Analysis {
   private reach(lens: Lens, value: Value, frame: Frame | undefined): State[] {
     const tracer = this.tracerFor(lens);
     const start = tracer.stateFor(value, [], { at: value.at, frame, guard: undefined, passed: 0 });
-    return tracer.near(start, MOST_SIDE_STATES);
+    const states = tracer.near(start, MOST_SIDE_STATES);
+    for (const state of states)
+      this.visited.addValue(state.value, lens.findsShapes ? "kind" : "origins");
+    return states;
   }
 
   shapesOf(value: Value, frame: Frame | undefined, wanted: Reach = "own-file"): Shape[] {
@@ -183,6 +188,7 @@ export class ProjectAnalysis implements Analysis {
 
   changersElsewhere(home: Program, binding: Binding): { program: Program; node: Node }[] {
     const words = exportedNames(home, binding).filter((name) => !isUnnamed(name));
+    for (const word of words) this.visited.addSought(word);
     return words.flatMap((word) =>
       this.project
         .mentioning(home, { word, types: [], following: CHANGE })

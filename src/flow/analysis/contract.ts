@@ -20,6 +20,9 @@ export interface Search {
   most?: number | undefined;
 }
 
+/** A function is `on-the-way` if a trace may go on from it to a touched one. */
+export type PartInChange = "touched" | "on-the-way" | "none";
+
 /** The other files, as far as an analysis asks for them. */
 export interface Project {
   /**
@@ -29,15 +32,15 @@ export interface Project {
   imported(from: Program, module: string, ifItHolds?: RegExp): Program | undefined;
   /** Whether an import leads into the project, if only to a folder. */
   owns(from: Program, module: string): boolean;
-  /**
-   * False where only the flows through a change are asked for, and this function has no part in it.
-   */
-  isTouched(program: Program, fn: Node): boolean;
-  /** `towardChange` leaves out the files that do not lead to a touched one. */
+  /** Where only the flows through a change are asked for. Otherwise every function is touched. */
+  partOf(program: Program, fn: Node): PartInChange;
+  /** Whether this question was not asked of this code before. */
+  isNewQuestion(program: Program, node: Node, danger: Danger): boolean;
+  /** A search for callers may leave files out, and then gives only a part. */
   mentioning(
     home: Program,
     search: Search,
-    towardChange?: boolean,
+    callers?: "all" | "toward-change",
   ): { programs: Program[]; isPart: boolean };
   /** The files that a render call or another template may mean by a name, the nearest to `from`. */
   templates(from: string, name: string): { path: string; text: string }[];
@@ -45,7 +48,7 @@ export interface Project {
 
 /**
  * `few`: in a few other files, and only for what an object or a closure is made with.
- * `toward-change`: in those that lead to a change.
+ * `toward-change`: in the functions that lead to a change.
  */
 export type Reach = "own-file" | "few" | "toward-change";
 
@@ -66,7 +69,7 @@ export interface Lens {
   ignoresChecks?: boolean;
   /** The question is what a value is, such as which function, and not where its text comes from. */
   findsShapes?: boolean;
-  /** How far a function's callers are looked for, where not in the whole project. */
+  /** Set for a question on the side: how far a function's callers are looked for. */
   callers?: Reach;
 }
 

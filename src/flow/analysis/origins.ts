@@ -48,7 +48,8 @@ type Reached = Map<State, State | undefined>;
 export const NO_PROJECT: Project = {
   imported: () => undefined,
   owns: () => false,
-  isTouched: () => true,
+  partOf: () => "touched",
+  isNewQuestion: () => true,
   mentioning: () => ({ programs: [], isPart: false }),
   templates: () => [],
 };
@@ -99,6 +100,7 @@ function leadingTo(
  */
 function unchecked(start: State, unsafe: Set<State>, sink: Region): Reached {
   const isSafe = (state: State): boolean => {
+    state.analysis.visited.standIn(state.program, state.value.at.region.fn);
     const isBeforeSink =
       sink.fn === state.value.at.region.fn && !state.frame && !(state.passed & Passed.otherRun);
     return (
@@ -147,7 +149,7 @@ export class Origins {
 
   constructor(program: Program, project: Project) {
     this.program = program;
-    this.analysis = new ProjectAnalysis(project);
+    this.analysis = new ProjectAnalysis(project, program);
   }
 
   get visited(): Visited {
@@ -182,9 +184,16 @@ export class Origins {
     const sinkAt = isLater ? valuesOf(program, sink)[0]?.at : undefined;
     const isLiteral = program.expr(node).is === "literal" && !tracer.lens.seek;
     const counts = ({ kind }: Found): boolean => KINDS.indexOf(kind) >= KINDS.indexOf(mildest);
-    const walks = (isLiteral ? [] : valuesOf(program, node)).map(({ value, at }) => {
+    const { project, visited } = this.analysis;
+    const owner = program.ownerOf(node);
+    const isNew = !isLiteral && project.isNewQuestion(program, node, tracer.lens.danger);
+    const isAsked = isNew || (!isLiteral && project.partOf(program, owner) !== "none");
+    const walks = (isAsked ? valuesOf(program, node) : []).map(({ value, at }) => {
       const { region } = sinkAt ?? at;
-      const passed = (isFragment ? Passed.building : 0) | (onlyText ? Passed.onlyText : 0);
+      const passed =
+        (isFragment ? Passed.building : 0) |
+        (onlyText ? Passed.onlyText : 0) |
+        (isNew ? Passed.change : 0);
       const start = tracer.stateFor(value, path, {
         at,
         frame: undefined,
@@ -193,6 +202,7 @@ export class Origins {
       });
       return unchecked(start, leadingTo(tracer.reach(start), counts), region);
     });
+    visited.standIn(program, owner);
     const origins = walks.flatMap((reached) =>
       [...reached.keys()].flatMap((state) =>
         state.origins.filter(counts).map((found) => originAt(state, found, reached)),

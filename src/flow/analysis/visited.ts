@@ -3,14 +3,31 @@ import type { Node } from "../../syntax/node.ts";
 import type { Program } from "../ir/program.ts";
 import { bare, programOf, type Value } from "./summary/value.ts";
 
-export interface Visit {
-  /** Functions, and statements at the top level or in a class's body. */
-  nodes: Set<Node>;
-  /** The imports, variables and fields whose values may be given anywhere in the file. */
-  names: Set<string>;
+const knownDeclarations = (): Map<string, Node | undefined> => new Map();
+
+/** A function, or a file's top level, with all that the traces through it rest on. */
+export class Visit {
+  readonly program: Program;
+  readonly fn: Node;
+  /** Where a trace may go on from it. */
+  readonly next = new Set<Visit>();
+  /** Functions, and statements at the top level or in a class's body, each with its file. */
+  readonly code = new Map<Node, Program>();
+  /** The imports, variables and fields whose values may be given anywhere in their files. */
+  readonly names = new Map<Program, Set<string>>();
+  /** The names whose uses it looked for, to go on there. */
+  readonly sought = new Set<string>();
+  /** Those of them whose uses may make its own values safe. */
+  readonly vouchers = new Set<string>();
+
+  constructor(program: Program, fn: Node) {
+    this.program = program;
+    this.fn = fn;
+    if (fn !== program.root) this.code.set(fn, program);
+  }
 }
 
-function statementOf(program: Program, node: Node): Node {
+export function statementOf(program: Program, node: Node): Node {
   const { kinds } = program.dialect;
   let statement = node;
   while (statement.parent?.parent && !kinds.class.has(statement.parent.parent.kind))
@@ -27,60 +44,68 @@ function nameOf(value: Value): string | undefined {
     : undefined;
 }
 
-/** The code that the answers of an analysis rest on. */
+/**
+ * The code that the answers of an analysis rest on. What a question on the side reads is put down
+ * to the function in which the trace stands that asked it.
+ */
 export class Visited {
-  readonly files = new Map<Program, Visit>();
-  /** The names of the functions whose callers were looked for. */
-  readonly sought = new Set<string>();
+  readonly visits = new Map<Node, Visit>();
+  /** The files that hand a sought function on, and so lead to more of its callers. */
+  readonly passers = new Set<Program>();
+  private current: Visit;
 
-  /** For each file, the others whose results, checks or constants its values took. */
-  readonly leans = new Map<Program, Set<Program>>();
-  private readonly types = new Set<string>();
-
-  private visitTo(program: Program): Visit {
-    return cached(this.files, program, () => ({ nodes: new Set(), names: new Set() }));
+  constructor(program: Program) {
+    this.current = this.visitTo(program, program.root);
   }
 
-  addLean(from: Program, to: Program): void {
-    if (from !== to) cached(this.leans, from, () => new Set()).add(to);
+  private visitTo(program: Program, fn: Node): Visit {
+    return cached(this.visits, fn, () => new Visit(program, fn));
   }
 
-  addName(program: Program, name: string): void {
-    this.visitTo(program).names.add(name);
+  standIn(program: Program, fn: Node): void {
+    if (this.current.fn !== fn) this.current = this.visitTo(program, fn);
+  }
+
+  addStepTo(program: Program, fn: Node): void {
+    if (this.current.fn !== fn) this.current.next.add(this.visitTo(program, fn));
+  }
+
+  addName(program: Program, name: string, visit = this.current): void {
+    cached(visit.names, program, () => new Set()).add(name);
   }
 
   addCode(program: Program, node: Node): void {
-    this.visitTo(program).nodes.add(node);
+    this.current.code.set(node, program);
+  }
+
+  addSought(word: string, mayVouch = false): void {
+    this.current.sought.add(word);
+    if (mayVouch) this.current.vouchers.add(word);
   }
 
   addDeclaration(program: Program, name: string): void {
-    const [first] = program.bindings.words
-      .nodesOf(name)
-      .filter(({ parent }) => parent?.children[0]?.text === name && parent.children.length > 1);
-    if (first) this.addCode(program, statementOf(program, first.parent as Node));
+    const declaration = cached(program.shared(knownDeclarations), name, () =>
+      program.bindings.words
+        .nodesOf(name)
+        .find(({ parent }) => parent?.children[0]?.text === name && parent.children.length > 1),
+    );
+    if (declaration) this.addCode(program, statementOf(program, declaration.parent as Node));
   }
 
   addTypesIn(program: Program, type: Node): void {
-    for (const name of type.text.match(/\b[A-Z]\w*/g) ?? []) {
-      const key = `${program.path}\0${name}`;
-      if (!this.types.has(key)) this.addDeclaration(program, name);
-      this.types.add(key);
-    }
+    for (const name of type.text.match(/\b[A-Z]\w*/g) ?? []) this.addDeclaration(program, name);
   }
 
-  /** `isOnTheSide`: only what kind of thing it is was asked, which an edit seldom changes. */
-  addValue(value: Value, isOnTheSide: boolean): void {
+  /** `kind`: only what kind of thing it is was asked, which an edit of a function seldom changes. */
+  addValue(value: Value, askedFor: "trace" | "origins" | "kind"): void {
     const program = programOf(value);
-    const { nodes, names } = this.visitTo(program);
     const { fn } = value.at.region;
+    const visit = askedFor === "trace" ? this.visitTo(program, fn) : this.current;
     const name = nameOf(value);
-    if (name) names.add(name);
-    if (fn !== program.root && !isOnTheSide) nodes.add(fn);
-    else if (
-      fn === program.root &&
-      value.node.parent &&
-      !/^(?:import|function|class|shared)$/.test(value.is)
-    )
-      nodes.add(statementOf(program, value.node));
+    if (name) this.addName(program, name, visit);
+    if (fn !== program.root) {
+      if (askedFor === "origins") visit.code.set(fn, program);
+    } else if (value.node.parent && !/^(?:import|function|class|shared)$/.test(value.is))
+      visit.code.set(statementOf(program, value.node), program);
   }
 }

@@ -13,7 +13,7 @@ import { findingsOfFlow } from "./flow-findings.ts";
 import { FROM_OUTSIDE } from "./flow-hits.ts";
 import type { Pattern } from "./prefilter.ts";
 import type { CodeResult } from "./project/dependents.ts";
-import type { Focus } from "./project/focus.ts";
+import type { Scope } from "./project/focus.ts";
 import { NotReady, Reading } from "./project/reading.ts";
 import type { ProjectView } from "./project/view.ts";
 import type { DetectedRule, Settings } from "./rule.ts";
@@ -40,7 +40,7 @@ export async function scanCode(
   keywordsOf: Map<DetectedRule, RegExp>,
   settings: Settings,
   view: ProjectView | undefined,
-  focus: Focus | undefined,
+  scope: Scope,
 ): Promise<CodeResult> {
   const detectors = DETECTORS.filter(({ rule }) => keywordsOf.has(rule));
   const giveUp = (cause: string): FileResult => ({
@@ -74,11 +74,13 @@ export async function scanCode(
 
   const findingsIn = (program: Program, project: Project, ask: Origins): Finding[] => {
     const hits = onePerPlace([
-      ...findSites(program, patterns, ask).flatMap((found) =>
-        found.patterns.flatMap((pattern) =>
-          faultAtSite(program, found.site, pattern, { project, ask }),
+      ...findSites(program, patterns, ask)
+        .filter(({ site }) => !scope.sink || digest(normalForm(site.head)) === scope.sink)
+        .flatMap((found) =>
+          found.patterns.flatMap((pattern) =>
+            faultAtSite(program, found.site, pattern, { project, ask }),
+          ),
         ),
-      ),
       ...detectors.flatMap(({ rule, find }) =>
         find(program, settings, { project, ask }).map((hit) => ({ ...hit, rule })),
       ),
@@ -104,7 +106,7 @@ export async function scanCode(
     const program = programOf(file.path, script, parsed, settings.sanitizers, file.lines);
     const unchecked = parsed.unparsed.map(unparsable);
     for (;;) {
-      reading = view && new Reading(view, program, file.text, focus);
+      reading = view && new Reading(view, program, file.text, scope);
       const project = reading ?? NO_PROJECT;
       ask = new Origins(program, project);
       try {

@@ -8,7 +8,7 @@ import { type FileResult, merged, type SourceFile } from "../findings.ts";
 import { scanEnvFile } from "./checks/public-names.ts";
 import { detectorsFor, patternsIn } from "./prefilter.ts";
 import type { CodeResult } from "./project/dependents.ts";
-import type { Focus } from "./project/focus.ts";
+import type { Scope } from "./project/focus.ts";
 import type { ProjectView } from "./project/view.ts";
 import { scanSecrets } from "./secrets.ts";
 import { scanTlsSwitch } from "./tls-switch.ts";
@@ -30,7 +30,7 @@ export async function scanScript(
   file: SourceFile,
   { security }: Config,
   view?: () => Promise<ProjectView>,
-  focus?: Focus,
+  scope?: () => Promise<Scope>,
 ): Promise<CodeResult> {
   const script = await scriptOf(file.path, file.text);
   if (!script) return merged([]);
@@ -47,7 +47,7 @@ export async function scanScript(
         detectors,
         security,
         await view?.(),
-        focus,
+        (await scope?.()) ?? {},
       )
     : merged([]);
 }

@@ -107,7 +107,7 @@ export class Users {
 
   private followVariable(program: Program, binding: Binding): void {
     if (!this.isNew(binding)) return;
-    this.analysis.visited.sought.add(binding.name);
+    this.analysis.visited.addSought(binding.name);
     const names = exportedNames(program, binding);
     this.isOffered ||= binding.exported || (names.length > 0 && !offersAllNames(program));
     for (const read of binding.reads) this.followExpression(program, read);
@@ -120,7 +120,7 @@ export class Users {
     const { programs, isPart } = this.analysis.project.mentioning(
       home,
       limited,
-      this.reach === "toward-change",
+      this.reach === "few" ? undefined : (this.reach ?? "all"),
     );
     this.isPart ||= isPart;
     return programs;
@@ -134,17 +134,20 @@ export class Users {
       return;
     }
     const stem = stemOf(program);
-    if (isUnnamed(key)) this.analysis.visited.sought.add(/\w+/.exec(stem)?.[0] ?? stem);
-    if (!isUnnamed(key)) this.analysis.visited.sought.add(key.replace("#", ""));
+    if (isUnnamed(key)) this.analysis.visited.addSought(/\w+/.exec(stem)?.[0] ?? stem);
+    if (!isUnnamed(key)) this.analysis.visited.addSought(key.replace("#", ""));
     const search = { word: isUnnamed(key) ? stem : key, types: this.types, ...this.sign };
     if (!isUnnamed(key)) this.followKeyIn(program, key);
     for (const other of isPrivate ? [] : this.filesThatMayUse(program, search)) {
       const wholes = isUnnamed(key) ? referencesToModule(other, stem) : [];
       for (const { text } of wholes)
-        if (/^[\w$]+$/.test(text)) this.analysis.visited.sought.add(text);
+        if (/^[\w$]+$/.test(text)) this.analysis.visited.addSought(text);
       this.followIfSought(other, wholes);
       this.followKeyIn(other, key);
-      for (const name of renamedExports(other, key, stem)) this.followKey(other, name);
+      for (const name of renamedExports(other, key, stem)) {
+        this.analysis.visited.passers.add(other);
+        this.followKey(other, name);
+      }
     }
   }
 
@@ -154,12 +157,23 @@ export class Users {
 
   private followIfSought(program: Program, references: Node[]): void {
     for (const node of references) {
-      if (this.seen.has(node)) continue;
+      if (this.seen.has(node) || this.isCallOffTheWay(program, node)) continue;
       const assignment = node.parent && program.dialect.assignment(node.parent);
       if (assignment?.target === node || !this.leadsBack(program, node)) continue;
       this.isTakenElsewhere ||= program !== this.home;
       this.followExpression(program, node);
     }
+  }
+
+  /** Such a call need not be worked out, which spares the summary of the function that it stands in. */
+  private isCallOffTheWay(program: Program, reference: Node): boolean {
+    if (this.reach !== "toward-change") return false;
+    const { user, used } = program.userOf(reference);
+    const isOff =
+      this.analysis.project.partOf(program, program.ownerOf(reference)) === "none" &&
+      program.call(user)?.callee === used;
+    this.isPart ||= isOff;
+    return isOff;
   }
 
   private leadsBack(program: Program, node: Node): boolean {
@@ -197,13 +211,14 @@ export class Users {
   }
 
   private followExpression(program: Program, node: Node): void {
-    if (!this.isNew(node)) return;
-    if (program.dialect.kinds.name.has(node.kind)) this.analysis.visited.sought.add(node.text);
+    if (!this.isNew(node) || this.isCallOffTheWay(program, node)) return;
+    if (program.dialect.kinds.name.has(node.kind)) this.analysis.visited.addSought(node.text);
     const { dialect } = program;
     const names = exportedNames(program, node);
     this.isOffered ||= names.length > 0;
     for (const name of names) this.followKey(program, name);
     const { user, used } = program.userOf(node);
+    if (program.call(user)?.callee !== used) this.analysis.visited.passers.add(program);
     if (!user || names.length > 0) return;
     const expr = program.expr(user);
     const subclass = user.closest(dialect.kinds.class);
@@ -314,7 +329,10 @@ export class Users {
   }
 
   private followMaker(program: Program, maker: Node): void {
-    for (const use of this.analysis.usesOfFunction(program, maker, this.reach))
+    // What a call gives may be handed on from any function.
+    const reach = this.reach === "toward-change" ? undefined : this.reach;
+    this.analysis.visited.passers.add(program);
+    for (const use of this.analysis.usesOfFunction(program, maker, reach))
       if (use.as === "callee") this.followExpression(use.call.at.region.program, use.call.node);
       else this.isEscaped = true;
   }

@@ -319,7 +319,6 @@ export class Guards {
           facts.push(...this.factsVia(call.method.receiver, ownId, id, ask));
         if (pick(facts, id)) {
           this.analysis.visited.addCode(program, fn);
-          this.analysis.visited.addLean(programOf(call), program);
         }
         return all & pick(facts, id);
       },

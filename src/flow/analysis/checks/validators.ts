@@ -26,7 +26,7 @@ function isRoutedBehindValidator(analysis: Analysis, home: Program, fn: Node): b
   if (hostsOf(home, fn).some((call) => hasValidatorFirst(home, call))) return true;
   const word = handlerName(home, fn);
   if (!word) return false;
-  analysis.visited.sought.add(word);
+  analysis.visited.addSought(word, true);
   const regex = `\\b${word.replaceAll("$", "\\$")}[\\s,)]*\\)$`;
   return [home, ...analysis.project.mentioning(home, { word, types: [] }).programs].some(
     (program) =>

@@ -54,7 +54,7 @@ function mayBeWrittenBy(analysis: Analysis, version: Version, key: string): bool
     return true;
   return callee.functions.some((target) => {
     const object = changedBy(target, version);
-    analysis.visited.addCode(target.program, target.fn);
+    analysis.visited.addStepTo(target.program, target.fn);
     return object && mayWriteField(analysis, object, key);
   });
 }

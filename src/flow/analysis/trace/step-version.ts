@@ -84,7 +84,7 @@ function stepCalled(step: Step, version: VersionOf<"call">): boolean {
     const taken = changedBy(target, version);
     const object =
       taken && (takesAll(path[0]) || mayWriteField(step.analysis, taken, key)) ? taken : undefined;
-    if (!step.lens.findsShapes) step.analysis.visited.addCode(target.program, target.fn);
+    if (!step.lens.findsShapes) step.analysis.visited.addStepTo(target.program, target.fn);
     const at = summaryOf(target.program, target.fn).end;
     if (object)
       step.follow(object, path, { at, frame: frameInto(step, target, call), guard: undefined });

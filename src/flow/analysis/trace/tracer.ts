@@ -17,7 +17,7 @@ import {
   type Step,
 } from "../contract.ts";
 import { summaryAt } from "../summary/summary.ts";
-import { bare, canHoldParts, type Point, programOf, type Value } from "../summary/value.ts";
+import { canHoldParts, type Point, programOf, type Value } from "../summary/value.ts";
 import { shortened } from "./keys.ts";
 import { stepValue } from "./step-value.ts";
 import { stepVersion } from "./step-version.ts";
@@ -103,13 +103,31 @@ export class State implements Step {
     });
     this.next.push(next);
     next.before.push(this);
-    if (next.program === this.program) return;
-    const isEntered =
-      (next.frame?.depth ?? 0) > (this.frame?.depth ?? 0) && next.frame?.fn === value.at.region.fn;
-    const isCode = /^(?:function|class)$/.test(bare(value).is);
-    const isTaken = this.value.is === "import" && !isCode;
-    if (isTaken || (isEntered && !this.lens.findsShapes))
-      this.analysis.visited.addLean(this.program, next.program);
+    const { fn } = value.at.region;
+    if (fn === this.value.at.region.fn || this.lens.callers) return;
+    // The way back out of a call leads only to that one caller, which came here itself.
+    const isBack =
+      this.frame &&
+      !this.frame.isLoose &&
+      this.frame.call?.at.region.fn === fn &&
+      next.frame === this.frame.caller;
+    this.standHere();
+    if (!isBack) this.analysis.visited.addStepTo(next.program, fn);
+  }
+
+  private standHere(): void {
+    if (!this.lens.callers) this.analysis.visited.standIn(this.program, this.value.at.region.fn);
+  }
+
+  /** Where only the flows through a change are asked for, none of them goes on from here. */
+  private isOffTheWay(): boolean {
+    if (this.passed & Passed.change || this.frame || this.lens.callers) return false;
+    return this.analysis.project.partOf(this.program, this.value.at.region.fn) === "none";
+  }
+
+  /** A flow that passes no change is as it was. */
+  private addOrigin(origin: Found): void {
+    if (this.passed & Passed.change || this.lens.callers) this.origins.push(origin);
   }
 
   leaves(goOn: (step: Step, frame: Frame) => void): void {
@@ -132,6 +150,7 @@ export class State implements Step {
       });
       for (const goOn of exit.exits) goOn(step, own);
     }
+    this.standHere();
   }
 
   /**
@@ -159,13 +178,13 @@ export class State implements Step {
     if (lens.findsShapes || lens.seek) return;
     if (kind === "model" && needsText(this)) return;
     if (kind !== "untrusted" && needsObject(this)) return;
-    if (kind !== "dynamic") this.origins.push({ kind, label, source });
+    if (kind !== "dynamic") this.addOrigin({ kind, label, source });
     else if (passed & Passed.vouched || needsText(this)) return;
     else if (passed & Passed.modelName)
-      this.origins.push({ kind: "model", label: "model reply", source: "$model" });
+      this.addOrigin({ kind: "model", label: "model reply", source: "$model" });
     else if (passed & Passed.unknownCall) return;
     // A helper that runs the query it is handed is no fault; building the query is.
-    else if (lens.danger !== "sql" || passed & Passed.building) this.origins.push({ kind, label });
+    else if (lens.danger !== "sql" || passed & Passed.building) this.addOrigin({ kind, label });
   }
 
   ends(instance?: Shape["instance"]): void {
@@ -177,6 +196,7 @@ export class State implements Step {
   /** Whether the checks on the value's own way make it safe. */
   isProven(): boolean {
     const { guard, value } = this;
+    this.standHere();
     this.knownProof ??=
       isProven(this, value.at.region) ||
       (!!guard && guard !== value.at.region && isProven(this, guard));
@@ -192,10 +212,12 @@ export class State implements Step {
   explore(): void {
     if (this.isExplored) return;
     this.isExplored = true;
+    if (this.isOffTheWay()) return;
+    this.standHere();
     const { lens, value, version } = this;
     const label =
       version && version !== "original" ? undefined : lens.seek?.(this.program, value.node);
-    if (label) this.origins.push({ kind: "untrusted", label });
+    if (label) this.addOrigin({ kind: "untrusted", label });
     else if (version && version !== "original") stepVersion(this, version);
     else stepValue(this);
   }
@@ -220,7 +242,7 @@ export class Tracer {
 
   stateFor(value: Value, wholePath: Path, given: Context): State {
     const variants = cached(this.states, value, () => new Map<string, State>());
-    if (variants.size === 0) this.analysis.visited.addValue(value, !!this.lens.findsShapes);
+    if (variants.size === 0 && !this.lens.callers) this.analysis.visited.addValue(value, "trace");
     const isCrowded = variants.size > MOST_VARIANTS;
     const paths = isCrowded ? cached(this.paths, value, () => new Set<string>()) : undefined;
     const isUsual = !paths || paths.size < MOST_PATHS || paths.has(wholePath.join());
@@ -247,7 +269,8 @@ export class Tracer {
     const mayChange = hasParts && !isAlias && !given.version;
     const version = mayChange ? summaryAt(at).heap.versionAt(value.place, at) : given.version;
     const isChecked = !this.lens.ignoresChecks && given.guard?.fn === fn;
-    const isTouched = this.analysis.project.isTouched(programOf(value), fn);
+    const isAsked = !(given.passed & Passed.change) && !this.lens.callers;
+    const isTouched = isAsked && this.analysis.project.partOf(programOf(value), fn) === "touched";
     const passed = this.lens.findsShapes ? 0 : given.passed | (isTouched ? Passed.change : 0);
     return { at, frame, guard: isChecked ? given.guard : undefined, passed, version, isAlone };
   }

@@ -28,7 +28,7 @@ export function implementersOf(analysis: Analysis, abstract: Target): Target[] {
   if (!owner || !name) return [];
   const sign = typingOf(home).implementerSign(nameOfClass(owner), name);
   const search = { ...sign, types: [], isAnywhere: true, most: MOST_FILES };
-  analysis.visited.sought.add(sign.word);
+  analysis.visited.addSought(sign.word);
   return [home, ...analysis.project.mentioning(home, search).programs]
     .flatMap((program) => functionsNamed(program, name).map((fn) => ({ program, fn })))
     .filter((target) => {

@@ -39,7 +39,7 @@ export async function routesIn(
   const program = view.files.programOf(path, text);
   if (!program) return [];
   program.root.allow(MOST_SECONDS * 1000);
-  const links = new Links(new Reading(view, program, text, undefined));
+  const links = new Links(new Reading(view, program, text));
   const { endpointsOf, pagesOf } = idiomsOf(program).security;
   return [...endpointsOf(program), ...(withPages ? pagesOf(program) : [])].map(
     (endpoint) => new Cover(links, program, endpoint),

@@ -3,10 +3,10 @@ import { holdsCode } from "../../../languages/scripts.ts";
 import { type Change, textOf } from "../../../model/change.ts";
 import { cached, once } from "../../../model/maps.ts";
 import { isNamed } from "../templates/names.ts";
-import { type Consulted, holdsWord } from "./consulted.ts";
+import { type Consulted, holdsWord, soughtBy } from "./consulted.ts";
 import { isManifest } from "./dependents.ts";
 import type { Differences } from "./focus.ts";
-import { type Difference, hashed } from "./marks.ts";
+import { type HashedText, hashed, idOfName, idOfUses, type Marks, NO_LINES } from "./marks.ts";
 import type { ProjectView } from "./view.ts";
 
 /** Compares what a result rested on with the files as they are, and as the change found them. */
@@ -32,33 +32,45 @@ export class Comparison {
     return cached(this.texts, path, () => textOf(this.change.read(path)) ?? "");
   }
 
-  private differenceOf(path: string, { files, sought }: Consulted): Difference {
-    const marks = Object.hasOwn(files, path) ? files[path] : undefined;
-    if (!marks) return "none";
-    const now = hashed(this.textOf(path)).differenceFrom(marks, sought);
-    const before = now === "values" ? undefined : this.earlier().get(path);
-    const then = before === undefined ? "none" : hashed(before).differenceFrom(marks, sought);
-    return then === "none" ? now : then;
+  private versionsOf(path: string): HashedText[] {
+    const texts = [this.textOf(path), this.earlier().get(path)];
+    return texts.flatMap((text) => (text === undefined ? [] : [hashed(text)]));
   }
 
-  /** A file that newly names a function is added to the users of the search for it. */
-  private async isNewUser(path: string, { files, searches }: Consulted): Promise<boolean> {
-    let isNew = false;
+  private changedMarks(path: string, { stretches, names }: Marks): number[] {
+    return this.versionsOf(path).flatMap((text) => [
+      ...stretches.filter((one) => !text.holds(one)).map(([, , all]) => all),
+      ...names
+        .filter(([name, hash]) => text.definitionsOf(name) !== hash)
+        .map(([name]) => idOfName(path, name)),
+    ]);
+  }
+
+  private changedUses(path: string, marks: Marks, sought: string[]): string[] {
+    const uses = new Map(marks.uses);
+    return this.versionsOf(path).flatMap((text) =>
+      sought.filter((word) => text.usesOf(word) !== (uses.get(word) ?? NO_LINES)),
+    );
+  }
+
+  /** What a file newly names. It is added to the users of the search for that. */
+  private async newlyUsed(path: string, { files, searches }: Consulted): Promise<string[]> {
+    const words: string[] = [];
     for (const search of searches) {
-      if (search.users.includes(path)) isNew ||= !Object.hasOwn(files, path);
-      else if (
-        holdsWord(this.textOf(path), search) &&
-        (await this.viewFor(search.home)).usersOf(search).includes(path)
-      ) {
-        search.users.push(path);
-        isNew = true;
-      }
+      const isListed = search.users.includes(path);
+      if (isListed && Object.hasOwn(files, path)) continue;
+      const isUser =
+        isListed ||
+        (holdsWord(this.textOf(path), search) &&
+          (await this.viewFor(search.home)).isUser(path, search));
+      if (isUser && !isListed) search.users.push(path);
+      if (isUser) words.push(search.word.replace("#", ""), /\w+/.exec(search.word)?.[0] ?? "");
     }
-    return isNew;
+    return words;
   }
 
   /** The files with an import that now leads elsewhere. */
-  async rerouted({ imports }: Consulted): Promise<string[]> {
+  private async rerouted({ imports }: Consulted): Promise<string[]> {
     const movesAny = this.paths.some(isManifest);
     const stems = this.paths.flatMap((path) => [
       posix.parse(path).name,
@@ -78,16 +90,36 @@ export class Comparison {
   }
 
   async differencesFrom(consulted: Consulted): Promise<Differences> {
-    const differences: Differences = new Map();
+    const { files, units, templates } = consulted;
+    const found: Differences = {
+      marks: new Set(),
+      words: new Set(),
+      wholes: new Set(await this.rerouted(consulted)),
+      files: new Set(),
+    };
+    const note = (path: string, marks: number[], words: string[]): void => {
+      for (const id of [...marks, ...words.map(idOfUses)]) found.marks.add(id);
+      for (const word of words) found.words.add(word);
+      if (marks.length + words.length > 0) found.files.add(path);
+    };
     for (const path of this.paths.filter(holdsCode)) {
-      const difference = this.differenceOf(path, consulted);
-      const isNewUser = await this.isNewUser(path, consulted);
-      differences.set(path, difference === "none" && isNewUser ? "uses" : difference);
+      const marks = Object.hasOwn(files, path) ? files[path] : undefined;
+      if (marks)
+        note(path, this.changedMarks(path, marks), this.changedUses(path, marks, soughtBy(units)));
+      note(path, [], await this.newlyUsed(path, consulted));
     }
-    for (const path of await this.rerouted(consulted)) differences.set(path, "values");
-    for (const [renderer, name] of consulted.templates)
+    for (const [renderer, name] of templates)
       for (const path of this.paths.filter((one) => isNamed(one, name)))
-        differences.set(path, "values").set(renderer, "values");
-    return differences;
+        found.wholes.add(path).add(renderer);
+    for (const path of found.wholes) {
+      const names = (Object.hasOwn(files, path) && files[path]?.names) || [];
+      note(
+        path,
+        names.map(([name]) => idOfName(path, name)),
+        [],
+      );
+      found.files.add(path);
+    }
+    return found;
   }
 }

@@ -1,5 +1,5 @@
 import type { Search } from "../../../flow/index.ts";
-import { cached } from "../../../model/maps.ts";
+import { cached, groupBy } from "../../../model/maps.ts";
 import { hashed, type Marks } from "./marks.ts";
 
 export interface FileSearch extends Search {
@@ -7,17 +7,35 @@ export interface FileSearch extends Search {
   home: string;
 }
 
+/** A function, by the hash of its lines, or a file's top level, by that of its path. */
+export interface Unit {
+  id: number;
+  file: string;
+  /** The units to which a trace may go on from it. */
+  next: number[];
+  /** The ids of the marks that its values rest on. */
+  rests: number[];
+  /** The names whose uses it looked for. */
+  sought: string[];
+}
+
+export const soughtBy = (units: Unit[]): string[] => [
+  ...new Set(units.flatMap(({ sought }) => sought)),
+];
+
 /** All that the result of one file rests on besides its own text. */
 export interface Consulted {
   /** By path, the file itself among them. */
   files: Record<string, Marks>;
-  /** The names of the functions whose callers were looked for. */
-  sought: string[];
+  /** The functions that traces passed. */
+  units: Unit[];
+  /** The ids of the questions that were asked of the file's own code. */
+  questions: number[];
+  /** The files that hand a sought function on. */
+  passers: string[];
   /** Why the scan gave up, if it did. Files that it never came to may then bear on it too. */
   cutShort?: string | undefined;
   searches: (FileSearch & { users: string[] })[];
-  /** The files whose results, checks or constants the values of another took. */
-  leans: [from: string, to: string][];
   /** The names of the templates that it looked for, each with the file that renders them. */
   templates: [renderer: string, name: string][];
   /** Where each import led: to a file, or with null to nothing that exists. */
@@ -41,6 +59,17 @@ function united<T>(earlier: T[], later: T[] | undefined, keyOf: (one: T) => stri
   return [...new Map([...earlier, ...(later ?? [])].map((one) => [keyOf(one), one])).values()];
 }
 
+function merged([first, second]: Unit[]): Unit {
+  if (!first || !second) return first as Unit;
+  const both = <T>(one: T[], other: T[]): T[] => [...new Set([...one, ...other])];
+  return {
+    ...first,
+    next: both(first.next, second.next),
+    rests: both(first.rests, second.rests),
+    sought: both(first.sought, second.sought),
+  };
+}
+
 /** What an earlier scan rested on, brought up to date by one that looked at only a part. */
 export function combined(
   earlier: Consulted,
@@ -48,23 +77,33 @@ export function combined(
   textOf: (path: string) => string,
   changed: Set<string>,
 ): Consulted {
-  const sought = [...new Set([...earlier.sought, ...(later?.sought ?? [])])];
+  const isStill = ({ id, file }: Unit): boolean => {
+    const stretch = changed.has(file)
+      ? earlier.files[file]?.stretches.find((one) => one[2] === id)
+      : undefined;
+    return !stretch || hashed(textOf(file)).holds(stretch);
+  };
+  const units = [
+    ...groupBy(
+      [...earlier.units.filter(isStill), ...(later?.units ?? [])],
+      ({ id }) => id,
+    ).values(),
+  ].map(merged);
+  const sought = soughtBy(units);
+  const known = new Set(soughtBy(earlier.units));
+  const seeksMore = sought.some((word) => !known.has(word));
   const marksOf = (path: string): Marks => {
     const all = [earlier, later].flatMap((one) =>
       one && Object.hasOwn(one.files, path) ? [one.files[path] as Marks] : [],
     );
-    if (all.length === 1 && !changed.has(path) && sought.length === earlier.sought.length)
-      return all[0] as Marks;
+    const isAsBefore =
+      all.length === 1 && Object.hasOwn(earlier.files, path) && !changed.has(path) && !seeksMore;
+    if (isAsBefore) return all[0] as Marks;
     const text = hashed(textOf(path));
-    const stretches = new Map(
-      all
-        .flatMap((one) => one.stretches)
-        .filter((one) => text.holds(one))
-        .map((one) => [one[2], one]),
-    );
+    const stretches = all.flatMap((one) => one.stretches).filter((one) => text.holds(one));
     return text.marks(
-      [...stretches.values()],
-      [...new Set(all.flatMap(({ names }) => names))],
+      stretches,
+      all.flatMap(({ names }) => names.map(([name]) => name)),
       sought,
     );
   };
@@ -72,10 +111,12 @@ export function combined(
     files: Object.fromEntries(
       Object.keys({ ...earlier.files, ...later?.files }).map((path) => [path, marksOf(path)]),
     ),
-    sought,
+    units,
+    // Each scan asks all of them, if only to be told that they are not new.
+    questions: later?.questions ?? earlier.questions,
+    passers: [...new Set([...earlier.passers, ...(later?.passers ?? [])])],
     templates: united(earlier.templates, later?.templates, keyOfPair),
     cutShort: later?.cutShort ?? earlier.cutShort,
-    leans: united(earlier.leans, later?.leans, keyOfPair),
     searches: united(earlier.searches, later?.searches, keyOfSearch),
     imports: united(earlier.imports, later?.imports, keyOfPair),
   };

@@ -40,6 +40,22 @@ export const isManifest = (path: string): boolean =>
 export const bearsOnFlows = (path: string): boolean =>
   ((holdsCode(path) || isTemplate(path)) && !isTestFile(path)) || isManifest(path);
 
+/** Worktrees mostly hold the same files, so a new one starts from what the first knows. */
+function recordOf(repo: Repo): Stored | undefined {
+  const source = [repo.gitDir, repo.commonDir]
+    .map((folder) => new Store(folder))
+    .find((one) => one.has(RECORD));
+  return takesShortcuts() ? source?.readIfSound(RECORD, Stored) : undefined;
+}
+
+/** What one file's last scan rested on, however old that is. */
+export function lastConsulted(repo: Repo, key: string, path: string): Consulted | undefined {
+  const stored = recordOf(repo);
+  return stored?.key === key
+    ? stored.entries.find(([one]) => one === path)?.[1].consulted
+    : undefined;
+}
+
 /** The files that differ between two moments. Undefined if git cannot tell. */
 function driftBetween(repo: Repo, then: Moment, now: Moment): string[] | undefined {
   const edited = Object.keys({ ...then.dirty, ...now.dirty }).filter(
@@ -73,9 +89,7 @@ export class Dependents {
   constructor(repo: Repo, change: Change, key: string) {
     this.change = change;
     this.store = new Store(repo.gitDir);
-    // Worktrees mostly hold the same files, so a new one starts from what the first knows.
-    const source = [this.store, new Store(repo.commonDir)].find((one) => one.has(RECORD));
-    const stored = takesShortcuts() ? source?.readIfSound(RECORD, Stored) : undefined;
+    const stored = recordOf(repo);
     const { head, dirty } = change.workTree ?? status(repo.root);
     const ids = dirty
       .filter(bearsOnFlows)

@@ -1,61 +1,66 @@
 import { groupBy } from "../../../model/maps.ts";
 import type { Consulted } from "./consulted.ts";
-import type { Difference } from "./marks.ts";
+
+/** How the code that a result rests on differs from what it saw. */
+export interface Differences {
+  /** The ids of the marks that no longer hold. */
+  marks: Set<number>;
+  /** The sought names that are now used on other lines. */
+  words: Set<string>;
+  /** The files of which nothing is as it was, such as one whose import leads elsewhere. */
+  wholes: Set<string>;
+  /** The files with any of these. */
+  files: Set<string>;
+}
 
 /**
- * Narrows the search for a sink's callers to those that can lead to a change. The flows that it
- * leaves out are as they were.
+ * Narrows a scan to the flows that pass a change. Those that it leaves out are as they were.
  */
 export interface Focus {
-  /** The files in which values may go other ways than before. From these on, all callers count. */
-  touched: Set<string>;
-  /** For the other changed files: the functions that are as they were. The rest are touched. */
-  known: Map<string, Set<number>>;
-  /** The files through which a search for callers comes to a touched one. */
-  onTheWay: Set<string>;
+  /** The files that differ. A function of theirs that is not known is new, and so touched. */
+  changed: Set<string>;
+  known: Set<number>;
+  /** The functions in which values may go other ways than before. */
+  touched: Set<number>;
+  /** Those from which a trace may come to a touched or a new one. */
+  onTheWay: Set<number>;
+  /** The files in which a search for callers can find one of these. */
+  files: Set<string>;
+  questions: Set<number>;
 }
 
-/** Looks at no caller in another file. */
-export const NO_CALLERS: Focus = { touched: new Set(), known: new Map(), onTheWay: new Set() };
-
-function withAllBefore(
-  files: Iterable<string>,
-  edges: [from: string, to: string | null][],
-): Set<string> {
-  const leadingTo = groupBy(edges, ([, to]) => to);
-  const all = new Set(files);
-  for (const file of all) for (const [from] of leadingTo.get(file) ?? []) all.add(from);
-  return all;
+/** Which flows a scan follows. With nothing set, all. */
+export interface Scope {
+  focus?: Focus | undefined;
+  /** After an edit there is time for the file itself. The stop looks at its callers. */
+  skipsCallers?: boolean;
+  /** Only the sinks whose findings have this `code` in their identity. */
+  sink?: string;
 }
-
-/** How the files that a result rests on differ from what it saw. */
-export type Differences = Map<string, Difference>;
 
 export function focusOn(
-  differences: Differences,
-  { files, leans, imports, searches }: Consulted,
+  { marks, words, wholes }: Differences,
+  changed: Set<string>,
+  { units, passers, questions }: Consulted,
 ): Focus {
-  const altered = [...differences].filter(([, how]) => how === "values").map(([path]) => path);
-  const onTraces = new Set([
-    ...leans.flat(),
-    ...searches.flatMap(({ home, users }) => [home, ...users]),
+  const touched = units.filter(
+    ({ file, rests }) => wholes.has(file) || rests.some((id) => marks.has(id)),
+  );
+  const onTheWay = new Set([
+    ...touched,
+    ...units.filter(({ sought }) => sought.some((word) => words.has(word))),
   ]);
-  const markOf = (path: string): Consulted["files"][string] | undefined =>
-    Object.hasOwn(files, path) ? files[path] : undefined;
-  const isOffTraces = (path: string): boolean =>
-    !onTraces.has(path) || markOf(path)?.stretches.length === 0;
-  // Of any other file, such as one with types or re-exports, only the importers are known.
-  const importers = withAllBefore(
-    altered.filter(isOffTraces),
-    imports.map(([from, , to]) => [from, to]),
+  const steps = groupBy(
+    units.flatMap((from) => from.next.map((to) => ({ from, to }))),
+    ({ to }) => to,
   );
-  const touched = withAllBefore([...altered, ...importers], leans);
-  const stretchesOf = (path: string): number[] =>
-    markOf(path)?.stretches.map(([, , all]) => all) ?? [];
-  const known = new Map([...differences.keys()].map((path) => [path, new Set(stretchesOf(path))]));
-  const uses = searches.flatMap(({ home, users }) =>
-    users.map((user): [string, string] => [home, user]),
-  );
-  const moved = [...differences].filter(([, how]) => how !== "none").map(([path]) => path);
-  return { touched, known, onTheWay: withAllBefore([...touched, ...moved], uses) };
+  for (const { id } of onTheWay) for (const { from } of steps.get(id) ?? []) onTheWay.add(from);
+  return {
+    changed,
+    known: new Set(units.map(({ id }) => id)),
+    touched: new Set(touched.map(({ id }) => id)),
+    onTheWay: new Set([...onTheWay].map(({ id }) => id)),
+    files: new Set([...changed, ...passers, ...[...onTheWay].map(({ file }) => file)]),
+    questions: new Set(questions),
+  };
 }

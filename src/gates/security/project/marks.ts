@@ -1,26 +1,21 @@
-import { cached } from "../../../model/maps.ts";
+import { cached, groupBy, once } from "../../../model/maps.ts";
 
 /** Some whole lines: the hash of the first, their number, and the hash of all. */
 export type Stretch = [first: number, count: number, all: number];
 
-/** What an analysis read of one file, in a form that shows whether an edit has touched it. */
+/** What an analysis read of one file, in a form that shows which parts of it an edit has touched. */
 export interface Marks {
-  /** The functions and top-level statements that values passed. */
+  /** The functions and top-level statements that values passed. Each goes by the hash of all. */
   stretches: Stretch[];
-  /** The variables and fields whose values it took from elsewhere in the file, or from imports. */
-  names: string[];
-  /** The hash of the lines that give those names their values. */
-  definitions: number;
-  /** The hash of the lines that name a function whose callers it looked for. */
-  uses: number;
+  /** Variables, imports and fields, each with the hash of the lines that give it its values. */
+  names: [name: string, hash: number][];
+  /** The functions whose callers it looked for, each with the hash of the lines that name it. */
+  uses: [word: string, hash: number][];
 }
-
-/** `uses`: only that the file may call something anew. */
-export type Difference = "none" | "uses" | "values";
 
 const mixed = (hash: number, value: number): number => Math.imul(hash ^ value, 16777619);
 
-function hashOf(line: string): number {
+export function hashOf(line: string): number {
   let hash = 0x811c9dc5;
   for (let at = 0; at < line.length; at++) hash = mixed(hash, line.charCodeAt(at));
   return hash;
@@ -40,59 +35,80 @@ function namesDefinedBy(line: string): string[] {
   ];
 }
 
+const LIST_OF_NAMES = /^(\s*from \S+ import |\s*(?:import|export)[^{]*\{|\s*const \{)([^}]*)(.*)$/;
+
+/** Other names may join an import's list, and leave this one as it was. */
+function essenceFor(name: string, line: string): string {
+  const [, head, list = "", tail] = LIST_OF_NAMES.exec(line) ?? [];
+  const own = list.split(",").filter((one) => one.includes(name));
+  return head ? `${head}${own.map((one) => one.trim())}${tail}` : line;
+}
+
+/** The hash of no lines at all. */
+export const NO_LINES = 1;
+
 /** One version of a file, line by line. */
 export class HashedText {
   private readonly lines: string[];
   private readonly hashes: number[];
-  private readonly byHash = new Map<number, number[]>();
-  private readonly byWord = new Map<string, number[]>();
+  private readonly definitions = new Map<string, number>();
+  private readonly byHash = once(() =>
+    groupBy(this.hashes.keys(), (at) => this.hashes[at] as number),
+  );
+  private readonly byWord = once(() => {
+    const byWord = new Map<string, number[]>();
+    for (const [at, line] of this.lines.entries())
+      for (const word of line.match(/[\w$]+/g) ?? []) cached(byWord, word, () => []).push(at);
+    return byWord;
+  });
 
   constructor(text: string) {
     this.lines = text.split(/\r?\n/);
     this.hashes = this.lines.map(hashOf);
-    for (const [at, line] of this.lines.entries()) {
-      cached(this.byHash, this.hashes[at] as number, () => []).push(at);
-      for (const word of line.match(/[\w$]+/g) ?? []) cached(this.byWord, word, () => []).push(at);
-    }
   }
 
-  /** Lines count from 1, and the last is included. */
+  /** Lines count from 1, and the last is included. A waiver on the line above belongs to them. */
   stretch(first: number, last: number): Stretch {
-    const hashes = this.hashes.slice(first - 1, last);
-    return [hashes[0] ?? 0, hashes.length, hashes.reduce(mixed, 1)];
+    const isWaived = this.lines[first - 2]?.includes("verify-ignore");
+    const hashes = this.hashes.slice(first - (isWaived ? 2 : 1), last);
+    return [hashes[0] ?? 0, hashes.length, hashes.reduce(mixed, NO_LINES)];
   }
 
   holds([first, count, all]: Stretch): boolean {
-    return !!this.byHash.get(first)?.some((at) => this.stretch(at + 1, at + count)[2] === all);
+    return !!this.byHash()
+      .get(first)
+      ?.some((at) => this.stretch(at + 1, at + count)[2] === all);
   }
 
-  private hashOfLines(words: string[], matters: (line: string, word: string) => boolean): number {
-    const found = words.flatMap(
-      (word) =>
-        this.byWord.get(word)?.filter((at) => matters(this.lines[at] as string, word)) ?? [],
+  definitionsOf(name: string): number {
+    return cached(this.definitions, name, () =>
+      (this.byWord().get(name) ?? [])
+        .map((at) => this.lines[at] as string)
+        .filter((line) => namesDefinedBy(line).includes(name))
+        .map((line) => hashOf(essenceFor(name, line)))
+        .reduce(mixed, NO_LINES),
     );
-    return [...new Set(found)]
-      .sort((a, b) => a - b)
-      .map((at) => this.hashes[at] as number)
-      .reduce(mixed, 1);
   }
 
-  marks(stretches: Stretch[], names: string[], sought: string[]): Marks {
+  usesOf(word: string): number {
+    return (this.byWord().get(word) ?? [])
+      .map((at) => hashOf(essenceFor(word, this.lines[at] as string)))
+      .reduce(mixed, NO_LINES);
+  }
+
+  marks(stretches: Stretch[], names: Iterable<string>, sought: string[]): Marks {
+    const words = sought.filter((word) => this.byWord().has(word));
     return {
-      stretches,
-      names,
-      definitions: this.hashOfLines(names, (line, name) => namesDefinedBy(line).includes(name)),
-      uses: this.hashOfLines(sought, () => true),
+      stretches: [...new Map(stretches.map((one) => [one[2], one])).values()],
+      names: [...new Set(names)].map((name) => [name, this.definitionsOf(name)]),
+      uses: words.map((word) => [word, this.usesOf(word)]),
     };
   }
-
-  differenceFrom({ stretches, names, definitions, uses }: Marks, sought: string[]): Difference {
-    const own = this.marks(stretches, names, sought);
-    if (own.definitions !== definitions || !stretches.every((one) => this.holds(one)))
-      return "values";
-    return own.uses === uses ? "none" : "uses";
-  }
 }
+
+/** The ids by which a function's entry names what it rests on, besides the hashes of stretches. */
+export const idOfName = (path: string, name: string): number => hashOf(`${path}\0${name}`);
+export const idOfUses = (word: string): number => hashOf(`\0${word}`);
 
 const MOST_KEPT = 600;
 const kept = new Map<string, HashedText>();

@@ -1,20 +1,30 @@
-import type { Program, Project, Search, Visited } from "../../../flow/index.ts";
+import {
+  type Danger,
+  type PartInChange,
+  type Program,
+  type Project,
+  type Search,
+  statementOf,
+  type Visit,
+  type Visited,
+} from "../../../flow/index.ts";
 import type { Language } from "../../../languages/contract/language.ts";
 import { languageFor, languageOf } from "../../../languages/index.ts";
 import { holdsCode } from "../../../languages/scripts.ts";
 import { textOf } from "../../../model/change.ts";
 import { TooComplex } from "../../../model/failure.ts";
 import { isMinified } from "../../../model/lines.ts";
-import { cached } from "../../../model/maps.ts";
+import { cached, groupBy } from "../../../model/maps.ts";
 import type { Node } from "../../../syntax/node.ts";
 import { isNamed, nearest } from "../templates/names.ts";
-import { type Consulted, keyOfSearch } from "./consulted.ts";
-import type { Focus } from "./focus.ts";
-import { hashed, type Marks, type Stretch } from "./marks.ts";
+import { type Consulted, keyOfSearch, soughtBy, type Unit } from "./consulted.ts";
+import type { Scope } from "./focus.ts";
+import { hashed, hashOf, idOfName, idOfUses, type Marks, type Stretch } from "./marks.ts";
 import type { ProjectView } from "./view.ts";
 
 const MOST_FILES = 500;
 const MOST_SECONDS = 10;
+const FEW_FUNCTIONS = 12;
 /** A larger file is a bundle or generated, and counts as a library. */
 const LARGEST_FILE = 2 ** 20;
 
@@ -31,49 +41,74 @@ export class Reading implements Project {
   private readonly programs = new Map<string, Program | undefined>();
   private readonly searches = new Map<string, Consulted["searches"][number]>();
   private readonly ownText: string;
-  private readonly touched = new Map<Node, boolean>();
-  private readonly focus: Focus | undefined;
+  private readonly parts = new Map<Node, PartInChange>();
+  private readonly stretches = new Map<Node, Stretch>();
+  private readonly questions = new Set<number>();
+  private readonly scope: Scope;
   private readonly imports = new Map<string, Consulted["imports"][number]>();
   private readonly templateNames = new Set<string>();
   private readonly templateFiles = new Set<string>();
   private readonly deadline = Date.now() + MOST_SECONDS * 1000;
 
-  constructor(view: ProjectView, own: Program, ownText: string, focus: Focus | undefined) {
+  constructor(view: ProjectView, own: Program, ownText: string, scope: Scope = {}) {
     this.ownText = ownText;
-    this.focus = focus;
+    this.scope = scope;
     this.view = view;
     this.own = own;
     this.language = languageFor(own.dialect);
   }
 
-  /** Undefined for a file whose result rests on nothing else. */
-  consulted({ files: visits, sought: words, leans: leaning }: Visited): Consulted | undefined {
+  /** Undefined for a file that rests on nothing else, and is quickly scanned anew. */
+  consulted({ visits, passers }: Visited): Consulted | undefined {
     const [searches, imports] = [[...this.searches.values()], [...this.imports.values()]];
-    if (searches.length + imports.length + this.templateNames.size === 0) return undefined;
-    const sought = [...words];
-    const marksOf = (path: string, program: Program | undefined): Marks => {
-      const { nodes = [], names = [] } = (program && visits.get(program)) ?? {};
-      const stretches = [...nodes].map((node) => this.stretchOf(program as Program, node));
-      return hashed(this.textOf(path)).marks(
-        [...new Map(stretches.map((one) => [one[2], one])).values()],
-        [...names],
+    const standsAlone = searches.length + imports.length + this.templateNames.size === 0;
+    if (standsAlone && visits.size < FEW_FUNCTIONS && !this.scope.focus) return undefined;
+    const all = [...visits.values()];
+    const units = all.map((visit) => this.unitOf(visit));
+    const code = groupBy(
+      all.flatMap((visit) => [...visit.code]),
+      ([, { path }]) => path,
+    );
+    const names = groupBy(
+      all.flatMap((visit) => [...visit.names]),
+      ([{ path }]) => path,
+    );
+    const sought = soughtBy(units);
+    const marksOf = (path: string): Marks =>
+      hashed(this.textOf(path)).marks(
+        code.get(path)?.map(([node, program]) => this.stretchOf(program, node)) ?? [],
+        names.get(path)?.flatMap(([, own]) => [...own]) ?? [],
         sought,
       );
+    const paths = [this.own.path, ...this.programs.keys(), ...this.templateFiles];
+    return {
+      files: Object.fromEntries(paths.map((path) => [path, marksOf(path)])),
+      units,
+      questions: [...this.questions],
+      passers: [...passers].map(({ path }) => path),
+      searches,
+      imports,
+      templates: [...this.templateNames].map((name) => [this.own.path, name]),
     };
-    const all = [
-      [this.own.path, this.own] as const,
-      ...this.programs,
-      ...[...this.templateFiles].map((path) => [path, undefined] as const),
+  }
+
+  private unitOf({ program, fn, next, code, names, sought, vouchers }: Visit): Unit {
+    const rests = [
+      ...[...code].map(([node, home]) => this.stretchOf(home, node)[2]),
+      ...[...names].flatMap(([{ path }, own]) => [...own].map((name) => idOfName(path, name))),
+      ...[...vouchers].map(idOfUses),
     ];
-    const files = Object.fromEntries(all.map(([path, program]) => [path, marksOf(path, program)]));
-    const leans = [...leaning].flatMap(([from, others]) =>
-      [...others].map((to): [string, string] => [from.path, to.path]),
-    );
-    const templates = [...this.templateNames].map((name): [string, string] => [
-      this.own.path,
-      name,
-    ]);
-    return { files, sought, leans, searches, imports, templates };
+    return {
+      id: this.idOf(program, fn),
+      file: program.path,
+      next: [...next].map((one) => this.idOf(one.program, one.fn)),
+      rests,
+      sought: [...sought],
+    };
+  }
+
+  private idOf(program: Program, fn: Node): number {
+    return fn === program.root ? hashOf(program.path) : this.stretchOf(program, fn)[2];
   }
 
   /** Lets the record be made of an analysis that ran out of time. */
@@ -86,6 +121,10 @@ export class Reading implements Project {
   }
 
   private stretchOf(program: Program, node: Node): Stretch {
+    return cached(this.stretches, node, () => this.findStretch(program, node));
+  }
+
+  private findStretch(program: Program, node: Node): Stretch {
     // A function's decorators, or the call that registers it, decide what its parameters are.
     const { kinds } = program.dialect;
     const { start } =
@@ -146,24 +185,43 @@ export class Reading implements Project {
       .every(({ is }) => is !== "package");
   }
 
-  isTouched(program: Program, fn: Node): boolean {
-    const { focus } = this;
-    if (!focus || focus.touched.has(program.path)) return true;
-    const known = focus.known.get(program.path);
-    return !!known && cached(this.touched, fn, () => !known.has(this.stretchOf(program, fn)[2]));
+  partOf(program: Program, fn: Node): PartInChange {
+    const { focus } = this.scope;
+    if (!focus) return "touched";
+    return cached(this.parts, fn, () => {
+      const id = this.idOf(program, fn);
+      // A file's top level has no hash of its own, so any edit may have added to it.
+      const isNew =
+        focus.changed.has(program.path) && (fn === program.root || !focus.known.has(id));
+      if (isNew || focus.touched.has(id)) return "touched";
+      return focus.onTheWay.has(id) ? "on-the-way" : "none";
+    });
+  }
+
+  isNewQuestion(program: Program, node: Node, danger: Danger): boolean {
+    const fn = program.ownerOf(node);
+    const holder = fn === program.root ? statementOf(program, node) : fn;
+    const id = hashOf(
+      `${this.stretchOf(program, holder)[2]} ${node.start - holder.start} ${danger}`,
+    );
+    this.questions.add(id);
+    return !this.scope.focus?.questions.has(id);
   }
 
   mentioning(
     home: Program,
     search: Search,
-    towardChange = false,
+    callers?: "all" | "toward-change",
   ): { programs: Program[]; isPart: boolean } {
+    const { focus, skipsCallers } = this.scope;
     const own = { ...search, home: home.path };
     const { users } = cached(this.searches, keyOfSearch(own), () => ({
       ...own,
       users: [...this.ready().usersOf(own)],
     }));
-    const wanted = users.filter((path) => !towardChange || this.focus?.onTheWay.has(path));
+    const isWanted = (path: string): boolean =>
+      !callers || (!skipsCallers && (callers === "all" || !!focus?.files.has(path)));
+    const wanted = users.filter(isWanted);
     return {
       programs: wanted.flatMap((path) => this.programAt(path) ?? []),
       isPart: wanted.length < users.length,

@@ -37,7 +37,7 @@ export class ProjectScanner implements FileScanner {
     const needsRecord = !requests.isMidTurn && paths.some(bearsOnFlows);
     this.context = context;
     this.dependents = needsRecord ? new Dependents(repo, change, key) : undefined;
-    this.scans = new ScriptScans(repo, context, this.dependents);
+    this.scans = new ScriptScans(repo, context, key, this.dependents);
   }
 
   static async open(repo: Repo, context: GateContext): Promise<ProjectScanner> {
@@ -112,7 +112,7 @@ export class ProjectScanner implements FileScanner {
     const { findings } = await this.scans.asItWas(
       { path, text, lines: new Lines(text) },
       reference,
-      true,
+      { sink: identity.code },
     );
     return findings.some((old) => isSameFault(finding, old));
   }

@@ -9,8 +9,9 @@ import type { Repo } from "../../../system/git/repo.ts";
 import type { SourceFile } from "../../findings.ts";
 import type { GateContext } from "../../gate.ts";
 import { scanScript } from "../index.ts";
-import { bearsOnFlows, type CodeResult, type Dependents } from "./dependents.ts";
-import { type Focus, focusOn, NO_CALLERS } from "./focus.ts";
+import type { Consulted } from "./consulted.ts";
+import { bearsOnFlows, type CodeResult, type Dependents, lastConsulted } from "./dependents.ts";
+import { type Differences, type Focus, focusOn, type Scope } from "./focus.ts";
 import type { ProjectView } from "./view.ts";
 
 /** Scans the code of files within their project, each once, and keeps the record of dependents. */
@@ -21,13 +22,15 @@ export class ScriptScans {
   private readonly context: GateContext;
   private readonly dependents: Dependents | undefined;
   private readonly view: () => Promise<ProjectView>;
+  private readonly lastConsulted: (path: string) => Consulted | undefined;
   private readonly oldViews = new Map<Reference, Promise<ProjectView>>();
   private readonly results = new Map<string, Promise<CodeResult>>();
   /** The dependents that must be scanned again. */
   private readonly outdated = new Set<string>();
 
-  constructor(repo: Repo, context: GateContext, dependents: Dependents | undefined) {
+  constructor(repo: Repo, context: GateContext, key: string, dependents: Dependents | undefined) {
     this.context = context;
+    this.lastConsulted = (path) => lastConsulted(repo, key, path);
     this.dependents = dependents;
     this.view = once(async () =>
       (await import("./view.ts")).ProjectView.of(repo, context.change, context.policy),
@@ -55,21 +58,46 @@ export class ScriptScans {
     );
     for (const [path, entry] of entries) {
       const differences = await comparison.differencesFrom(entry.consulted);
-      const differs = [...differences].filter(([, how]) => how !== "none").map(([file]) => file);
-      const isRerouted = (await comparison.rerouted(entry.consulted)).length > 0;
-      if (isRerouted || differs.some((file) => dependents.drift.includes(file) || !moved.has(file)))
-        delete entry.result;
+      const differs = [...differences.files];
+      const isDrifted = differs.some((file) => dependents.drift.includes(file) || !moved.has(file));
+      if (isDrifted || differences.wholes.size > 0) delete entry.result;
       if (differs.length === 0 && !moved.has(path) && !leftOpen.has(path)) continue;
       const needsAll =
         isWhole || leftOpen.has(path) || (changed.includes(path) && change.references.length === 0);
-      if (!needsAll) this.focuses.set(path, focusOn(differences, entry.consulted));
+      if (!needsAll)
+        this.focuses.set(path, this.focusOf(path, differences, moved, entry.consulted));
       this.outdated.add(path);
     }
   }
 
-  private focusOf(path: string): Focus | undefined {
-    // After an edit there is time for the file itself. The stop looks at its callers.
-    return this.context.requests.isMidTurn ? NO_CALLERS : this.focuses.get(path);
+  private focusOf(
+    path: string,
+    differences: Differences,
+    moved: Set<string>,
+    consulted: Consulted,
+  ): Focus {
+    const focus = focusOn(differences, moved, consulted);
+    // A waiver of a sink that is not asked about would look as if it waived nothing.
+    const hasWaivers =
+      moved.has(path) && textOf(this.context.change.read(path))?.includes("verify-ignore");
+    return hasWaivers ? { ...focus, questions: new Set() } : focus;
+  }
+
+  private async scopeOf(path: string): Promise<Scope> {
+    const { change, requests } = this.context;
+    if (!requests.isMidTurn) return { focus: this.focuses.get(path) };
+    const consulted = this.focuses.has(path) ? undefined : this.lastConsulted(path);
+    if (consulted) {
+      const { Comparison } = await import("./comparison.ts");
+      const differences = await new Comparison(
+        change,
+        [path],
+        [path],
+        this.viewFor,
+      ).differencesFrom(consulted);
+      this.focuses.set(path, this.focusOf(path, differences, new Set([path]), consulted));
+    }
+    return { focus: this.focuses.get(path), skipsCallers: true };
   }
 
   now(file: SourceFile): Promise<CodeResult> {
@@ -79,9 +107,10 @@ export class ScriptScans {
       const entry = dependents?.entryOf(path);
       const known = entry?.result && { ...entry.result, consulted: entry.consulted };
       if (known) this.focuses.delete(path);
-      const focus = this.focusOf(path);
+      const focus = this.focuses.get(path);
       const result =
-        known ?? (await scanScript(file, this.context.policy.config, this.view, focus));
+        known ??
+        (await scanScript(file, this.context.policy.config, this.view, () => this.scopeOf(path)));
       if (!known && focus) dependents?.notePart(path, result.consulted);
       else if (!known) dependents?.note(path, result);
       if (result.consulted) this.consulted.set(path, Object.keys(result.consulted.files));
@@ -89,14 +118,14 @@ export class ScriptScans {
     });
   }
 
-  asItWas(file: SourceFile, reference: Reference, isWhole = false): Promise<CodeResult> {
+  asItWas(file: SourceFile, reference: Reference, scope?: Scope): Promise<CodeResult> {
     const view = (): Promise<ProjectView> =>
       cached(this.oldViews, reference, async () => (await this.view()).rewound(reference));
     return scanScript(
       file,
       this.context.policy.config,
       view,
-      isWhole ? undefined : this.focusOf(file.path),
+      async () => scope ?? this.scopeOf(file.path),
     );
   }
 
@@ -149,18 +178,16 @@ export class ScriptScans {
   }
 
   private partThatRestsOn(asked: Set<string>, path: string, result: CodeResult): CodeResult {
-    const { touched } = this.focuses.get(path) ?? {};
     const { leftOpen } = this.context.change;
     const isOpen = leftOpen.some(({ finding }) => finding.identity.sinkFile === path);
     const rests =
       isOpen ||
-      !!touched ||
+      this.focuses.has(path) ||
       Object.keys(result.consulted?.files ?? {}).some((file) => asked.has(file));
-    const passesChange = ({ trace, rule }: Finding): boolean =>
-      rule === "missing-auth-guard" ||
-      (!!trace && (!touched || trace.some(({ file }) => touched.has(file) || asked.has(file))));
+    const mayCrossFiles = ({ trace, rule }: Finding): boolean =>
+      rule === "missing-auth-guard" || !!trace;
     return {
-      findings: rests ? result.findings.filter(passesChange) : [],
+      findings: rests ? result.findings.filter(mayCrossFiles) : [],
       unchecked: [],
     };
   }

@@ -159,6 +159,14 @@ export class ProjectView {
     return isBeside || namesType || this.reaches(path, home, MOST_HOPS);
   }
 
+  /** Only a search that gives up on too many files needs the others. */
+  isUser(path: string, search: FileSearch): boolean {
+    return (
+      this.mayUse(path, search) &&
+      (search.most === undefined || this.usersOf(search).includes(path))
+    );
+  }
+
   usersOf(search: FileSearch): string[] {
     const { words, changed } = this.shared;
     return cached(this.users, keyOfSearch(search), () => {
