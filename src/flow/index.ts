@@ -1,6 +1,7 @@
 export {
   FAR_AWAY,
   type Lens,
+  type Mentions,
   type PartInChange,
   type Project,
   type Search,

@@ -90,6 +90,9 @@ export interface OpenTree extends Parsed {
   close(): void;
 }
 
+const NOTHING_MATTERS = (): boolean => false;
+const hasSecondAttempt = (grammar: Grammar): boolean => grammar !== "python" && grammar !== "java";
+
 type Request = [grammar: Grammar, text: string];
 
 /**
@@ -103,10 +106,19 @@ function* attemptsAt(
   matters: (code: string) => boolean,
 ): Generator<Request, OpenTree, [Parse, RawTree]> {
   const attempts: Attempt[] = [];
+  // The search for errors takes about as long as the parse.
+  const ignoresErrors = matters === NOTHING_MATTERS && !grammars.some(hasSecondAttempt);
   function* attempt(grammar: Grammar, text: string): Generator<Request, Attempt, [Parse, RawTree]> {
     const [parse, tree] = yield [grammar, text];
     const root = Node.rootOf(tree.root, grammar);
-    attempts.push({ tree, root, grammar, parse, text, errors: damagedSpans(text, root) });
+    attempts.push({
+      tree,
+      root,
+      grammar,
+      parse,
+      text,
+      errors: ignoresErrors ? [] : damagedSpans(text, root),
+    });
     return attempts.reduce((best, next) => (size(next.errors) < size(best.errors) ? next : best));
   }
   const codeAt = (span: Span): string => source.slice(span.start, span.end);
@@ -165,7 +177,7 @@ export function parseAtOnce(
   { syntax, text: source }: Script,
   parserFor: (grammar: Grammar) => Parse,
 ): OpenTree {
-  const attempts = attemptsAt(syntax, source, () => false);
+  const attempts = attemptsAt(syntax, source, NOTHING_MATTERS);
   for (let next = attempts.next(); ; ) {
     if (next.done) return next.value;
     const [grammar, text] = next.value;

@@ -16,8 +16,21 @@ export interface Search {
   following?: string;
   /** A file may use it although no import leads there. */
   isAnywhere?: boolean;
+  /** The files that are known to hold nothing of interest, and need not be read. */
+  passesOver?(path: string): boolean;
   /** Set where the answer is not worth more files than this. With more, it is empty. */
   most?: number | undefined;
+}
+
+/** What earlier analyses found where one function's name is mentioned. Most mean another thing. */
+export interface Mentions {
+  /** Whether a file was gone through, and no mention in it leads to the function. */
+  areNoneIn(path: string): boolean;
+  /** False for a mention in a function that was gone through with that result. */
+  mayLeadBack(program: Program, mention: Node): boolean;
+  /** Whether one of the files has a mention on an object of which nothing is known. */
+  haveUnknownOwner(): boolean;
+  note(program: Program, leadingBack: Node[], hasUnknownOwner: boolean): void;
 }
 
 /** A function is `on-the-way` if a trace may go on from it to a touched one. */
@@ -42,6 +55,8 @@ export interface Project {
     search: Search,
     callers?: "all" | "toward-change",
   ): { programs: Program[]; isPart: boolean };
+  /** `subject` tells one search from every other. */
+  mentionsFor?(subject: string): Mentions;
   /** The files that a render call or another template may mean by a name, the nearest to `from`. */
   templates(from: string, name: string): { path: string; text: string }[];
 }

@@ -2,7 +2,7 @@ import { anyKind, type Node } from "../../../syntax/node.ts";
 import type { Binding } from "../../ir/bindings.ts";
 import { offersAllNames, type Program } from "../../ir/program.ts";
 import { callTaking } from "../../ir/uses.ts";
-import type { Analysis, ClassRef, Reach, Search, Use } from "../contract.ts";
+import type { Analysis, ClassRef, Mentions, Reach, Search, Use } from "../contract.ts";
 import { valuesOf } from "../summary/summary.ts";
 import { bare, type CallValue, type Value } from "../summary/value.ts";
 import { classOfMethod, isConstructor, lineageOf, typeNamesOf } from "./classes.ts";
@@ -35,6 +35,7 @@ export class Users {
   private readonly uses: Use[] = [];
   private types: string[] = [];
   private sign: Pick<Search, "preceding" | "isAnywhere"> = {};
+  private unknownOwners = 0;
   private isPart = false;
   private isEscaped = false;
   private isOffered = false;
@@ -65,7 +66,8 @@ export class Users {
 
   private result(): Use[] {
     if (this.isPart) return this.uses;
-    const isOpen = this.isEscaped || (this.isOffered && !this.isTakenElsewhere);
+    const isOffered = this.isOffered || this.unknownOwners > 0;
+    const isOpen = this.isEscaped || (isOffered && !this.isTakenElsewhere);
     return isOpen || this.uses.length === 0 ? [...this.uses, { as: "escaped" }] : this.uses;
   }
 
@@ -136,33 +138,55 @@ export class Users {
     const stem = stemOf(program);
     if (isUnnamed(key)) this.analysis.visited.addSought(/\w+/.exec(stem)?.[0] ?? stem);
     if (!isUnnamed(key)) this.analysis.visited.addSought(key.replace("#", ""));
-    const search = { word: isUnnamed(key) ? stem : key, types: this.types, ...this.sign };
-    if (!isUnnamed(key)) this.followKeyIn(program, key);
+    const mentions = isUnnamed(key) ? undefined : this.mentionsOf(program, key);
+    const word = isUnnamed(key) ? stem : key;
+    const search = { word, types: this.types, ...this.sign, passesOver: mentions?.areNoneIn };
+    this.isOffered ||= !!mentions?.haveUnknownOwner();
+    if (!isUnnamed(key)) this.followKeyIn(program, key, mentions);
     for (const other of isPrivate ? [] : this.filesThatMayUse(program, search)) {
       const wholes = isUnnamed(key) ? referencesToModule(other, stem) : [];
       for (const { text } of wholes)
         if (/^[\w$]+$/.test(text)) this.analysis.visited.addSought(text);
       this.followIfSought(other, wholes);
-      this.followKeyIn(other, key);
-      for (const name of renamedExports(other, key, stem)) {
-        this.analysis.visited.passers.add(other);
-        this.followKey(other, name);
-      }
+      const renamed = renamedExports(other, key, stem);
+      this.followKeyIn(other, key, renamed.length > 0 ? undefined : mentions);
+      if (renamed.length > 0) this.analysis.visited.passers.add(other);
+      for (const name of renamed) this.followKey(other, name);
     }
   }
 
-  private followKeyIn(program: Program, key: string): void {
-    this.followIfSought(program, referencesTo(program, key));
+  /** Only for what has a name, by which it is known again after an edit. */
+  private mentionsOf({ path }: Program, key: string): Mentions | undefined {
+    const { home, analysis, types } = this;
+    const names = [...this.sought].map(
+      (node) => (node.field("name") ?? home.dialect.functionName(node))?.text,
+    );
+    const subject = [home.path, names, types, path, key].join(" ");
+    return names.every(Boolean) ? analysis.project.mentionsFor?.(subject) : undefined;
   }
 
-  private followIfSought(program: Program, references: Node[]): void {
-    for (const node of references) {
-      if (this.seen.has(node) || this.isCallOffTheWay(program, node)) continue;
+  private followKeyIn(program: Program, key: string, mentions?: Mentions): void {
+    if (mentions?.areNoneIn(program.path)) return;
+    const references = referencesTo(program, key).filter(
+      (node) => mentions?.mayLeadBack(program, node) ?? true,
+    );
+    const unknownOwners = this.unknownOwners;
+    const leadingBack = this.followIfSought(program, references);
+    // A question on the side gives up sooner, so its answers do not hold for all.
+    if (this.reach !== "few" && this.reach !== "own-file")
+      mentions?.note(program, leadingBack, this.unknownOwners > unknownOwners);
+  }
+
+  /** Gives the references that lead back, with those of which that was not worked out. */
+  private followIfSought(program: Program, references: Node[]): Node[] {
+    return references.filter((node) => {
+      if (this.seen.has(node) || this.isCallOffTheWay(program, node)) return true;
       const assignment = node.parent && program.dialect.assignment(node.parent);
-      if (assignment?.target === node || !this.leadsBack(program, node)) continue;
+      if (assignment?.target === node || !this.leadsBack(program, node)) return false;
       this.isTakenElsewhere ||= program !== this.home;
       this.followExpression(program, node);
-    }
+      return true;
+    });
   }
 
   /** Such a call need not be worked out, which spares the summary of the function that it stands in. */
@@ -204,7 +228,8 @@ export class Users {
     if (member.is !== "member" || this.types.length === 0) return false;
     const owners = analysis.shapesOf(member.object, undefined);
     // Nothing shows what the receiver is, so it may be one of ours.
-    this.isOffered ||= owners.some(({ value, instance }) => value.is === "parameter" && !instance);
+    if (owners.some(({ value, instance }) => value.is === "parameter" && !instance))
+      this.unknownOwners++;
     return owners.some(
       ({ instance }) => instance && !instance.isExact && this.types.includes(instance.name),
     );

@@ -53,12 +53,17 @@ export class Comparison {
     );
   }
 
+  private usesAlike(path: string, word: string): boolean {
+    const [now, before] = this.versionsOf(path);
+    return /^\w+$/.test(word) && now?.usesOf(word) === before?.usesOf(word);
+  }
+
   /** What a file newly names. It is added to the users of the search for that. */
   private async newlyUsed(path: string, { files, searches }: Consulted): Promise<string[]> {
     const words: string[] = [];
     for (const search of searches) {
       const isListed = search.users.includes(path);
-      if (isListed && Object.hasOwn(files, path)) continue;
+      if (isListed && (Object.hasOwn(files, path) || this.usesAlike(path, search.word))) continue;
       const isUser =
         isListed ||
         (holdsWord(this.textOf(path), search) &&

@@ -3,6 +3,7 @@ import { isTestFile, LANGUAGES } from "../../../languages/index.ts";
 import { holdsCode } from "../../../languages/scripts.ts";
 import { type Change, textOf } from "../../../model/change.ts";
 import { Failure } from "../../../model/failure.ts";
+import { once } from "../../../model/maps.ts";
 import { digest } from "../../../system/digest.ts";
 import { allFiles, pathsBetween, status } from "../../../system/git/queries.ts";
 import type { Repo } from "../../../system/git/repo.ts";
@@ -11,6 +12,7 @@ import { Store } from "../../../system/storage/store.ts";
 import type { FileResult } from "../../findings.ts";
 import { isTemplate } from "../templates/names.ts";
 import { type Consulted, combined } from "./consulted.ts";
+import { MentionMemory, type StoredMentions } from "./mentions.ts";
 
 const RECORD = "flows.json";
 
@@ -29,6 +31,7 @@ const Stored = v.object({
   commit: v.nullable(v.string()),
   dirty: v.record(v.string(), v.string()),
   entries: v.custom<[string, Entry][]>(Array.isArray),
+  mentions: v.optional(v.custom<StoredMentions>(Array.isArray), []),
 });
 type Stored = v.InferOutput<typeof Stored>;
 type Moment = Pick<Stored, "commit" | "dirty">;
@@ -80,9 +83,10 @@ export class Dependents {
   readonly unknown: Set<string>;
   /** The files that changed since the record was written. */
   readonly drift: string[];
+  readonly mentions: () => MentionMemory;
   private readonly change: Change;
   private readonly store: Store;
-  private readonly now: Omit<Stored, "entries">;
+  private readonly now: Omit<Stored, "entries" | "mentions">;
   private readonly entries: Map<string, Entry>;
   private isChanged: boolean;
 
@@ -97,6 +101,10 @@ export class Dependents {
     this.now = { key, commit: head, dirty: Object.fromEntries(ids) };
     const drift = stored?.key === key ? driftBetween(repo, stored, this.now) : undefined;
     this.drift = drift ?? [];
+    const changed = change.references.length > 0 ? (change.allPaths ?? change.paths) : [];
+    this.mentions = once(
+      () => new MentionMemory((drift && stored?.mentions) ?? [], this.drift, changed),
+    );
     this.entries = new Map(drift && stored?.entries);
     this.unknown = new Set(
       (drift ?? allFiles(repo).filter(bearsOnFlows)).filter(
@@ -136,7 +144,11 @@ export class Dependents {
 
   save(): void {
     if (this.isChanged && this.unknown.size === 0 && takesShortcuts())
-      this.store.writeIfAble(RECORD, { ...this.now, entries: [...this.entries] });
+      this.store.writeIfAble(RECORD, {
+        ...this.now,
+        entries: [...this.entries],
+        mentions: this.mentions().stored(),
+      });
     this.isChanged &&= this.unknown.size > 0;
   }
 }

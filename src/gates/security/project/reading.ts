@@ -1,5 +1,6 @@
 import {
   type Danger,
+  type Mentions,
   type PartInChange,
   type Program,
   type Project,
@@ -198,6 +199,9 @@ export class Reading implements Project {
     });
   }
 
+  readonly mentionsFor = (subject: string): Mentions =>
+    this.view.mentions.for(subject, (program, node) => this.idOf(program, program.ownerOf(node)));
+
   isNewQuestion(program: Program, node: Node, danger: Danger): boolean {
     const fn = program.ownerOf(node);
     const holder = fn === program.root ? statementOf(program, node) : fn;
@@ -210,7 +214,7 @@ export class Reading implements Project {
 
   mentioning(
     home: Program,
-    search: Search,
+    { passesOver, ...search }: Search,
     callers?: "all" | "toward-change",
   ): { programs: Program[]; isPart: boolean } {
     const { focus, skipsCallers } = this.scope;
@@ -222,8 +226,9 @@ export class Reading implements Project {
     const isWanted = (path: string): boolean =>
       !callers || (!skipsCallers && (callers === "all" || !!focus?.files.has(path)));
     const wanted = users.filter(isWanted);
+    const telling = wanted.filter((path) => !passesOver?.(path));
     return {
-      programs: wanted.flatMap((path) => this.programAt(path) ?? []),
+      programs: telling.flatMap((path) => this.programAt(path) ?? []),
       isPart: wanted.length < users.length,
     };
   }

@@ -33,7 +33,12 @@ export class ScriptScans {
     this.lastConsulted = (path) => lastConsulted(repo, key, path);
     this.dependents = dependents;
     this.view = once(async () =>
-      (await import("./view.ts")).ProjectView.of(repo, context.change, context.policy),
+      (await import("./view.ts")).ProjectView.of(
+        repo,
+        context.change,
+        context.policy,
+        dependents?.mentions(),
+      ),
     );
   }
 

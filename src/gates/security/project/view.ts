@@ -13,6 +13,7 @@ import { allFiles } from "../../../system/git/queries.ts";
 import type { Repo } from "../../../system/git/repo.ts";
 import { isTemplate } from "../templates/names.ts";
 import { type FileSearch, holdsWord, keyOfSearch } from "./consulted.ts";
+import { MentionMemory } from "./mentions.ts";
 import { ParsedFiles } from "./parsed-files.ts";
 import { WordSearch } from "./words.ts";
 
@@ -27,11 +28,13 @@ interface Shared {
   changed: string[];
   files: ParsedFiles;
   words: WordSearch;
+  mentions: MentionMemory;
 }
 
 /** One version of a project, read only as far as flows lead. */
 export class ProjectView {
   readonly files: ParsedFiles;
+  readonly mentions: MentionMemory;
   readonly tree: () => Tree;
   private readonly shared: Shared;
   private readonly resolvers: () => Resolvers;
@@ -46,10 +49,11 @@ export class ProjectView {
     this.tree = once(tree);
     this.shared = shared;
     this.files = shared.files;
+    this.mentions = shared.mentions;
     this.resolvers = once(() => new Resolvers(this.tree()));
   }
 
-  static of(repo: Repo, change: Change, policy: Policy): ProjectView {
+  static of(repo: Repo, change: Change, policy: Policy, known?: MentionMemory): ProjectView {
     const changed = change.allPaths ?? change.paths;
     const listing = (): Tree => {
       const paths = [...(change.listing?.().keys() ?? allFiles(repo))].filter(belongsToProject);
@@ -65,7 +69,14 @@ export class ProjectView {
     );
     const files = new ParsedFiles(policy.config.security.sanitizers);
     const unlike = change.references.length > 0 ? changed : [];
-    const view: ProjectView = new ProjectView(listing, { policy, changed: unlike, files, words });
+    const mentions = known ?? new MentionMemory([], [], unlike);
+    const view: ProjectView = new ProjectView(listing, {
+      policy,
+      changed: unlike,
+      files,
+      words,
+      mentions,
+    });
     return view;
   }
 
