@@ -64,8 +64,8 @@ const PIECES = {
       'import {\n  a#,\n} from "./x";\nuse(a#);\n',
     ],
     ["function f#() {\n  debugger;\n  go();\n}\n", "function f#() {\n  go();\n}\n"],
-    ["if (ready) debugger;\ngo();\n", "if (ready) ;\ngo();\n"],
-    ["go()\ndebugger\n;[1].map(go);\n"],
+    ["if (ready) debugger;\ngo();\n", "go();\n"],
+    ["go()\ndebugger\n;[1].map(go);\n", "go()\n;[1].map(go);\n"],
     ["out.innerHTML = `Héllo 😀 ${user.name}`;\n", "out.textContent = `Héllo 😀 ${user.name}`;\n"],
     [
       'out.innerHTML = "a &amp; b"; // debugger\nout.innerHTML = page;\n',

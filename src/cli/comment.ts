@@ -1,25 +1,16 @@
-import { parsePatch } from "diff";
 import { type Change, textOf } from "../model/change.ts";
 import type { Finding } from "../model/finding.ts";
-import { Lines } from "../model/lines.ts";
+import { cached } from "../model/maps.ts";
 import { fingerprintsOf } from "../report/fingerprints.ts";
 import { advice, code } from "../report/markdown.ts";
-import { count, messageOf, plain } from "../report/plain.ts";
+import { count, messageOf, plain, shortened } from "../report/plain.ts";
 import type { PullRequest } from "../system/git/github.ts";
+import { contentOfBytes } from "../system/storage/files.ts";
+import { pushedLines } from "./pushed-lines.ts";
 
 const MOST_COMMENTS = 50;
-
-/** The lines of the new side of a patch, on which alone GitHub takes a comment, by number. */
-function linesOf(patch: string): Map<number, string> {
-  const hunks = parsePatch(patch)[0]?.hunks ?? [];
-  return new Map(
-    hunks.flatMap(({ newStart, lines }) =>
-      lines
-        .filter((line) => /^[ +]/.test(line))
-        .map((line, at) => [newStart + at, line.slice(1).trim()] as const),
-    ),
-  );
-}
+/** GitHub refuses a whole review for one comment of more than 65,536 characters. */
+const LONGEST_PART = 10_000;
 
 /** Posts one review, and gives what to tell the user. */
 export function comment(
@@ -31,21 +22,25 @@ export function comment(
   const patches = new Map(pull.files().map(({ filename, patch = "" }) => [filename, patch]));
   const posted = pull.comments().join("\n");
   const markers = fingerprintsOf(findings).map((fingerprint) => `<!-- notyet:${fingerprint} -->`);
-  // A line that differs from the pushed one is not the line that a reader would see the comment on.
-  const isInDiff = ({ file, line }: Finding): boolean =>
-    linesOf(patches.get(file) ?? "").get(line) ===
-    new Lines(textOf(change.read(file)) ?? "").textOf(line).trim();
-  const inDiff = findings.flatMap((finding, at) =>
-    isInDiff(finding) ? [{ finding, marker: markers[at] as string }] : [],
-  );
+  const pushed = pull.pushedFiles([...new Set(findings.map(({ file }) => file))]);
+  const numbers = new Map<string, Map<number, number>>();
+  const numbersIn = (file: string): Map<number, number> => {
+    const bytes = pushed.get(file);
+    const own = textOf(change.read(file)) ?? "";
+    return pushedLines(own, bytes && textOf(contentOfBytes(bytes)), patches.get(file) ?? "");
+  };
+  const inDiff = findings.flatMap((finding, at) => {
+    const line = cached(numbers, finding.file, () => numbersIn(finding.file)).get(finding.line);
+    return line ? [{ finding, line, marker: markers[at] as string }] : [];
+  });
   const fresh = inDiff.filter(({ marker }) => !posted.includes(marker));
-  const comments = fresh.slice(0, MOST_COMMENTS).map(({ finding, marker }) => ({
+  const comments = fresh.slice(0, MOST_COMMENTS).map(({ finding, line, marker }) => ({
     path: finding.file,
-    line: finding.line,
+    line,
     side: "RIGHT",
     body:
-      `${code(finding.rule)}: ${code(messageOf(finding))}\n\n` +
-      `Fix: ${advice(finding)}\n\n${marker}`,
+      `${code(finding.rule)}: ${code(shortened(messageOf(finding), LONGEST_PART))}\n\n` +
+      `Fix: ${advice({ ...finding, fix: shortened(plain(finding.fix), LONGEST_PART) })}\n\n${marker}`,
   }));
   const left = [
     [findings.length - inDiff.length, "outside the pushed diff"],

@@ -1,4 +1,4 @@
-import type { Target } from "../languages/contract/imports.ts";
+import { asCompiled, type Target } from "../languages/contract/imports.ts";
 import { languageOf } from "../languages/index.ts";
 import { concurrently } from "../model/concurrently.ts";
 import { cached } from "../model/maps.ts";
@@ -64,20 +64,18 @@ export class Graph {
   /** Empty for a file that is not loaded. */
   edgesOf(from: string): Edge[] {
     const facts = this.facts.get(from);
-    return !facts
-      ? []
-      : cached(this.edges, from, () =>
-          facts.imports.flatMap((one) =>
-            this.resolve(from, one).map((to) => ({ from, to, import: one })),
-          ),
-        );
-  }
-
-  private resolve(from: string, { specifier, names, isImplied }: Edge["import"]): Target[] {
-    const language = languageOf(from);
-    const targets = language ? this.resolvers.of(language)(from, specifier, names) : [];
-    const isFound = ({ is }: Target): boolean =>
-      is === "file" || (is === "package" && !specifier.startsWith("."));
-    return isImplied ? targets.filter(isFound) : targets;
+    const language = facts && languageOf(from);
+    if (!facts || !language) return [];
+    return cached(this.edges, from, () => {
+      const resolve = this.resolvers.of(language);
+      return facts.imports.flatMap((one) => {
+        const { specifier, names, loader, isImplied } = one;
+        const isFound = ({ is }: Target): boolean =>
+          is === "file" || (is === "package" && !specifier.startsWith("."));
+        return resolve(from, specifier, names, loader)
+          .filter((to) => !isImplied || isFound(to))
+          .map((to) => ({ from, to, import: asCompiled(one, from, resolve) }));
+      });
+    });
   }
 }

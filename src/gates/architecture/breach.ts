@@ -41,10 +41,13 @@ export function nameOf({ to, import: { specifier } }: Edge): string {
 }
 
 export function breachAt(edge: Edge, message: string, fix: string, subject = nameOf(edge)): Breach {
+  const isKept = edge.import.hasInlineTypes && !edge.import.isTypeOnly;
   return {
     file: edge.from,
     place: edge.import,
-    message,
+    message: isKept
+      ? `${message}. Under this tsconfig \`{ type A }\` loads the module; \`type { A }\` would not`
+      : message,
     fix,
     code: subject,
     shape: `${posix.basename(subject)} ${edge.import.names}`,

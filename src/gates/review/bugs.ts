@@ -109,24 +109,30 @@ export const mutableDefault: Reviewer = (parameters, program) =>
     return [{ at: parameter, effort: isKept || isChanged ? undefined : "high" }];
   });
 
+/** A leftover takes along the import before it, unless that serves other code too. */
+function firstOf(leftover: Node): Node {
+  const siblings = leftover.parent?.children ?? [];
+  const before = siblings[siblings.indexOf(leftover) - 1];
+  const module = /^import (i?pdb)$/.exec(before?.text ?? "")?.[1];
+  if (!before || !module || !leftover.text.startsWith(module)) return leftover;
+  let scope = leftover;
+  while (scope.parent && scope.kind !== "function_definition") scope = scope.parent;
+  const uses = scope.text.replace(/import i?pdb[;\s]+i?pdb\.set_trace\(\)/g, "");
+  return uses.includes(`${module}.`) ? leftover : before;
+}
+
+const isAllowedAbove = (text: string, { start }: Node): boolean =>
+  /(?:-disable-next-line|biome-ignore).*\n.*$/.test(text.slice(Math.max(0, start - 300), start));
+
 export const leftoverDebugger: Reviewer = (statements, program, text) =>
   statements
     .filter((node) => !/-disable|-ignore|noqa/i.test(lineAround(text, node)))
+    .filter((node) => !isAllowedAbove(text, node))
     .filter((node) => {
       const callee = program.call(node.children[0])?.callee;
       return callee?.text !== "breakpoint" || !program.bindingOf(callee);
     })
-    .map((node) => {
-      const siblings = node.parent?.children ?? [];
-      const before = siblings[siblings.indexOf(node) - 1];
-      const first =
-        before && /^import i?pdb; *$/.test(text.slice(before.start, node.start)) ? before : node;
-      const span = { start: first.start, end: node.end };
-      const isAlone = removal(span, text).end > node.end;
-      const leftover = { node, first, isAlone, all: statements };
-      const placeholder = idiomsOf(program).review?.placeholderFor(program, leftover);
-      return { at: node, edit: placeholder ? { ...span, text: placeholder } : removal(span, text) };
-    });
+    .map((node) => ({ at: node, edit: removal({ start: firstOf(node).start, end: node.end }) }));
 
 const DOES_NOTHING =
   /^(?:pass|\.\.\.|return(?: (?:null|nil|None|undefined|\[\]|\{\}|true|false|True|False|""|0))?;?)?$/;

@@ -41,11 +41,5 @@ export type Reviewer = (
   surroundings: Surroundings,
 ) => Remark[];
 
-/** Removes a statement, with its line when it has that to itself. */
-export function removal({ start, end }: Span, code: string): TextEdit {
-  const lineStart = code.lastIndexOf("\n", start - 1) + 1;
-  const rest = /^[ \t]*(?:\n|$)/.exec(code.slice(end, end + 200))?.[0];
-  return rest !== undefined && code.slice(lineStart, start).trim() === ""
-    ? { start: lineStart, end: end + rest.length, text: "" }
-    : { start, end, text: "" };
-}
+/** The fix that takes code out. What must go or change with it is worked out when it is made. */
+export const removal = ({ start, end }: Span): TextEdit => ({ start, end, text: "" });

@@ -1,7 +1,6 @@
 import type { Program } from "../../flow/index.ts";
 import { idiomsOf } from "../../languages/idioms.ts";
 import { isMarkup } from "../../languages/scripts.ts";
-import type { TextEdit } from "../../model/finding.ts";
 import { regex, regexWith } from "../../model/regex.ts";
 import { anyKind, type Node } from "../../syntax/node.ts";
 import { type Remark, type Reviewer, removal } from "./rule.ts";
@@ -47,25 +46,6 @@ function importedBy(statement: Node): { piece: Node; name: string }[] {
   }));
 }
 
-/** Takes one piece out of a list, with the comma that belongs to it. */
-function withoutPiece(piece: Node, text: string): TextEdit | undefined {
-  const tokens = piece.parent?.tokens ?? [];
-  const at = tokens.indexOf(piece);
-  const [before, after] = [tokens[at - 1], tokens[at + 1]];
-  if (after?.kind === ",") {
-    const comment = /^[ \t]*(?:#|\/\/).*/.exec(text.slice(after.end, after.end + 200))?.[0] ?? "";
-    const whole = removal({ start: piece.start, end: after.end + comment.length }, text);
-    return whole.start < piece.start || whole.end > after.end + comment.length
-      ? whole
-      : { ...whole, end: after.end + Number(text[after.end] === " ") };
-  }
-  if (before?.kind === ",")
-    return /^,\s*$/.test(text.slice(before.start, piece.start))
-      ? { start: before.start, end: piece.end, text: "" }
-      : { ...piece.span, text: "" };
-  return piece.parent?.kind === "named_imports" ? withoutPiece(piece.parent, text) : undefined;
-}
-
 const ASKS_TO_STAY = regexWith("i")`
   -disable-next-line|biome-ignore|\bmust (?:remain|stay)|\b(?:do not|don't) remove|side.effect
   |\bre-?export
@@ -100,18 +80,6 @@ function isForEffect(statement: Node, text: string): boolean {
   );
 }
 
-function withoutStatement(
-  program: Program,
-  statement: Node,
-  isLast: boolean,
-  text: string,
-): TextEdit | undefined {
-  const { review } = idiomsOf(program);
-  const replacement = review ? review.importReplacement(program, statement, isLast, text) : "";
-  if (replacement === undefined) return undefined;
-  return replacement ? { ...statement.span, text: replacement } : removal(statement, text);
-}
-
 export const unusedImport: Reviewer = (_, program, text, { isTaken }) => {
   if (program.path.includes("migrations/") || idiomsOf(program).review?.passesNamesOn?.(program))
     return [];
@@ -130,22 +98,24 @@ export const unusedImport: Reviewer = (_, program, text, { isTaken }) => {
   const statements = program.root.children.filter(({ kind }) =>
     /^import_(?:statement|from_statement|declaration)$/.test(kind),
   );
-  return statements.flatMap((statement) => {
+  const imports = statements.map((statement) => {
     const all = importedBy(statement);
     const unused =
       isExcused(statement, text) || isForEffect(statement, text) ? [] : all.filter(isUnused);
-    return unused.map(
+    return { statement, unused, goes: unused.length > 0 && unused.length === all.length };
+  });
+  const last = imports.every(({ goes }) => goes) ? statements.at(-1) : undefined;
+  const rest = (last && idiomsOf(program).review?.inPlaceOfImports?.(program)) ?? "";
+  return imports.flatMap(({ statement, unused, goes }) =>
+    unused.map(
       ({ piece, name }): Remark => ({
         at: piece,
         message: `\`${name}\` is imported and never used`,
         code: name,
-        edit:
-          unused.length === all.length
-            ? withoutStatement(program, statement, statement === statements.at(-1), text)
-            : withoutPiece(piece, text),
+        edit: goes ? { ...statement.span, text: statement === last ? rest : "" } : removal(piece),
       }),
-    );
-  });
+    ),
+  );
 };
 
 function unusedDeclarations(program: Program, text: string, wantsFunctions: boolean): Remark[] {

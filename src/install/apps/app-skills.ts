@@ -1,4 +1,5 @@
 import { templates } from "../../../generated/templates.ts";
+import { shortened } from "../../report/plain.ts";
 import { digest } from "../../system/digest.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { registeredClients } from "../clients.ts";
@@ -9,6 +10,8 @@ import { placesOfSkill } from "../skill-copies.ts";
 /** A skill's name has at most 64 characters, of which `run-` takes four. */
 const LONGEST_SLUG = 60;
 const SUFFIX_LENGTH = 6;
+/** The description, where the name first stands, has at most 1,024. */
+const LONGEST_DESCRIBED_NAME = 200;
 
 /**
  * An app's name in the lower-case letters, digits and single hyphens that a skill's name may have.
@@ -35,6 +38,7 @@ export async function planAppSkills(repo: Repo, kinds: Map<string, string>): Pro
     const slug = slugOf(name, [...kinds.keys()]);
     const text = templates.runSkill
       .replace("%slug%", slug)
+      .replace("%app%", shortened(name, LONGEST_DESCRIBED_NAME))
       .replaceAll("%app%", name)
       .replace("%kind%", kind);
     return placed(`.claude/skills/run-${slug}/SKILL.md`, text);

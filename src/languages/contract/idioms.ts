@@ -59,17 +59,6 @@ export interface SecurityIdioms {
   verifiesToken?(scope: Node): boolean;
 }
 
-/** A debugger's statement that is to be taken out. */
-export interface Leftover {
-  node: Node;
-  /** Where the cut begins: the statement, or an import that stands before it on its line. */
-  first: Node;
-  /** Whether its whole line goes with it. */
-  isAlone: boolean;
-  /** All such statements in the file. */
-  all: Node[];
-}
-
 export interface ProjectTexts {
   paths(): string[];
   read(path: string): string;
@@ -94,17 +83,10 @@ export interface ReviewIdioms {
   givesPromise(program: Program, callee: Node, fn: Node): boolean;
   /** An async function runs although nothing waits for it. */
   runsUnawaited: boolean;
-  /** What must stand in a leftover's place for the code round it to keep its meaning. */
-  placeholderFor(program: Program, leftover: Leftover): string | undefined;
   /** Whether the file is there to offer what it imports. */
   passesNamesOn?(program: Program): boolean;
-  /** What takes an unused import's place: mostly "", and undefined where no edit is safe. */
-  importReplacement(
-    program: Program,
-    statement: Node,
-    isLast: boolean,
-    text: string,
-  ): string | undefined;
+  /** What a file needs when its last import goes. */
+  inPlaceOfImports?(program: Program): string | undefined;
   /** Whether a name that is not exported is meant for its own file alone. */
   isPrivateName(name: string): boolean;
   /** Whether this declares a function that only its name keeps from other files. */

@@ -4,6 +4,10 @@ import type { Node } from "../../syntax/node.ts";
 export interface Import extends Span {
   specifier: string;
   isTypeOnly?: boolean;
+  /** Only its names are marked as types, so the compiler may keep the statement. */
+  hasInlineTypes?: boolean;
+  /** What loads it, where a package can offer each another file. A statement may become either. */
+  loader?: "require" | "import" | "statement";
   /** The names that it takes. In Python each may be a module of its own. */
   names: string[];
   /** It stands in a `try`, so the program can do without it. */
@@ -42,8 +46,19 @@ export interface ProjectFiles {
   text(path: string): string | undefined;
 }
 
-/** One import may lead to several files. */
-export type Resolver = (from: string, specifier: string, names: string[]) => Target[];
+export interface Resolver {
+  /** One import may lead to several files. */
+  (from: string, specifier: string, names: string[], loader?: Import["loader"]): Target[];
+  /** Whether this file's compiler keeps a statement whose names are all types. */
+  keepsEmptyImports?(from: string): boolean;
+}
+
+/** An import as it is after compiling. */
+export function asCompiled<T extends Import>(one: T, from: string, resolver: Resolver): T {
+  return one.hasInlineTypes && resolver.keepsEmptyImports?.(from)
+    ? { ...one, isTypeOnly: undefined }
+    : one;
+}
 
 export interface ImportReader {
   importsIn(root: Node): Import[];

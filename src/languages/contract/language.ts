@@ -4,6 +4,7 @@ import type { FunctionReader } from "./functions.ts";
 import type { ImportReader } from "./imports.ts";
 import type { Mutator } from "./mutations.ts";
 import type { Outline } from "./outline.ts";
+import type { Remover } from "./removals.ts";
 import type { TestProbes, TestRigs, TestSigns } from "./test-rigs.ts";
 import type { Framework } from "./tests.ts";
 
@@ -33,6 +34,8 @@ export interface Language {
   outline?(): Promise<(root: Node, outline: Outline) => void>;
   /** A language without it has no changed functions whose running is watched. */
   functions?(): Promise<FunctionReader>;
+  /** How a fix takes code out, where a statement may stand outside a block. */
+  remover?(): Promise<Remover>;
   /** A language without it is not mutated. */
   mutator?(): Promise<Mutator>;
 }

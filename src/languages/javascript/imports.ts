@@ -1,7 +1,6 @@
-import { posix } from "node:path";
 import { cached } from "../../model/maps.ts";
 import type { Node } from "../../syntax/node.ts";
-import type { Import, ImportReader, Target } from "../contract/imports.ts";
+import type { Import, ImportReader, Resolver, Target } from "../contract/imports.ts";
 import { JavascriptResolver, withNodePrefix } from "./resolve.ts";
 
 const IMPORTS = {
@@ -26,6 +25,12 @@ const IN_TYPE = new Set([
   "interface_declaration",
 ]);
 
+function loaderOf({ kind, text }: Node): Import["loader"] {
+  const mode = /["']resolution-mode["']\s*:\s*["'](require|import)/.exec(text)?.[1];
+  if (mode === "require" || /^(?:import[^"'{]*=\s*)?require\b/.test(text)) return "require";
+  return mode || kind === "call_expression" ? "import" : "statement";
+}
+
 function importAt(node: Node): Import[] {
   const isCall = node.kind === "call_expression";
   const source = isCall
@@ -48,18 +53,22 @@ function importAt(node: Node): Import[] {
       ?.split(",")
       .map((name) => name.trim())
       .filter(Boolean) ?? [];
+  // `type as a` takes a value that is named `type`.
+  const hasInlineTypes =
+    /^(?:im|ex)port\s*\{/.test(clause) &&
+    names.length > 0 &&
+    names.every((name) => /^type\s+(?!as\s+\S+$)/.test(name));
   const isTypeOnly = isCall
     ? node.closest(IN_TYPE) !== undefined
-    : /^(?:im|ex)port\s+type\s*[{*\w](?!rom\b)/.test(clause) ||
-      (/^(?:im|ex)port\s*\{/.test(clause) &&
-        names.length > 0 &&
-        names.every((name) => /^type\s/.test(name)));
+    : hasInlineTypes || /^(?:im|ex)port\s+type(?:\s*[{*]|\s+(?!from\s*$)[^\s,=])/.test(clause);
   return [
     {
       specifier: source.text.slice(1, -1),
       ...source.span,
       names,
       isTypeOnly: isTypeOnly || undefined,
+      hasInlineTypes: hasInlineTypes || undefined,
+      loader: loaderOf(node),
       isOptional: (isCall && !!node.closest(TRY)) || undefined,
     },
   ];
@@ -74,10 +83,13 @@ export const javascriptImports: ImportReader = {
   resolverFor(files) {
     const resolver = new JavascriptResolver(files);
     const targets = new Map<string, Target>();
-    return (from, specifier) => {
-      const key = `${specifier.startsWith(".") ? posix.dirname(from) : from}\0${specifier}`;
-      return [cached(targets, key, () => resolver.resolve(from, specifier))];
-    };
+    const resolve: Resolver = (from, specifier, _names, loader) => [
+      cached(targets, `${from}\0${specifier}\0${loader}`, () =>
+        resolver.resolve(from, specifier, loader),
+      ),
+    ];
+    resolve.keepsEmptyImports = (from) => resolver.keepsEmptyImports(from);
+    return resolve;
   },
   asTargetGlob: withNodePrefix,
 };

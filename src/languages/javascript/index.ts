@@ -49,5 +49,6 @@ export const javascript: Language = {
   testRigs: async () => (await import("./test-rigs.ts")).javascriptRigs,
   outline: async () => (await import("./outline.ts")).readJavascript,
   mutator: async () => (await import("./mutations.ts")).javascriptMutator,
+  remover: async () => (await import("./removal.ts")).javascriptRemover,
   functions: async () => (await import("./functions.ts")).javascriptFunctions,
 };

@@ -4,36 +4,29 @@ import { parse as parseImportMap, resolve as resolveInMap } from "@import-maps/r
 import { parse as parseJsonc } from "jsonc-parser";
 import { exports as exportsOf, imports as importsOf } from "resolve.exports";
 import { parse as parseYaml } from "yaml";
-import { moduleFinder } from "../../config/globs.ts";
+import { globMatcher, moduleFinder } from "../../config/globs.ts";
 import { cached, once } from "../../model/maps.ts";
 import { regex } from "../../model/regex.ts";
-import { type ProjectFiles, type Target, UNRESOLVED } from "../contract/imports.ts";
+import { type Import, type ProjectFiles, type Target, UNRESOLVED } from "../contract/imports.ts";
 import { foldersUp } from "../folders-up.ts";
-import { TsConfigs } from "./tsconfig.ts";
+import { fileNames, indexNames, inRootDirs, type Naming } from "./file-names.ts";
+import { type TsConfig, TsConfigs } from "./tsconfig.ts";
 
 /** Bun counts some packages as its own. */
 const BUILT_IN = new Set(builtinModules.filter((name) => !/^(?:ws|undici|bun)\b/.test(name)));
-const ENDINGS = [
-  ".ts",
-  ".tsx",
-  ".js",
-  ".jsx",
-  ".mjs",
-  ".cjs",
-  ".mts",
-  ".cts",
-  ".d.ts",
-  ".json",
-  ".vue",
-  ".svelte",
-];
 const PACKAGE_NAME = /^(?:@[\w][\w.-]*\/)?[\w][\w.-]*(?=\/|$)/;
 /** Names that a runtime or a framework provides. */
 const PROVIDED = regex`
   ^[a-z][\w-]*:|^(?:bun|vscode|k6|server-only|client-only|@theme|@site|@docusaurus)(?:\/|$)
   |^\$(?:app|env|service-worker)\b|^#(?:app|imports|components)\b|(?:^|\/)(?:\$types|\+types\/.*)$
 `;
-const CONDITIONS = { conditions: ["source", "development"] };
+/** Tried where the importer's own conditions lead to no source, as before a build. */
+const OTHER_CONDITIONS = [
+  ["development", "node", "import"],
+  ["node", "require"],
+  ["browser", "module", "import", "require"],
+  ["types", "import", "require"],
+];
 const DEPENDENCY_LISTS = [
   "dependencies",
   "devDependencies",
@@ -43,6 +36,12 @@ const DEPENDENCY_LISTS = [
 const ORIGIN = "file:///";
 
 type Manifest = Record<string, unknown> & { name: string };
+
+/** What decides, beside the specifier, where an import leads. */
+interface Importer extends Naming {
+  folder: string;
+  conditions(): string[];
+}
 
 export const withNodePrefix = (name: string): string =>
   BUILT_IN.has(name) ? `node:${name}` : name;
@@ -64,45 +63,85 @@ export class JavascriptResolver {
           posix.join(up, "node_modules", specifier + ending),
         ),
       );
+      const importer = {
+        folder: posix.dirname(from),
+        isTyped: false,
+        suffixes: [],
+        conditions: () => ["node", "require"],
+      };
       return (
-        this.inWorkspace(specifier) ??
+        [specifier, `${specifier}/tsconfig.json`]
+          .map((name) => this.inOwnPackage(name, importer))
+          .find((path) => path?.endsWith(".json")) ??
         installed.find((path) => path.endsWith(".json") && tree.hasIgnored(path))
       );
     });
   }
 
-  resolve(from: string, written: string): Target {
+  keepsEmptyImports(from: string): boolean {
+    return !!this.tsconfigs.configFor(from)?.keepsEmptyImports;
+  }
+
+  resolve(from: string, written: string, loader?: Import["loader"]): Target {
     const specifier = written.replace(/\?.*$/, "");
     const folder = posix.dirname(from);
+    const config = this.tsconfigs.configFor(from);
+    const importer: Importer = {
+      folder,
+      isTyped: !/\.[cm]?jsx?$/.test(from),
+      suffixes: config?.suffixes ?? [],
+      conditions: () => [
+        "source",
+        ...(config?.conditions ?? []),
+        ...(config?.resolution === "bundler" ? [] : ["node"]),
+        this.isRequired(from, written, loader, config) ? "require" : "import",
+      ],
+    };
     const asFile = (path: string | undefined): Target | undefined =>
       path === undefined ? undefined : { is: "file", path };
     const provided: Target | undefined = PROVIDED.test(specifier)
       ? { is: "package", name: specifier.replace(/^(?:npm|jsr):(@?[^@]+)(?:@[^/]*)?/, "$1") }
       : undefined;
-    if (/^\.\.?(?:\/|$)/.test(specifier))
-      return asFile(this.fileAt(posix.join(folder, specifier))) ?? provided ?? UNRESOLVED;
-    if (BUILT_IN.has(specifier)) return { is: "package", name: withNodePrefix(specifier) };
+    if (/^\.\.?(?:\/|$)/.test(specifier)) {
+      const path = posix.join(folder, specifier.replace(/(?<=^|\/)\.\.?$/, "$&/"));
+      const paths = inRootDirs(path, config?.rootDirs ?? []);
+      return asFile(this.firstFile(paths, importer)) ?? provided ?? UNRESOLVED;
+    }
+    if (BUILT_IN.has(specifier)) {
+      const aliased = config?.claims(specifier) ? config.candidates(specifier) : [];
+      return (
+        asFile(this.firstFile(aliased, importer)) ?? {
+          is: "package",
+          name: withNodePrefix(specifier),
+        }
+      );
+    }
 
     const mapped = this.importMapFor(folder)?.(specifier);
     if (mapped)
       return mapped.startsWith(ORIGIN)
-        ? (asFile(this.fileAt(decodeURI(mapped.slice(ORIGIN.length)))) ?? UNRESOLVED)
+        ? (asFile(this.firstFile([decodeURI(mapped.slice(ORIGIN.length))], importer)) ?? UNRESOLVED)
         : { is: "package", name: specifier };
-    const aliases = this.tsconfigs.aliasesFor(from);
-    const owner = foldersUp(folder).find((up) => this.manifest(up));
+    const owner = this.ownerOf(folder);
+    const aliased = this.firstFile(config?.candidates(specifier) ?? [], importer);
+    if (aliased) return { is: "file", path: aliased };
+    const imported = specifier.startsWith("#")
+      ? this.targetsOf(importsOf, owner ?? ".", specifier, importer)
+      : [];
+    if (imported[0] && PACKAGE_NAME.test(imported[0]))
+      return this.resolve(from, imported[0], loader);
     const candidates = [
-      ...(aliases?.candidates(specifier) ?? []),
-      ...this.ownCandidates(owner ?? ".", specifier),
+      ...imported.flatMap((target) => this.withSources(owner ?? ".", target)),
+      ...conventionalPaths(specifier).map((path) => posix.join(owner ?? ".", path)),
     ];
     const found =
-      asFile(
-        candidates.map((path) => this.fileAt(path)).find(Boolean) ?? this.inWorkspace(specifier),
-      ) ?? provided;
+      asFile(this.firstFile(candidates, importer) ?? this.inOwnPackage(specifier, importer)) ??
+      provided;
     const name = PACKAGE_NAME.exec(specifier)?.[0];
     if (found || !name) return found ?? UNRESOLVED;
     if (this.isDeclared(folder, name)) return { is: "package", name: specifier };
     if (
-      aliases?.claims(specifier) ||
+      config?.claims(specifier) ||
       this.workspaces().has(name) ||
       this.isBundlerAlias(owner ?? ".", name)
     )
@@ -110,27 +149,58 @@ export class JavascriptResolver {
     return { is: "package", name: specifier, undeclared: owner === undefined ? undefined : name };
   }
 
-  private fileAt(given: string, depth = 0): string | undefined {
-    const path = given.replace(/\/$/, "");
-    const compiled = /\.([cm]?)js(x?)$/.exec(path);
-    const stem = path.slice(0, compiled?.index);
-    const exact = compiled
-      ? [path, `${stem}.${compiled[1]}ts${compiled[2]}`, `${stem}.tsx`, `${stem}.d.ts`]
-      : [path];
-    const candidates = [...exact, ...ENDINGS.map((ending) => path + ending)];
-    const direct = candidates.find((one) => this.tree.has(one));
-    if (direct) return direct;
-    const main = depth === 0 ? this.manifest(path)?.main : undefined;
-    const indexes = ENDINGS.map((ending) => posix.join(path, `index${ending}`));
-    const inFolder =
-      (typeof main === "string" && this.fileAt(posix.join(path, main), 1)) ||
-      indexes.find((one) => this.tree.has(one));
+  private isRequired(
+    from: string,
+    specifier: string,
+    loader: Import["loader"],
+    config: TsConfig | undefined,
+  ): boolean {
+    if (loader === "require" || loader === "import") return loader === "require";
+    const isCalled = (quote: string): boolean =>
+      !!this.tree.text(from)?.includes(`require(${quote}${specifier}${quote}`);
+    if (!loader && ['"', "'"].some(isCalled)) return true;
+    if (!/\.tsx?$/.test(from)) return /\.c[jt]s$/.test(from);
+    return config?.module.startsWith("node")
+      ? this.manifest(this.ownerOf(posix.dirname(from)) ?? ".")?.type !== "module"
+      : config?.module === "commonjs";
+  }
+
+  /** A source comes before anything that git ignores, which may be built from it. */
+  private firstFile(paths: string[], naming: Naming): string | undefined {
+    const among = (some: string[], exists: (path: string) => boolean): string | undefined => {
+      for (const path of some) {
+        const found = this.fileAt(path, naming, exists);
+        if (found) return found;
+      }
+      return undefined;
+    };
     return (
-      inFolder ??
-      (path.includes("node_modules/")
-        ? undefined
-        : [...candidates, ...indexes].find((one) => this.tree.hasIgnored(one)))
+      among(paths, (path) => this.tree.has(path)) ??
+      among(
+        paths.filter((path) => !path.includes("node_modules/")),
+        (path) => this.tree.hasIgnored(path),
+      )
     );
+  }
+
+  private fileAt(
+    path: string,
+    naming: Naming,
+    exists: (path: string) => boolean,
+  ): string | undefined {
+    const direct = path.endsWith("/") ? undefined : fileNames(path, naming).find(exists);
+    if (direct) return direct;
+    const folder = path.replace(/\/$/, "");
+    const { main, types, typings }: Partial<Manifest> = this.manifest(folder) ?? {};
+    const entries = [main, types, typings]
+      .filter((entry) => typeof entry === "string")
+      .map((entry) => posix.join(folder, entry))
+      .flatMap((entry) => [...fileNames(entry, naming), ...indexNames(entry, naming)]);
+    return [...entries, ...indexNames(folder, naming)].find(exists);
+  }
+
+  private ownerOf(folder: string): string | undefined {
+    return foldersUp(folder).find((up) => this.manifest(up));
   }
 
   private manifest(folder: string): Manifest | undefined {
@@ -142,24 +212,33 @@ export class JavascriptResolver {
     });
   }
 
-  /**
-   * The package's own `imports`, and the aliases that SvelteKit and Nuxt define in files which they
-   * generate.
-   */
-  private ownCandidates(folder: string, specifier: string): string[] {
+  /** What a package's `exports` or `imports` give, first under the importer's own conditions. */
+  private targetsOf(
+    lookUp: typeof exportsOf | typeof importsOf,
+    folder: string,
+    entry: string,
+    importer: Importer,
+  ): string[] {
     const manifest = this.manifest(folder);
-    const targets =
-      manifest && specifier.startsWith("#")
-        ? orNothing(() => importsOf(manifest, specifier, CONDITIONS))
-        : [];
-    const rest = /^(?:[~@]{1,2}|\$lib)(\/.*|)$/.exec(specifier)?.[1];
-    const aliased = specifier.startsWith("$") ? ["src/lib"] : ["src", "app", "."];
-    const roots = rest === undefined ? [] : aliased;
-    return [
-      ...targets.flatMap(withSources),
-      ...roots.map((root) => root + rest),
-      ...(specifier.startsWith("/") ? [specifier] : []),
-    ].map((path) => posix.join(folder, path));
+    const targets = [importer.conditions(), ...OTHER_CONDITIONS].flatMap((conditions) =>
+      orNothing(() => manifest && lookUp(manifest, entry, { conditions, unsafe: true })),
+    );
+    return [...new Set(targets)];
+  }
+
+  /** A package's entry usually names its build output, which the sources stand for. */
+  private withSources(folder: string, target: string): string[] {
+    const path = posix.join(folder, target);
+    const configured = this.tsconfigs.configsIn(folder).flatMap(({ outDirs, rootDir }) => {
+      const outDir = outDirs.find((one) => path.startsWith(`${one}/`));
+      return outDir && rootDir ? [posix.join(rootDir, path.slice(outDir.length))] : [];
+    });
+    const usual = target.replace(
+      /^(?:\.\/)?(?:dist|build|lib|out)\/(?:(?:esm|cjs|es|src)\/)?/,
+      "src/",
+    );
+    const sources = [...configured, ...(usual === target ? [] : [posix.join(folder, usual)])];
+    return [...sources.map((one) => one.replace(/\.(?:d\.[cm]?ts|[cm]?js)$/, "")), path];
   }
 
   private readonly workspaces = once(() => {
@@ -179,33 +258,49 @@ export class JavascriptResolver {
     const finders = globs
       .filter((glob) => !glob.startsWith("!"))
       .map((glob) => moduleFinder([glob]));
+    const isLeftOut = globMatcher(
+      globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1)),
+    );
     const members = manifests
       .filter((path) => path === "package.json" || finders.some((moduleOf) => moduleOf(path)))
+      .filter((path) => !isLeftOut(path))
       .map(posix.dirname);
     return new Map(members.map((folder) => [this.manifest(folder)?.name, folder]));
   });
 
-  private inWorkspace(specifier: string): string | undefined {
-    const name = PACKAGE_NAME.exec(specifier)?.[0] ?? "\0";
-    const folder = this.workspaces().get(name);
-    const manifest = folder === undefined ? undefined : this.manifest(folder);
-    if (folder === undefined || !manifest || (folder === "." && !manifest.exports))
-      return undefined;
+  /** The folder of a package that is part of the repository. */
+  private packageFolder(name: string, from: string): string | undefined {
+    const owner = this.ownerOf(from);
+    const own = owner === undefined ? undefined : this.manifest(owner);
+    if (own?.name === name && own.exports) return owner;
+    const [linked] = foldersUp(from).flatMap((up) =>
+      DEPENDENCY_LISTS.flatMap((list) => {
+        const version = String(Object(this.manifest(up)?.[list])[name]);
+        const path = /^(?:file|link|portal):(.+?)\/?$/.exec(version)?.[1];
+        return path && this.manifest(posix.join(up, path)) ? [posix.join(up, path)] : [];
+      }),
+    );
+    return linked ?? this.workspaces().get(name);
+  }
+
+  private inOwnPackage(specifier: string, importer: Importer): string | undefined {
+    const name = PACKAGE_NAME.exec(specifier)?.[0];
+    const folder = name && this.packageFolder(name, importer.folder);
+    const manifest = folder ? this.manifest(folder) : undefined;
+    if (!name || !folder || !manifest || (folder === "." && !manifest.exports)) return undefined;
     const subpath = `.${specifier.slice(name.length)}`;
+    const { source, module, main, types, typings } = manifest;
     const legacy =
       subpath === "."
-        ? [manifest.source, manifest.module, manifest.main, "index", "src/index"]
+        ? [source, module, main, "index", "src/index", types, typings]
         : [subpath, `src/${subpath}`];
-    const exported = [CONDITIONS, { require: true }, { conditions: ["types"] }].flatMap((options) =>
-      orNothing(() => exportsOf(manifest, subpath, options)),
-    );
     const targets = manifest.exports
-      ? exported
+      ? this.targetsOf(exportsOf, folder, subpath, importer)
       : legacy.filter((target) => typeof target === "string");
-    return targets
-      .flatMap(withSources)
-      .map((target) => this.fileAt(posix.join(folder, target), 1))
-      .find(Boolean);
+    return this.firstFile(
+      targets.flatMap((target) => this.withSources(folder, target)),
+      importer,
+    );
   }
 
   private importMapFor(folder: string): ((specifier: string) => string | undefined) | undefined {
@@ -257,12 +352,12 @@ export class JavascriptResolver {
   }
 }
 
-/** A package's entry usually names its build output, which the sources stand for. */
-function withSources(target: string): string[] {
-  const source = target
-    .replace(/^(?:\.\/)?(?:dist|build|lib|out)\/(?:(?:esm|cjs|es|src)\/)?/, "src/")
-    .replace(/\.(?:d\.[cm]?ts|[cm]?js)$/, "");
-  return source.startsWith("src/") ? [source, target] : [target];
+/** The aliases that SvelteKit and Nuxt define in files which they generate, and Vite's root. */
+function conventionalPaths(specifier: string): string[] {
+  if (specifier.startsWith("/")) return [specifier];
+  const rest = /^(?:[~@]{1,2}|\$lib)(\/.*|)$/.exec(specifier)?.[1];
+  const roots = specifier.startsWith("$") ? ["src/lib"] : ["src", "app", "."];
+  return rest === undefined ? [] : roots.map((root) => root + rest);
 }
 
 /** The libraries throw for a subpath that is not exported. */

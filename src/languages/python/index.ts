@@ -43,5 +43,6 @@ export const python: Language = {
   testRigs: async () => (await import("./test-rigs.ts")).pythonRigs,
   outline: async () => (await import("./outline.ts")).readPython,
   mutator: async () => (await import("./mutations.ts")).pythonMutator,
+  remover: async () => (await import("./removal.ts")).pythonRemover,
   functions: async () => (await import("./functions.ts")).pythonFunctions,
 };

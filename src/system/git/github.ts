@@ -1,6 +1,8 @@
 import * as v from "valibot";
 import { Failure } from "../../model/failure.ts";
 import { runProgram } from "../processes/run-program.ts";
+import { readBytesIfPresent } from "../storage/files.ts";
+import { blobsAt, readBlobs, resolveCommit } from "./queries.ts";
 import type { Repo } from "./repo.ts";
 
 const PER_PAGE = 100;
@@ -33,12 +35,34 @@ function gh<S extends v.GenericSchema>(
   return answer.output;
 }
 
+const Event = v.pipe(
+  v.string(),
+  v.parseJson(),
+  v.object({ pull_request: v.object({ number: v.number() }) }),
+);
+
+/** Under `pull_request_target` only the event's file names the request. */
+function numberInWorkflow(): string[] {
+  const { GITHUB_REF = "", GITHUB_EVENT_PATH } = process.env;
+  const inRef = /^refs\/pull\/(\d+)\//.exec(GITHUB_REF);
+  if (inRef || !GITHUB_EVENT_PATH) return inRef?.slice(1) ?? [];
+  const event = v.safeParse(Event, readBytesIfPresent(GITHUB_EVENT_PATH)?.toString());
+  return event.success ? [String(event.output.pull_request.number)] : [];
+}
+
+/** These files as a commit has them; none where the clone lacks it. */
+function filesAt(repo: Repo, commit: string, paths: string[]): Map<string, Buffer | undefined> {
+  if (paths.length === 0 || !resolveCommit(repo, commit)) return new Map();
+  const blobs = blobsAt(repo, commit, paths);
+  const contents = readBlobs(repo, [...blobs.values()]);
+  return new Map([...blobs].map(([path, blob]) => [path, contents.get(blob)]));
+}
+
 /** The pull request of the present branch, or of the workflow run. */
 export function pullRequestOf(repo: Repo) {
-  const inWorkflow = /^refs\/pull\/(\d+)\//.exec(process.env.GITHUB_REF ?? "")?.slice(1) ?? [];
   const { number, url, headRefOid, baseRefName } = gh(
     repo,
-    ["pr", "view", ...inWorkflow, "--json", Object.keys(PullRequest.entries).join(",")],
+    ["pr", "view", ...numberInWorkflow(), "--json", Object.keys(PullRequest.entries).join(",")],
     PullRequest,
   );
   // The address names the base repository, which for a fork is not the one that was cloned.
@@ -59,6 +83,7 @@ export function pullRequestOf(repo: Repo) {
     base: baseRefName,
     reviewsPath: `${path}/reviews`,
     files: () => all("files", v.object({ filename: v.string(), patch: v.optional(v.string()) })),
+    pushedFiles: (paths: string[]) => filesAt(repo, headRefOid, paths),
     comments: () => all("comments", v.object({ body: v.string() })).map(({ body }) => body),
     postReview: (review: object) =>
       gh(

@@ -1,5 +1,9 @@
 import { posix } from "node:path";
-import type { ProjectFiles, Resolver } from "../../../languages/contract/imports.ts";
+import {
+  asCompiled,
+  type ProjectFiles,
+  type Resolver,
+} from "../../../languages/contract/imports.ts";
 import type { Language } from "../../../languages/contract/language.ts";
 import { languageOf } from "../../../languages/index.ts";
 import { cached } from "../../../model/maps.ts";
@@ -37,8 +41,8 @@ export function reachAmong(
       reader.importsIn(program.root),
     );
     return imports
-      .filter(({ isTypeOnly }) => !isTypeOnly)
-      .flatMap(({ specifier, names }) => resolve(path, specifier, names))
+      .filter((one) => !asCompiled(one, path, resolve).isTypeOnly)
+      .flatMap(({ specifier, names, loader }) => resolve(path, specifier, names, loader))
       .flatMap((target) => (target.is === "file" ? [target.path] : []));
   };
   return async (test) => {
