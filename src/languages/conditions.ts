@@ -9,6 +9,7 @@ const ONLY_ASKS = regex`
   ^(?:len|range|enumerate|type|str|int|isinstance|hasattr|isNaN|String|Number|Boolean)$
   |^(?:Math\.\w+|Object\.(?:keys|values|entries|hasOwn)|Array\.isArray|Number\.is\w+)$
   |\.(?:includes|indexOf|has|(?:starts|ends)[wW]ith|items|keys|values|lower|toLowerCase|trim)$
+  |\/[a-z]*\.test$|\.(?:some|every)$|(?:^|\.)(?:is|has)[A-Z_]\w*$
 `;
 const MAY_SKIP = /^(?:&&|\|\||\?\?|and|or|\?|if|for_in_clause|=>|lambda)$/;
 

@@ -5,6 +5,9 @@ import type { Removals, Remover } from "../contract/removals.ts";
 import { isBesideComma, replaced } from "../removals.ts";
 
 const LISTS = /^(?:program|statement_block|switch_case|switch_default)$/;
+/** Code with no semicolons puts one before a bracket, where the parser gives it to the line above. */
+const GUARD = /\s*\n\s*;$/;
+const CONTINUES = /^[([`+\-/<]/;
 const ENDS_BY_ITSELF =
   /^(?:statement_block|(?:function|class)_declaration|(?:try|switch)_statement)$/;
 
@@ -60,16 +63,28 @@ function isOpen(node: Node): boolean {
   return !last || !/^(?:if|else|for|while|labeled|export)_/.test(node.kind) || isOpen(last);
 }
 
+/** Whether an open statement that ended here would run on into what follows. */
+function runsOn({ end }: Node, { text }: Removals): boolean {
+  const gap = /(?:\s|\/\/.*|\/\*[\s\S]*?\*\/)*/y;
+  gap.lastIndex = end;
+  const space = gap.exec(text)?.[0] ?? "";
+  const next = text.charAt(end + space.length);
+  return space.includes("\n") ? CONTINUES.test(next) : /[^;}]/.test(next);
+}
+
+function keepingGuard(edit: TextEdit | undefined, { text }: Removals): TextEdit | undefined {
+  const guard = edit && GUARD.exec(text.slice(edit.start, edit.end))?.[0];
+  return guard && !edit.text.endsWith(";") ? { ...edit, end: edit.end - guard.length } : edit;
+}
+
 function fromStatements(node: Node, parent: Node, removals: Removals): TextEdit {
   const { text } = removals;
   const all = parent.children.filter((one) => one !== parent.field("value"));
   const stays = (one: Node): boolean => one !== node && !vanishes(one, removals);
-  // Code with no semicolons puts one before a bracket, where the parser gives it to the line above.
-  const guard = /\s*\n\s*;$/.exec(node.text);
-  if (guard) return replaced({ start: node.start, end: node.end - guard[0].length });
+  if (GUARD.test(node.text)) return replaced(node);
   const at = all.indexOf(node);
   const [before, after] = [all.slice(0, at).findLast(stays), all[at + 1]];
-  if (before && after && /^[([`+\-/<]/.test(after.text) && isOpen(before)) {
+  if (before && after && CONTINUES.test(after.text) && isOpen(before)) {
     const between = text.slice(removals.endOfLine(node), after.start).trimStart();
     return replaced({ start: node.start, end: after.start }, `${between};`);
   }
@@ -83,12 +98,18 @@ function withoutBranch(choice: Node, removals: Removals): TextEdit | undefined {
   if (!condition || removals.holdsComment(choice.field("consequence") ?? choice)) return undefined;
   if (!other || vanishes(alternative, removals)) {
     const effect = !removals.holdsComment(choice) && soleEffectOf(condition);
-    const semicolon = /;[\s}]*$/.test(choice.text) ? ";" : "";
+    const semicolon =
+      !GUARD.test(choice.text) && (/;[\s}]*$/.test(choice.text) || runsOn(choice, removals))
+        ? ";"
+        : "";
     return effect ? replaced(choice, effect.text + semicolon) : undefined;
   }
   const isCommented = choice
     .comments()
-    .some(({ start }) => start > (choice.field("consequence")?.end ?? 0) && start < other.start);
+    .some(
+      ({ start }) =>
+        start > removals.endOfLine(choice.field("consequence") ?? choice) && start < other.start,
+    );
   if (isCommented || isBeforeElse(choice, removals)) return undefined;
   const opposite = negated(condition, "!");
   const second = other.kind === "if_statement" ? other.field("condition") : undefined;
@@ -107,7 +128,11 @@ function withoutStatement(node: Node, removals: Removals): TextEdit | undefined 
   if (LISTS.test(parent.kind)) return fromStatements(node, parent, removals);
   const from = (earlier: Node | undefined, clause: Node): TextEdit => {
     const gap = removals.text.slice(earlier?.end, clause.start);
-    return replaced({ start: clause.start - (gap.length - gap.trimEnd().length), end: clause.end });
+    const start = clause.start - (gap.length - gap.trimEnd().length);
+    const mustClose =
+      !!earlier && isOpen(earlier) && !GUARD.test(clause.text) && runsOn(clause, removals);
+    if (!mustClose) return replaced({ start, end: clause.end });
+    return replaced({ start: earlier.end, end: clause.end }, `;${gap.trimEnd()}`);
   };
   if (node.kind === "else_clause")
     return isBeforeElse(parent, removals) ? undefined : from(parent.field("consequence"), node);
@@ -121,6 +146,7 @@ export const javascriptRemover: Remover = (node, removals) => {
   if (parent?.kind === "named_imports" && parent.children.every(removals.goes))
     return removals.fromList(parent);
   if (isBesideComma(node)) return removals.fromList(node);
-  if (/_(?:statement|declaration)$/.test(node.kind)) return withoutStatement(node, removals);
+  if (/_(?:statement|declaration)$/.test(node.kind))
+    return keepingGuard(withoutStatement(node, removals), removals);
   return replaced(node, parent?.kind === "arrow_function" ? "{}" : "");
 };
