@@ -7,6 +7,8 @@ const ENDED = "goal-ended.json";
 
 const Goal = extensibleObject({
   command: v.optional(v.string()),
+  /** The command with its secrets masked, where it has any. */
+  shown: v.optional(v.string()),
   /** The command's folder, from the repository's root. */
   cwd: v.string(),
   health: v.boolean(),
@@ -21,16 +23,17 @@ const Ended = v.object({
   at: v.number(),
 });
 
-export function conditionOf({ command, health }: Goal): string {
+export function conditionOf({ command, shown, health }: Goal): string {
   return [
-    ...(command ? [`\`${command}\` exits with 0`] : []),
+    ...(command ? [`\`${shown ?? command}\` exits with 0`] : []),
     ...(health ? ["the repository has no static finding"] : []),
   ].join(", and ");
 }
 
 export const hasGoal = (store: Store): boolean => store.has(GOAL);
 export const readGoal = (store: Store): Goal | typeof DAMAGED | undefined => store.read(GOAL, Goal);
-export const writeGoal = (store: Store, goal: Goal): void => store.write(GOAL, goal);
+export const writeGoal = (store: Store, goal: Goal): void =>
+  store.write(GOAL, goal, goal.shown !== undefined);
 
 export function presentCondition(store: Store): string | undefined {
   const goal = readGoal(store);

@@ -11,7 +11,9 @@ import { tryGoal } from "../gates/goal/index.ts";
 import { Failure } from "../model/failure.ts";
 import { regexWith } from "../model/regex.ts";
 import { runStaticGates } from "../pipeline/static-gates.ts";
+import { hideSecretsOfLine } from "../report/masker.ts";
 import { plain } from "../report/plain.ts";
+import { maskSecrets } from "../secrets/mask.ts";
 import { findRepo, pathInRepo, type Repo } from "../system/git/repo.ts";
 import { runProgram } from "../system/processes/run-program.ts";
 import { DAMAGED, Store } from "../system/storage/store.ts";
@@ -44,6 +46,7 @@ async function set(
   health: boolean,
 ): Promise<number> {
   if (!command?.trim() && !health) throw new Failure("goal", "a goal needs a condition");
+  hideSecretsOfLine(command ?? "");
   if (
     command &&
     (isProse(command) || runProgram("sh", ["-n", "-c", command], repo.root).status !== 0)
@@ -60,6 +63,8 @@ async function set(
   const ran = await tryGoal(goal, { repo, store }, checkWholeRepo);
   if (ran.is === "unchecked" && command)
     throw new Failure("goal", `the condition cannot be checked: ${ran.cause}`);
+  const shown = command && maskSecrets(command);
+  if (shown !== command) goal.shown = shown;
   if (presentCondition(store) !== conditionOf(goal)) endGoal(store, "cleared");
   writeGoal(store, goal);
   print(`Goal set: ${plain(conditionOf(goal))}.`);

@@ -3,6 +3,7 @@ import type { Finding, Span, Unchecked } from "../model/finding.ts";
 import { CONFIG } from "../model/layout.ts";
 import { Lines } from "../model/lines.ts";
 import type { RuleManual } from "../model/rule.ts";
+import { maskSecrets } from "../secrets/mask.ts";
 import { digest } from "../system/digest.ts";
 
 export interface FileResult {
@@ -70,7 +71,7 @@ export function findingInConfig(line: number, fault: Omit<Fault, "span">): Findi
   return {
     ...findingOf(
       { path: CONFIG, text: "", lines: new Lines("") },
-      { ...fault, span: { start: 0, end: 0 } },
+      { ...fault, message: maskSecrets(fault.message), span: { start: 0, end: 0 } },
     ),
     line,
   };

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { regex } from "../model/regex.ts";
 import { Failures } from "../report/failures.ts";
 import { Log } from "../report/log.ts";
-import { maskerFor } from "../report/masker.ts";
+import { hideSecretsOfLine, maskerFor } from "../report/masker.ts";
 import { finish, type Launch, supervise } from "../system/processes/supervise.ts";
 import { TimeLimit } from "./time-limit.ts";
 
@@ -38,8 +38,14 @@ export function missingProgram(code: number | null, { lastLines }: Failures): st
 export const detailOf = (failures: Failures, logPath: string): string =>
   `${failures.excerpt}\nFull log: ${logPath}`.trim();
 
-/** Runs one of the project's shell lines to its end, and keeps what explains a failure. */
-export async function runScript(given: Script): Promise<Ran> {
+const STATUS_LOST: Ran = {
+  is: "unchecked",
+  cause:
+    "it ends its own process group, as `kill 0` does, and its exit code with it; end its jobs by their ids, as `kill $(jobs -p)` does",
+};
+const SPARE_SECONDS = 10;
+
+async function runOnce(given: Script): Promise<Ran> {
   const { logPath, seconds, deadline = Infinity, isPatient, hidden, standsFor, ...launch } = given;
   if (!existsSync(launch.cwd))
     return { is: "unchecked", cause: `its folder ${launch.cwd} does not exist` };
@@ -51,6 +57,7 @@ export async function runScript(given: Script): Promise<Ran> {
   const limit = new TimeLimit(seconds, isPatient);
   const failures = new Failures();
   const env = { CI: "1", NO_COLOR: "1", ...launch.env };
+  hideSecretsOfLine(launch.script);
   const mask = maskerFor(env, launch.cwd, hidden);
   const clean = (text: string): string =>
     mask(standsFor ? text.replaceAll(standsFor.copy, standsFor.original) : text);
@@ -67,6 +74,7 @@ export async function runScript(given: Script): Promise<Ran> {
   if (code instanceof Error)
     return { is: "unchecked", cause: `it could not start: ${code.message}` };
   if (code === null && deadline < limit.end) return outOfTime;
+  if (code !== null && running.endedOwnGroup() && failures.named.length === 0) return STATUS_LOST;
   const missing = failures.named.length === 0 ? missingProgram(code, failures) : undefined;
   if (missing) return { is: "unchecked", cause: `\`${missing}\` was not found; install it` };
   const count = failures.named.length;
@@ -75,4 +83,15 @@ export async function runScript(given: Script): Promise<Ran> {
   const ofExit = count > 0 ? failures.named : [`exit ${code}`, ...failures.signature];
   const signature = code === null ? ["timeout"] : ofExit;
   return { is: "failed", how, signature, count, detail: detailOf(failures, logPath) };
+}
+
+/** Runs one of the project's shell lines to its end, and keeps what explains a failure. */
+export async function runScript(given: Script): Promise<Ran> {
+  const started = Date.now();
+  const ran = await runOnce(given);
+  if (ran !== STATUS_LOST) return ran;
+  // A shell that ignores the signal lives to give its exit code, unless it then waits for its jobs.
+  const seconds = Math.min(given.seconds, (2 * (Date.now() - started)) / 1000 + SPARE_SECONDS);
+  const again = await runOnce({ ...given, seconds, ignoresSignals: true });
+  return again.is === "failed" && again.signature[0] === "timeout" ? ran : again;
 }

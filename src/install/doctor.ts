@@ -1,5 +1,4 @@
-import { existsSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import type { Client, Read, SetUp } from "../clients/contract.ts";
 import { CLIENTS, DEFAULT_CLIENT } from "../clients/index.ts";
@@ -13,6 +12,7 @@ import type { Repo } from "../system/git/repo.ts";
 import { isExecutable } from "../system/processes/executable.ts";
 import { type Finished, runProgram } from "../system/processes/run-program.ts";
 import { readTextIfPresent } from "../system/storage/files.ts";
+import { scratchFolder } from "../system/storage/scratch.ts";
 import { Store } from "../system/storage/store.ts";
 import { isUsedWith, registeredClients } from "./clients.ts";
 import { languagesRead } from "./languages-read.ts";
@@ -49,7 +49,7 @@ const saidBy = (run: Finished): string =>
  * anything did.
  */
 function rehearse(repo: Repo, setUp: SetUp, [program = "", ...args]: string[]): string | undefined {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "notyet-doctor-")));
+  const folder = scratchFolder("doctor");
   const send = (kind: "prompt" | "stop"): Finished =>
     runProgram(program, args, repo.root, JSON.stringify(setUp.sampleEvent(kind, folder)));
   try {

@@ -4,6 +4,7 @@ import { makeTargetsOf, scriptsOf, type Tasks } from "../config/tasks.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { javaCommands } from "./java-commands.ts";
 import { isOnPath } from "./on-path.ts";
+import { PackageInputs } from "./package-inputs.ts";
 import { pythonCommands } from "./python-commands.ts";
 import { sideEffectOf } from "./side-effects.ts";
 import { type Workspace, workspacesOf } from "./workspace.ts";
@@ -84,12 +85,13 @@ export function findCommands(repo: Repo): { commands: FoundCommand[]; leftOut: S
   const spaces = workspacesOf(repo);
   const leftOut = new Set<string>();
   const commands = new Map<string, FoundCommand>();
+  const inputs = new PackageInputs(spaces[0] as Workspace);
   const add = (folder: string, tool: string, kind: string, run: string): void => {
     const isRoot = folder === ".";
     const shortName = isRoot ? kind : `${posix.basename(folder)}-${kind}`;
     const longName = `${isRoot ? tool : folder}-${kind}`;
     const name = commands.has(shortName) ? longName : shortName;
-    const when = [posix.join(folder, "**"), "!**/*.md", "!.claude/**"];
+    const when = [...inputs.globsOf(folder, tool), "!**/*.md", "!.claude/**"];
     const settings = { run, ...(!isRoot && { cwd: folder }), when };
     commands.set(name, { name, longName, kind, settings });
   };

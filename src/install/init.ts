@@ -128,7 +128,7 @@ export async function init(
   rememberCommands(repo, store);
   await prepare();
   const start = await startNow(repo, store);
-  store.write(INIT_RECORD, start);
+  store.write(INIT_RECORD, start, start.holdsSecret);
   if (process.platform === "linux" && BUILD === "binary") store.write(LINUX_MARK, null);
   return start.policyError;
 }

@@ -7,6 +7,7 @@ import { Failure } from "../model/failure.ts";
 import { CONFIG } from "../model/layout.ts";
 import { listed } from "../report/notice.ts";
 import { plain } from "../report/plain.ts";
+import { holdsSecret } from "../secrets/given.ts";
 import { blobsAt, commitsTouching, readBlobs } from "../system/git/queries.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { decode } from "../system/storage/files.ts";
@@ -38,7 +39,7 @@ const seenBy = (store: Store): string[] =>
 
 export function rememberCommands(repo: Repo, store: Store): void {
   const keys = new Set([...seenBy(store), ...keysIn(bytesAt(repo, CONFIG))]);
-  if (keys.size > 0) store.writeIfAble(SEEN_RECORD, [...keys]);
+  if (keys.size > 0) store.writeIfAble(SEEN_RECORD, [...keys], [...keys].some(holdsSecret));
 }
 
 /** A command that was in the config once, or stands in a comment, is out on purpose. */

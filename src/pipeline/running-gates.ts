@@ -55,7 +55,12 @@ export async function runStage(
   for (const gate of listOf(options)) {
     if (gate.stage === "static" || gate.stage !== stage || !isWanted(gate, options)) continue;
     const started = performance.now();
-    const result = await gate.check(runningContextOf(change, policy, options));
+    const context = runningContextOf(change, policy, options);
+    const result = await gate.check(context);
+    if (result?.findings.some(({ severity }) => severity === "block")) {
+      const { withNeighbours } = await import("../gates/run-neighbours.ts");
+      result.findings = withNeighbours(result.findings, change, context.run);
+    }
     if (result) results.push({ ...result, name: gate.name, ms: performance.now() - started });
   }
   return results;

@@ -11,6 +11,15 @@ const HEAD_BYTES = 32 * MB;
 const TAIL_BYTES = 2 * MB;
 const LONGEST_LINE = 64 * 1024;
 
+const LONGEST_WORD = 4096;
+
+/** Where a line that is too long can be broken without cutting a key in two. */
+function endOfLastWord(text: string): number {
+  const from = text.length - LONGEST_WORD;
+  const at = text.slice(from).search(/[\s,;{}<>][^\s,;{}<>]*$/);
+  return at < 0 ? text.length : from + at;
+}
+
 /**
  * A program's output, written to a file and handed on by the line, with no colours and no secrets.
  */
@@ -76,8 +85,9 @@ export class Log {
       "\n",
       openKey >= 0 && !all.includes("-----END", openKey) ? openKey : undefined,
     );
-    const end = all.length - cut > LONGEST_LINE ? all.length : cut;
-    this.pending = all.slice(end + 1);
+    const isTooLong = all.length - cut > LONGEST_LINE;
+    const end = isTooLong ? endOfLastWord(all) : cut;
+    this.pending = all.slice(isTooLong ? end : end + 1);
     if (end >= 0) this.emit(all.slice(0, end));
   }
 

@@ -1,31 +1,9 @@
-import { statSync } from "node:fs";
-import { join } from "node:path";
-import { maskSecrets } from "../secrets/mask.ts";
-import { isSecretName } from "../secrets/names.ts";
-import { namesIn, readTextIfPresent } from "../system/storage/files.ts";
+import { secretsInEnvFile, secretsInLine, secretsInVariable } from "../secrets/given.ts";
+import { hideFromNowOn, MASK, maskSecrets } from "../secrets/mask.ts";
+import { SecretValues } from "../secrets/values.ts";
+import { unreadEnvFiles } from "../system/storage/env-files.ts";
 
-const SHORTEST_SECRET = 8;
 const SHORTEST_CUT = 4;
-export const MASK = "********";
-
-function variablesInFiles(folder: string): [string, string][] {
-  const files = namesIn(folder).filter(
-    (name) =>
-      /^\.env(?!.*(?:example|sample|template))/.test(name) &&
-      statSync(join(folder, name), { throwIfNoEntry: false })?.isFile(),
-  );
-  const lines = files.flatMap((name) => [
-    ...(readTextIfPresent(join(folder, name)) ?? "").matchAll(
-      /^(?:export )?(\w+) *= *["']?([^\s"']+)/gm,
-    ),
-  ]);
-  return lines.map(([, name = "", value = ""]) => [name, value]);
-}
-
-function secretIn(name: string, value: string): string {
-  const password = /:\/\/[^:/]*:([^@/]+)@/.exec(value)?.[1];
-  return password ?? (isSecretName(name) && !value.startsWith("/") ? value : "");
-}
 
 /** Text that was shortened may end in the first part of a secret. */
 function withoutCutValue(text: string, value: string): string {
@@ -37,28 +15,35 @@ function withoutCutValue(text: string, value: string): string {
   return [...masked, pieces.at(-1)].join("…");
 }
 
-export function withoutValues(text: string, values: Iterable<string>): string {
-  const spellings = [...values]
-    .flatMap((value) => [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value)])
-    .sort((a, b) => b.length - a.length);
-  return spellings.reduce(
-    (masked, value) => withoutCutValue(masked.replaceAll(value, MASK), value),
-    text,
-  );
+/** Also hides values that are too short or too plain to be hidden from all output. */
+export function withoutValues(
+  text: string,
+  values: Iterable<string>,
+  known = new SecretValues(),
+): string {
+  for (const value of values) known.add(value);
+  return [...values].reduce(withoutCutValue, maskSecrets(text, known));
 }
 
-/**
- * Hides what looks like a secret, the secrets that a program gets from its environment or its
- * folder's .env files, and the values in `hidden`, which may still grow.
- */
+export const hideSecretsOfLine = (line: string): void => hideFromNowOn(secretsInLine(line));
+
+/** Hides from all output the secrets that a program gets from its environment or from .env files. */
+export function hideSecretsAround(env: Record<string, string>, folder: string): void {
+  hideFromNowOn([
+    ...[...Object.entries(process.env), ...Object.entries(env)].flatMap(([name, value = ""]) =>
+      secretsInVariable(name, value),
+    ),
+    ...unreadEnvFiles(folder).flatMap(secretsInEnvFile),
+  ]);
+}
+
+/** The mask for a program's output. It also hides the values in `hidden`, which may still grow. */
 export function maskerFor(
   env: Record<string, string>,
   folder: string,
   hidden: Iterable<string> = [],
 ): (text: string) => string {
-  const values = [...Object.entries({ ...process.env, ...env }), ...variablesInFiles(folder)]
-    .map(([name, value = ""]) => secretIn(name, value))
-    // A plain word such as "postgres" would be blotted out of every message.
-    .filter((secret) => secret.length >= SHORTEST_SECRET && !/^[a-z]{1,12}$/.test(secret));
-  return (text) => withoutValues(maskSecrets(text), [...values, ...hidden]);
+  hideSecretsAround(env, folder);
+  const known = new SecretValues();
+  return (text) => withoutValues(text, hidden, known);
 }

@@ -19,8 +19,10 @@ export function plain(text: string): string {
   return withoutControls(maskSecrets(text));
 }
 
+/** Masking comes before cutting, since a piece of a secret is no longer known for one. */
 export function shortened(text: string, longest: number): string {
-  return text.length > longest ? `${text.slice(0, longest - 1)}…` : text;
+  const masked = text.length > longest ? maskSecrets(text) : text;
+  return masked.length > longest ? `${masked.slice(0, longest - 1)}…` : masked;
 }
 
 export function count(amount: number, noun: string): string {

@@ -1,22 +1,46 @@
 import type { Span } from "../model/finding.ts";
 import { findSecrets, valuesOfSecretNames } from "./find.ts";
 import { isServerSecretName } from "./names.ts";
+import { SecretValues } from "./values.ts";
 
-const LONGEST_MASK = 8;
+export const MASK = "********";
+const SHORTEST_SECRET = 8;
+
+const known = new SecretValues();
+
+/** A plain word such as "postgres" would be blotted out of every message. */
+export const isWorthHiding = (value: string): boolean =>
+  value.length >= SHORTEST_SECRET && !/^[a-z]{1,12}$/.test(value);
+
+/** Makes every later mask hide these values too, whatever they look like. */
+export function hideFromNowOn(values: string[]): void {
+  for (const value of values.filter(isWorthHiding)) known.add(value);
+}
+
+function joined(spans: Span[]): Span[] {
+  const apart: Span[] = [];
+  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
+    const last = apart.at(-1);
+    if (last && start < last.end) last.end = Math.max(last.end, end);
+    else apart.push({ start, end });
+  }
+  return apart;
+}
 
 function replaceSpans(text: string, spans: Span[], mask: (secret: string) => string): string {
   let result = "";
   let done = 0;
-  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
-    if (end <= done) continue;
-    result += text.slice(done, start) + mask(text.slice(Math.max(start, done), end));
+  for (const { start, end } of joined(spans)) {
+    result += text.slice(done, start) + mask(text.slice(start, end));
     done = end;
   }
   return result + text.slice(done);
 }
 
-export function maskSecrets(text: string): string {
-  return replaceSpans(text, findSecrets(text), () => "*".repeat(LONGEST_MASK));
+/** All output passes through here: it hides what looks like a secret, and what is known to be one. */
+export function maskSecrets(text: string, more?: SecretValues): string {
+  const spans = [...findSecrets(text), ...known.spansIn(text), ...(more?.spansIn(text) ?? [])];
+  return replaceSpans(text, spans, () => MASK);
 }
 
 /**
@@ -28,8 +52,10 @@ export function maskSource(text: string, alsoHide: Span[]): string {
     ({ quoted, start }) => quoted || text[start - 1] === "=",
   );
   const spans = [...findSecrets(text), ...named, ...serverSecretValues(text), ...alsoHide];
-  return replaceSpans(text, [...spans, ...repeatsOf(text, spans)], (secret) =>
-    secret.replace(/[^\n]/g, "*"),
+  return replaceSpans(
+    text,
+    [...spans, ...repeatsOf(text, spans), ...known.spansIn(text)],
+    (secret) => secret.replace(/[^\n]/g, "*"),
   );
 }
 

@@ -49,12 +49,19 @@ async function runJob(
   place: RunContext,
 ): Promise<Outcome> {
   const { name, command, history } = job;
-  const { progress } = place;
-  const last = history.lastOn(inputsOf(job, contents));
+  const { progress, store } = place;
+  const inputs = inputsOf(job, contents);
+  const last = history.lastOn(inputs);
   if (last === "passed") {
     progress?.(`${name}: passed before on these files`);
     return { ran: { is: "passed" } };
   }
+  const { failureSince, shareFailure } = await import("./shared-failure.ts");
+  const { hideSecretsOfLine, hideSecretsAround } = await import("../../report/masker.ts");
+  hideSecretsOfLine(command.run);
+  hideSecretsAround(command.env, resolve(place.repo.root, command.cwd));
+  const shared = last && job.waitedSince && failureSince(store, job, inputs, job.waitedSince);
+  if (shared) return { ran: shared };
   const { runWithReport } = await import("./with-report.ts");
   for (let attempt = 0; ; attempt++) {
     progress?.(`${name}: running ${command.run}`);
@@ -62,8 +69,9 @@ async function runJob(
     const ran = await runWithReport(job, contents, policy, place);
     const seconds = (Date.now() - started) / 1000;
     progress?.(`${name}: ${ran.is} after ${seconds.toFixed(1)} s`);
-    if (ran.is !== "failed" || attempt >= command.retries)
-      return { ran, seconds, wasFlaky: ran.is === "passed" && (attempt > 0 || last === "failed") };
+    if (ran.is === "failed" && attempt < command.retries) continue;
+    if (ran.is === "failed") shareFailure(store, job, inputs, ran);
+    return { ran, seconds, wasFlaky: ran.is === "passed" && (attempt > 0 || last === "failed") };
   }
 }
 
@@ -144,13 +152,17 @@ export interface CommandsResult extends FileResult {
   seconds: Map<string, number>;
 }
 
-export async function runCommands(policy: Policy, place: RunContext): Promise<CommandsResult> {
-  const all = jobsOf(policy, place);
+async function runRounds(
+  all: Job[],
+  atStart: Contents,
+  policy: Policy,
+  place: RunContext,
+): Promise<CommandsResult> {
   const results = new Map<Job, FileResult>();
   const seconds = new Map<string, number>();
   let rewroteFiles = false;
   let jobs = all;
-  let contents = all.length > 0 ? contentsNow(place.repo) : new Map<string, string>();
+  let contents = atStart;
   // A pass says nothing about files that a formatter rewrote meanwhile, so those commands get one
   // more round.
   for (let round = 0; round < 2 && jobs.length > 0; round++) {
@@ -184,4 +196,18 @@ export async function runCommands(policy: Policy, place: RunContext): Promise<Co
     rewroteFiles,
     seconds,
   };
+}
+
+export async function runCommands(policy: Policy, place: RunContext): Promise<CommandsResult> {
+  const began = Date.now();
+  const due = jobsOf(policy, place);
+  const contents = due.length > 0 ? contentsNow(place.repo) : new Map<string, string>();
+  if (due.every((job) => job.history.lastOn(inputsOf(job, contents)) === "passed"))
+    return runRounds(due, contents, policy, place);
+  const { withLock } = await import("../../system/storage/lock.ts");
+  return withLock(place, (hasWaited) => {
+    // The run that held the lock has added to the histories, and may have rewritten files.
+    const jobs = jobsOf(policy, place).map((job) => ({ ...job, waitedSince: began }));
+    return runRounds(jobs, hasWaited ? contentsNow(place.repo) : contents, policy, place);
+  });
 }

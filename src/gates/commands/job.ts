@@ -16,6 +16,8 @@ export interface Job {
   history: RunHistory;
   /** An earlier turn paused on its failure, which therefore has no excuse. */
   wasPaused: boolean;
+  /** Since when it has waited for another run, whose failure on the same files is its own too. */
+  waitedSince?: number | undefined;
 }
 
 const FILES = /(["']?)\{files\}\1/g;

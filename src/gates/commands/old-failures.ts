@@ -7,7 +7,8 @@ import type { Policy } from "../../config/policy.ts";
 import type { Change } from "../../model/change.ts";
 import { digest } from "../../system/digest.ts";
 import type { RunContext } from "../run-context.ts";
-import { type Ran, runScript } from "../run-script.ts";
+import type { Ran } from "../run-script.ts";
+import { runInBatches } from "./batches.ts";
 import { inputsOf, type Job, scriptOf } from "./job.ts";
 
 /** `doubt` says why the baseline could not be asked, for which the failure counts as new. */
@@ -45,7 +46,7 @@ async function runInCopy(
   const { repo } = place;
   const run = (root: string, one: Pick<Job, "name" | "command" | "files">): Promise<Ran> => {
     const env = { ...one.command.env, ...copyEnvironment(repo.root, root, one.command.env) };
-    return runScript({
+    return runInBatches({
       ...scriptOf(one, root, place),
       env,
       standsFor: { copy: root, original: repo.root },

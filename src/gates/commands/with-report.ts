@@ -7,6 +7,7 @@ import { listenTo } from "../../runners/listen.ts";
 import type { RunContext } from "../run-context.ts";
 import { type Ran, runScript } from "../run-script.ts";
 import { TestReports } from "../test-reports.ts";
+import { runInBatches } from "./batches.ts";
 import { type Job, scriptOf } from "./job.ts";
 
 /** Runs a command, and keeps its runner's report, so that no later gate must run it again. */
@@ -20,7 +21,7 @@ export async function runWithReport(
   const script = scriptOf(job, repo.root, place);
   const { rules } = policy.config;
   const isWanted = rules["tests-not-run"] !== "off" || rules["tests-miss-change"] !== "off";
-  if (!isWanted || job.files.length > 0) return runScript(script);
+  if (!isWanted || job.files.length > 0) return runInBatches(script);
   const tree = Tree.of(repo, {
     read: (path) => readEntry(repo, path).content(),
     listing: () => new Map(contents),

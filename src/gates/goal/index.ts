@@ -6,6 +6,7 @@ import type { Finding } from "../../model/finding.ts";
 import type { Verdict } from "../../model/verdict.ts";
 import { count, placeOf } from "../../report/plain.ts";
 import { launcherOf } from "../../system/launcher.ts";
+import { withLock } from "../../system/storage/lock.ts";
 import { DAMAGED } from "../../system/storage/store.ts";
 import { type FileResult, findingInConfig } from "../findings.ts";
 import type { RunResult } from "../gate.ts";
@@ -61,13 +62,15 @@ export async function tryGoal(
   const runs = [
     ...(command
       ? [
-          await runScript({
-            script: command,
-            cwd: join(place.repo.root, cwd),
-            logPath,
-            seconds: GOAL_SECONDS,
-            deadline: place.deadline,
-          }),
+          await withLock(place, () =>
+            runScript({
+              script: command,
+              cwd: join(place.repo.root, cwd),
+              logPath,
+              seconds: GOAL_SECONDS,
+              deadline: place.deadline,
+            }),
+          ),
         ]
       : []),
     ...(health ? [await tryHealth(place, checkWholeRepo)] : []),

@@ -10,6 +10,7 @@ import { Failure } from "../../model/failure.ts";
 import { CONFIG, isInside, SCREENSHOTS } from "../../model/layout.ts";
 import { htmlReport } from "../../report/html.ts";
 import { digest } from "../../system/digest.ts";
+import { withLock } from "../../system/storage/lock.ts";
 import { type FileResult, findingInConfig, merged } from "../findings.ts";
 import type { RunContext } from "../run-context.ts";
 import { changedFunctions } from "./coverage/changed-functions.ts";
@@ -46,7 +47,9 @@ function ownsCode(planned: Planned): (path: string) => boolean {
 function lookAtPage(planned: Planned, scene: Scene, flows: Flow[]): Promise<Verified> {
   checkLogins(planned, flows);
   const apps = [...withNeeds(scene.plan, planned.name).slice(0, -1), { ...planned, flows }];
-  return verifyApp({ ...scene, apps, pages: [], functions: [], shows: true });
+  return withLock(scene, () =>
+    verifyApp({ ...scene, apps, pages: [], functions: [], shows: true }),
+  );
 }
 
 async function verifyIfDue(
@@ -96,15 +99,22 @@ async function verifyIfDue(
     changed.length > 0 || scene.baseline
       ? { change, turnStart, excusesAll: !!scene.baseline }
       : undefined;
-  const recalled = request ? undefined : last.recall();
-  if (recalled) return retold(recalled, job, before);
-
-  const verified = await verifyApp(job, before);
-  const findings = verified.findings.map((finding) =>
-    finding.isKnown && paused.includes(finding.identity.code) ? unexcused(finding) : finding,
-  );
-  last.replace({ ...verified, findings });
-  return { ...verified, findings };
+  const recall = (): Verified | undefined => {
+    const recalled = request ? undefined : last.recall();
+    return recalled && retold(recalled, job, before);
+  };
+  const verify = async (hasWaited: boolean): Promise<Verified> => {
+    const isOutdated =
+      hasWaited && digestOf(contentsNow(scene.repo), isInput) !== digestOf(contents, isInput);
+    const verified = await verifyApp(job, before);
+    const findings = verified.findings.map((finding) =>
+      finding.isKnown && paused.includes(finding.identity.code) ? unexcused(finding) : finding,
+    );
+    if (!isOutdated) last.replace({ ...verified, findings });
+    return { ...verified, findings };
+  };
+  // The run that held the lock may have been on the same files.
+  return recall() ?? withLock(scene, async (hasWaited) => recall() ?? verify(hasWaited));
 }
 
 /** Leaves each app the functions that are its own, and says which of them ran in no app. */

@@ -8,11 +8,8 @@ type Snapshot = Omit<Start, "baseline" | "goal">;
 
 const isSame = (a: GateFiles, b: GateFiles): boolean => JSON.stringify(a) === JSON.stringify(b);
 
-/**
- * Reads the policy as the user has it now. A broken one is reported, and the last sound one stays
- * in force.
- */
-export async function snapshotPolicy(repo: Repo, previous: Start | undefined): Promise<Snapshot> {
+/** A broken policy is reported, and the last sound one stays in force. */
+async function readSnapshot(repo: Repo, previous: Start | undefined): Promise<Snapshot> {
   const ruleDirs = previous?.ruleDirs ?? [];
   const gateFiles = workingGateFiles(repo, ruleDirs);
   const sound: Snapshot = {
@@ -44,4 +41,14 @@ export async function snapshotPolicy(repo: Repo, previous: Start | undefined): P
       policyError: describeFailure(error),
     };
   }
+}
+
+/** Reads the policy as the user has it now. */
+export async function snapshotPolicy(repo: Repo, previous: Start | undefined): Promise<Snapshot> {
+  const snapshot = await readSnapshot(repo, previous);
+  if (snapshot.parsed && snapshot.parsed === previous?.parsed)
+    return { ...snapshot, holdsSecret: previous.holdsSecret };
+  const { holdsSecret } = await import("../../secrets/given.ts");
+  const texts = [snapshot.gateFiles, snapshot.policyFiles ?? {}].flatMap(Object.values);
+  return { ...snapshot, holdsSecret: texts.some(holdsSecret) || undefined };
 }

@@ -20,6 +20,8 @@ export const Start = v.object({
   goal: v.optional(v.string()),
   /** The files that spell the policy in force, where they are not `gateFiles`. */
   policyFiles: v.optional(Files),
+  /** One of those files holds a secret, so the record is sealed. */
+  holdsSecret: v.optional(v.boolean()),
   /** Why the user's config is not the policy in force. */
   policyError: v.optional(v.string()),
   /** The config as this build parsed it, which spares most hooks the YAML parser. */
@@ -63,6 +65,8 @@ export const UNINSTALL_RECORD = "uninstall.json";
  */
 const ADOPTION_MS = 24 * 3600_000;
 
+const MAY_BE_SECRET = /(?=[a-z]*\d)[a-z\d]{16}|(?:key|token|secret|password)=|:\/\/\S+:\S+@/i;
+
 export const sessionRecord = (id: string): string => `${SESSIONS}/${digest(id)}.json`;
 
 export function newSession(id: string, start: Start, turnIsOpen: boolean): Session {
@@ -78,7 +82,7 @@ export function newSession(id: string, start: Start, turnIsOpen: boolean): Sessi
 }
 
 export function saveSession(store: Store, session: Session): void {
-  store.write(sessionRecord(session.id), session);
+  store.write(sessionRecord(session.id), session, session.holdsSecret);
   store.remove(openMark(session.id));
 }
 
@@ -119,7 +123,15 @@ function unrecordedStart(repo: Repo, store: Store, id: string): Start {
     ...workingGateFiles(repo, ruleDirs),
     ...committedGateFiles(repo, baseline.commit, ruleDirs),
   };
-  return { baseline, gateFiles, ruleDirs, policyFiles: parent && policyFilesOf(parent) };
+  // A rough test, which spares an idle stop the search for secrets.
+  const holdsSecret = parent?.holdsSecret || MAY_BE_SECRET.test(JSON.stringify(gateFiles));
+  return {
+    baseline,
+    gateFiles,
+    ruleDirs,
+    policyFiles: parent && policyFilesOf(parent),
+    holdsSecret,
+  };
 }
 
 /** The conversation's record, or the best stand-in for one. `isStored` is false for a stand-in. */

@@ -14,35 +14,46 @@ export interface Launch {
   /** Files for the streams that are otherwise closed, and merged into the output. */
   stdinFile?: string;
   stderrFile?: string;
+  /** It starts with the signals ignored that it could send to its own group. */
+  ignoresSignals?: boolean;
   onOutput(chunk: Buffer): void;
 }
 
 export interface Supervised {
   /** The exit code, or the reason why it could not start. Null when it was ended. */
   exited: Promise<number | Error | null>;
+  /** It died of a signal to its whole group, as by `kill 0`, so its code says nothing of its work. */
+  endedOwnGroup(): boolean;
   /** The processes of its tree, where the system can tell. */
   processIds(): number[];
   /** Ends the whole tree. */
   end(): Promise<void>;
 }
 
+const SIGNALS = "HUP INT QUIT ABRT USR1 USR2 ALRM TERM";
+const KILLED = 137;
+
 /*
  * The watchdog waits on a pipe from notyet, so it ends the tree however notyet dies. As a member of
  * the process group, it also keeps that id from being reused. Processes that leave the group are
  * found by a variable in their environment. The output goes through `cat` because Node's own pipes
- * are sockets, on which `> /dev/stderr` fails.
+ * are sockets, on which `> /dev/stderr` fails. The wrapper outlasts what a script sends to its
+ * group, as by `trap 'kill 0' EXIT`.
  */
-const wrapper = (tag: string): string => `
-script=$1 input=$2 errors=$3; shift 3
+const wrapper = (tag: string, ignoresSignals: boolean): string => `
+script=$1 input=$2 errors=$3; shift 3; hit=
+trap '' ${SIGNALS}
 exec 3<&0 </dev/null
 signal() { for file in $(grep -ls ${tag} /proc/[0-9]*/environ); do
   file=\${file#/proc/}; kill -$1 \${file%/environ}
 done; kill -$1 0; }
-( (trap '' TERM; read _ <&3; signal TERM; sleep 0.5; signal KILL) >/dev/null 2>&1 & )
+( (read _ <&3; signal TERM; sleep 0.5; signal KILL) >/dev/null 2>&1 & )
 {
+  trap hit=1 ${SIGNALS}
   ( exec 2>&1 3<&- <"$input"; [ -z "$errors" ] || exec 2>"$errors"
+    trap ${ignoresSignals ? "''" : "-"} ${SIGNALS}
     export ${tag}=1; exec sh -c "$script" sh "$@" )
-  echo "exit $?" >&2
+  code=$?; echo "exit $code\${hit:+ signalled}" >&2
 } | cat`;
 
 const GRACE_MS = 1000;
@@ -91,26 +102,38 @@ export function supervise({
   env = {},
   stdinFile = "/dev/null",
   stderrFile = "",
+  ignoresSignals = false,
   onOutput,
 }: Launch): Supervised {
   const tag = `NOTYET_OWNS_${randomBytes(8).toString("hex")}`;
-  const child = spawn("sh", ["-c", wrapper(tag), "sh", script, stdinFile, stderrFile, ...args], {
-    cwd,
-    env: environment(env),
-    detached: true,
-    windowsHide: true,
-  });
+  const child = spawn(
+    "sh",
+    ["-c", wrapper(tag, ignoresSignals), "sh", script, stdinFile, stderrFile, ...args],
+    {
+      cwd,
+      env: environment(env),
+      detached: true,
+      windowsHide: true,
+    },
+  );
   const processIds = (): number[] => processesOf(tag, child.pid);
   child.stdout.on("data", onOutput);
   const drained = new Promise((resolve) => child.stdout.on("close", resolve));
   let hasExited = false;
+  let endedOwnGroup = false;
   const reported = new Promise<number | Error | null>((resolve) => {
     child.on("error", resolve);
     child.stderr.on("data", (chunk: Buffer) => {
-      const code = /^exit (\d+)/m.exec(chunk.toString())?.[1];
-      if (code) resolve(Number(code));
+      const [, code, signalled] = /^exit (\d+)( signalled)?/m.exec(chunk.toString()) ?? [];
+      if (!code) return;
+      hasExited = true;
+      endedOwnGroup = !!signalled && Number(code) > 128;
+      resolve(Number(code));
     });
-    child.stderr.on("close", () => resolve(null));
+    child.stderr.on("close", () => {
+      endedOwnGroup ||= !hasExited;
+      resolve(KILLED);
+    });
   });
 
   let ending: Promise<void> | undefined;
@@ -138,7 +161,7 @@ export function supervise({
     await end();
     return wasEnded ? null : code;
   });
-  return { exited, end, processIds };
+  return { exited, end, processIds, endedOwnGroup: () => endedOwnGroup };
 }
 
 /** Waits for a process, and ends it at the deadline, which may move meanwhile. */

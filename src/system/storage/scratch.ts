@@ -14,6 +14,10 @@ import { namesIn } from "./files.ts";
 const REMOVER = `read _; [ -e "$1" ] || exit; sleep 1.5
 find "$1" -type d ! -perm -700 -exec chmod u+rwx {} \\; ; rm -rf "$1"`;
 
+/** The folder from which grammars are loaded lives for a moment, and does not name its owner. */
+const BRIEF = /^notyet-grammar-\w{6}$/;
+const HOUR_MS = 3600_000;
+
 /** The path is put into the user's shell lines as it is, so it must need no quotes. */
 function temporaryFolder(): string {
   const folder = realpathSync(tmpdir());
@@ -22,7 +26,7 @@ function temporaryFolder(): string {
 }
 
 /** A process id means something only on one machine, and in one container there. */
-function ownPrefix(): string {
+export function ownPrefix(): string {
   const namespace = orElse(() => readlinkSync("/proc/self/ns/pid"), "");
   return `notyet-${digest(hostname() + namespace).slice(0, 6)}-`;
 }
@@ -34,11 +38,15 @@ export function removeScratch(folder: string): void {
 
 /** Removes the folders of runs that died together with their remover. */
 function sweep(parent: string, prefix: string): void {
-  for (const name of namesIn(parent).filter((one) => one.startsWith(prefix))) {
+  for (const name of namesIn(parent).filter((one) => one.startsWith(prefix) || BRIEF.test(one))) {
     const path = join(parent, name);
+    const stat = lstatSync(path, { throwIfNoEntry: false });
+    if (stat?.uid !== (process.getuid?.() ?? 0)) continue;
     const owner = Number.parseInt(name.slice(prefix.length), 10);
-    const isUsers = lstatSync(path, { throwIfNoEntry: false })?.uid === (process.getuid?.() ?? 0);
-    if (isUsers && owner > 0 && !isAlive(owner)) removeScratch(path);
+    const isLeft = BRIEF.test(name)
+      ? Date.now() - stat.mtimeMs > HOUR_MS
+      : owner > 0 && !isAlive(owner);
+    if (isLeft) removeScratch(path);
   }
 }
 

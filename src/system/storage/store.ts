@@ -4,10 +4,15 @@ import * as v from "valibot";
 import { causeOf, Failure } from "../../model/failure.ts";
 import { digest } from "../digest.ts";
 import { namesIn, readBytesIfPresent, writeAtomically } from "./files.ts";
+import { seal, unseal } from "./seal.ts";
 
 const FORMAT_VERSION = 1;
 const OWNER_ONLY = 0o600;
-const Envelope = v.object({ version: v.number(), data: v.unknown() });
+const Envelope = v.object({
+  version: v.number(),
+  data: v.unknown(),
+  sealed: v.optional(v.string()),
+});
 
 export const DAMAGED = Symbol("damaged");
 
@@ -40,6 +45,8 @@ export class Store {
       const bytes = readBytesIfPresent(join(this.folder, name));
       if (!bytes) return undefined;
       envelope = v.parse(Envelope, JSON.parse(bytes.toString()));
+      if (envelope.sealed && envelope.version <= FORMAT_VERSION)
+        envelope.data = JSON.parse(unseal(this.folder, envelope.sealed));
     } catch {
       return DAMAGED;
     }
@@ -58,10 +65,13 @@ export class Store {
     return data === DAMAGED ? undefined : data;
   }
 
-  write(name: string, data: unknown): void {
+  write(name: string, data: unknown, holdsSecret = false): void {
+    const body = holdsSecret
+      ? { data: null, sealed: seal(this.folder, JSON.stringify(data)) }
+      : { data };
     writeAtomically(
       join(this.folder, name),
-      JSON.stringify({ version: FORMAT_VERSION, data }),
+      JSON.stringify({ version: FORMAT_VERSION, ...body }),
       OWNER_ONLY,
     );
   }
@@ -72,8 +82,8 @@ export class Store {
   }
 
   /** For caches and statistics, which a full disk or a read-only folder may cost without harm. */
-  writeIfAble(name: string, data: unknown): void {
-    ifAble(() => this.write(name, data));
+  writeIfAble(name: string, data: unknown, holdsSecret = false): void {
+    ifAble(() => this.write(name, data, holdsSecret));
   }
 
   remove(name: string): void {

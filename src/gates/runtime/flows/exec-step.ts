@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { StepOf } from "../../../config/flows.ts";
+import { hideSecretsOfLine } from "../../../report/masker.ts";
 import { finish, supervise } from "../../../system/processes/supervise.ts";
 import { readStart } from "../../../system/storage/files.ts";
 import { removeScratch, scratchFolder } from "../../../system/storage/scratch.ts";
@@ -18,6 +19,7 @@ export async function runExec(
   saved: Map<string, unknown>,
   timeout: number,
 ): Promise<void> {
+  hideSecretsOfLine(step.exec);
   const folder = scratchFolder("exec");
   try {
     const [stdinFile, stderrFile] = [join(folder, "in"), join(folder, "err")];

@@ -1,5 +1,6 @@
 import { parse } from "node:querystring";
 import type { Step } from "../../../config/flows.ts";
+import { hideFromNowOn } from "../../../secrets/mask.ts";
 import { isSecretName } from "../../../secrets/names.ts";
 
 /** A shorter one would blot out parts of most words. */
@@ -38,7 +39,9 @@ export class Passwords {
 
   add(value: string): void {
     const isPlaceholder = /^\{[\w:-]+\}$/.test(value);
-    if (value.length >= SHORTEST && !isPlaceholder) this.values.add(value);
+    if (value.length < SHORTEST || isPlaceholder) return;
+    this.values.add(value);
+    hideFromNowOn([value]);
   }
 
   addFrom(steps: Step[]): void {

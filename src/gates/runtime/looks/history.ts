@@ -14,6 +14,7 @@ const Look = v.object({ at: v.number(), fingerprint: v.string(), image: v.string
 type Look = v.InferOutput<typeof Look>;
 
 const MOST_PAGES = 30;
+const LONGEST_ELEMENT = 160;
 const MOST_ELEMENTS = 3;
 /** Enough that the look from before a turn outlasts the runs of `verify` in it. */
 const KEPT_LOOKS = 8;
@@ -103,7 +104,7 @@ export class Looks {
       const measured = await measureLook(tab);
       if (!measured) return;
       const flaws = JSON.parse(JSON.stringify(measured.flaws), (_, item) =>
-        typeof item === "string" ? mask(item) : item,
+        typeof item === "string" ? mask(item).slice(0, LONGEST_ELEMENT) : item,
       );
       now = { at: 0, fingerprint, image: measured.image.toString("base64"), flaws };
     }

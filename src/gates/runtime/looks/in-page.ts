@@ -46,7 +46,7 @@ new Promise((done) =>
         );
       done({
         pixels,
-        element: wide ? wide.cloneNode().outerHTML.replace(/<\\/.*/s, "").slice(0, 160) : "",
+        element: wide ? wide.cloneNode().outerHTML.replace(/<\\/.*/s, "").slice(0, 4000) : "",
       });
     }),
   ),
@@ -79,7 +79,7 @@ export const runAxe = (source: string): string => `
       help,
       elements: nodes
         .filter(({ impact }) => impact === "serious" || impact === "critical")
-        .map(({ html }) => html.slice(0, 160)),
+        .map(({ html }) => html.slice(0, 4000)),
     }))
     .filter(({ elements }) => elements.length > 0);
 })()`;

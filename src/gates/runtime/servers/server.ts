@@ -4,7 +4,7 @@ import { isService } from "../../../config/flows.ts";
 import { causeOf } from "../../../model/failure.ts";
 import { Failures } from "../../../report/failures.ts";
 import { Log } from "../../../report/log.ts";
-import { maskerFor } from "../../../report/masker.ts";
+import { hideSecretsOfLine, maskerFor } from "../../../report/masker.ts";
 import { freePort, isStrangers, listeningHost, portsOf } from "../../../system/processes/ports.ts";
 import { type Supervised, supervise } from "../../../system/processes/supervise.ts";
 import { removeScratch, scratchFolder } from "../../../system/storage/scratch.ts";
@@ -152,6 +152,7 @@ export class Server {
       PORT: String(port),
     };
     const script = fillIn(app.start, this.placeholders);
+    hideSecretsOfLine(script);
     const limit = new TimeLimit(app.timeout, this.setting.isPatient);
     this.setting.progress?.(`${this.name}: starting ${script}`);
     this.start(script, limit);

@@ -334,7 +334,7 @@ class Run {
       fault.context &&= mask(fault.context);
       fault.detail = mask((fault.detail ?? []).join("\n")).split("\n");
     }
-    return { run, faults, tried, uncheckedCauses: [...new Set(uncheckedCauses)] };
+    return { run, faults, tried, uncheckedCauses: [...new Set(uncheckedCauses.map(mask))] };
   }
 
   async start(): Promise<Outcome> {
