@@ -27,13 +27,18 @@ export function withNeighbours(findings: Finding[], change: Change, place: RunCo
   const files = filesOfOthers(change, place);
   if (files.length === 0) return findings;
   return findings.map((finding) => {
-    if (finding.severity !== "block") return finding;
+    if (finding.severity !== "block" && !finding.isKnown) return finding;
     const { file, message, detail = "" } = finding;
     const named = files.filter(
       (path) => path === file || (message + detail).includes(posix.basename(path)),
     );
     const all = named.length > 0 ? named : files;
     const list = all.slice(0, MOST_NAMED).join(", ") + (all.length > MOST_NAMED ? " and more" : "");
+    // The copy of the baseline holds the other's files too, so their failure reads as an old one.
+    if (finding.isKnown)
+      return named.length > 0
+        ? { ...finding, message: `${message}; another conversation changed ${list}` }
+        : finding;
     const note =
       `Another conversation in this checkout changed ${list}` +
       `${named.length > 0 ? ", which this failure names" : " meanwhile"}. ` +

@@ -92,6 +92,8 @@ export async function runScript(given: Script): Promise<Ran> {
   if (ran !== STATUS_LOST) return ran;
   // A shell that ignores the signal lives to give its exit code, unless it then waits for its jobs.
   const seconds = Math.min(given.seconds, (2 * (Date.now() - started)) / 1000 + SPARE_SECONDS);
-  const again = await runOnce({ ...given, seconds, ignoresSignals: true });
+  const { ignoringShellVariables } = await import("../system/processes/ignoring-shell.ts");
+  const env = { ...given.env, ...ignoringShellVariables() };
+  const again = await runOnce({ ...given, env, seconds, ignoresSignals: true });
   return again.is === "failed" && again.signature[0] === "timeout" ? ran : again;
 }

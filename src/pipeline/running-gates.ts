@@ -57,7 +57,7 @@ export async function runStage(
     const started = performance.now();
     const context = runningContextOf(change, policy, options);
     const result = await gate.check(context);
-    if (result?.findings.some(({ severity }) => severity === "block")) {
+    if (result?.findings.some(({ severity, isKnown }) => severity === "block" || isKnown)) {
       const { withNeighbours } = await import("../gates/run-neighbours.ts");
       result.findings = withNeighbours(result.findings, change, context.run);
     }

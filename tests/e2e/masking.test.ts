@@ -115,7 +115,10 @@ test("a key in a run line or a goal is used, and is neither shown nor stored pla
   const turn = project.turn();
   project.remove("goal.out").write({ broken: "" });
   const stops = [turn.stop(), turn.stop(), turn.stop()];
-  expect(stops[0].found.toSorted()).toEqual([`command-failed ${CONFIG}`, `goal-unmet ${CONFIG}`]);
+  expect(stops[0].found.toSorted()).toEqual([
+    `command-failed ${CONFIG}:3`,
+    `goal-unmet ${CONFIG}:1`,
+  ]);
   expect(project.read("used.out")).toBe(`${token} ${key}\n`);
   expect(project.read("goal.out")).toBe(`${inGoal}\n`);
   said.push(...stops, project.run(["goal"]), turn.start(), turn.prompt());
@@ -138,7 +141,7 @@ browserTest("text from an app is masked before it is shortened", () => {
   const secret = fake("page", "{{hex:64}}");
   const flows = {
     page: [{ goto: "/" }, { see: "nothing like it" }],
-    api: [{ request: "GET /index.html", expect: { text: "nothing like it" } }],
+    api: [{ request: "GET /index.html", expect: { contains: "nothing like it" } }],
   };
   const page = `<p>${"word ".repeat(48)}${secret} ${"word ".repeat(7)}${secret} and more</p>`;
   const project = site(

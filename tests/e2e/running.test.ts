@@ -118,17 +118,35 @@ test("a goal that runs notyet does not wait for its own lock", () => {
   expect(stdout).toContain("It is met already");
 });
 
-test("a conversation that is blocked by another's file is told so", () => {
+test("a conversation is told when a failure is in another's file", () => {
   const project = projectWith({ commands: { test: "! grep bad *.txt" } }, { "b.txt": "b" });
   const [mine, other] = [project.turn("mine"), project.turn("other")];
-  mine.write("a.txt", "first");
-  expect(mine.stop().ending).toBe("silent");
-  mine.prompt();
-  mine.write("a.txt", "second");
+  mine.write("a.txt", "good");
   other.write("b.txt", "bad");
-  const told = mine.stop();
-  expect(told.stdout).toContain(
+  expect(mine.stop().told).toContain("another conversation changed b.txt");
+  const own = other.stop();
+  expect(own.ending).toBe("blocked");
+  expect(own.json.reason).not.toContain("which this failure names");
+
+  other.write("b.txt", "good");
+  project.run(["goal", "set", "! grep bad *.txt"]);
+  mine.prompt();
+  other.write("b.txt", "bad again");
+  expect(mine.stop().json.reason).toContain(
     "Another conversation in this checkout changed b.txt, which this failure names",
   );
-  expect(other.stop().json.reason).not.toContain("which this failure names");
+});
+
+test("a script that ends its group under npm keeps its exit code", () => {
+  const project = projectWith(
+    { commands: { test: "npm test" } },
+    {
+      "package.json": '{"scripts":{"test":"bash run.sh"}}',
+      "run.sh": "trap 'kill 0' EXIT\nexit $(cat a.txt)\n",
+    },
+  );
+  expect(project.write({ "a.txt": "0" }).check().report.verdict).toBe("pass");
+  expect(project.write({ "a.txt": "4" }).check().report.findings[0].message).toEndWith(
+    "exited with 4",
+  );
 });

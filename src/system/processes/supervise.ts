@@ -30,7 +30,7 @@ export interface Supervised {
   end(): Promise<void>;
 }
 
-const SIGNALS = "HUP INT QUIT ABRT USR1 USR2 ALRM TERM";
+export const SIGNALS = "HUP INT QUIT ABRT USR1 USR2 ALRM TERM";
 const KILLED = 137;
 
 /*
