@@ -57,7 +57,12 @@ function baselineOf(
   return { commit, takenAt: Date.now(), reflogMark: entry ? markOf(entry) : null, dirty };
 }
 
-export function takeBaseline(repo: Repo, store: Store, previous?: Baseline): Baseline {
+export function takeBaseline(
+  repo: Repo,
+  store: Store,
+  previous?: Baseline,
+  sealed: string[] = [],
+): Baseline {
   const { head, dirty, staged } = status(repo.root);
   const known = new Map(previous?.dirty.map((file) => [file.path, file]));
   const files = [...new Set([...dirty, ...overlookedFiles(repo)])]
@@ -69,7 +74,7 @@ export function takeBaseline(repo: Repo, store: Store, previous?: Baseline): Bas
         return old;
       const { id, bytes, content } = readEntry(repo, path);
       const copied = bytes !== undefined && content().kind === "text";
-      if (copied) store.saveCopy(id, bytes);
+      if (copied) store.saveCopy(id, bytes, sealed.includes(path));
       return { path, id, copied, stamp };
     });
   const unfinished = {

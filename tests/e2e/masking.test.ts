@@ -107,8 +107,8 @@ test("a key in a run line or a goal is used, and is neither shown nor stored pla
     ".gitignore": "*.out\n",
     "use.sh": 'echo "$API_TOKEN $1" | tee used.out; test ! -f broken',
   });
+  project.write({ [CONFIG]: `${project.read(CONFIG)}# not committed\n` });
   const said = [project.run(["init"])];
-  project.commit();
   said.push(
     project.run(["goal", "set", `sh -c 'echo $1 | tee goal.out; false' --password ${inGoal}`]),
   );
@@ -140,7 +140,7 @@ test("records without a secret are not sealed", () => {
 browserTest("text from an app is masked before it is shortened", () => {
   const secret = fake("page", "{{hex:64}}");
   const flows = {
-    page: [{ goto: "/" }, { see: "nothing like it" }],
+    page: [{ open: "/" }, { see: "nothing like it" }],
     api: [{ request: "GET /index.html", expect: { contains: "nothing like it" } }],
   };
   const page = `<p>${"word ".repeat(48)}${secret} ${"word ".repeat(7)}${secret} and more</p>`;

@@ -6,9 +6,11 @@ import { snapshotPolicy } from "./policy-snapshot.ts";
 import type { Start } from "./record.ts";
 
 export async function startNow(repo: Repo, store: Store, previous?: Start): Promise<Start> {
+  const snapshot = await snapshotPolicy(repo, previous);
+  const sealed = snapshot.holdsSecret ? Object.keys(snapshot.gateFiles) : [];
   return {
-    ...(await snapshotPolicy(repo, previous)),
-    baseline: takeBaseline(repo, store, previous?.baseline),
+    ...snapshot,
+    baseline: takeBaseline(repo, store, previous?.baseline, sealed),
     goal: presentCondition(store),
   };
 }

@@ -26,21 +26,18 @@ function keyIn(folder: string): Buffer {
   return fresh;
 }
 
-export function seal(folder: string, text: string): string {
+export function seal(folder: string, content: string | Uint8Array): string {
   const nonce = randomBytes(NONCE_BYTES);
   const cipher = createCipheriv(CIPHER, keyIn(folder), nonce);
-  const body = Buffer.concat([cipher.update(text), cipher.final()]);
+  const body = Buffer.concat([cipher.update(content), cipher.final()]);
   return Buffer.concat([nonce, cipher.getAuthTag(), body]).toString("base64");
 }
 
 /** Throws when the record or the key is damaged. */
-export function unseal(folder: string, sealed: string): string {
+export function unseal(folder: string, sealed: string): Buffer {
   const bytes = Buffer.from(sealed, "base64");
   const key = readBytesIfPresent(join(folder, KEY_FILE)) ?? "";
   const cipher = createDecipheriv(CIPHER, key, bytes.subarray(0, NONCE_BYTES));
   cipher.setAuthTag(bytes.subarray(NONCE_BYTES, NONCE_BYTES + TAG_BYTES));
-  return Buffer.concat([
-    cipher.update(bytes.subarray(NONCE_BYTES + TAG_BYTES)),
-    cipher.final(),
-  ]).toString();
+  return Buffer.concat([cipher.update(bytes.subarray(NONCE_BYTES + TAG_BYTES)), cipher.final()]);
 }

@@ -46,7 +46,7 @@ export class Store {
       if (!bytes) return undefined;
       envelope = v.parse(Envelope, JSON.parse(bytes.toString()));
       if (envelope.sealed && envelope.version <= FORMAT_VERSION)
-        envelope.data = JSON.parse(unseal(this.folder, envelope.sealed));
+        envelope.data = JSON.parse(unseal(this.folder, envelope.sealed).toString());
     } catch {
       return DAMAGED;
     }
@@ -105,16 +105,22 @@ export class Store {
       .sort((a, b) => b.writtenAt - a.writtenAt);
   }
 
-  saveCopy(id: string, bytes: Uint8Array): void {
+  saveCopy(id: string, bytes: Uint8Array, holdsSecret = false): void {
     const path = join(this.folder, "copies", id);
     // A fresh time keeps a concurrent prune from taking a copy that its new baseline does not name
     // yet.
     if (this.readCopy(id)) utimesSync(path, new Date(), new Date());
-    else writeAtomically(path, bytes, OWNER_ONLY);
+    else writeAtomically(path, holdsSecret ? seal(this.folder, bytes) : bytes, OWNER_ONLY);
   }
 
   readCopy(id: string): Buffer | undefined {
     const bytes = readBytesIfPresent(join(this.folder, "copies", id));
-    return bytes && digest(bytes) === id ? bytes : undefined;
+    if (!bytes || digest(bytes) === id) return bytes;
+    try {
+      const unsealed = unseal(this.folder, bytes.toString());
+      return digest(unsealed) === id ? unsealed : undefined;
+    } catch {
+      return undefined;
+    }
   }
 }
