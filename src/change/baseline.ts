@@ -3,9 +3,9 @@ import { ABSENT, type Content, type Reference } from "../model/change.ts";
 import { belongsToProject } from "../model/layout.ts";
 import { digest } from "../system/digest.ts";
 import { filteredFiles } from "../system/git/filters.ts";
+import { overlookedFiles } from "../system/git/overlooked.ts";
 import {
   blobsAt,
-  overlookedFiles,
   type ReflogEntry,
   readBlobs,
   rebasedHead,
@@ -17,6 +17,7 @@ import type { Repo } from "../system/git/repo.ts";
 import { contentOfBytes } from "../system/storage/files.ts";
 import type { Store } from "../system/storage/store.ts";
 import { extensibleObject } from "../system/storage/unknown-fields.ts";
+import { Ignoring, ignoringNow } from "./ignoring.ts";
 import { isOfFile, readEntry, settledStamp } from "./work-tree.ts";
 
 const DirtyFile = v.object({
@@ -42,6 +43,9 @@ export const Baseline = extensibleObject({
   stashes: v.optional(v.array(v.string())),
   /** The commit whose rebase was under way. */
   rebasing: v.optional(v.string()),
+  ignoring: v.optional(Ignoring),
+  /** Git overlooked more files than `dirty` lists. */
+  overlooksMore: v.optional(v.boolean()),
 });
 export type Baseline = v.InferOutput<typeof Baseline>;
 
@@ -63,9 +67,10 @@ export function takeBaseline(
   previous?: Baseline,
   sealed: string[] = [],
 ): Baseline {
-  const { head, dirty, staged } = status(repo.root);
+  const { head, dirty, staged, ignored } = status(repo.root, { listsIgnored: true });
+  const overlooked = overlookedFiles(repo);
   const known = new Map(previous?.dirty.map((file) => [file.path, file]));
-  const files = [...new Set([...dirty, ...overlookedFiles(repo)])]
+  const files = [...new Set([...dirty, ...overlooked.paths])]
     .filter(belongsToProject)
     .map((path): DirtyFile => {
       const stamp = settledStamp(repo, path);
@@ -82,7 +87,8 @@ export function takeBaseline(
     stashes: stashes(repo),
     rebasing: rebasedHead(repo),
   };
-  return { ...baselineOf(head, reflog(repo, 1)[0], files), ...unfinished };
+  const unseen = { ignoring: ignoringNow(repo, ignored), overlooksMore: overlooked.hasMore };
+  return { ...baselineOf(head, reflog(repo, 1)[0], files), ...unfinished, ...unseen };
 }
 
 export function baselineAtHead(repo: Repo): Baseline {

@@ -1,26 +1,17 @@
-import { regexWith } from "../model/regex.ts";
 import { isAncestor, mergeHeads, type ReflogEntry, reflog } from "../system/git/queries.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { type Baseline, markOf } from "./baseline.ts";
+import { notesMaking, type OwnCommit, ownCommits } from "./own-commits.ts";
 
 export interface History {
-  /** Commits made in this worktree since the baseline, newest first. */
-  own: ReflogEntry[];
+  /** Commits made in this worktree since the baseline. */
+  own: OwnCommit[];
   /** The newest commits of each line of work that came from elsewhere since the baseline. */
   foreign: string[];
 }
 
-const REBASE_START = /^(rebase|pull)[^:]*\(start\):/;
+const REBASE_START = /^(rebase|pull).*? \(start\):/;
 const REPLACES = /^(commit \(amend\)|reset):/;
-/**
- * Reflog actions that move HEAD to a commit that already exists. Any other action, known or not,
- * made its commit.
- */
-const ONLY_MOVES = regexWith("i")`
-  ^(checkout|reset|clone|initial pull|Branch: renamed)
-  |^(rebase|pull)[^:]*\((start|finish|abort|reset)\):
-  |^(merge|pull|rebase|cherry-pick)[^:]*: fast-forward
-`;
 
 function entriesSince(entries: ReflogEntry[], baseline: Baseline): ReflogEntry[] {
   const marked = entries.findLastIndex((entry) => markOf(entry) === baseline.reflogMark);
@@ -29,7 +20,7 @@ function entriesSince(entries: ReflogEntry[], baseline: Baseline): ReflogEntry[]
 }
 
 /** Walks down from these commits through the worktree's own, to the first ones that are not. */
-export function firstForeign(starts: string[], own: ReflogEntry[]): string[] {
+export function firstForeign(starts: string[], own: OwnCommit[]): string[] {
   const parents = new Map(own.map((entry) => [entry.commit, entry.parents]));
   const reached = new Set(starts);
   for (const commit of reached) for (const parent of parents.get(commit) ?? []) reached.add(parent);
@@ -39,13 +30,15 @@ export function firstForeign(starts: string[], own: ReflogEntry[]): string[] {
 export function historySince(repo: Repo, baseline: Baseline, head: string | null): History {
   const entries = reflog(repo);
   const recent = entriesSince(entries, baseline);
-  const own = recent.filter((entry) => !ONLY_MOVES.test(entry.action));
+  const own = ownCommits(repo, baseline, head, recent);
   const merging = [...mergeHeads(repo), ...(baseline.rebasing ? [baseline.rebasing] : [])];
   if (!head || (head === baseline.commit && merging.length === 0)) return { own, foreign: [] };
 
   const arrivals = recent.flatMap((entry) =>
-    ONLY_MOVES.test(entry.action) ? [entry.commit] : entry.parents.slice(1),
+    notesMaking(entry) ? entry.parents.slice(1) : [entry.commit],
   );
+  // The reflog may be turned off.
+  if (recent.length === 0) arrivals.push(head);
   const inHead = firstForeign(arrivals, own).filter(
     (commit) => commit !== baseline.commit && isAncestor(repo, commit, head),
   );

@@ -2,12 +2,13 @@ import { ABSENT, type Change, type Content, type Reference, textOf } from "../mo
 import { Failure } from "../model/failure.ts";
 import { belongsToProject, isInside, PORTABLE } from "../model/layout.ts";
 import { once } from "../model/maps.ts";
+import { overlookedFiles } from "../system/git/overlooked.ts";
+import { isShallow } from "../system/git/partial.ts";
 import {
   allFiles,
   indexedFiles,
   mergeBase,
   mergeHeads,
-  overlookedFiles,
   pathsBetween,
   readBlobs,
   resolveCommit,
@@ -70,10 +71,14 @@ function headReferences(repo: Repo, head: string | null): Reference[] {
 }
 
 export function uncommittedChange(repo: Repo): Change {
-  const { head, dirty } = status(repo.root);
-  const paths = [...new Set([...dirty, ...overlookedFiles(repo)])];
+  const { head, dirty, unmerged } = status(repo.root);
+  const paths = [...new Set([...dirty, ...overlookedFiles(repo).paths])];
   const change = workTreeChange(repo, paths, headReferences(repo, head));
-  return { ...change, start: { commit: head, dirty: [] }, workTree: { head, dirty: paths } };
+  return {
+    ...change,
+    start: { commit: head, dirty: [] },
+    workTree: { head, dirty: paths, unmerged },
+  };
 }
 
 export function stagedChange(repo: Repo): Change {
@@ -100,19 +105,22 @@ export function stagedChange(repo: Repo): Change {
 
 export function mergeBaseWith(repo: Repo, name: string): string {
   const target = resolveCommit(repo, name);
-  if (!target) throw new Failure("no-base", `--base ${name} names no commit in this repository`);
-  const base = mergeBase(repo, target, "HEAD");
-  if (!base) throw new Failure("no-base", `--base ${name} has no merge base with HEAD`);
-  return base;
+  const base = target && mergeBase(repo, target, "HEAD");
+  if (base) return base;
+  const lack = target ? "has no merge base with HEAD" : "names no commit";
+  throw isShallow(repo)
+    ? new Failure("shallow-clone", `--base ${name} ${lack} in this shallow clone`)
+    : new Failure("no-base", `--base ${name} ${lack} in this repository`);
 }
 
 export function changeSince(repo: Repo, commit: string): Change {
-  const { head, dirty } = status(repo.root);
+  const { head, dirty: reported, unmerged } = status(repo.root);
+  const dirty = [...new Set([...reported, ...overlookedFiles(repo).paths])];
   const paths = new Set([...pathsBetween(repo, commit, head), ...dirty]);
   return {
     ...workTreeChange(repo, [...paths], [commitReference(repo, commit)]),
     start: { commit, dirty: [] },
-    workTree: { head, dirty },
+    workTree: { head, dirty, unmerged },
     ownsNewConfig: true,
   };
 }

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { Reference } from "../model/change.ts";
 import { belongsToProject } from "../model/layout.ts";
 import { digest } from "../system/digest.ts";
@@ -11,11 +12,15 @@ import {
   status,
 } from "../system/git/queries.ts";
 import type { Repo } from "../system/git/repo.ts";
+import { isFolder } from "../system/storage/files.ts";
 import type { Store } from "../system/storage/store.ts";
 import { authorshipOf } from "./authorship.ts";
 import { type Baseline, baselineReference, commitReference } from "./baseline.ts";
+import type { Unseen } from "./hidden-source.ts";
 import { type History, historySince } from "./history.ts";
+import { ignoringAt, mayBeNewlyIgnored } from "./ignoring.ts";
 import { FAULTY_STASHES, withStash } from "./stashes.ts";
+import { unreportedEdits } from "./unreported.ts";
 import { isGone, readEntry, settledStamp } from "./work-tree.ts";
 
 /** What was put aside in this turn, and may differ from the work tree. */
@@ -35,6 +40,9 @@ export interface TurnFiles {
   history: History;
   head: string | null;
   dirty: string[];
+  unmerged: string[];
+  /** Set where the turn may have put source out of git's sight. */
+  unseen: Unseen | undefined;
   /** Equal at two moments exactly when those files are. */
   digest: string;
 }
@@ -45,10 +53,13 @@ export function filesOfTurn(
   baseline: Baseline,
   conversation: string,
 ): TurnFiles {
-  const { head, dirty, staged } = status(repo.root);
+  const now = status(repo.root, { listsIgnored: true });
+  const { head, staged, unmerged, ignored } = now;
   const goneAmong = (paths: string[]): string[] => paths.filter((path) => isGone(repo, path));
   const wasDirty = new Map(baseline.dirty.map((file) => [file.path, file]));
   const committed = pathsBetween(repo, baseline.commit, head);
+  const unreported = unreportedEdits(repo, baseline, [...now.dirty, ...committed, ...ignored]);
+  const dirty = [...new Set([...now.dirty, ...unreported])];
   const candidates = new Set([...dirty, ...wasDirty.keys(), ...committed]);
 
   // What the other conversation found in the file is old to it, so this one's earlier edits stay
@@ -73,6 +84,13 @@ export function filesOfTurn(
     const { id } = readEntry(repo, path);
     if (id !== before?.id && !isAnothers(path, id)) changed.set(path, id);
   }
+
+  const ignoring = baseline.ignoring ?? ignoringAt(repo, ignored, baseline.takenAt);
+  // Git does not look into a folder that the index calls a submodule.
+  const posing = [...changed]
+    .filter(([path, id]) => id === "absent" && isFolder(join(repo.root, path)))
+    .map(([path]) => `${path}/`);
+  const places = [...mayBeNewlyIgnored(repo, ignoring, ignored, [...changed.keys()]), ...posing];
 
   const untouched =
     head === baseline.commit &&
@@ -113,6 +131,11 @@ export function filesOfTurn(
     history,
     head,
     dirty,
-    digest: digest(JSON.stringify([...changed])),
+    unmerged,
+    unseen:
+      places.length > 0
+        ? { places, patterns: ignoring.patterns, baseline: start, checked: candidates }
+        : undefined,
+    digest: digest(JSON.stringify([...changed, ...places])),
   };
 }

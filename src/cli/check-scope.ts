@@ -11,6 +11,7 @@ import { Failure } from "../model/failure.ts";
 import type { Unchecked } from "../model/finding.ts";
 import { isInside } from "../model/layout.ts";
 import { pathInRepo, type Repo } from "../system/git/repo.ts";
+import { wasWrittenSince } from "../system/git/settings.ts";
 import { Store } from "../system/storage/store.ts";
 import { committedPolicy, workingPolicy } from "./policies.ts";
 
@@ -104,6 +105,7 @@ export function narrowed(repo: Repo, change: Change, given: string[]): Change {
   );
   if (unknown >= 0) throw new Failure("usage", `${given[unknown]} does not exist`);
   const isWanted = (path: string): boolean => folders.some((folder) => isInside(path, folder));
+  const { hidden } = change;
   return {
     ...change,
     paths: change.paths.filter(isWanted),
@@ -112,8 +114,38 @@ export function narrowed(repo: Repo, change: Change, given: string[]): Change {
     // Old code may have moved in from a file that is not being looked at.
     donors: () =>
       change.paths.filter((path) => !isWanted(path) && change.read(path).kind === "absent"),
+    hidden: hidden && ((isExempt) => hidden((path) => isExempt(path) || !isWanted(path))),
     gateFileEdits: change.gateFileEdits.filter(({ path }) => isWanted(path)),
     leftOpen: change.leftOpen.filter(({ finding }) => isWanted(finding.file)),
+  };
+}
+
+/** Gives the scope's change anew whenever a file has joined it, or one of its files has changed. */
+export function retaker(
+  repo: Repo,
+  flags: ScopeFlags,
+  paths: string[],
+  first: Change,
+): () => Promise<Change | undefined> {
+  let known = first;
+  let takenAt = Date.now();
+  return async () => {
+    // No command writes to the index, and a scope that has become empty is no failure.
+    if (flags.staged) return undefined;
+    const since = takenAt;
+    takenAt = Date.now();
+    const scope = await scopeOf(repo, flags, paths).catch((error) => {
+      if (error instanceof Failure && error.kind === "empty-scope") return undefined;
+      throw error;
+    });
+    if (!scope) return undefined;
+    const { change } = scope;
+    const isSame =
+      !change.hidden &&
+      change.paths.join("\0") === known.paths.join("\0") &&
+      !change.paths.some((path) => wasWrittenSince(join(repo.root, path), since));
+    known = change;
+    return isSame ? undefined : change;
   };
 }
 

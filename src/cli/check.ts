@@ -5,7 +5,7 @@ import { runGates } from "../pipeline/index.ts";
 import { findRepo } from "../system/git/repo.ts";
 import { Store } from "../system/storage/store.ts";
 import { oneOf, parse } from "./arguments.ts";
-import { scopeOf } from "./check-scope.ts";
+import { retaker, scopeOf } from "./check-scope.ts";
 import { print, printError, progress } from "./output.ts";
 import { workingPolicy } from "./policies.ts";
 import { FORMATS, printVerdict } from "./report.ts";
@@ -62,6 +62,7 @@ export async function run(args: string[]): Promise<number> {
     strict: values.strict,
     notChecked,
     runPolicy,
+    retake: retaker(repo, values, positionals, change),
     excusesOldFailures: values.base !== undefined,
   });
   return printVerdict(verdict, scope, format, outcomeOf(verdict, values.strict));

@@ -1,5 +1,6 @@
 import { architecture } from "./architecture/gate.ts";
 import { commands } from "./commands/gate.ts";
+import { conflicts } from "./conflicts/gate.ts";
 import { type Gate, STAGES } from "./gate.ts";
 import { goal } from "./goal/gate.ts";
 import { integrity } from "./integrity/gate.ts";
@@ -17,6 +18,7 @@ export const ALL_GATES: Gate[] = [
   removedGuards,
   architecture,
   integrity,
+  conflicts,
   commands,
   goal,
   unrunTests,

@@ -5,6 +5,7 @@ import { CLIENTS, DEFAULT_CLIENT } from "../clients/index.ts";
 import { adviceOn, unrunTestsOf } from "../gates/unrun-tests/index.ts";
 import { NOT_YET } from "../hook/reply.ts";
 import { snapshotPolicy } from "../hook/session/policy-snapshot.ts";
+import { strayConfigsIn } from "../hook/session/stray-configs.ts";
 import { describeFailure } from "../model/failure.ts";
 import { BINARY, CONFIG, LAUNCHER, PORTABLE } from "../model/layout.ts";
 import { initRepo, isIgnored } from "../system/git/queries.ts";
@@ -151,8 +152,12 @@ export async function diagnose(repo: Repo): Promise<Diagnosis[]> {
   const { problems, summary, command } = setUp.inspect(repo.root, read);
   const others = (await registeredClients(repo)).filter((client) => client !== DEFAULT_CLIENT);
   const isExposed = existsSync(join(repo.root, BINARY)) && !isIgnored(repo, BINARY);
+  const snapshot = await snapshotPolicy(repo, undefined);
   return [
-    verdictOn("config", (await snapshotPolicy(repo, undefined)).policyError, "valid"),
+    verdictOn("config", snapshot.policyError, "valid"),
+    ...(await strayConfigsIn(repo, snapshot)).map((sentence) =>
+      verdictOn("config", undefined, sentence),
+    ),
     ...unrunTests(repo),
     ...languagesRead(repo).map((sentence) => verdictOn("language", undefined, sentence)),
     verdictOn("settings", settingsProblem(problems), summary),

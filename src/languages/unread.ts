@@ -70,7 +70,7 @@ function nameIn(table: Record<string, string>, word: string): string | undefined
 
 type Read = (path: string) => Content;
 
-function unreadLanguageOf(path: string, read: Read): string | undefined {
+export function unreadLanguageOf(path: string, read: Read): string | undefined {
   if (languageOf(path) || NO_SOURCE.test(path)) return undefined;
   const extension = extensionOf(path);
   if (!extension) return nameIn(INTERPRETERS, SHEBANG.exec(textOf(read(path)) ?? "")?.[1] ?? "");

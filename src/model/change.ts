@@ -1,4 +1,4 @@
-import type { Finding } from "./finding.ts";
+import type { Finding, Unchecked } from "./finding.ts";
 
 export type Content =
   | { kind: "text"; text: string }
@@ -46,7 +46,9 @@ export interface Change {
   /** The commit of the baseline, and the files that differed from it then. */
   start?: { commit: string | null; dirty: string[] };
   /** What git said of the work tree just now, where the change was taken from that. */
-  workTree?: { head: string | null; dirty: string[] };
+  workTree?: { head: string | null; dirty: string[]; unmerged?: string[] };
+  /** The source that the change put out of git's sight, without the files that need no check. */
+  hidden?(isExempt: (path: string) => boolean): Promise<Unchecked[]>;
   /** Files outside `paths` from which the code of these findings may be on the move. */
   donors?(findings: Finding[]): string[];
   /** More of the same work, committed on branches that are not checked out. */

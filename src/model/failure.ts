@@ -3,9 +3,13 @@ const REMEDIES = {
   "no-git": "Install git and put it on PATH.",
   "not-a-repo": "Run notyet inside a git work tree, or run `git init` there.",
   "git-failed": "Check that `git status` works in this repository.",
-  "no-base":
-    "Name a branch or commit that shares history with HEAD in --base. A shallow clone needs " +
-    "`git fetch --unshallow`.",
+  "no-base": "Name a branch or commit that shares history with HEAD in --base, and fetch it first.",
+  "shallow-clone":
+    "Run `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`, or give " +
+    "actions/checkout `fetch-depth: 0`.",
+  "partial-clone":
+    "Run `git fetch --refetch --no-filter`, or clone without `--filter` (actions/checkout " +
+    "sets one for `filter` and for `sparse-checkout`).",
   "empty-scope":
     "In CI the change is already committed: name the target branch, as in `notyet check " +
     "--base origin/main`.",

@@ -18,6 +18,8 @@ export interface RunOptions
   /** Set where a failure that the baseline has too only warns, as it always does in a turn. */
   excusesOldFailures?: boolean;
   earlier?: Finding[];
+  /** Takes the change anew after the project's code has run. Undefined if it is as it was. */
+  retake?(): Promise<Change | undefined>;
 }
 
 export interface Ran extends RunResult {

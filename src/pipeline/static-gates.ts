@@ -95,7 +95,8 @@ export async function runStaticGates(
   options: Options = {},
 ): Promise<Verdict> {
   const context = contextOf(change, policy, options);
-  const unchecked = [...(options.notChecked ?? [])];
+  const hidden = options.isMidTurn ? undefined : await change.hidden?.(policy.ignores);
+  const unchecked = [...(options.notChecked ?? []), ...(hidden ?? [])];
   const verdict: Verdict = {
     gates: [],
     findings: [],

@@ -22,6 +22,7 @@ import {
   wasKeptOpen,
 } from "../session/record.ts";
 import { startNow } from "../session/start.ts";
+import { strayConfigsIn } from "../session/stray-configs.ts";
 
 const DAMAGE_NOTICE =
   "its record of this conversation was damaged, so checking starts afresh. " +
@@ -62,6 +63,7 @@ export async function onSessionStart(context: Context<SessionStart>): Promise<Re
   const { event, repo, store } = context;
   const stored = store.read(sessionRecord(event.conversation), Session);
   let session = stored === DAMAGED ? undefined : stored;
+  let strays: string[] = [];
   if (!session) {
     // Compaction comes in the middle of a turn, whose changes a new baseline would swallow.
     const isMidTurn = event.isMidTurn || stored === DAMAGED;
@@ -70,8 +72,12 @@ export async function onSessionStart(context: Context<SessionStart>): Promise<Re
       : newSession(event.conversation, await startNow(repo, store), false);
     saveSession(store, { ...session, isPrompted: !isMidTurn });
     prune(store);
+    if (!isMidTurn) strays = await strayConfigsIn(repo, session);
   }
-  return { ...notice(troubles(session, false)), tellAgent: briefing(context, session) };
+  return {
+    ...notice([...troubles(session, false), ...strays.map(plain)]),
+    tellAgent: briefing(context, session),
+  };
 }
 
 /** Only the user's own prompt may renew the baseline, the policy and the count of attempts. */

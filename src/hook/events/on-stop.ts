@@ -42,6 +42,7 @@ async function checkTurn(context: Context<Stop>): Promise<Reply> {
   const hasPast =
     turn.history.own.length + session.faultyFiles.length > 0 ||
     session.recovered ||
+    turn.change.hidden ||
     turn.outsideWorkTree;
   const isIdle = turn.isEmpty && !hasPast && store.list(SIGHTINGS).length === 0 && !hasGoal(store);
   if (!isIdle) return (await import("../stop/verify-turn.ts")).verifyTurn(context, session, turn);

@@ -12,7 +12,7 @@ import type { Context } from "../context.ts";
 import { NOT_YET, notice } from "../reply.ts";
 import { policyOf } from "../session/policy.ts";
 import { keepTurnOpen, type Session, saveSession } from "../session/record.ts";
-import type { Turn } from "../turn/change.ts";
+import { type Turn, turnOf } from "../turn/change.ts";
 import { noteCommittedSecrets, noteSecrets } from "../turn/exposed-secrets.ts";
 import { endingOf, isBlocking } from "./ending.ts";
 import { type CheckedTurn, finishTurn } from "./finish-turn.ts";
@@ -61,8 +61,9 @@ function withoutState(context: Context<Stop>, verdict: Verdict, error: Failure):
 export async function verifyTurn(
   context: Context<Stop>,
   session: Session,
-  turn: Turn,
+  found: Turn,
 ): Promise<Reply> {
+  let turn = found;
   const { policy, notChecked } = await policyOf(session);
   const { client, event, repo, store } = context;
   // A subagent answers for its own files, and a plan changes none, so neither waits for the
@@ -78,6 +79,11 @@ export async function verifyTurn(
     deadline,
     turnStart: session.baseline.takenAt,
     holdsToGoal: true,
+    async retake() {
+      const { digest } = turn;
+      turn = turnOf(repo, store, session);
+      return turn.digest === digest ? undefined : turn.change;
+    },
   });
   try {
     noteSecrets(context, verdict.findings);

@@ -31,13 +31,24 @@ export function turnOf(repo: Repo, store: Store, session: Session): Turn {
     gateFileEdits.push(...withGateFileEdits({ ...change, paths: [PORTABLE] }, []).gateFileEdits);
   const branches = branchesLeft(repo, files);
   const clearedGoal = goalClearedSince(store, session.baseline.takenAt, session.goal);
+  const { unseen } = files;
   const isEmpty = files.paths.length + gateFileEdits.length + branches.length === 0 && !clearedGoal;
+  // The files that were blocked and then ignored have a sentence of their own.
+  const hidden: Change["hidden"] =
+    unseen &&
+    (async (isExempt) =>
+      (await import("../../change/hidden-source.ts")).hiddenSource(
+        repo,
+        unseen,
+        (path) => isExempt(path) || session.faultyFiles.includes(path),
+      ));
   const leftOpen = isEmpty ? [] : openFindingsOf(store, session);
   return {
     change: {
       ...change,
       donors: files.donors,
-      workTree: { head: files.head, dirty: files.dirty },
+      workTree: { head: files.head, dirty: files.dirty, unmerged: files.unmerged },
+      hidden,
       start: {
         commit: session.baseline.commit,
         dirty: session.baseline.dirty.map(({ path }) => path),

@@ -63,8 +63,7 @@ export async function noteCommittedSecrets(
 ): Promise<string[]> {
   const { repo } = context;
   const fresh = turn.history.own.filter(
-    ({ commit, action }) =>
-      action.startsWith("commit") && !session.searchedCommits.includes(commit),
+    ({ commit, isDerived }) => !isDerived && !session.searchedCommits.includes(commit),
   );
   for (const { commit, parents } of fresh.toReversed()) {
     const references = [

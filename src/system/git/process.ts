@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { Failure } from "../../model/failure.ts";
 import { regex } from "../../model/regex.ts";
 import { spawnAndWait } from "../runtime.ts";
+import { lackOfPartialClone } from "./partial.ts";
 
 const DEADLINE_SECONDS = 60;
 
@@ -42,6 +43,7 @@ export function tryGit(cwd: string, args: string[], options: GitOptions = {}): G
       ...environmentWithoutGit(),
       GIT_OPTIONAL_LOCKS: "0",
       GIT_NO_LAZY_FETCH: "1",
+      GIT_NO_REPLACE_OBJECTS: "1",
       LC_ALL: "C",
       ...options.env,
     },
@@ -58,11 +60,20 @@ export function tryGit(cwd: string, args: string[], options: GitOptions = {}): G
   return { status: run.status, stdout: run.stdout, stderr: run.stderr.toString().trim() };
 }
 
+const MISSING_OBJECT =
+  /promisor|lazy fetch|unable to read|bad (?:tree )?object|not a tree|missing/i;
+
 export function gitBytes(cwd: string, args: string[], options?: GitOptions): Buffer {
   const run = tryGit(cwd, args, options);
-  if (run.status !== 0)
-    throw new Failure("git-failed", `git ${args[0]} failed: ${run.stderr || `exit ${run.status}`}`);
-  return run.stdout;
+  if (run.status === 0) return run.stdout;
+  const commonDir = (): string =>
+    tryGit(cwd, ["rev-parse", "--path-format=absolute", "--git-common-dir"])
+      .stdout.toString()
+      .trim();
+  throw (
+    (MISSING_OBJECT.test(run.stderr) && lackOfPartialClone(commonDir())) ||
+    new Failure("git-failed", `git ${args[0]} failed: ${run.stderr || `exit ${run.status}`}`)
+  );
 }
 
 export function nulSeparated(output: Buffer): string[] {

@@ -1,8 +1,10 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { Failure } from "../../model/failure.ts";
+import { lackOfPartialClone } from "./partial.ts";
 import { gitBytes, INHERITED_INDEX, nulSeparated, tryGit } from "./process.ts";
 import type { Repo } from "./repo.ts";
+import { wasWrittenSince } from "./settings.ts";
 
 export interface Status {
   /** Null before the first commit. */
@@ -11,12 +13,15 @@ export interface Status {
   dirty: string[];
   /** The blob of each staged file, and whether the work tree has moved on from it. */
   staged: { path: string; blob: string; isOutdated: boolean }[];
+  unmerged: string[];
+  /** What an ignore pattern matches. A folder ends with a slash and stands for all in it. */
+  ignored: string[];
 }
 
 /** How many fields stand before the path in each kind of porcelain v2 record. */
 const FIELDS_BEFORE_PATH: Record<string, number> = { "1": 8, u: 10, "?": 1 };
 
-export function status(root: string): Status {
+export function status(root: string, { listsIgnored = false } = {}): Status {
   const flags = [
     "--porcelain=v2",
     "-z",
@@ -24,23 +29,28 @@ export function status(root: string): Status {
     "--no-ahead-behind",
     "--no-renames",
     "--untracked-files=all",
+    ...(listsIgnored ? ["--ignored=matching"] : []),
   ];
   const dirty = new Set<string>();
   const staged: Status["staged"] = [];
+  const unmerged: string[] = [];
+  const ignored: string[] = [];
   let head: string | null = null;
   for (const record of nulSeparated(
     gitBytes(root, ["status", ...flags, "--ignore-submodules=none"]),
   )) {
     head = /^# branch\.oid ([0-9a-f]+)$/.exec(record)?.[1] ?? head;
+    if (record.startsWith("! ")) ignored.push(record.slice(2));
     const skipped = FIELDS_BEFORE_PATH[record.charAt(0)];
     if (!skipped) continue;
     const fields = record.split(" ");
     const path = fields.slice(skipped).join(" ").replace(/\/$/, "");
     dirty.add(path);
+    if (record.startsWith("u ")) unmerged.push(path);
     if (/^1 [AMT]/.test(record) && isFileMode(fields[4]))
       staged.push({ path, blob: fields[7] as string, isOutdated: record[3] !== "." });
   }
-  return { head, dirty: [...dirty], staged };
+  return { head, dirty: [...dirty], staged, unmerged, ignored };
 }
 
 export function allFiles(repo: Repo): string[] {
@@ -94,6 +104,13 @@ export function ignoredAmong(repo: Repo, paths: string[]): string[] {
   return nulSeparated(tryGit(repo.root, ["check-ignore", "-z", "--stdin"], { input }).stdout).map(
     (path) => path.slice(2),
   );
+}
+
+/** What the lists in a repository ignore, without the user's own list. */
+export function ignoredByListsIn(root: string, paths: string[]): string[] {
+  const args = ["-c", "core.excludesFile=/dev/null", "check-ignore", "-z", "--stdin"];
+  const input = paths.map((path) => `./${path}\0`).join("");
+  return nulSeparated(tryGit(root, args, { input }).stdout).map((path) => path.slice(2));
 }
 
 export function isIgnored(repo: Repo, path: string): boolean {
@@ -204,7 +221,10 @@ export function readBlobs(repo: Repo, blobs: string[]): Map<string, Buffer> {
     const start = output.indexOf("\n", at) + 1;
     const size = Number(output.toString("latin1", at, start - 1).split(" ")[2]);
     if (Number.isNaN(size))
-      throw new Failure("git-failed", `the object ${blob} is missing from the repository`);
+      throw (
+        lackOfPartialClone(repo.commonDir) ??
+        new Failure("git-failed", `the object ${blob} is missing from the repository`)
+      );
     bytes.set(blob, output.subarray(start, start + size));
     at = start + size + 1;
   }
@@ -240,11 +260,13 @@ export interface ReflogEntry {
   parents: string[];
   seconds: number;
   action: string;
+  /** The address of whoever moved HEAD. */
+  actor: string;
 }
 
 /** Where HEAD has been in this worktree, newest first. */
 export function reflog(repo: Repo, most?: number): ReflogEntry[] {
-  const format = ["-z", "--no-show-signature", "--date=unix", "--format=%H%n%P%n%gd%n%gs"];
+  const format = ["-z", "--no-show-signature", "--date=unix", "--format=%H%n%P%n%gd%n%gs%n%ge"];
   const run = tryGit(repo.root, [
     "log",
     "--walk-reflogs",
@@ -254,26 +276,23 @@ export function reflog(repo: Repo, most?: number): ReflogEntry[] {
     "--",
   ]);
   return nulSeparated(run.stdout).map((record) => {
-    const [commit = "", parents = "", selector = "", action = ""] = record.split("\n");
+    const [commit = "", parents = "", selector = "", action = "", actor = ""] = record.split("\n");
     return {
       commit,
       parents: parents.split(" ").filter(Boolean),
       seconds: Number(/\{(\d+)/.exec(selector)?.[1]),
       action,
+      actor,
     };
   });
 }
 
 /** False when HEAD has surely stood still since a time. It costs no process. */
 export function hasMovedSince(repo: Repo, time: number): boolean {
-  const log = ["logs/HEAD", "reftable/tables.list"].map((name) =>
-    statSync(join(repo.gitDir, name), { throwIfNoEntry: false }),
+  return ["logs/HEAD", "reftable/tables.list"].some((name) =>
+    wasWrittenSince(join(repo.gitDir, name), time),
   );
-  return log.some((stats) => stats && stats.mtimeMs >= time - FILE_CLOCK_LAG_MS);
 }
-
-/** File times come from a clock that is only set once a tick. */
-const FILE_CLOCK_LAG_MS = 20;
 
 /** The local branches that hold commits which HEAD lacks, by their newest commit. */
 export function unmergedBranches(repo: Repo, head: string): Map<string, string> {
@@ -290,22 +309,6 @@ export function unmergedBranches(repo: Repo, head: string): Map<string, string> 
       .filter(Boolean)
       .map((line) => line.split(" ") as [string, string]),
   );
-}
-
-const MOST_HIDDEN_FILES = 500;
-
-/**
- * Files on disk whose edits `git status` was told to overlook, by skip-worktree or
- * assume-unchanged.
- */
-export function overlookedFiles(repo: Repo): string[] {
-  const flagged = nulSeparated(gitBytes(repo.root, ["ls-files", "-v", "-z"])).filter((record) =>
-    /^[Sa-z]/.test(record),
-  );
-  const present = flagged
-    .map((record) => record.slice(2))
-    .filter((path) => existsSync(join(repo.root, path)));
-  return present.slice(0, MOST_HIDDEN_FILES);
 }
 
 export function initRepo(folder: string): void {
