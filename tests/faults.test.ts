@@ -152,7 +152,10 @@ function conflicted(verb) {
   project.write({ "c.txt": "main" }).commit();
   return [
     project,
-    () => expect(execute(["git", verb, "side"], { cwd: project.root }).code).toBe(1),
+    () => {
+      expect(execute(["git", verb, "side"], { cwd: project.root }).code).toBe(1);
+      project.write({ "c.txt": "both" });
+    },
   ];
 }
 

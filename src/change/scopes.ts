@@ -108,7 +108,7 @@ export function mergeBaseWith(repo: Repo, name: string): string {
   const base = target && mergeBase(repo, target, "HEAD");
   if (base) return base;
   const lack = target ? "has no merge base with HEAD" : "names no commit";
-  throw isShallow(repo)
+  throw isShallow(repo.commonDir)
     ? new Failure("shallow-clone", `--base ${name} ${lack} in this shallow clone`)
     : new Failure("no-base", `--base ${name} ${lack} in this repository`);
 }

@@ -15,7 +15,8 @@ import type { Repo } from "../system/git/repo.ts";
 import { isFolder } from "../system/storage/files.ts";
 import type { Store } from "../system/storage/store.ts";
 import { authorshipOf } from "./authorship.ts";
-import { type Baseline, baselineReference, commitReference } from "./baseline.ts";
+import { type Baseline, baselineReference } from "./baseline.ts";
+import { foreignWork } from "./foreign-work.ts";
 import type { Unseen } from "./hidden-source.ts";
 import { type History, historySince } from "./history.ts";
 import { ignoringAt, mayBeNewlyIgnored } from "./ignoring.ts";
@@ -98,10 +99,13 @@ export function filesOfTurn(
     mergeHeads(repo).length === 0;
   const history = untouched ? { own: [], foreign: [] } : historySince(repo, baseline, head);
   const isDirty = new Set(dirty);
-  for (const commit of history.foreign) {
+  const foreign = history.foreign.map((commit) =>
+    foreignWork(repo, commit, baseline.commit, history.own),
+  );
+  for (const { commit, ownPaths } of foreign) {
     const differs = new Set(pathsBetween(repo, commit, head));
     const broughtIn = pathsBetween(repo, baseline.commit, commit).filter(
-      (path) => !differs.has(path) && !isDirty.has(path),
+      (path) => !differs.has(path) && !isDirty.has(path) && !ownPaths.has(path),
     );
     for (const path of broughtIn) changed.delete(path);
   }
@@ -121,7 +125,7 @@ export function filesOfTurn(
     paths: [...changed.keys()],
     references: [
       start,
-      ...history.foreign.map((commit) => commitReference(repo, commit)),
+      ...foreign.map(({ reference }) => reference),
       ...popped.map((stash) => withStash(repo, start, stash)),
     ],
     donors: () => goneAmong(history.foreign.flatMap((commit) => pathsBetween(repo, commit, head))),

@@ -62,6 +62,20 @@ test.each([
   expect(turn.stop().found).toEqual(["dynamic-code-exec a.js:1"]);
 });
 
+test("a teammate who builds on the agent's pushed commit answers only for their own lines", () => {
+  const filler = "// one\n// two\n// three\n";
+  const origin = Project.create({ "a.js": filler });
+  const project = cloneOf(origin);
+  const turn = project.turn();
+  project
+    .write({ "a.js": FAULT + filler })
+    .commit()
+    .git("push", "-q");
+  origin.write({ "a.js": FAULT + filler + OTHER_FAULT }).commit();
+  project.git("pull", "-q");
+  expect(turn.stop().found).toEqual(["dynamic-code-exec a.js:1"]);
+});
+
 test.each([
   ["--filter=blob:none", "partial clone"],
   ["--filter=tree:0", "partial clone"],
@@ -71,7 +85,7 @@ test.each([
   origin.git("branch", "target");
   const project = cloneOf(origin.write({ "a.js": OTHER_FAULT + FAULT }).commit(), flag);
   const { code, stderr } = project.run(["check", "--base", "origin/target"]);
-  expect([code, stderr]).toEqual([2, expect.stringContaining(cause)]);
+  expect([code, stderr]).toEqual([3, expect.stringContaining(cause)]);
   sh(project, /Run `(git [^`]+)`/.exec(stderr)[1]);
   expect(project.check("--base", "origin/target").found).toEqual(["dynamic-code-exec a.js:2"]);
 });

@@ -16,7 +16,14 @@ const MOST_COMMITS = 5000;
 /** The newest commits that these hold and `base` lacks. */
 export function commitsBeyond(repo: Repo, tips: string[], base: string | null): Commit[] {
   const format = ["-z", "--no-show-signature", "--format=%H%n%P%n%ct%n%ce"];
-  const args = ["log", ...format, `--max-count=${MOST_COMMITS}`, "--ignore-missing", "--stdin"];
+  const args = [
+    "log",
+    ...format,
+    "--date-order",
+    `--max-count=${MOST_COMMITS}`,
+    "--ignore-missing",
+    "--stdin",
+  ];
   const input = `${[...tips, ...(base ? [`^${base}`] : [])].join("\n")}\n`;
   return nulSeparated(gitBytes(repo.root, args, { input })).map((record) => {
     const [commit = "", parents = "", seconds, committer = ""] = record.split("\n");

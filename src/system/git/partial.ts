@@ -1,9 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../../model/failure.ts";
-import type { Repo } from "./repo.ts";
 
-export const isShallow = (repo: Repo): boolean => existsSync(join(repo.commonDir, "shallow"));
+export const isShallow = (commonDir: string): boolean => existsSync(join(commonDir, "shallow"));
 
 const PARTIAL = /^\s*(?:promisor\s*=\s*true|partialclone\w*\s*=)/im;
 
