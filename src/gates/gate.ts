@@ -104,6 +104,8 @@ export type StaticGate = Declaration & { stage: "static" } & (
 export type RunningGate = Declaration & {
   stage: Exclude<Stage, "static">;
   compares: "runs";
+  /** It starts none of the project's code, so no file can have been written. */
+  onlyReads?: boolean;
   check(context: RunningContext): Promise<RunResult | undefined>;
 };
 

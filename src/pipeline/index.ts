@@ -31,7 +31,9 @@ export async function runGates(
     if (results.length === 0) continue;
     ran.push(...results);
     // A formatter or a generator may have written what the static stage has not seen.
-    const retaken = await options.retake?.();
+    const retaken = results.some(({ mayHaveWritten }) => mayHaveWritten)
+      ? await options.retake?.()
+      : undefined;
     latest = retaken ?? latest;
     const isStale = retaken || results.some(({ rewroteFiles }) => rewroteFiles);
     if (isStale) verdict = await runStaticGates(latest, policy, options);

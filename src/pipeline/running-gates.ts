@@ -25,6 +25,7 @@ export interface RunOptions
 export interface Ran extends RunResult {
   name: string;
   ms: number;
+  mayHaveWritten: boolean;
 }
 
 function runningContextOf(change: Change, policy: Policy, options: RunOptions): RunningContext {
@@ -63,7 +64,13 @@ export async function runStage(
       const { withNeighbours } = await import("../gates/run-neighbours.ts");
       result.findings = withNeighbours(result.findings, change, context.run);
     }
-    if (result) results.push({ ...result, name: gate.name, ms: performance.now() - started });
+    if (result)
+      results.push({
+        ...result,
+        name: gate.name,
+        mayHaveWritten: !gate.onlyReads,
+        ms: performance.now() - started,
+      });
   }
   return results;
 }

@@ -5,6 +5,7 @@ export const unrunTests: Gate = {
   name: "commands",
   stage: "tests",
   compares: "runs",
+  onlyReads: true,
   waivers: "none",
   wording: "names-subject",
   async check({ paths, policy, run }) {
