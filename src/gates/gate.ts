@@ -66,7 +66,7 @@ export interface TreeVersions extends FileResult {
 export interface RunResult extends FileResult {
   rewroteFiles?: boolean;
   /** What the verdict holds besides findings. */
-  notes?: Pick<Verdict, "apps" | "metGoal" | "remarks" | "caveat">;
+  notes?: Pick<Verdict, "apps" | "metGoal" | "timings" | "remarks" | "caveat">;
 }
 
 interface Declaration {

@@ -14,5 +14,7 @@ export interface RunContext {
   /** When the turn began. */
   turnStart?: number | undefined;
   deadline?: number | undefined;
+  /** Ends the scripts that run under it. Its reason says why, in a clause. */
+  signal?: AbortSignal | undefined;
   progress?: ((line: string) => void) | undefined;
 }

@@ -8,6 +8,8 @@ const Run = v.object({
   /** The digests of what failed. Unset for a pass. */
   failed: v.optional(v.array(v.string())),
   surroundings: v.optional(v.string()),
+  /** How long a pass took. */
+  seconds: v.optional(v.number()),
 });
 type Run = v.InferOutput<typeof Run>;
 
@@ -46,8 +48,12 @@ export class RunHistory {
     return (run.surroundings ?? surroundings) === surroundings ? run.failed : undefined;
   }
 
-  add(inputs: string, failed?: string[], surroundings?: string): void {
-    this.entries.push({ at: Date.now(), inputs, failed, surroundings } satisfies Run);
+  get lastSeconds(): number | undefined {
+    return this.runs.findLast(({ seconds }) => seconds !== undefined)?.seconds;
+  }
+
+  add(run: Omit<Run, "at">): void {
+    this.entries.push({ at: Date.now(), ...run } satisfies Run);
     this.store.writeIfAble(this.record, this.entries.slice(-KEPT_RUNS));
   }
 }

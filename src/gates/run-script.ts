@@ -11,6 +11,7 @@ export interface Script extends Omit<Launch, "onOutput"> {
   seconds: number;
   /** When the caller itself must answer, in milliseconds since the epoch. */
   deadline?: number | undefined;
+  signal?: AbortSignal | undefined;
   /** Its seconds count from its last output. */
   isPatient?: boolean | undefined;
   /** Values to hide in its output, besides the secrets of its environment. */
@@ -46,7 +47,17 @@ const STATUS_LOST: Ran = {
 const SPARE_SECONDS = 10;
 
 async function runOnce(given: Script): Promise<Ran> {
-  const { logPath, seconds, deadline = Infinity, isPatient, hidden, standsFor, ...launch } = given;
+  const {
+    logPath,
+    seconds,
+    deadline = Infinity,
+    isPatient,
+    hidden,
+    standsFor,
+    signal,
+    ...launch
+  } = given;
+  if (signal?.aborted) return { is: "unchecked", cause: signal.reason };
   if (!existsSync(launch.cwd))
     return { is: "unchecked", cause: `its folder ${launch.cwd} does not exist` };
   const outOfTime: Ran = {
@@ -67,10 +78,12 @@ async function runOnce(given: Script): Promise<Ran> {
     log.write(chunk);
   };
   const running = supervise({ ...launch, env, onOutput });
+  signal?.addEventListener("abort", () => void running.end());
   const code = await finish(running, () => Math.min(limit.end, deadline));
   log.close();
 
   if (code === 0) return { is: "passed" };
+  if (code === null && signal?.aborted) return { is: "unchecked", cause: signal.reason };
   if (code instanceof Error)
     return { is: "unchecked", cause: `it could not start: ${code.message}` };
   if (code === null && deadline < limit.end) return outOfTime;

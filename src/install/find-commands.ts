@@ -1,6 +1,8 @@
 import { posix } from "node:path";
 import { stringify } from "yaml";
 import { makeTargetsOf, scriptsOf, type Tasks } from "../config/tasks.ts";
+import { plain } from "../report/plain.ts";
+import { containers, contains, type Step, stepsOf } from "../runners/steps.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { javaCommands } from "./java-commands.ts";
 import { isOnPath } from "./on-path.ts";
@@ -80,6 +82,27 @@ export interface FoundCommand {
   settings: { run: string; cwd?: string; when: string[] };
 }
 
+function withoutContained(
+  commands: FoundCommand[],
+  [root]: Workspace[],
+  leftOut: Set<string>,
+): FoundCommand[] {
+  const steps = ({ settings: { run, cwd = "." } }: FoundCommand): Step[] =>
+    stepsOf(run, cwd, (path) => root?.read(path));
+  const contained = containers(
+    commands,
+    (inner, outer) =>
+      inner.settings.cwd === outer.settings.cwd && contains(steps(outer), steps(inner)),
+  );
+  for (const [{ settings }, outer] of contained) {
+    const place = settings.cwd ? ` in ${plain(settings.cwd)}` : "";
+    leftOut.add(
+      `\`${settings.run}\`${place} is left out, since \`${outer.settings.run}\` does its work.`,
+    );
+  }
+  return commands.filter((command) => !contained.has(command));
+}
+
 /** The project's test, type-check, lint and build commands, and why some others are left out. */
 export function findCommands(repo: Repo): { commands: FoundCommand[]; leftOut: Set<string> } {
   const spaces = workspacesOf(repo);
@@ -110,7 +133,7 @@ export function findCommands(repo: Repo): { commands: FoundCommand[]; leftOut: S
   const targets = fromTasks(makeTargetsOf(spaces[0] as Workspace), "make", leftOut);
   for (const [kind, run] of Object.entries(targets))
     if (run && !commands.has(kind)) add(".", "make", kind, run);
-  return { commands: [...commands.values()], leftOut };
+  return { commands: withoutContained([...commands.values()], spaces, leftOut), leftOut };
 }
 
 /** A command as one line of the config. */

@@ -13,6 +13,13 @@ export interface NotAnalysed {
   files: number;
 }
 
+/** How long one command or app of a gate ran. */
+export interface Timing {
+  gate: string;
+  what: string;
+  seconds: number;
+}
+
 export interface Verdict {
   gates: GateResult[];
   /** New findings, worst first. */
@@ -28,6 +35,7 @@ export interface Verdict {
   /** The condition of the goal that this run found to be met. */
   metGoal?: string;
   apps?: AppRun[];
+  timings?: Timing[];
   /** Sentences for the user that are no findings. */
   remarks?: string[];
   /** What keeps a verdict that passes from being called verified. */

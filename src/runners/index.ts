@@ -1,4 +1,4 @@
 export { suitesOf } from "./find.ts";
-export { testsReaching } from "./reach.ts";
-export { ownFlags, runTests } from "./run.ts";
+export { testFilesOf, testsReaching } from "./reach.ts";
+export { launchOfFiles, ownFlags, runTests } from "./run.ts";
 export type { Suite } from "./suite.ts";

@@ -18,6 +18,11 @@ const IN_FOLDER = ["sh", "-c", 'cd "$0" && exec "$@"'];
 export const ownFlags = (suite: Suite): string[] =>
   withoutOptions(suite.flags, RUNNERS[suite.runner].replaced);
 
+function searchPathOf(suite: Suite, root: string): string {
+  const programs = foldersUp(suite.cwd).map((folder) => join(root, folder, "node_modules/.bin"));
+  return [...programs, suite.env.PATH ?? process.env.PATH].join(delimiter);
+}
+
 function launchOf(run: Run): Omit<Launch, "onOutput"> {
   const { suite, root, cwd, files } = run;
   const { words, env, keepsPaths } = RUNNERS[suite.runner].invoke(run);
@@ -26,7 +31,6 @@ function launchOf(run: Run): Omit<Launch, "onOutput"> {
   // Poetry and its like know an environment by the project's path, and would make a new one.
   const launcher = words.splice(0, launcherLength(words));
   const isManaged = launcher.length > 0;
-  const programs = foldersUp(suite.cwd).map((folder) => join(root, folder, "node_modules/.bin"));
   return {
     // With no separators, an unquoted variable is expanded as a glob and is otherwise text.
     script: `IFS=; exec "$@" ${globs.map((_, at) => `$NOTYET_GLOB_${at}`).join(" ")}`,
@@ -43,8 +47,23 @@ function launchOf(run: Run): Omit<Launch, "onOutput"> {
       ...env,
       ...Object.fromEntries(globs.map((glob, at) => [`NOTYET_GLOB_${at}`, resolve(cwd, glob)])),
       UV_NO_SYNC: "1",
-      PATH: [...programs, suite.env.PATH ?? process.env.PATH].join(delimiter),
+      PATH: searchPathOf(suite, root),
     },
+  };
+}
+
+/** Runs some of a suite's files with the runner's usual output. */
+export function launchOfFiles(
+  suite: Suite,
+  root: string,
+  files: string[],
+): Omit<Launch, "onOutput"> {
+  const once = suite.runner === "vitest" ? ["run"] : [];
+  return {
+    script: 'exec "$@"',
+    args: [...suite.program, ...once, ...ownFlags(suite), ...files.map((file) => join(root, file))],
+    cwd: join(root, suite.cwd),
+    env: { ...suite.env, PATH: searchPathOf(suite, root) },
   };
 }
 

@@ -149,7 +149,7 @@ describe("ConfigChange", () => {
 
 test.each([
   { hook_event_name: "Notification" },
-  { hook_event_name: "stop", conversation_id: "1" },
+  { hook_event_name: "afterAgentThought", conversation_id: "1" },
   { toolName: "edit" },
 ])("another client's event %j passes quietly", (event) => {
   expect(Project.create().run(["hook"], { input: JSON.stringify(event) })).toEqual({

@@ -10,6 +10,11 @@ export const commands: Gate = {
     if (change.paths.length === 0 || Object.keys(policy.config.commands).length === 0)
       return undefined;
     const result = await (await import("./index.ts")).runCommands(policy, run);
-    return result.due.length > 0 ? result : undefined;
+    const timings = [...result.seconds].map(([name, seconds]) => ({
+      gate: "commands",
+      what: `\`${name}\``,
+      seconds,
+    }));
+    return result.due.length > 0 ? { ...result, notes: { timings } } : undefined;
   },
 };

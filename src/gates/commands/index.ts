@@ -5,20 +5,12 @@ import { surroundingsOf } from "../../change/surroundings.ts";
 import { inputMatcher } from "../../config/globs.ts";
 import type { Policy } from "../../config/policy.ts";
 import type { Finding } from "../../model/finding.ts";
-import { cached } from "../../model/maps.ts";
 import { digest } from "../../system/digest.ts";
 import { type FileResult, findingInConfig, merged } from "../findings.ts";
 import type { RunContext } from "../run-context.ts";
 import { RunHistory } from "../run-history.ts";
-import type { Ran } from "../run-script.ts";
-import { inputsOf, type Job } from "./job.ts";
+import { inputsOf, type Job, type Outcome } from "./job.ts";
 import type { Age } from "./old-failures.ts";
-
-interface Outcome {
-  ran: Ran | undefined;
-  wasFlaky?: boolean;
-  seconds?: number;
-}
 
 export const commandCode = (name: string): string => `command ${name}`;
 
@@ -40,59 +32,6 @@ function jobsOf({ config }: Policy, { repo, store, changed, leftOpen }: RunConte
     const history = new RunHistory(store, [name, command.run, command.cwd, command.env]);
     return isDue ? [{ name, command, isInput, files, history, wasPaused }] : [];
   });
-}
-
-async function runJob(
-  job: Job,
-  contents: Contents,
-  policy: Policy,
-  place: RunContext,
-): Promise<Outcome> {
-  const { name, command, history } = job;
-  const { progress, store } = place;
-  const inputs = inputsOf(job, contents);
-  const last = history.lastOn(inputs);
-  if (last === "passed") {
-    progress?.(`${name}: passed before on these files`);
-    return { ran: { is: "passed" } };
-  }
-  const { failureSince, shareFailure } = await import("./shared-failure.ts");
-  const { hideSecretsOfLine, hideSecretsAround } = await import("../../report/masker.ts");
-  hideSecretsOfLine(command.run);
-  hideSecretsAround(command.env, resolve(place.repo.root, command.cwd));
-  const shared = last && job.waitedSince && failureSince(store, job, inputs, job.waitedSince);
-  if (shared) return { ran: shared };
-  const { runWithReport } = await import("./with-report.ts");
-  for (let attempt = 0; ; attempt++) {
-    progress?.(`${name}: running ${command.run}`);
-    const started = Date.now();
-    const ran = await runWithReport(job, contents, policy, place);
-    const seconds = (Date.now() - started) / 1000;
-    progress?.(`${name}: ${ran.is} after ${seconds.toFixed(1)} s`);
-    if (ran.is === "failed" && attempt < command.retries) continue;
-    if (ran.is === "failed") shareFailure(store, job, inputs, ran);
-    return { ran, seconds, wasFlaky: ran.is === "passed" && (attempt > 0 || last === "failed") };
-  }
-}
-
-/** Runs the jobs side by side. One whose `after` did not pass is left out. */
-async function runAll(
-  jobs: Job[],
-  contents: Contents,
-  policy: Policy,
-  place: RunContext,
-): Promise<Map<Job, Outcome>> {
-  const started = new Map<Job, Promise<Outcome>>();
-  const start = (job: Job): Promise<Outcome> =>
-    cached(started, job, async () => {
-      const earlier = await Promise.all(
-        jobs.filter(({ name }) => job.command.after.includes(name)).map(start),
-      );
-      return earlier.every(({ ran }) => ran?.is === "passed")
-        ? runJob(job, contents, policy, place)
-        : { ran: undefined };
-    });
-  return new Map(await Promise.all(jobs.map(async (job) => [job, await start(job)] as const)));
 }
 
 function resultOf(
@@ -134,14 +73,28 @@ function resultOf(
 
 async function ageOfOutcome(
   job: Job,
-  { ran }: Outcome,
+  { ran, isPartial }: Outcome,
   contents: Contents,
   policy: Policy,
   place: RunContext,
 ): Promise<Age> {
-  if (ran?.is !== "failed" || !place.baseline) return { isOld: false };
+  if (ran?.is !== "failed" || isPartial || !place.baseline) return { isOld: false };
   const { ageOf } = await import("./old-failures.ts");
   return ageOf(job, ran.signature.map(digest), contents, policy, place);
+}
+
+function remember(
+  { history, command }: Job,
+  { ran, seconds, isPartial }: Outcome,
+  inputs: string,
+  isStale: boolean,
+  { repo }: RunContext,
+): void {
+  if (ran?.is === "passed") history.add({ inputs: isStale ? "" : inputs, seconds });
+  if (ran?.is !== "failed") return;
+  const failed = ran.signature.map(digest);
+  if (isPartial) history.add({ inputs: `part ${inputs}`, failed });
+  else history.add({ inputs, failed, surroundings: surroundingsOf(repo, command.cwd) });
 }
 
 export interface CommandsResult extends FileResult {
@@ -167,6 +120,7 @@ async function runRounds(
   // more round.
   for (let round = 0; round < 2 && jobs.length > 0; round++) {
     const before = contents;
+    const { runAll } = await import("./run-all.ts");
     const outcomes = await runAll(jobs, before, policy, place);
     contents = contentsNow(place.repo);
     const rewritten = [...before]
@@ -179,13 +133,7 @@ async function runRounds(
       results.set(job, resultOf(job, outcome, policy, age));
       if (outcome.seconds !== undefined && ran?.is !== "unchecked")
         seconds.set(job.name, outcome.seconds);
-      if (ran?.is === "failed")
-        job.history.add(
-          inputsOf(job, before),
-          ran.signature.map(digest),
-          surroundingsOf(place.repo, job.command.cwd),
-        );
-      else if (ran?.is === "passed") job.history.add(isStale(job) ? "" : inputsOf(job, before));
+      remember(job, outcome, inputsOf(job, before), isStale(job), place);
     }
     rewroteFiles ||= rewritten.length > 0;
     jobs = all.filter(isStale);

@@ -4,7 +4,7 @@ import type { Command } from "../../config/schema.ts";
 import { digest } from "../../system/digest.ts";
 import type { RunContext } from "../run-context.ts";
 import type { RunHistory } from "../run-history.ts";
-import type { Script } from "../run-script.ts";
+import type { Ran, Script } from "../run-script.ts";
 
 /** A command that is due. */
 export interface Job {
@@ -20,6 +20,16 @@ export interface Job {
   waitedSince?: number | undefined;
 }
 
+export interface Outcome {
+  /** Unset where a command that it runs after did not pass. */
+  ran: Ran | undefined;
+  wasFlaky?: boolean;
+  /** Only the tests nearest to the change ran. */
+  isPartial?: boolean;
+  /** Unset where the result was known without a run. */
+  seconds?: number;
+}
+
 const FILES = /(["']?)\{files\}\1/g;
 
 export const inputsOf = (job: Pick<Job, "isInput" | "files">, contents: Contents): string =>
@@ -29,7 +39,7 @@ export const inputsOf = (job: Pick<Job, "isInput" | "files">, contents: Contents
 export function scriptOf(
   { name, command, files }: Pick<Job, "name" | "command" | "files">,
   root: string,
-  { repo, store, deadline }: RunContext,
+  { repo, store, deadline, signal }: RunContext,
 ): Script {
   const logName = name.replace(/[^\w.-]/g, "_") + (root === repo.root ? "" : "-copy");
   return {
@@ -40,5 +50,6 @@ export function scriptOf(
     logPath: join(store.folder, "logs", `${logName}.log`),
     seconds: command.timeout,
     deadline,
+    signal,
   };
 }

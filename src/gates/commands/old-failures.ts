@@ -104,7 +104,12 @@ export async function ageOf(
   const remembered = history.failuresOn(`copy ${inputs}`, surroundings);
   const old = remembered ?? (await runOnBaseline(earlier, change, policy, place));
   if ("doubt" in old) return { isOld: false, doubt: old.doubt };
-  if (!remembered) history.add(`copy ${inputs}`, old.length > 0 ? old : undefined, surroundings);
+  if (!remembered)
+    history.add({
+      inputs: `copy ${inputs}`,
+      failed: old.length > 0 ? old : undefined,
+      surroundings,
+    });
   const isOld = areAmong(failed, old);
   // More failures there than here were either mended by the change, or caused by the copying.
   if (isOld && old.length > failed.length) {

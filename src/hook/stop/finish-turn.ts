@@ -24,6 +24,8 @@ export interface CheckedTurn {
   turn: Turn;
   policy: Policy;
   verdict: Verdict;
+  /** What the user is told of a slow stop. */
+  timeSpent: string[];
 }
 
 const isCheckedWithNoChange = ({ rule }: Finding): boolean =>
@@ -96,6 +98,7 @@ export async function finishTurn(
     ...rotation,
     ...newlyIgnored(context, session),
     ...remarksOn(verdict),
+    ...checked.timeSpent,
   ];
   if (ending.kind !== "passed")
     return notice([`NOT VERIFIED. ${ending.cause}`, ...sentences, `Details: ${REPORT}`]);

@@ -7,6 +7,7 @@ import { runGates } from "../../pipeline/index.ts";
 import { feedback } from "../../report/feedback.ts";
 import { listed, named, remarksOn } from "../../report/notice.ts";
 import { count, plain } from "../../report/plain.ts";
+import { timeSpent } from "../../report/time-spent.ts";
 import { launcherOf } from "../../system/launcher.ts";
 import type { Context } from "../context.ts";
 import { NOT_YET, notice } from "../reply.ts";
@@ -35,7 +36,8 @@ async function conclude(context: Context<Stop>, checked: CheckedTurn): Promise<R
   const ending = endingOf(session, stop, { attempts, maxBlocks: Math.min(maxBlocks, mostBlocks) });
   if (!("holding" in ending)) return finishTurn(context, checked, ending);
   saveSession(context.store, { ...session, ...ending.next });
-  if (ending.kind === "blocked") return sendBack(context, ending.holding);
+  if (ending.kind === "blocked")
+    return { ...notice(checked.timeSpent), ...sendBack(context, ending.holding) };
   return notice([
     "NOT VERIFIED. Plan mode is never held, so these wait for the next turn.",
     ...listed("Open", ending.holding.map(named)),
@@ -93,6 +95,7 @@ export async function verifyTurn(
       turn,
       verdict,
       policy,
+      timeSpent: timeSpent(verdict, performance.now() / 1000),
     });
   } catch (error) {
     if (error instanceof Failure && error.kind === "write")

@@ -8,6 +8,7 @@ import { hideSecretsOfLine, maskerFor } from "../../../report/masker.ts";
 import { freePort, isStrangers, listeningHost, portsOf } from "../../../system/processes/ports.ts";
 import { type Supervised, supervise } from "../../../system/processes/supervise.ts";
 import { removeScratch, scratchFolder } from "../../../system/storage/scratch.ts";
+import { commandThatBuilt } from "../../passed-commands.ts";
 import type { RunContext } from "../../run-context.ts";
 import { missingProgram, runScript } from "../../run-script.ts";
 import { TimeLimit } from "../../time-limit.ts";
@@ -25,6 +26,8 @@ const LONGEST_SERVICE_CHATTER_MS = 2000;
 const RECENT_LINES = 300;
 
 export interface Setting extends Pick<RunContext, "store" | "deadline" | "progress"> {
+  /** Set where a build that one of its commands has just made may be used. */
+  repo?: RunContext["repo"];
   /** The repository's root, or that of a copy. */
   root: string;
   /** For every shell line, and for the running app alone. */
@@ -125,6 +128,16 @@ export class Server {
     );
   }
 
+  private commandThatBuiltIt(): string | undefined {
+    const { build: run, cwd, env, needs } = this.planned.app;
+    const { repo, root, env: added } = this.setting;
+    // A build may bake in the addresses of the apps that it needs, and the canaries.
+    const isPlain = needs.length === 0 && Object.keys(added).length === 0;
+    return run && isPlain && repo?.root === root
+      ? commandThatBuilt(repo, { run, cwd, env })
+      : undefined;
+  }
+
   async launch(): Promise<void> {
     const { app } = this.planned;
     const port = app.start ? await freePort() : undefined;
@@ -138,7 +151,9 @@ export class Server {
       ...Object.fromEntries(own),
       ...this.setting.env,
     };
-    await this.prepare("build", "build-failed", "building");
+    const builder = this.commandThatBuiltIt();
+    if (builder) this.setting.progress?.(`${this.name}: built already, by ${builder}`);
+    else await this.prepare("build", "build-failed", "building");
     await this.prepare("setup", "app-setup-failed", "setting up");
     this.env = { NO_COLOR: "1", ...this.env, ...(!isService(app) && this.setting.runEnv) };
     if (!app.start || !port) return;

@@ -338,7 +338,7 @@ class Run {
   }
 
   async start(): Promise<Outcome> {
-    const { apps, store, deadline, progress, isPatient } = this.job;
+    const { apps, repo, store, deadline, progress, isPatient } = this.job;
     // The browser starts while the app does.
     if (this.planned.app.start && this.flowsOnPages > 0) this.browser().catch(() => {});
     const variables = {
@@ -349,7 +349,7 @@ class Run {
     try {
       await withServers(
         apps,
-        { root: this.root, store, deadline, progress, isPatient, ...variables },
+        { repo, root: this.root, store, deadline, progress, isPatient, ...variables },
         (servers) => this.driveAll(servers),
       );
     } catch (error) {
