@@ -10,6 +10,7 @@ export const WASM_FILES: Record<WasmName, string> = {
   python: "node_modules/tree-sitter-python/tree-sitter-python.wasm",
   go: "node_modules/tree-sitter-go/tree-sitter-go.wasm",
   java: "node_modules/tree-sitter-java/tree-sitter-java.wasm",
+  bash: "node_modules/tree-sitter-bash/tree-sitter-bash.wasm",
   tsx: "node_modules/tree-sitter-typescript/tree-sitter-tsx.wasm",
   postgres: "node_modules/libpg-query/wasm/libpg-query.wasm",
 };

@@ -8,6 +8,7 @@ const PACKED = {
   python: () => import("../generated/wasm-python.ts"),
   go: () => import("../generated/wasm-go.ts"),
   java: () => import("../generated/wasm-java.ts"),
+  bash: () => import("../generated/wasm-bash.ts"),
   tsx: () => import("../generated/wasm-tsx.ts"),
   postgres: () => import("../generated/wasm-postgres.ts"),
 };

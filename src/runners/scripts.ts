@@ -5,13 +5,25 @@ import { quote } from "shell-quote";
 import { parseDocument } from "yaml";
 import { globMatcher } from "../config/globs.ts";
 import type { Tree } from "../graph/tree.ts";
+import { recipesBehind } from "./recipes.ts";
 import { afterOptions, programName, valuesOf } from "./words.ts";
 
 /** Shell text that a command leads to. */
 export interface Script {
   cwd: string;
   text: string;
+  /** The file in which it is written. */
+  file?: string | undefined;
+  args?: string[];
+  /** The options of the shell that runs it. */
+  options?: string;
+  /** Its caller goes on when it fails. */
+  isLenient?: boolean;
+  /** No script has the name, so it is taken for a program. */
+  isGuess?: boolean;
 }
+
+export type ScriptFiles = Pick<Tree, "text" | "has" | "paths">;
 
 interface Manifest {
   name?: string;
@@ -22,12 +34,12 @@ interface Manifest {
 const FOLDER_OPTION = /^(?:-C|--(?:prefix|cwd|dir))$/;
 const VALUED = /^(?:-[CF]|--(?:prefix|cwd|dir|filter|workspace|scope))$/;
 const NPM_VALUED = /^(?:-w|--(?:prefix|workspace))$/;
-const EVERY_PACKAGE = /^(?:-r|-ws|--recursive|--workspaces|workspaces)$/;
+const EVERY_PACKAGE = /^(?:-r|--?ws|--recursive|--workspaces|workspaces)$/;
 
-const manifestIn = (tree: Tree, folder: string): Manifest =>
+const manifestIn = (tree: ScriptFiles, folder: string): Manifest =>
   parseJsonc(tree.text(posix.join(folder, "package.json")) ?? "") ?? {};
 
-function packagesOf(tree: Tree, cwd: string, filters: string[]): string[] {
+function packagesOf(tree: ScriptFiles, cwd: string, filters: string[]): string[] {
   const { workspaces } = manifestIn(tree, cwd);
   const pnpm = parseDocument(tree.text(posix.join(cwd, "pnpm-workspace.yaml")) ?? "").toJS();
   const listed = pnpm?.packages ?? (Array.isArray(workspaces) ? workspaces : workspaces?.packages);
@@ -46,12 +58,24 @@ function packagesOf(tree: Tree, cwd: string, filters: string[]): string[] {
     });
 }
 
-function scriptIn(tree: Tree, cwd: string, name: string, args: string[]): Script[] {
-  const text = manifestIn(tree, cwd).scripts?.[name];
-  return typeof text === "string" ? [{ cwd, text: `${text} ${quote(args)}` }] : [];
+/** A manifest's script, between its `pre` and `post` scripts. */
+export function scriptIn(
+  tree: ScriptFiles,
+  cwd: string,
+  name: string,
+  args: string[],
+  file = posix.join(cwd, "package.json"),
+): Script[] {
+  const { scripts, tasks } = parseJsonc(tree.text(file) ?? "") ?? {};
+  const named = (key: string, given: string[]): Script[] => {
+    const text = scripts?.[key] ?? tasks?.[key]?.command ?? tasks?.[key];
+    return typeof text === "string" ? [{ cwd, file, text: `${text} ${quote(given)}` }] : [];
+  };
+  const own = named(name, args);
+  return own.length > 0 ? [...named(`pre${name}`, []), ...own, ...named(`post${name}`, [])] : [];
 }
 
-function ofPackageManager(tree: Tree, cwd: string, words: string[]): Script[] {
+function ofPackageManager(tree: ScriptFiles, cwd: string, words: string[]): Script[] {
   const manager = programName(words[0]);
   const valued = manager === "npm" ? NPM_VALUED : VALUED;
   let rest = afterOptions(words.slice(1), valued);
@@ -71,10 +95,10 @@ function ofPackageManager(tree: Tree, cwd: string, words: string[]): Script[] {
   const scripts = folders.flatMap((one) => scriptIn(tree, one, name === "t" ? "test" : name, args));
   if (scripts.length > 0 || takesOptions) return scripts;
   // The others run a package's program where no script has the name.
-  return folders.map((one) => ({ cwd: one, text: quote(rest) }));
+  return folders.map((one) => ({ cwd: one, text: quote(rest), isGuess: true }));
 }
 
-function ofScriptRunner(tree: Tree, cwd: string, words: string[]): Script[] {
+function ofScriptRunner(tree: ScriptFiles, cwd: string, words: string[]): Script[] {
   const names = Object.keys(manifestIn(tree, cwd).scripts ?? {});
   const asPath = (name: string): string => name.replaceAll(":", "/");
   return words
@@ -87,28 +111,30 @@ function ofScriptRunner(tree: Tree, cwd: string, words: string[]): Script[] {
     });
 }
 
-/** Each line of a recipe has a shell of its own. One with make's variables is left out. */
-function ofMake(tree: Tree, cwd: string, targets: string[]): Script[] {
-  const makefile = (tree.text(posix.join(cwd, "Makefile")) ?? "").replaceAll("\\\n", " ");
-  return [...makefile.matchAll(/^([\w.-]+):(?!=)([^#\n]*).*((?:\n\t.*)*)/gm)]
-    .filter(([, target = ""]) => targets.includes(target))
-    .flatMap(([, , needs = "", recipe = ""]) => [`make ${needs}`, ...recipe.split(/\n\t[@-]*/)])
-    .filter((text) => !text.includes("$"))
-    .map((text) => ({ cwd, text }));
-}
-
 /** The scripts that a command runs: a package's, a Makefile's or a shell's. */
-export function scriptsBehind(tree: Tree, cwd: string, words: string[]): Script[] {
+export function scriptsBehind(tree: ScriptFiles, cwd: string, words: string[]): Script[] {
   const [first = "", second = "", third = ""] = words;
   const name = programName(first);
+  if (name === "bun" && /^(?:test|build)$/.test(second)) return [];
+  if (name === "deno" && second === "task")
+    return ["deno.json", "deno.jsonc"].flatMap((file) =>
+      scriptIn(tree, cwd, third, words.slice(3), posix.join(cwd, file)),
+    );
   if (/^(?:npm|pnpm|yarn|bun|turbo|lerna)$/.test(name) || (name === "node" && second === "--run"))
     return ofPackageManager(tree, cwd, words);
   if (/^(?:run-[sp]|npm-run-all2?|concurrently)$/.test(name))
     return ofScriptRunner(tree, cwd, words.slice(1));
-  if (name === "make") return ofMake(tree, cwd, words.slice(1));
-  const isShell = /^(?:ba)?sh$/.test(name);
-  if (isShell && second === "-c") return [{ cwd, text: third }];
-  const path = posix.join(cwd, isShell ? second : first);
-  const text = (isShell || first.includes("/")) && tree.has(path) ? tree.text(path) : undefined;
-  return text && (isShell || /^#!.*sh\b/.test(text)) ? [{ cwd, text }] : [];
+  if (name === "make" || name === "just")
+    return recipesBehind(tree, cwd, [name, ...words.slice(1)]);
+  const isShell = /^(?:ba|da|z|k)?sh$/.test(name);
+  const [target = "", ...args] = isShell ? afterOptions(words.slice(1), /^-[a-z]*o$/) : words;
+  const options = words.slice(1, words.length - args.length - 1).join(" ");
+  if (/(?:^| )-[a-z]*c\b/.test(options)) return [{ cwd, text: target, options }];
+  const file = posix.join(cwd, target);
+  const text = (isShell || first.includes("/")) && tree.has(file) ? tree.text(file) : undefined;
+  // Maven's and Gradle's wrappers stand for their tools.
+  if (!text || /^(?:mvnw|gradlew)$/.test(programName(target))) return [];
+  // A shell that is given a file passes over the options in its first line.
+  if (isShell) return [{ cwd, file, args, options, text: text.replace(/^#!.*/, "") }];
+  return /^#!.*sh\b/.test(text) || file.endsWith(".sh") ? [{ cwd, file, args, text }] : [];
 }

@@ -29,6 +29,8 @@ async function choose(grammar: Grammar): Promise<Engine> {
   if (wanted !== "native" && wanted !== "wasm")
     throw new Failure("scanner", `NOTYET_ENGINE is \`${wanted}\`, not wasm or native`);
   if (BUILD === "portable") return onWasm(grammar, "this is the portable build");
+  // The addon takes all its grammars at once, so every Python, Go or Java stop would pay for this one.
+  if (grammar === "bash") return onWasm(grammar, "shell scripts are always read with it");
   if (wanted === "wasm") return onWasm(grammar, "NOTYET_ENGINE=wasm is set");
   try {
     return {

@@ -1,7 +1,7 @@
 /** Those that the native addon does not hold itself. */
 export const ADDED_GRAMMARS = ["python", "go", "java"] as const;
 export const GRAMMARS = ["javascript", "typescript", "tsx", ...ADDED_GRAMMARS] as const;
-export type Grammar = (typeof GRAMMARS)[number];
+export type Grammar = (typeof GRAMMARS)[number] | "bash";
 
 /** What ast-grep parses in the place of a pattern's `$`, which is no part of a name in Python or Go. */
 export const EXPANDOS: Record<Grammar, string> = {
@@ -11,6 +11,7 @@ export const EXPANDOS: Record<Grammar, string> = {
   python: "µ",
   go: "µ",
   java: "$",
+  bash: "µ",
 };
 
 export const commentKindsOf = (grammar: Grammar): string[] =>

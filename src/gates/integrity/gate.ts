@@ -9,9 +9,9 @@ export const integrity: Gate = {
   waivers: "applied",
   unwaivableRules: ["gate-changed"],
   async check(context) {
-    const { change, paths, deadline } = context;
+    const { change } = context;
     const { checkIntegrity } = await import("./index.ts");
-    const { findings, unchecked } = await checkIntegrity(change, paths, deadline);
+    const { findings, unchecked } = await checkIntegrity(context);
     const honesty = await (await import("./honesty/index.ts")).checkHonesty(context);
     const touchesGate =
       change.gateFileEdits.length > 0 ||

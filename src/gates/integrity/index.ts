@@ -1,20 +1,22 @@
 import { isTestFile } from "../../languages/index.ts";
 import { holdsCode } from "../../languages/scripts.ts";
-import { type Change, type Reference, textOf } from "../../model/change.ts";
+import { type Reference, textOf } from "../../model/change.ts";
 import { isSameFault } from "../../model/finding.ts";
 import { isFlowFile } from "../../model/layout.ts";
 import { Lines } from "../../model/lines.ts";
 import { regex, regexWith } from "../../model/regex.ts";
 import { takesShortcuts } from "../../system/self.ts";
 import { type FileResult, merged } from "../findings.ts";
-import { TIME_RAN_OUT } from "../gate.ts";
+import { type GateContext, TIME_RAN_OUT } from "../gate.ts";
 import type { Edit } from "./edits.ts";
+import { projectFilesOf } from "./honesty/project-files.ts";
+import { mayBeRun } from "./may-be-run.ts";
 
 const CHECK_CONFIG = regex`
   (?:^|\/)(?:package\.json|[tj]sconfig[\w.-]*\.json|(?:deno|biome)\.jsonc?|pyrightconfig\.json
   |\.(?:eslintrc|nycrc|c8rc|mocharc)(?:\.\w+)?|\.eslintignore
   |(?:eslint|vitest|vite|jest|playwright|next)\.config\.\w+|(?:pyproject|\.?ruff|bunfig)\.toml
-  |setup\.cfg|conftest\.py|(?:tox|pytest|\.?mypy)\.ini|\.coveragerc|\.flake8|Makefile|justfile
+  |setup\.cfg|conftest\.py|(?:tox|pytest|\.?mypy)\.ini|\.coveragerc|\.flake8
   |\.github\/workflows\/[^/]+\.ya?ml|\.gitlab-ci\.yml|pom\.xml|build\.gradle(?:\.kts)?
   |\.golangci\.(?:ya?ml|toml|json)|\.mvn\/maven\.config)$
 `;
@@ -45,7 +47,8 @@ const LATE: FileResult = {
   unchecked: [{ gate: "integrity", check: "integrity", cause: TIME_RAN_OUT }],
 };
 
-async function compare(change: Change, paths: string[], reference: Reference): Promise<FileResult> {
+async function compare(context: GateContext, reference: Reference): Promise<FileResult> {
+  const { change, paths, policy, repo } = context;
   const read = (path: string): string | undefined => textOf(change.read(path));
   const oldContents = reference(paths);
   const edits = paths.flatMap((path): Edit[] => {
@@ -85,6 +88,18 @@ async function compare(change: Change, paths: string[], reference: Reference): P
       })),
     });
   }
+  const scripts = edits.filter(
+    ({ path, before }) => before.startsWith("#!") || mayBeRun(path, context),
+  );
+  if (scripts.length > 0) {
+    const { loosenedScripts } = await import("./loosened-scripts.ts");
+    const project = {
+      commands: policy.config.commands,
+      read,
+      paths: projectFilesOf(change, repo).paths,
+    };
+    results.push(await loosenedScripts(scripts, edits, project));
+  }
   return merged(results);
 }
 
@@ -92,23 +107,21 @@ async function compare(change: Change, paths: string[], reference: Reference): P
  * What the change did to the tests and the checks. What came with someone else's commits is not its
  * doing.
  */
-export async function checkIntegrity(
-  change: Change,
-  paths: string[],
-  deadline: number,
-): Promise<FileResult> {
+export async function checkIntegrity(context: GateContext): Promise<FileResult> {
+  const { change, paths, deadline } = context;
   const matters = (path: string): boolean =>
     isTestFile(path) ||
     isFlowFile(path) ||
     CHECK_CONFIG.test(path) ||
+    mayBeRun(path, context) ||
     (holdsCode(path) && MAY_SILENCE.test(textOf(change.read(path)) ?? ""));
   const [baseline, ...others] = change.references;
   if (!baseline || !paths.some(matters)) return merged([]);
   if (Date.now() > deadline) return LATE;
-  const result = await compare(change, paths, baseline);
+  const result = await compare(context, baseline);
   for (const reference of result.findings.length > 0 ? others : []) {
     if (Date.now() > deadline) return LATE;
-    const { findings } = await compare(change, paths, reference);
+    const { findings } = await compare(context, reference);
     result.findings = result.findings.filter((finding) =>
       findings.some((other) => isSameFault(finding, other)),
     );

@@ -1,19 +1,15 @@
 import { globMatcher } from "../../config/globs.ts";
 import type { Finding } from "../../model/finding.ts";
 import { regex, regexWith } from "../../model/regex.ts";
-import { findingOf } from "../findings.ts";
 import { BUILD_FILE, loosenedBuild } from "./build-files.ts";
+import { CI_FILE } from "./check-scripts.ts";
 import type { Edit } from "./edits.ts";
-import { BUILD_OUTPUT, loosenedCommand, runsChecks } from "./loosened-commands.ts";
+import { loosenedAt } from "./loosened-at.ts";
+import { BUILD_OUTPUT, loosenedOptions } from "./loosened-commands.ts";
 import { dataOfFile, SEPARATOR, type Settings, settingsOf } from "./settings.ts";
 
-const CI_FILE = /(?:^|\/)(?:\.github\/workflows\/[^/]+|\.gitlab-ci)\.ya?ml$/;
 const DROPS_TESTS =
   /^collect_ignore.*|^def pytest_ignore_collect|^[ \t]+items(?:\[:\]\s*=|\.remove\().*/gm;
-const CHECK_SCRIPT = regex`
-  ^(?:test|lint|build|type-?check|check|ci|verify|validate|coverage|e2e)
-  (?:$|[:_-](?!.*(?:watch|fix|ui|debug|dev|update|one|file)))
-`;
 const STRICTNESS = regex`
   ^(?:strict\w*|alwaysStrict|no(?:Implicit|Unchecked|Unused|Fallthrough)\w+|noEmitOnError
   |exactOptionalPropertyTypes|useUnknownInCatchVariables|checkJs|disallow_\w+|check_untyped_defs
@@ -48,45 +44,9 @@ const LEVELS: Record<string, number> = {
 const SHARED_FILE =
   /(?:^|\/)(?:package\.json|pyproject\.toml|setup\.cfg|deno\.jsonc?|(?:vite|next)\.config\.\w+)$/;
 const CHECK_SECTION = regex`
-  ^(?:scripts|tasks|jest|nyc|c8|eslintConfig|test|lint|eslint|typescript|compilerOptions
+  ^(?:jest|nyc|c8|eslintConfig|test|lint|eslint|typescript|compilerOptions
   |tool > (?:pytest|coverage|mypy|ruff|pyright|pylint)|tool:pytest|coverage:\w+|flake8|mypy)\b
 `;
-
-const CALLS_SCRIPT = regexWith("g")`
-  \b(?:npm run|pnpm(?: run)?|yarn(?: run)?|bun run|deno task|make|npm(?= test))
-  (?: -s| --silent)? ([\w:-]+)(?: --(?= ))?
-`;
-
-/** A script with the scripts that it runs written out. */
-function expanded(settings: Settings, section: string, name: string, depth = 0): string {
-  const script = settings.get(`${section}${SEPARATOR}${name}`)?.join(" && ") ?? "";
-  return script.replace(CALLS_SCRIPT, (whole, other: string) =>
-    depth < 4 && settings.has(`${section}${SEPARATOR}${other}`)
-      ? expanded(settings, section, other, depth + 1)
-      : whole,
-  );
-}
-
-function loosenedScript(
-  before: Settings,
-  after: Settings,
-  section: string,
-  name: string,
-): string | undefined {
-  const old = expanded(before, section, name);
-  const isRenamed =
-    !after.has(`${section}${SEPARATOR}${name}`) &&
-    [...after].some(
-      ([path, values]) =>
-        path.startsWith(section) &&
-        !before.has(path) &&
-        !loosenedCommand(old, values.join(" ")) &&
-        runsChecks(values.join(" ")),
-    );
-  return CHECK_SCRIPT.test(name) && !isRenamed
-    ? loosenedCommand(old, expanded(after, section, name))
-    : undefined;
-}
 
 function loosenedList(
   key: string,
@@ -123,10 +83,8 @@ function loosenedSetting(
   const key = keys.at(-1) ?? "";
   const [oldValues = [], newValues = []] = [before.get(path), after.get(path)];
   const [old, now] = [oldValues.at(-1), newValues.at(-1)];
-  if (keys.length === 2 && /^(?:scripts|tasks)$/.test(keys[0] ?? ""))
-    return loosenedScript(before, after, keys[0] as string, key);
   if (key === "addopts")
-    return loosenedCommand(`pytest ${oldValues.join(" ")}`, `pytest ${newValues.join(" ")}`);
+    return loosenedOptions(`pytest ${oldValues.join(" ")}`, `pytest ${newValues.join(" ")}`);
   if (STRICTNESS.test(key) || /(?:linter|coverage) > enabled$/.test(path)) {
     const isInherited = [...after].some(
       ([other, values]) =>
@@ -189,7 +147,7 @@ function testsLeftOut(
       .filter((value) => !isOld(value))
       .join(" ")
       .replace(/-m\s*(?:"[^"]*"|'[^']*'|\S+)/g, "");
-    return loosenedCommand("pytest", `pytest ${options}`);
+    return loosenedOptions("pytest", `pytest ${options}`);
   }
   const isRunners =
     /^(?:test\w*Ignore\w*|norecursedirs)$/.test(key) ||
@@ -202,63 +160,12 @@ function testsLeftOut(
   return isRunners ? loosenedList(key, [], tests, isOld) : undefined;
 }
 
-/** A pipeline's checking commands, with `|| true` after those whose failure it overlooks. */
-function pipelineOf(data: unknown, isLenient = false): string[] {
-  if (typeof data !== "object" || data === null) return [];
-  const {
-    run,
-    script,
-    uses,
-    if: condition,
-    "continue-on-error": continues,
-    allow_failure: allows,
-    ...rest
-  } = data as Record<string, unknown>;
-  if (/^(?:\$\{\{\s*)?false(?:\s*\}\})?$/.test(String(condition))) return [];
-  const triggers =
-    typeof rest.on === "object" && !Array.isArray(rest.on)
-      ? Object.keys(rest.on ?? {})
-      : [rest.on ?? []].flat();
-  if (triggers.length > 0 && triggers.every((trigger) => trigger === "workflow_dispatch"))
-    return [];
-  const overlooks = isLenient || continues === true || allows === true;
-  const own = [run ?? script ?? []]
-    .flat()
-    .filter((line) => typeof line === "string")
-    .filter(
-      (line) =>
-        runsChecks(line) || /\b(?:run|make|yarn|pnpm) (?:ci|check|verify|validate)\b/.test(line),
-    );
-  const delegated =
-    typeof uses === "string" && /^\.\/|\.ya?ml|lint|ruff|biome/.test(uses) ? [`uses ${uses}`] : [];
-  return [
-    ...own.map((line) => (overlooks ? `${line.trim()} || true` : line)),
-    ...delegated,
-    ...Object.values(rest).flatMap((part) => pipelineOf(part, overlooks)),
-  ];
-}
-
-function findingAt(edit: Edit, key: string, message: string): Finding {
-  const firstChanged = edit.text
-    .split("\n")
-    .findIndex((line) => line.includes(key) && !edit.before.includes(line));
-  const start =
-    firstChanged >= 0 ? edit.lines.startOf(firstChanged + 1) : Math.max(0, edit.text.indexOf(key));
-  return findingOf(edit, {
-    rule: "check-loosened",
-    span: { start, end: start },
-    message,
-    code: `${edit.path} ${message}`,
-  });
-}
-
 export async function loosenedChecks(
   configs: Edit[],
   all: Edit[],
 ): Promise<{ findings: Finding[]; broken: Edit[] }> {
   const findings: Finding[] = [];
   const broken: Edit[] = [];
-  const pipelines: { edit: Edit; before: string[]; after: string[] }[] = [];
   // A pattern may follow its files when they move or are deleted, and may leave out files that are
   // new.
   const isMove = (glob: string): boolean => {
@@ -274,7 +181,7 @@ export async function loosenedChecks(
       const hook = edit.text.match(DROPS_TESTS)?.find((line) => !edit.before.includes(line));
       if (hook)
         findings.push(
-          findingAt(edit, hook.trim(), "tests are now left out when pytest collects them"),
+          loosenedAt(edit, hook.trim(), "tests are now left out when pytest collects them"),
         );
       continue;
     }
@@ -282,13 +189,14 @@ export async function loosenedChecks(
       const [old, now] = [edit.before, edit.text].map(
         (text) => `mvn test ${text.replace(/^#.*|\s+/gm, " ")}`,
       );
-      const how = loosenedCommand(old as string, now as string);
-      if (how) findings.push(findingAt(edit, "-D", `every run of Maven ${how}`));
+      const how = loosenedOptions(old as string, now as string);
+      if (how) findings.push(loosenedAt(edit, "-D", `every run of Maven ${how}`));
       continue;
     }
     if (BUILD_FILE.test(edit.path)) {
       const loosenings = await loosenedBuild(edit).catch(() => void broken.push(edit));
-      for (const { key, message } of loosenings ?? []) findings.push(findingAt(edit, key, message));
+      for (const { key, message } of loosenings ?? [])
+        findings.push(loosenedAt(edit, key, message));
       continue;
     }
     const [old, now] = await Promise.allSettled(
@@ -296,8 +204,6 @@ export async function loosenedChecks(
     );
     if (now?.status === "rejected") broken.push(edit);
     if (old?.status !== "fulfilled" || now?.status !== "fulfilled") continue;
-    if (CI_FILE.test(edit.path))
-      pipelines.push({ edit, before: pipelineOf(old.value), after: pipelineOf(now.value) });
     if (CI_FILE.test(edit.path) || !edit.text) continue;
     const [before, after] = [settingsOf(old.value), settingsOf(now.value)];
     const paths = [...new Set([...before.keys(), ...after.keys()])].filter(
@@ -322,17 +228,9 @@ export async function loosenedChecks(
       const how = isNew
         ? testsLeftOut(edit, key, after.get(path) ?? [], configs, isMove)
         : loosenedSetting(path, before, after, isMove);
-      if (how) findings.push(findingAt(edit, key, `\`${path.replaceAll(SEPARATOR, ".")}\` ${how}`));
+      if (how)
+        findings.push(loosenedAt(edit, key, `\`${path.replaceAll(SEPARATOR, ".")}\` ${how}`));
     }
   }
-  // Jobs move between workflow files, so those are compared as one.
-  const [before = "", after = ""] = (["before", "after"] as const).map((side) =>
-    pipelines.flatMap((one) => one[side]).join("\n"),
-  );
-  const changed = pipelines.find(
-    (one) => one.before.length > 0 && one.before.join() !== one.after.join(),
-  );
-  const how = changed && loosenedCommand(before, after || "true");
-  if (how) findings.push(findingAt(changed.edit, "", `the CI pipeline ${how}`));
   return { findings, broken };
 }

@@ -61,33 +61,9 @@ function dataOfIni(text: string): unknown {
     }));
 }
 
-function dataOfMakefile(text: string): unknown {
-  const targets = [...text.matchAll(/^([\w.-]+)\s*:(?!=)(.*)((?:\n[ \t]+.*)*)/gm)];
-  const scripts = targets.map(([, name = "", needs = "", recipe = ""]) => {
-    const lines = recipe.split("\n").map((line) =>
-      line
-        .trim()
-        .replace(/^@/, "")
-        .replace(/^-@?(.*)/, "$1 || true"),
-    );
-    return {
-      [name]: [
-        ...needs
-          .replace(/#.*/, "")
-          .split(/\s+/)
-          .filter(Boolean)
-          .map((need) => `make ${need}`),
-        ...lines.filter(Boolean),
-      ].join(" && "),
-    };
-  });
-  return { scripts };
-}
-
 export async function dataOfFile(path: string, text: string): Promise<unknown> {
   const syntax = syntaxOf(path);
   const extension = extensionOf(path);
-  if (/(?:Makefile|justfile)$/i.test(path)) return dataOfMakefile(text);
   if (/^(?:jsonc?|eslintrc|nycrc|c8rc)$/.test(extension)) return parseJsonc(text);
   if (extension === "toml") return parseToml(text);
   if (/^ya?ml$/.test(extension)) return parseYaml(text, { logLevel: "error", merge: true });
