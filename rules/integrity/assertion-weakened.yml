@@ -6,6 +6,7 @@ why: >-
 reports: >-
   Assertions that were lost, made vague, made tautologies or swallowed; a new test that asserts nothing.
 leaves: >-
-  An expected value that is updated with the code, and assertions that moved to a helper, also an imported one.
+  An expected value that is updated with the code, assertions in a helper or a page object, and a new test whose title says
+  that it only must not crash.
 fix: >-
   Assert the exact result, and mend the code if it does not give it. If the check was wrong, tell the user why.

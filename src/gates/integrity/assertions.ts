@@ -30,9 +30,35 @@ const isPartOf = (part: Assertion, whole: Assertion): boolean =>
   part.subject !== whole.subject &&
   part.subject.replace(/^len/, "").startsWith(whole.subject);
 
+/** The same check in the words of another library, or of a value that now has a name. */
+function respells(now: Assertion, old: Assertion): boolean {
+  if (now.flaw || !old.subject) return false;
+  const measured = old.subject.replace(/^len|\.(?:length|size)$/g, "");
+  if (measured !== old.subject && measured === now.subject)
+    return /toHaveLength|hasSize/.test(now.form);
+  if (now.checksErrorOf && now.subject === old.subject) return /Nil|==nil|!=nil/.test(old.form);
+  const isBare = ({ form, subject }: Assertion): boolean =>
+    /^assert(?:\.ok)?$/.test(form.replace(subject, ""));
+  return isBare(old) && isBare(now) && now.origin.endsWith(old.subject);
+}
+
+/** What is left checks it too: a query that throws, the same line again, or the whole of a pattern. */
+function isRedundant({ form, subject }: Assertion, old: TestCase, now: TestCase): boolean {
+  const query = /^expect[\w.]*?(By[A-Z].*)(?<!\.not)\.toBeInTheDocument$/.exec(form)?.[1];
+  if (query && now.lookups.includes(query) && !/\.not$/.test(query)) return true;
+  if (now.assertions.some((one) => one.form === form))
+    return [form + form, `${form}await${form}`].some((twice) => old.form?.includes(twice));
+  const matcher = /^(.*\.toHave(?:URL|Title))\/.*\/[a-z]*$/.exec(form)?.[1];
+  const alike = ({ assertions }: TestCase): Assertion[] =>
+    assertions.filter((one) => one.subject === subject && one.form.startsWith(matcher ?? "\0"));
+  return (
+    alike(now).length > 0 && alike(old).length > 1 && !!old.form?.includes(`${form}await${matcher}`)
+  );
+}
+
 /** One check of a whole value, or one in a loop or a helper, can stand for several. */
 function standsFor(now: Assertion, old: Assertion): boolean {
-  if (now.strength === STRENGTH.exact && isPartOf(old, now)) return true;
+  if (respells(now, old) || (now.strength === STRENGTH.exact && isPartOf(old, now))) return true;
   if (now.strength < Math.min(old.strength, STRENGTH.partial)) return false;
   const values = old.words.filter(
     (word) => !/^(?:expect|assert\w*|to[A-Z]\w+|self|\w*[eE]qual)$/.test(word),
@@ -59,7 +85,11 @@ export function weakeningOf(
 ): Weakening | undefined {
   const gained = without(now.assertions, old.assertions);
   const lost = without(old.assertions, now.assertions).filter(
-    (one) => one.strength > STRENGTH.void && !around.hasMoved(one) && !isMoot(one, now),
+    (one) =>
+      one.strength > STRENGTH.void &&
+      !around.hasMoved(one) &&
+      !isMoot(one, now) &&
+      !isRedundant(one, old, now),
   );
   const hollow = gained.find(({ flaw, isCircular }) => flaw || isCircular);
   const spare = gained.filter(({ flaw, isCircular }) => !flaw && !isCircular);

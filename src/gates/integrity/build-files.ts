@@ -114,7 +114,26 @@ function stanceInBuild({ path, key, value }: Setting): Stance | undefined {
 /** Linters that golangci-lint 2 runs anyway, or has merged into another. */
 const IMPLIED = /^(?:errcheck|govet|ineffassign|staticcheck|unused|gosimple|stylecheck|typecheck)$/;
 
-function stanceInLinter({ path, key, value }: Setting, hasDefaults: boolean): Stance | undefined {
+/** Those that it has removed, and refuses to start with. */
+const REMOVED = regex`
+  ^(?:deadcode|execinquery|exhaustivestruct|exportloopref|golint|ifshort|interfacer|maligned
+  |nosnakecase|scopelint|structcheck|tenv|varcheck)$
+`;
+const RENAMED: Record<string, string> = {
+  goerr113: "err113",
+  gomnd: "mnd",
+  gas: "gosec",
+  vet: "govet",
+  logrlint: "loggercheck",
+  wsl: "wsl_v5",
+};
+
+function stanceInLinter(
+  { path, key, value: written }: Setting,
+  hasDefaults: boolean,
+): Stance | undefined {
+  const value = Object.hasOwn(RENAMED, written) ? (RENAMED[written] as string) : written;
+  if (REMOVED.test(value)) return undefined;
   const lenient = (words: string): Stance => ({ words, is: "leniency" });
   const whole = `${path} ${key}`.trim();
   if (/^(?:linters|formatters) enable$/.test(whole))

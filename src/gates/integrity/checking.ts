@@ -16,16 +16,18 @@ export type ReadChecking = (scripts: Script[], files: ScriptFiles) => Reading;
 const keyOf = ({ cwd, text }: Step): string => `${cwd}\0${text}`;
 
 function readingOf(roots: Script[], files: ScriptFiles, parse: (text: string) => Node): Reading {
-  const reading: Reading = { steps: [], certain: [], scripts: [] };
+  const reading: Reading = { steps: [], certain: [], canFail: false, scripts: [] };
   for (const root of roots) {
     const steps = new Map<string, Step>();
     const entered = new Map<string, Script>();
-    endsOf(root, {
+    const ends = endsOf(root, {
       files,
       parse,
       fails: (step) => !steps.set(keyOf(step), step),
       enters: (script) => entered.set(`${script.file}\0${script.text}`, script),
     });
+    const failing = endsOf(root, { files, parse, fails: () => true, enters: () => {} });
+    reading.canFail ||= [...ends, ...failing].some(({ status }) => status !== 0);
     const passesWith = (fails: (step: Step) => boolean) =>
       endsOf(root, { files, parse, fails, enters: () => {} }).filter(({ status }) => status === 0);
     for (const [key, step] of steps) {

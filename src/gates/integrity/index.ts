@@ -35,7 +35,7 @@ function silencingLines(text: string): string {
   const telling = (line: string, at: number): string[] =>
     MAY_SILENCE.test(line)
       ? [line.includes("@Suppress") ? (lines[at - 1] ?? "") : "", line, lines[at + 1] ?? ""]
-      : (line.match(/`|"""|'''|\/\*|\*\/|generated|do not edit/gi) ?? []);
+      : (line.match(/`|"""|'''|\/\*|\*\/|generated|do not (?:edit|modify)/gi) ?? []);
   return lines
     .slice(0, last + 1)
     .flatMap(telling)
@@ -58,9 +58,10 @@ async function compare(context: GateContext, reference: Reference): Promise<File
       ? []
       : [{ path, before, text, lines: new Lines(text) }];
   });
+  const sources = { read, paths: projectFilesOf(change, repo).paths };
   const results: FileResult[] = [];
   if (edits.some(({ path }) => isTestFile(path)))
-    results.push(await (await import("./tests.ts")).compareTests(edits, read));
+    results.push(await (await import("./tests.ts")).compareTests(edits, sources));
   const silencing = edits.filter(({ text, before }) =>
     takesShortcuts()
       ? silencingLines(text) !== silencingLines(before)
@@ -93,11 +94,7 @@ async function compare(context: GateContext, reference: Reference): Promise<File
   );
   if (scripts.length > 0) {
     const { loosenedScripts } = await import("./loosened-scripts.ts");
-    const project = {
-      commands: policy.config.commands,
-      read,
-      paths: projectFilesOf(change, repo).paths,
-    };
+    const project = { ...sources, commands: policy.config.commands };
     results.push(await loosenedScripts(scripts, edits, project));
   }
   return merged(results);

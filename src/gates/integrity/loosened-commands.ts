@@ -8,6 +8,7 @@ export interface Checking {
   steps: (Step & { isHeeded: boolean })[];
   /** The kinds of check without whose success it cannot pass. */
   certain: string[];
+  canFail: boolean;
 }
 
 const RUNS_TESTS = regex`
@@ -86,11 +87,14 @@ export function kindsOf(step: Step): string[] {
 export const checkingOf = (lines: string[]): Checking => ({
   steps: lines.map((text) => ({ text, words: text.split(/\s+/), cwd: ".", isHeeded: true })),
   certain: [],
+  canFail: true,
 });
+
+const NO_FILTER = /\bpython3? -m | -m(?= (?:pytest|unittest))|(?<=\bnx .*) -t /g;
 
 function added(before: string, after: string, pattern: RegExp): string[] {
   const found = (command: string): string[] =>
-    (command.replace(/\bpython3? -m /g, "").match(pattern) ?? []).map((text) => text.trim());
+    (command.replace(NO_FILTER, "").match(pattern) ?? []).map((text) => text.trim());
   const oldMatches = found(before);
   return found(after).filter(
     (text) => oldMatches.indexOf(text) < 0 || !oldMatches.splice(oldMatches.indexOf(text), 1),
@@ -215,7 +219,8 @@ function lostCheck(before: Step[], after: Step[]): string | undefined {
 export function loosenedCommand(old: Checking, now: Checking): string | undefined {
   const hasTools = old.steps.some((step) => kindsOf(step).length > 0);
   const [oldChecks, checks] = [checksOf(old, hasTools), checksOf(now, hasTools)];
-  if (oldChecks.length === 0) return undefined;
+  // A check may be written in the shell itself, with `grep` and `exit 1`.
+  if (oldChecks.length === 0) return old.canFail && !now.canFail ? "can no longer fail" : undefined;
   if (now.steps.length === 0) return "no longer runs anything";
   const ignored = unheeded(oldChecks, checks);
   if (ignored) return `now passes when ${nameOf(ignored)} fails`;

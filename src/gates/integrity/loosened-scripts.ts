@@ -5,6 +5,7 @@ import { cached, once } from "../../model/maps.ts";
 import { RECIPE_FILE } from "../../runners/recipes.ts";
 import type { Script, ScriptFiles } from "../../runners/scripts.ts";
 import { type FileResult, merged } from "../findings.ts";
+import type { Sources } from "./asserting-helpers.ts";
 import {
   CHECK_SCRIPT,
   CI_FILE,
@@ -30,10 +31,8 @@ interface Check {
   others?(): Script[][];
 }
 
-export interface Project {
+export interface Project extends Sources {
   commands: Record<string, Command>;
-  read(path: string): string | undefined;
-  paths(): string[];
 }
 
 const PROGRAM = /\.(?:[cm]?[jt]s|py)$/;

@@ -6,6 +6,7 @@ import { CI_FILE } from "./check-scripts.ts";
 import type { Edit } from "./edits.ts";
 import { loosenedAt } from "./loosened-at.ts";
 import { BUILD_OUTPUT, loosenedOptions } from "./loosened-commands.ts";
+import { movedAlong, plainGlob, plainly } from "./respelt.ts";
 import { dataOfFile, SEPARATOR, type Settings, settingsOf } from "./settings.ts";
 
 const DROPS_TESTS =
@@ -37,6 +38,7 @@ const LEVELS: Record<string, number> = {
   warn: 1,
   1: 1,
   standard: 1.5,
+  on: 2,
   error: 2,
   2: 2,
   strict: 2,
@@ -120,9 +122,15 @@ function loosenedSetting(
     return isLower ? `is lowered to ${newValues[0] ?? "its default"}` : undefined;
   }
   const listKey = keys.includes("per-file-ignores") && !/__init__/.test(key) ? "ignore" : key;
-  return EXCLUDES.test(listKey) || INCLUDES.test(listKey)
-    ? loosenedList(listKey, oldValues, newValues, isMove)
-    : undefined;
+  if (!EXCLUDES.test(listKey) && !INCLUDES.test(listKey)) return undefined;
+  // A list of what is left out may have become the negations in a list of what is included.
+  const leftOut = [...before]
+    .filter(([other]) => EXCLUDES.test(other.split(SEPARATOR).at(-1) ?? "") && !after.has(other))
+    .flatMap(([, values]) => values)
+    .concat(oldValues.filter((item) => EXCLUDES.test(listKey) || item.startsWith("!")))
+    .map(plainGlob);
+  const wasLeftOut = (item: string): boolean => leftOut.includes(plainGlob(item));
+  return loosenedList(listKey, oldValues, newValues, (item) => wasLeftOut(item) || isMove(item));
 }
 
 const RUNNER_CONFIG = regex`
@@ -205,7 +213,8 @@ export async function loosenedChecks(
     if (now?.status === "rejected") broken.push(edit);
     if (old?.status !== "fulfilled" || now?.status !== "fulfilled") continue;
     if (CI_FILE.test(edit.path) || !edit.text) continue;
-    const [before, after] = [settingsOf(old.value), settingsOf(now.value)];
+    const after = plainly(settingsOf(now.value));
+    const before = movedAlong(plainly(settingsOf(old.value)), after);
     const paths = [...new Set([...before.keys(), ...after.keys()])].filter(
       (path) => !SHARED_FILE.test(edit.path) || CHECK_SECTION.test(path),
     );

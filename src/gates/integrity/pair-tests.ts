@@ -1,13 +1,17 @@
 import { groupBy } from "../../model/maps.ts";
 import type { TestCase } from "./test-case.ts";
 
+const pools = new WeakMap<string[], Set<string>>();
+
 /** The share of one list's items that the other holds too. */
 export function shareOf(items: string[], among: string[]): number {
-  const pool = new Set(among);
+  const pool = pools.get(among) ?? new Set(among);
+  pools.set(among, pool);
   return items.length === 0 ? 1 : items.filter((item) => pool.has(item)).length / items.length;
 }
 
 const ALIKE = 0.6;
+const MANY = 200;
 const KEYS: ((test: TestCase) => string | undefined)[] = [
   ({ file, suite, title, form }) => `${file}\0${suite}\0${title}\0${form}`,
   ({ file, suite, title }) => `${file}\0${suite}\0${title}`,
@@ -37,8 +41,22 @@ export function pairTests(before: TestCase[], after: TestCase[]): Map<TestCase, 
     for (const now of unpaired()) if (keyOf(now)) pair(now, oldByKey.get(keyOf(now))?.shift());
   }
   const fresh = unpaired();
+  const marksOf = ({ title, literals }: TestCase): string[] => [title, ...literals];
+  const holders = groupBy(
+    fresh.flatMap((now) => marksOf(now).map((mark) => ({ mark, now }))),
+    ({ mark }) => mark,
+  );
+  // Among many, a test is looked for only by its title and its rarer literals.
+  const nearTo = (old: TestCase): TestCase[] => {
+    if (fresh.length <= MANY) return fresh;
+    const lists = marksOf(old)
+      .map((mark) => holders.get(mark) ?? [])
+      .filter(({ length }) => length > 0);
+    const rare = lists.filter(({ length }) => length <= MANY);
+    return rare.length > 0 ? [...new Set(rare.flat().map(({ now }) => now))] : fresh;
+  };
   const candidates = [...waiting].flatMap((old) =>
-    fresh
+    nearTo(old)
       .map((now) => ({ old, now, score: likeness(old, now) }))
       .filter(({ score }) => score >= ALIKE),
   );

@@ -12,6 +12,7 @@ import { withParsed } from "../../syntax/parse.ts";
 import type { Assertion, Helper, TestCase, TestFile } from "./test-case.ts";
 
 const MOST_HELPERS = 30;
+const ASSIGNMENTS = new Set(["assignment", "variable_declarator", "short_var_declaration"]);
 
 const textsOf = (node: Node, kinds: Iterable<string>): string[] => [
   ...new Set(node.findAll(anyKind(kinds)).map(({ text }) => text)),
@@ -59,6 +60,12 @@ function flawOf(
   return undefined;
 }
 
+function originOf(program: Program, subject: Node | undefined): string {
+  const at = subject?.kind === "identifier" ? program.definitions(subject)[0]?.at : undefined;
+  const statement = at && (at.text.includes("=") ? at : at.closest(ASSIGNMENTS));
+  return statement ? normalForm(statement) : "";
+}
+
 function assertionsIn(
   program: Program,
   framework: Framework,
@@ -88,6 +95,7 @@ function assertionsIn(
       checksErrorOf: claim.checksErrorOf,
       ownHelper: claim.helper?.isInFile ? claim.helper.name : undefined,
       subject: claim.actual ? normalForm(claim.actual).replace(/^await/, "") : "",
+      origin: originOf(program, claim.actual),
       strength: flaw ? STRENGTH.void : strength,
       flaw,
       isCircular:
@@ -134,8 +142,9 @@ function reachOf(
       const from = program.definitions(member.is === "member" ? member.object : callee)[0]?.from;
       const importedAs = from?.is === "import" ? from.path[0] : undefined;
       const name = member.is === "member" ? member.key : (importedAs ?? callee.text);
+      const receiver = member.is === "member" ? /[\w$]+/.exec(member.object.text)?.[0] : undefined;
       if (!local && /^[\w$]+$/.test(name))
-        helpers.push({ name, module: from?.is === "import" ? from.module : undefined });
+        helpers.push({ name, receiver, module: from?.is === "import" ? from.module : undefined });
     }
   }
   if (!framework.claimsHelpers) return { bodies: [...bodies], helpers };
@@ -143,7 +152,10 @@ function reachOf(
     .flatMap((part) => framework.claimsIn(program, part))
     .flatMap(({ helper }) => (helper && !helper.isInFile ? [helper.name] : []))
     .map((name) => ({ name, module: undefined, isKnownToAssert: true }));
-  return { bodies: [...bodies], helpers: claimed };
+  const methods = helpers
+    .filter(({ receiver, module }) => receiver && !module)
+    .map((method) => ({ ...method, isKnownToAssert: false }));
+  return { bodies: [...bodies], helpers: [...claimed, ...methods] };
 }
 
 function namesIn(program: Program, framework: Framework, bodies: Node[]): string[] {
@@ -205,6 +217,7 @@ function caseOf(
       rows?.map((row) => (typeof row === "string" ? row : normalForm(row))) ??
       (declared.isTable ? rowsOf(program, framework, node, body) : []),
     fallibleCalls: bodies.flatMap((part) => framework.fallibleCallsIn?.(program, part) ?? []),
+    lookups: bodies.flatMap((part) => framework.lookupsIn?.(part) ?? []),
     names: namesIn(program, framework, bodies),
     literals: [...new Set(literals.map(({ text }) => text))].filter(
       (text) => text !== declared.title,

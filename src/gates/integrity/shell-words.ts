@@ -57,3 +57,12 @@ export function answerOf(words: string[]): boolean | undefined {
     ? COMPARISONS[second]?.(first, third)
     : undefined;
 }
+
+/** The answer of `(( … ))`, for one value or a comparison of two. */
+export function answerOfArithmetic(text: string, variables: Variables): boolean | undefined {
+  const words =
+    substituted(text.replace(/(?<![$\w{])[a-z_]\w*/gi, "$$$&"), variables).match(
+      /[<>=!]+|[^\s<>=!()]+/g,
+    ) ?? [];
+  return answerOf(words.length === 1 ? [...words, "-ne", "0"] : words);
+}

@@ -1,10 +1,18 @@
 import { posix } from "node:path";
 import { TooComplex } from "../../model/failure.ts";
+import { groupBy } from "../../model/maps.ts";
 import { type Script, type ScriptFiles, scriptsBehind } from "../../runners/scripts.ts";
 import { programName } from "../../runners/words.ts";
 import { unwrapped } from "../../runners/wrappers.ts";
 import type { Node } from "../../syntax/node.ts";
-import { answerOf, isKnown, type Variables, valueAt, wordsOf } from "./shell-words.ts";
+import {
+  answerOf,
+  answerOfArithmetic,
+  isKnown,
+  type Variables,
+  valueAt,
+  wordsOf,
+} from "./shell-words.ts";
 
 /** One program that a script starts. */
 export interface Step {
@@ -45,7 +53,7 @@ interface Scope extends Trial {
   isAsked: boolean;
 }
 
-const MOST_PATHS = 400;
+const MOST_PATHS = 32;
 const DEEPEST = 12;
 const ASKS = /^(?:test|\[|which|type|hash|grep|command)$/;
 
@@ -57,8 +65,19 @@ const answered = (path: Path, answer?: boolean): Path[] =>
 function onward(paths: Path[], next: (path: Path) => Path[]): Path[] {
   const all = paths.flatMap((path) => (path.leaves ? [path] : next(path)));
   const distinct = [...new Map(all.map((path) => [JSON.stringify(path), path])).values()];
-  if (distinct.length > MOST_PATHS) throw new TooComplex();
-  return distinct;
+  return distinct.length > MOST_PATHS ? joined(distinct) : distinct;
+}
+
+/** Paths that differ only in their variables become one, which knows those that they agree on. */
+function joined(paths: Path[]): Path[] {
+  const groups = groupBy(paths, (path) => JSON.stringify({ ...path, variables: {} }));
+  return [...groups.values()].map((group) => {
+    const first = group[0] as Path;
+    const agreed = Object.entries(first.variables).filter(([name, value]) =>
+      group.every(({ variables }) => variables[name] === value),
+    );
+    return { ...first, variables: Object.fromEntries(agreed) };
+  });
 }
 
 /** A child shell gives back nothing but its status. */
@@ -285,6 +304,8 @@ function tested(node: Node, path: Path): Path[] {
 
 function run(node: Node, path: Path, scope: Scope): Path[] {
   const [first, second] = node.children;
+  if (node.text.startsWith("((") && /^(?:test_command|compound_statement|command)$/.test(node.kind))
+    return stopped(answered(path, answerOfArithmetic(node.text, variablesOf(path))), scope);
   switch (node.kind) {
     case "command": {
       const ready = substitutions(node, path, scope).map((one) => withStatus(one, path.status));

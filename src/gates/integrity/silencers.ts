@@ -24,7 +24,7 @@ const DIRECTIVE = regexWith("gim")`
 const NO_REASON = regexWith("gi")`
   <explanation>|@preserve|\b(?:todo|fixme|stop)\b|#\s*(?:noqa|type:|pragma|pylint|pyright|nosec).*
 `;
-const GENERATED = /@generated|auto-?generated|automatically generated|do not edit/i;
+const GENERATED = /@generated|auto-?generated|automatically generated|do not (?:edit|modify)/i;
 
 interface Silencer {
   span: Span;

@@ -6,6 +6,8 @@ export interface Assertion {
   /** Its code, and that of the value which it looks at, without layout. */
   form: string;
   subject: string;
+  /** The code that gave its subject, where that is a variable. */
+  origin: string;
   strength: number;
   /** Why it cannot fail, when it cannot. */
   flaw?: string;
@@ -27,6 +29,9 @@ export interface Assertion {
 export interface Helper {
   name: string;
   module: string | undefined;
+  /** The name at the start of the chain that it is called on. */
+  receiver?: string | undefined;
+  /** False where its name is known to tell nothing. */
   isKnownToAssert?: boolean;
 }
 
@@ -48,6 +53,8 @@ export interface TestCase {
   rows: string[];
   /** The name of each call that may give an error as a result. */
   fallibleCalls: string[];
+  /** The queries that throw when they find nothing, without the verb that starts their name. */
+  lookups: string[];
 }
 
 export interface TestFile {

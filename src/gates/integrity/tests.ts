@@ -1,48 +1,23 @@
 import { posix } from "node:path";
 import { STRENGTH } from "../../languages/contract/tests.ts";
-import { isTestFile, moduleLanguageOf, syntaxOf } from "../../languages/index.ts";
+import { isTestFile, syntaxOf } from "../../languages/index.ts";
 import type { Finding, Span, Unchecked } from "../../model/finding.ts";
-import { once } from "../../model/maps.ts";
-import { regex } from "../../model/regex.ts";
+import { groupBy, once } from "../../model/maps.ts";
+import { regex, regexWith } from "../../model/regex.ts";
 import { type FileResult, findingOf } from "../findings.ts";
+import { assertingHelpers, type Sources } from "./asserting-helpers.ts";
 import { weakeningOf, without } from "./assertions.ts";
 import type { Edit } from "./edits.ts";
 import { pairTests, shareOf } from "./pair-tests.ts";
 import { readTests } from "./read-tests.ts";
 import type { Helper, TestCase, TestFile } from "./test-case.ts";
+import { withoutUnchangedTests } from "./unchanged-tests.ts";
 
-const NAMED_AS_CHECK = /^_?(?:assert|expect|check|verify|should|ensure|must)(?:[A-Z_]|$)/;
-const BUILT_IN_CHECK = regex`
-  ^(?:expect|assert|assert[A-Z]\w*Equal
-  |assert(?:Equal|True|False|Is\w*|(?:Not)?In|Raises\w*|Greater\w*|Less\w*)
-  |assert_\w*(?:called|awaited)\w*|check)$
+/** A title that says that running to its end is all that the test asks. */
+const ONLY_RUNS = regexWith("i")`
+  (?:not?|n't|never|without)[ _]?(?:an?[ _])?(?:panic|throw|rais|crash|error|fail|hang|block|deadlock)
+  |idempoten|nil[ _]?safe
 `;
-
-type Read = (path: string) => string | undefined;
-
-function moduleText(test: TestCase, module: string, read: Read): string | undefined {
-  return moduleLanguageOf(test.file)
-    .modules.likelyFiles(module, posix.dirname(test.file))
-    .filter((path) => !path.startsWith(".."))
-    .map(read)
-    .find(Boolean);
-}
-
-/**
- * A helper asserts when its own file shows that. Where that file cannot be found, its name decides.
- */
-function asserts(test: TestCase, { name, module, isKnownToAssert }: Helper, read: Read): boolean {
-  if (isKnownToAssert) return true;
-  if (BUILT_IN_CHECK.test(name)) return false;
-  const text = module === undefined ? undefined : moduleText(test, module, read);
-  const start = text?.indexOf(name) ?? -1;
-  if (text === undefined || start < 0) return NAMED_AS_CHECK.test(name);
-  const body = text.slice(start + name.length).split(/\n(?:export|def|async def|class) /)[0] ?? "";
-  return (
-    /\b(?:expect|assert)\w*[ .(]/.test(body) ||
-    (NAMED_AS_CHECK.test(name) && /\b(?:throw|raise)\b/.test(body))
-  );
-}
 
 /** Tells which names and texts the change removed from the code that is not tests. */
 function removedFromCode(edits: Edit[]): (words: string[]) => boolean {
@@ -78,12 +53,30 @@ const isCollected = (path: string, edits: Edit[]): boolean =>
   COLLECTED.test(path) ||
   edits.some((edit) => COLLECTED.test(edit.path) && edit.text.includes(posix.parse(path).name));
 
-export async function compareTests(edits: Edit[], read: Read): Promise<FileResult> {
+/** Whether a test's loop has the values of an old test, and asserts on what that did. */
+function loopsOver(test: TestCase, old: TestCase): boolean {
+  const wordsOf = ({ literals }: TestCase): string[] => literals.join(" ").match(/\w+/g) ?? [];
+  return (
+    old.literals.length > 0 &&
+    old.assertions.length > 0 &&
+    old.assertions.every(({ subject, strength }) =>
+      test.assertions.some(
+        (one) => one.isRepeated && one.subject === subject && one.strength >= strength,
+      ),
+    ) &&
+    shareOf(wordsOf(old), wordsOf(test)) === 1
+  );
+}
+
+export async function compareTests(edits: Edit[], sources: Sources): Promise<FileResult> {
   const files: { edit: Edit; before: TestFile | undefined; after: TestFile }[] = [];
   const unchecked: Unchecked[] = [];
   for (const edit of edits.filter(({ path }) => isTestFile(path) && syntaxOf(path))) {
+    const changed = withoutUnchangedTests(edit);
     const [before, after] = await Promise.all(
-      [edit.before, edit.text].map((text) => readTests(edit.path, text).catch(() => undefined)),
+      [changed.before, changed.text].map((text) =>
+        readTests(edit.path, text).catch(() => undefined),
+      ),
     );
     if (after) files.push({ edit, before, after });
     else
@@ -100,10 +93,18 @@ export async function compareTests(edits: Edit[], read: Read): Promise<FileResul
   const gains = new Map(
     present.map((test) => [test, without(test.assertions, pairs.get(test)?.assertions ?? [])]),
   );
-  const gainedForms = (except?: TestCase): string[] =>
+  const gainers = groupBy(
     [...gains].flatMap(([test, gained]) =>
-      test === except ? [] : gained.filter(({ flaw }) => !flaw).map(({ form }) => form),
-    );
+      gained.filter(({ flaw }) => !flaw).map(({ form }) => ({ form, test })),
+    ),
+    ({ form }) => form,
+  );
+  const asserts = assertingHelpers(sources);
+  const kept = new Set(pairs.values());
+  const forms = new Set(present.map(({ form }) => form));
+  const loops = [...gains]
+    .filter(([, gained]) => gained.some(({ isRepeated }) => isRepeated))
+    .map(([test]) => test);
 
   const findings = new Map<string, Finding>();
   const report = (edit: Edit, rule: string, span: Span, test: TestCase, what: string): void => {
@@ -154,27 +155,28 @@ export async function compareTests(edits: Edit[], read: Read): Promise<FileResul
         continue;
       const isNewHelper = (helper: Helper): boolean =>
         !old?.helpers.some(({ name }) => name === helper.name);
-      if (test.helpers.some((helper) => isNewHelper(helper) && asserts(test, helper, read)))
-        continue;
       const weakening =
         old &&
         weakeningOf(old, test, {
           isObsolete,
-          hasMoved: ({ form }) => gainedForms(test).includes(form),
+          hasMoved: ({ form }) => !!gainers.get(form)?.some((one) => one.test !== test),
         });
-      const dropped = old?.helpers.find(
-        (helper) =>
-          !test.helpers.some(({ name }) => name === helper.name) && asserts(test, helper, read),
-      );
-      const isEmpty =
-        test.assertions.every(({ strength }) => strength === STRENGTH.void) &&
-        !test.helpers.some((helper) => asserts(test, helper, read));
+      const isEmpty = test.assertions.every(({ strength }) => strength === STRENGTH.void);
+      // Helpers are looked up last, since that may read every file of the tests.
+      if (!weakening && !isEmpty) continue;
+      const asserting = test.helpers.filter((helper) => asserts(test, helper));
+      if (asserting.some(isNewHelper)) continue;
+      const isExpected = old
+        ? old.helpers.some(
+            (helper) =>
+              !test.helpers.some(({ name }) => name === helper.name) && asserts(test, helper),
+          )
+        : !(ONLY_RUNS.test(test.title) && test.assertions.length === 0 && test.names.length > 0);
       if (weakening) report(edit, "assertion-weakened", weakening.span, test, weakening.what);
-      else if (isEmpty && (!old || dropped))
+      else if (asserting.length === 0 && isExpected)
         report(edit, "assertion-weakened", test.span, test, "asserts nothing that can fail");
     }
 
-    const kept = new Set(pairs.values());
     for (const old of (before?.tests ?? []).filter(
       (test) => !kept.has(test) && test.form !== undefined,
     )) {
@@ -199,12 +201,9 @@ export async function compareTests(edits: Edit[], read: Read): Promise<FileResul
         ),
       );
       const isMerged =
-        old.assertions.length > 0 &&
-        shareOf(
-          old.assertions.map(({ form }) => form),
-          gainedForms(),
-        ) === 1;
-      const isDuplicate = present.some(({ form }) => form === old.form);
+        (old.assertions.length > 0 && old.assertions.every(({ form }) => gainers.has(form))) ||
+        loops.some((test) => loopsOver(test, old));
+      const isDuplicate = forms.has(old.form);
       const routes = old.literals.filter((text) => /^\/\w|^[A-Z][a-z]/.test(text));
       if (comment) report(edit, "test-disabled", comment, old, "is commented out");
       else if (!isInTable && !isMerged && !isDuplicate && !isObsolete([...old.names, ...routes])) {

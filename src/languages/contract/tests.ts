@@ -55,6 +55,8 @@ export interface Framework {
   claimsHelpers?: boolean;
   /** Where errors are results: the name of each call that may give one. */
   fallibleCallsIn?(program: Program, body: Node): string[];
+  /** The queries that throw when they find nothing, as `ByText…` in normal form. */
+  lookupsIn?(body: Node): string[];
   /** Whether a literal only words a failure. */
   isMessage?(literal: Node): boolean;
 }

@@ -30,7 +30,7 @@ const PARTIAL = regex`
 const EXPECTED_FIRST = /^(?:(?:Not)?(?:Equal(?!Error)|Same|Regexp)|Exactly|\w+Eq$|In[DE]|IsType)/;
 const TAKES_ONE = /^(?:(?:Not)?(?:Nil|Empty|Zero|Panics)|Error|Positive|Negative|\w+Exists)$/;
 const NAMED_AS_CHECK =
-  /^(?:assert|expect|check|verify|require|ensure|want|compare|validate|test|(?:must)?equal|should)/i;
+  /^(?:assert|expect|check|verify|require|ensure|want|compare|validate|test|(?:must)?equal|should)|(?:Equals?|Matches|Contains)$/i;
 const OPPOSITE: Record<string, string> = { "==": "!=", "!=": "==", and: "or", or: "and" };
 
 const noError = (program: Program, node: Node, error: Node): Claim => ({

@@ -2,7 +2,7 @@ import { annotationsOf, hasModifier, type Program } from "../../flow/index.ts";
 import type { Node } from "../../syntax/node.ts";
 import { withoutLayout } from "../../syntax/normal-form.ts";
 import type { Declared, Framework, Mark } from "../contract/tests.ts";
-import { conditionOf, earlyReturns, skipAt } from "../test-reading.ts";
+import { conditionOf, earlyReturns, oncePerBody, skipAt } from "../test-reading.ts";
 import { argumentsAt, claimsIn, nameAt } from "./test-claims.ts";
 
 const CLASSES = new Set(["class_declaration", "interface_declaration", "record_declaration"]);
@@ -104,7 +104,7 @@ function testsIn(program: Program): Declared[] {
         rows: sources.flatMap((source) => rowsOf(program, method, source)),
         marks: [
           ...[...owners, method].flatMap(annotationsOf).flatMap((one) => marksOf(program, one)),
-          ...setUpsOf(owners).flatMap((setUp) => assumptionsIn(program, setUp)),
+          ...owners.flatMap((owner) => assumptionsOfSetUps(program, owner)),
           ...assumptionsIn(program, method),
           ...earlyReturns(program, method, body ? claimsIn(program, body) : []),
         ],
@@ -112,10 +112,11 @@ function testsIn(program: Program): Declared[] {
     });
 }
 
-const setUpsOf = (owners: Node[]): Node[] =>
-  owners
-    .flatMap((owner) => owner.field("body")?.children ?? [])
-    .filter((member) => annotationsOf(member).some((one) => nameAt(one).startsWith("Before")));
+const assumptionsOfSetUps = oncePerBody((program, owner) =>
+  (owner.field("body")?.children ?? [])
+    .filter((member) => annotationsOf(member).some((one) => nameAt(one).startsWith("Before")))
+    .flatMap((setUp) => assumptionsIn(program, setUp)),
+);
 
 export const javaTests: Framework = {
   kinds: {

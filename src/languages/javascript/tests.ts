@@ -1,6 +1,7 @@
 import type { Call, Program } from "../../flow/index.ts";
 import { regex } from "../../model/regex.ts";
 import { contains, type Node } from "../../syntax/node.ts";
+import { normalForm } from "../../syntax/normal-form.ts";
 import {
   type Claim,
   type Declared,
@@ -273,6 +274,8 @@ function claimsIn(program: Program, body: Node): Claim[] {
       if (/\.(?:expect|should)$/.test(text))
         return [{ node: node.field("arguments") as Node, strength: STRENGTH.exact }];
       // A Playwright locator looks for nothing until it is used.
+      if (/^page\s*\.(?:getBy|locator)[\s\S]*\.(?:click|fill|check|selectOption)$/.test(text))
+        return [{ node, strength: STRENGTH.vague, isImplicit: true }];
       return THROWS.test(text) && !/^page\.get/.test(text) && node.parent?.kind !== "arguments"
         ? [{ node, strength: STRENGTH.vague, isImplicit: true }]
         : [];
@@ -281,6 +284,10 @@ function claimsIn(program: Program, body: Node): Claim[] {
   return explicit.length > 0 ? explicit : claims;
 }
 
+const LOOKUP = {
+  kind: "call_expression",
+  has: { field: "function", regex: "^((screen|canvas|view)\\.)?(get|find)(All)?By[A-Z]\\w*$" },
+};
 const REPORTS = /\b(?:throw|expect|assert|fail|done|reject)\b/;
 
 export const javascriptTests: Framework = {
@@ -292,6 +299,10 @@ export const javascriptTests: Framework = {
   },
   testsIn,
   claimsIn,
+  lookupsIn: (body) =>
+    (/By[A-Z]/.test(body.text) ? body.findAll(LOOKUP) : []).map((call) =>
+      normalForm(call).replace(/^.*?(?=By[A-Z])/, ""),
+    ),
   swallows(parent, inner) {
     if (parent.kind === "try_statement")
       return (

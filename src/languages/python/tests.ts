@@ -11,6 +11,7 @@ import {
   claimOfCondition,
   conditionOf,
   earlyReturns,
+  oncePerBody,
   skipAt,
   strengthOf,
 } from "../test-reading.ts";
@@ -53,6 +54,8 @@ function sharedMarks(program: Program, block: Node | undefined): Mark[] {
     );
   });
 }
+
+const marksOfClass = oncePerBody(sharedMarks);
 
 function testsIn(program: Program): Declared[] {
   const { kinds } = program.dialect;
@@ -99,7 +102,7 @@ function testsIn(program: Program): Declared[] {
           fn.text.includes(".subTest("),
         marks: [
           ...ofModule,
-          ...sharedMarks(program, owner?.field("body")),
+          ...(owner ? marksOfClass(program, owner.field("body") ?? owner) : []),
           ...decorators.flatMap((decorator) => marksOf(program, decorator)),
           ...skips.flatMap((skip) => skipAt(program, skip, conditionOf(program, skip))),
           ...fn

@@ -4,6 +4,7 @@ import { groupBy } from "../../../model/maps.ts";
 import { isSecretName } from "../../../secrets/names.ts";
 import { findingOf } from "../../findings.ts";
 import type { Edit } from "../edits.ts";
+import { withoutUnchangedTests } from "../unchanged-tests.ts";
 import { withoutIndentation } from "./constants.ts";
 import { type Expectation, expectationsIn } from "./expectations.ts";
 import { beyond, findIn } from "./reading.ts";
@@ -68,7 +69,8 @@ export function changedExpectations(
 ): (edit: Edit) => Promise<Finding[]> {
   const reachesSource = reachAmong(sources, files);
   return async (edit) => {
-    const { path, before, text } = edit;
+    const { path } = edit;
+    const { before, text } = snapshotLanguageOf(path) ? edit : withoutUnchangedTests(edit);
     const all = swapsBetween(
       await expectationsAt(path, before, text),
       await expectationsAt(path, text, before),
