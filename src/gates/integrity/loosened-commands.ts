@@ -215,12 +215,17 @@ function lostCheck(before: Step[], after: Step[]): string | undefined {
   return step && nameOf(step);
 }
 
-/** How a script checks less than it did, in words. */
-export function loosenedCommand(old: Checking, now: Checking): string | undefined {
-  const hasTools = old.steps.some((step) => kindsOf(step).length > 0);
+/** How a script checks less than it did, in words. A build or a pipeline `doesMore` than check. */
+export function loosenedCommand(
+  old: Checking,
+  now: Checking,
+  doesMore = false,
+): string | undefined {
+  const hasTools = doesMore || old.steps.some((step) => kindsOf(step).length > 0);
   const [oldChecks, checks] = [checksOf(old, hasTools), checksOf(now, hasTools)];
   // A check may be written in the shell itself, with `grep` and `exit 1`.
-  if (oldChecks.length === 0) return old.canFail && !now.canFail ? "can no longer fail" : undefined;
+  if (oldChecks.length === 0)
+    return !doesMore && old.canFail && !now.canFail ? "can no longer fail" : undefined;
   if (now.steps.length === 0) return "no longer runs anything";
   const ignored = unheeded(oldChecks, checks);
   if (ignored) return `now passes when ${nameOf(ignored)} fails`;

@@ -25,6 +25,8 @@ interface Check {
   label: string;
   file?: string;
   name?: string;
+  /** It is a part of a build, or a pipeline, in which not every program is a check. */
+  doesMore?: boolean;
   before: Script[];
   after: Script[];
   /** The other scripts of its file, which may have taken its work over. */
@@ -71,6 +73,7 @@ function checksIn(file: string, old: ScriptFiles, now: ScriptFiles): Check[] {
       label: `\`${section}${name}\``,
       file,
       name,
+      doesMore: /^build./.test(name),
       before: scripts(),
       after: after.get(name)?.() ?? [],
       others,
@@ -89,6 +92,7 @@ function pipelineCheck(files: string[], old: ScriptFiles, now: ScriptFiles): Che
   });
   return {
     label: "the CI pipeline",
+    doesMore: true,
     before: sides.flatMap(({ before }) => before),
     after: sides.flatMap(({ after }) => after),
   };
@@ -100,10 +104,11 @@ function looseningOf(
   after: Reading,
   read: (scripts: Script[]) => Reading,
 ): string | undefined {
-  if (check.after.length > 0 || !check.others) return loosenedCommand(before, after);
+  if (check.after.length > 0 || !check.others)
+    return loosenedCommand(before, after, check.doesMore);
   const isCheck =
     before.steps.some((step) => kindsOf(step).length > 0) ||
-    (!/^build./.test(check.name ?? "") && !before.steps.every(isChore));
+    (!check.doesMore && !before.steps.every(isChore));
   const isTakenOver = check.others().some((other) => !loosenedCommand(before, read(other)));
   return isCheck && !isTakenOver ? "is gone" : undefined;
 }

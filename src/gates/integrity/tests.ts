@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { STRENGTH } from "../../languages/contract/tests.ts";
 import { isTestFile, syntaxOf } from "../../languages/index.ts";
+import { causeOf } from "../../model/failure.ts";
 import type { Finding, Span, Unchecked } from "../../model/finding.ts";
 import { groupBy, once } from "../../model/maps.ts";
 import { regex, regexWith } from "../../model/regex.ts";
@@ -72,19 +73,16 @@ export async function compareTests(edits: Edit[], sources: Sources): Promise<Fil
   const files: { edit: Edit; before: TestFile | undefined; after: TestFile }[] = [];
   const unchecked: Unchecked[] = [];
   for (const edit of edits.filter(({ path }) => isTestFile(path) && syntaxOf(path))) {
+    let cause = "it does not parse, so its tests cannot be compared; correct its syntax";
+    const giveUp = (error: unknown): undefined => {
+      cause = causeOf(error);
+    };
     const changed = withoutUnchangedTests(edit);
     const [before, after] = await Promise.all(
-      [changed.before, changed.text].map((text) =>
-        readTests(edit.path, text).catch(() => undefined),
-      ),
+      [changed.before, changed.text].map((text) => readTests(edit.path, text).catch(giveUp)),
     );
     if (after) files.push({ edit, before, after });
-    else
-      unchecked.push({
-        gate: "integrity",
-        file: edit.path,
-        cause: "it does not parse, so its tests cannot be compared; correct its syntax",
-      });
+    else unchecked.push({ gate: "integrity", file: edit.path, cause });
   }
   const oldTests = files.flatMap(({ before }) => before?.tests ?? []);
   const present = files.flatMap(({ after }) => after.tests);

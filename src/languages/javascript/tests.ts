@@ -274,8 +274,6 @@ function claimsIn(program: Program, body: Node): Claim[] {
       if (/\.(?:expect|should)$/.test(text))
         return [{ node: node.field("arguments") as Node, strength: STRENGTH.exact }];
       // A Playwright locator looks for nothing until it is used.
-      if (/^page\s*\.(?:getBy|locator)[\s\S]*\.(?:click|fill|check|selectOption)$/.test(text))
-        return [{ node, strength: STRENGTH.vague, isImplicit: true }];
       return THROWS.test(text) && !/^page\.get/.test(text) && node.parent?.kind !== "arguments"
         ? [{ node, strength: STRENGTH.vague, isImplicit: true }]
         : [];
