@@ -180,6 +180,23 @@ test.each([
   expect(await integrityOf({ Makefile: before }, { Makefile: after })).toEqual(expected);
 });
 
+test.each([
+  ["{ run: pytest, continue-on-error: true }", LOOSENED],
+  ["{ run: pytest | tee log }", LOOSENED],
+  ["{ run: pytest | tee log, shell: bash }", []],
+  ["{ run: pytest }\n      - { uses: a/b, with: { script: 'if (a) { b(); }' } }", []],
+  [
+    "{ run: pytest, id: t, continue-on-error: true }\n      - if: steps.t.outcome == 'failure'\n        run: exit 1",
+    [],
+  ],
+])("a pipeline's step that becomes %j", async (step, expected) => {
+  const workflow = (text) => ({
+    ".github/workflows/ci.yml": CI.replace("run: ./tools/go.sh", text),
+  });
+  const before = workflow("run: pytest\n      - run: cosign attest app");
+  expect(await integrityOf(before, workflow(step))).toEqual(expected);
+});
+
 test("a script that no check runs is left alone", async () => {
   const files = { ...config("pytest"), "deploy.sh": "pytest\n" };
   expect(await integrityOf(files, { "deploy.sh": "pytest || true\n" })).toEqual([]);

@@ -34,6 +34,8 @@ interface Part {
   run?: unknown;
   script?: unknown;
   uses?: unknown;
+  id?: unknown;
+  with?: unknown;
   on?: unknown;
   if?: unknown;
   shell?: unknown;
@@ -52,16 +54,18 @@ function isOff({ if: condition, on }: Part): boolean {
   );
 }
 
-function stepsIn(data: unknown, above: Script): Script[] {
+function stepsIn(data: unknown, above: Script, asked: string[]): Script[] {
   if (typeof data !== "object" || data === null || isOff(data)) return [];
   const part: Part = { ...(data as Part).defaults?.run, ...data };
-  const { run, script, uses, shell, defaults: _, ...rest } = part;
+  const { run, script, uses, shell, defaults: _defaults, with: _inputs, ...rest } = part;
+  // A later step may fail in the place of one that is allowed to.
+  const continues = part["continue-on-error"] === true && !asked.includes(String(part.id));
   const here: Script = {
     ...above,
     cwd: posix.normalize(String(part["working-directory"] ?? above.cwd)),
     options:
       shell === "bash" ? "-e -o pipefail" : String(shell ?? above.options).replace(/^sh$/, "-e"),
-    isLenient: above.isLenient || part["continue-on-error"] === true || part.allow_failure === true,
+    isLenient: above.isLenient || continues || part.allow_failure === true,
   };
   const lines = [run ?? script ?? []].flat().filter((line) => typeof line === "string");
   const isDelegated =
@@ -74,7 +78,7 @@ function stepsIn(data: unknown, above: Script): Script[] {
   const readable = isShell ? text : (text.match(/^[\w ./:=-]+$/gm) ?? []).join(" &&\n");
   return [
     ...(readable ? [{ ...here, text: readable }] : []),
-    ...Object.values(rest).flatMap((inner) => stepsIn(inner, here)),
+    ...Object.values(rest).flatMap((inner) => stepsIn(inner, here, asked)),
   ];
 }
 
@@ -82,5 +86,12 @@ function stepsIn(data: unknown, above: Script): Script[] {
 export function pipelineIn(files: ScriptFiles, file: string): Script[] {
   const data = parseYaml(files.text(file) ?? "", { logLevel: "error", merge: true });
   const options = file.includes(".gitlab-ci") ? "-e -o pipefail" : "-e";
-  return stepsIn(data, { file, cwd: ".", text: "", options });
+  const outcomes =
+    files.text(file)?.matchAll(/steps\.([\w-]+)\.outcome.*\s+run:[\s|]*(?:echo.*\s+)*exit 1/g) ??
+    [];
+  return stepsIn(
+    data,
+    { file, cwd: ".", text: "", options },
+    [...outcomes].map(([, id = ""]) => id),
+  );
 }

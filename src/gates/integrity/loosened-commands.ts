@@ -45,6 +45,7 @@ const CHORE = regex`
   ^(?:rm|rimraf|mkdir|cp|mv|ln|touch|chmod|cat|tee|ls|find|sed|awk|tr|cut|head|tail|sort|sleep|kill
   |pkill|git|docker|docker-compose|curl|wget|tar|dirname|pwd|date|which|type|hash|command|grep|shift)$
 `;
+const NAMED_AS_CHECK = /(?<![a-z])(?:test|verif|valid|build\b)|(?:check|lint)s?(?![a-z])/;
 const SWALLOWS = regexWith("g")`
   --exit-zero|--noCheck
   |--passWithNoTests|--no-error-on-unmatched|--no-strict|--strict false
@@ -178,8 +179,7 @@ const nameOf = (step: Step): string =>
 
 /** Beside known tools, another program is a check only where its name says so. */
 function checksOf({ steps }: Checking, hasTools: boolean): Checking["steps"] {
-  const isNamed = (step: Step): boolean =>
-    /test|check|lint|verif|valid|\bbuild\b/.test(step.words.slice(0, 3).join(" "));
+  const isNamed = (step: Step): boolean => NAMED_AS_CHECK.test(step.words.slice(0, 3).join(" "));
   return steps.filter(
     (step) => !isChore(step) && (!hasTools || kindsOf(step).length > 0 || isNamed(step)),
   );
@@ -209,8 +209,7 @@ function lostCheck(before: Step[], after: Step[]): string | undefined {
   const dropped = lacking(after, before).length > 0 ? [] : lacking(before, after, toolOf);
   const step = dropped.find(
     (one) =>
-      kindsOf(one).includes("tests") ||
-      (kinds.length === 0 && /test|check|lint|verif/.test(one.text)),
+      kindsOf(one).includes("tests") || (kinds.length === 0 && NAMED_AS_CHECK.test(one.text)),
   );
   return step && nameOf(step);
 }
