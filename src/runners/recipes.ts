@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Script, ScriptFiles } from "./scripts.ts";
+import type { Script, ScriptFiles } from "./script.ts";
 import { valuesOf } from "./words.ts";
 
 interface Rule {

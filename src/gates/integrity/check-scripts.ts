@@ -3,7 +3,8 @@ import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseYaml } from "yaml";
 import { regex } from "../../model/regex.ts";
 import { RECIPE_FILE, recipesBehind, targetsIn } from "../../runners/recipes.ts";
-import { type Script, type ScriptFiles, scriptIn } from "../../runners/scripts.ts";
+import type { Script, ScriptFiles } from "../../runners/script.ts";
+import { scriptIn } from "../../runners/scripts.ts";
 
 export const CI_FILE = /(?:^|\/)(?:\.github\/workflows\/[^/]+|\.gitlab-ci)\.ya?ml$/;
 export const MANIFEST = /(?:^|\/)(?:package\.json|deno\.jsonc?)$/;

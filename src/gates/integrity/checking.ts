@@ -1,5 +1,5 @@
 import { cached } from "../../model/maps.ts";
-import type { Script, ScriptFiles } from "../../runners/scripts.ts";
+import type { Script, ScriptFiles } from "../../runners/script.ts";
 import { engineFor } from "../../syntax/engine.ts";
 import { Node } from "../../syntax/node.ts";
 import type { RawTree } from "../../syntax/scanner.ts";

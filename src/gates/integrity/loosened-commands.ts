@@ -45,7 +45,7 @@ const CHORE = regex`
   ^(?:rm|rimraf|mkdir|cp|mv|ln|touch|chmod|cat|tee|ls|find|sed|awk|tr|cut|head|tail|sort|sleep|kill
   |pkill|git|docker|docker-compose|curl|wget|tar|dirname|pwd|date|which|type|hash|command|grep|shift)$
 `;
-const NAMED_AS_CHECK = /(?<![a-z])(?:test|verif|valid|build\b)|(?:check|lint)s?(?![a-z])/;
+const NAMED_AS_CHECK = /(?<![a-z])(?:test|verif|valid)| build(?: |$)|(?:check|lint)s?(?![a-z])/;
 const SWALLOWS = regexWith("g")`
   --exit-zero|--noCheck
   |--passWithNoTests|--no-error-on-unmatched|--no-strict|--strict false
@@ -119,7 +119,7 @@ function targetsOf(step: string): string[] {
     .filter(
       (word) =>
         /^(?:src|lib|app|tests?)$|^[^-=]*(?:\/|\.(?:[cm]?[jt]sx?|py)$)/.test(word) &&
-        !/node_modules|^\.\.\.$/.test(word),
+        !/node_modules|\$|^\.\.\.$/.test(word),
     );
 }
 

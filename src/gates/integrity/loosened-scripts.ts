@@ -3,7 +3,7 @@ import type { Command } from "../../config/schema.ts";
 import { causeOf } from "../../model/failure.ts";
 import { cached, once } from "../../model/maps.ts";
 import { RECIPE_FILE } from "../../runners/recipes.ts";
-import type { Script, ScriptFiles } from "../../runners/scripts.ts";
+import type { Script, ScriptFiles } from "../../runners/script.ts";
 import { type FileResult, merged } from "../findings.ts";
 import type { Sources } from "./asserting-helpers.ts";
 import {

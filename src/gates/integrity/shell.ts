@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { TooComplex } from "../../model/failure.ts";
 import { groupBy } from "../../model/maps.ts";
-import { type Script, type ScriptFiles, scriptsBehind } from "../../runners/scripts.ts";
+import type { Script, ScriptFiles } from "../../runners/script.ts";
+import { scriptsBehind } from "../../runners/scripts.ts";
 import { programName } from "../../runners/words.ts";
 import { unwrapped } from "../../runners/wrappers.ts";
 import type { Node } from "../../syntax/node.ts";
