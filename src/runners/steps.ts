@@ -11,8 +11,9 @@ export type Step = string;
 const DEEPEST_SCRIPT = 8;
 /** What a shell computes, and what changes the meaning of the steps after it. */
 const NOT_PLAIN = /[$`\n]|(?:^|&&)\s*(?:cd|export|set|unset|exit|exec|source|\.)\s/;
-const LAUNCHER = /^(?:npx(?: --no)?(?: --)?|npm exec --|pnpm exec|bunx) (?!-)/;
-const SCRIPT_CALL = /^(?:(npm|pnpm|yarn|bun) run|(pnpm|yarn)|(npm)(?= test$)) ([\w:.-]+)$/;
+const LAUNCHER = /^(?:npx(?: --no)?(?: --)?|npm exec --|pnpm exec|bunx|bun run|yarn) (?!-)/;
+const SCRIPT_CALL =
+  /^(?:(npm|pnpm|yarn|bun) run|(pnpm|yarn)|(npm)(?= test\b)) ([\w:.-]+)(?: --(?= ))?( .*)?$/;
 const SCRIPT_LIST = /^(?:run-[sp]|npm-run-all)((?: \w[\w:.-]*)+)$/;
 /** These change what tsc prints or writes, and not which errors it finds. */
 const TSC_ASIDES =
@@ -46,12 +47,13 @@ export function stepsOf(line: string, cwd: string, read: Read): Step[] {
   const ofPart = (part: string, depth: number): Step[] => {
     const listed = SCRIPT_LIST.exec(part)?.[1]?.trim().split(" ");
     if (listed?.every(isScript)) return listed.flatMap((name) => ofPart(`npm run ${name}`, depth));
-    const [manager, name = ""] = SCRIPT_CALL.exec(part)?.slice(1).filter(Boolean) ?? [];
+    const [, ...found] = SCRIPT_CALL.exec(part) ?? [];
+    const [manager, name = "", args = ""] = found.filter(Boolean);
     if (!manager || !isScript(name) || depth > DEEPEST_SCRIPT) return [spelt(part)];
     const names = [`pre${name}`, name, `post${name}`].filter(isScript);
     // Whether the others run a script's `pre` and `post` depends on their version.
     if (names.length > 1 && manager !== "npm") return [part];
-    return names.flatMap((one) => ofLine(String(scripts[one]), depth + 1));
+    return names.flatMap((one) => ofLine(`${scripts[one]}${one === name ? args : ""}`, depth + 1));
   };
   const ofLine = (text: string, depth: number): Step[] =>
     chainOf(text)?.flatMap((part) => ofPart(part, depth)) ?? [text];

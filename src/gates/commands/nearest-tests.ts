@@ -15,6 +15,7 @@ import {
   testFilesOf,
   testsReaching,
 } from "../../runners/index.ts";
+import { programName } from "../../runners/words.ts";
 import { stepsIn } from "../passed-commands.ts";
 import type { RunContext } from "../run-context.ts";
 import { type Ran, runScript } from "../run-script.ts";
@@ -58,11 +59,16 @@ async function passedBefore(files: string[], suite: Suite, change: Change, place
   }
 }
 
-function isWorthTrying({ command, files, history, wasPaused }: Job, place: RunContext): boolean {
+function isWorthTrying({ command, files, history, wasPaused }: Job): boolean {
   const isSlow = (history.lastSeconds ?? Infinity) >= SLOW_SECONDS;
-  const isPlain = command.retries === 0 && files.length === 0 && !wasPaused;
-  // The other steps of a longer line may prepare what the tests need.
-  return isSlow && isPlain && stepsIn(place.repo, command).length === 1;
+  return isSlow && command.retries === 0 && files.length === 0 && !wasPaused;
+}
+
+/** The other steps of a longer line may prepare what the tests need. */
+function isOnlyRunner({ command }: Job, { runner }: Suite, { repo }: RunContext): boolean {
+  const [step = "", other] = stepsIn(repo, command);
+  const words = step.split(" ").map(programName);
+  return !other && !/[;&|\n]/.test(step) && runner !== "unittest" && words.includes(runner);
 }
 
 /** The failure of the tests nearest to a turn's change, if the change is what broke them. */
@@ -73,13 +79,13 @@ export async function failureOfNearestTests(
   place: RunContext,
 ): Promise<Ran | undefined> {
   const { repo, baseline, changed, progress } = place;
-  if (!baseline || !isWorthTrying(job, place)) return undefined;
+  if (!baseline || !isWorthTrying(job)) return undefined;
   const tree = Tree.of(repo, {
     read: (path) => readEntry(repo, path).content(),
     listing: () => new Map(contents),
   });
   const [suite, other] = suitesOf(policy, tree).suites.filter((one) => one.command === job.name);
-  if (!suite || other || suite.runner === "unittest") return undefined;
+  if (!suite || other || !isOnlyRunner(job, suite, place)) return undefined;
   const files = await nearestTo(changed.filter(job.isInput), suite, tree, place);
   if (files.length === 0) return undefined;
 

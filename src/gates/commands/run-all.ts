@@ -8,6 +8,7 @@ import { CoreQueue } from "../../system/processes/core-queue.ts";
 import { notePassed, shareSurroundings, stepsIn } from "../passed-commands.ts";
 import type { RunContext } from "../run-context.ts";
 import type { Ran } from "../run-script.ts";
+import { runAsAppBuild } from "./app-build.ts";
 import { inputsOf, type Job, type Outcome } from "./job.ts";
 import { failureOfNearestTests } from "./nearest-tests.ts";
 import { failureSince, shareFailure } from "./shared-failure.ts";
@@ -62,7 +63,9 @@ class Round {
     for (let attempt = 0; ; attempt++) {
       place.progress?.(`${name}: running ${command.run}`);
       const started = Date.now();
-      const ran = await runWithReport(job, contents, policy, place);
+      const asBuild = await runAsAppBuild(job, policy, place);
+      const ran = asBuild ?? (await runWithReport(job, contents, policy, place));
+      if (ran.is === "passed" && !asBuild) notePassed(place.repo, name, command);
       const seconds = (Date.now() - started) / 1000;
       place.progress?.(`${name}: ${ran.is} after ${seconds.toFixed(1)} s`);
       if (ran.is === "failed" && attempt < command.retries) continue;
@@ -92,7 +95,6 @@ class Round {
       return { ran: passed };
     }
     const outcome = await this.cores.run(() => this.run(job, last === "failed"));
-    if (outcome.ran?.is === "passed") notePassed(repo, name, command);
     if (outcome.ran?.is === "failed" && !outcome.isPartial)
       shareFailure(store, job, inputs, outcome.ran);
     return outcome;

@@ -37,12 +37,7 @@ function vitePreview(space: Workspace, { listen }: Framework): Recipe {
     return value ? [name, quoted(value)] : [];
   });
   return {
-    build: lineOf(
-      space,
-      "vite build",
-      own,
-      `--sourcemap --minify false ${VITE_OUTPUT} --emptyOutDir`,
-    ),
+    build: lineOf(space, "vite build", own, `--sourcemap ${VITE_OUTPUT} --emptyOutDir`),
     start: lineOf(
       space,
       "vite preview",
