@@ -101,9 +101,10 @@ test("another runner is mentioned once", () => {
 test("a shell script that narrows the run is disclosed, and one that drops it is no pass", () => {
   const project = create({ "run.sh": "node --test test/*.test.js\n" }, "sh run.sh");
   expect(said(project.write({ "run.sh": `node --test ${PRICE}\n` }))).toEqual([
-    `tests-not-run ${OTHER}`,
+    "check-loosened run.sh",
   ]);
   expect(said(project.write({ "run.sh": "true\n" }))).toEqual([
+    "check-loosened run.sh",
     "unchecked: `test` no longer leads to a test runner that notyet knows",
   ]);
 });

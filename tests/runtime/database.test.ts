@@ -156,13 +156,15 @@ test("the next run sweeps the folder of one that died with its remover, and no o
     },
   });
   const temp = openScratchFolder();
-  const start = (RUN) =>
+  const start = (RUN, { root } = project) =>
     Bun.spawn([...project.build.command, "verify"], {
-      cwd: project.root,
+      cwd: root,
       env: { ...ENV, RUN, TMPDIR: temp },
     });
-  const [dead, alive] = [start("1"), start("2")];
-  expect(await until(() => project.has("up1") && project.has("up2"))).toBe(true);
+  // Two runs in one worktree would take turns.
+  const other = project.worktree("other");
+  const [dead, alive] = [start("1"), start("2", other)];
+  expect(await until(() => project.has("up1") && other.has("up2"))).toBe(true);
   const folderOf = ({ pid }) => readdirSync(temp).find((name) => name.includes(`-${pid}-`));
   const remover = processesIn(temp).find((id) => processesNaming(folderOf(dead)).includes(id));
   process.kill(Number(remover), "SIGKILL");
