@@ -1,5 +1,4 @@
-import { readFileSync, writeSync } from "node:fs";
-import { isatty } from "node:tty";
+import { fstatSync, readFileSync, writeSync } from "node:fs";
 import { CLIENTS, DEFAULT_CLIENT } from "../clients/index.ts";
 import { handleHook } from "../hook/handle.ts";
 import { Failure } from "../model/failure.ts";
@@ -9,7 +8,8 @@ const UNKNOWN_CLIENT =
   "notyet: NOTHING IS BEING CHECKED: this version does not know the client that `--client` names.";
 
 async function readInput(): Promise<string> {
-  if (isatty(0)) throw new Failure("hook-input", "standard input is a terminal");
+  const isTerminal = fstatSync(0).isCharacterDevice() && (await import("node:tty")).isatty(0);
+  if (isTerminal) throw new Failure("hook-input", "standard input is a terminal");
   return decode(readFileSync(0));
 }
 

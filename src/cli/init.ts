@@ -11,6 +11,7 @@ import { isIgnored } from "../system/git/queries.ts";
 import { findRepo, type Repo } from "../system/git/repo.ts";
 import { launcherOf } from "../system/launcher.ts";
 import { oneOf, parse } from "./arguments.ts";
+import { scanOnce } from "./first-scan.ts";
 import { colors, EXIT, print } from "./output.ts";
 import { recordFailures } from "./record.ts";
 import { printSteps } from "./steps.ts";
@@ -72,6 +73,7 @@ export async function run(args: string[]): Promise<number> {
     return recordFailures(repo, values.record);
   });
   if (configError) print(`\n${colors.yellow("The config is not valid:")} ${plain(configError)}`);
+  else await scanOnce(repo);
   print(
     "\nnotyet is installed. Start Claude Code in the repository's root. " +
       `To prove the install: ${plain(launcherOf(repo))} doctor`,

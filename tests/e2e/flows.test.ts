@@ -189,3 +189,17 @@ test("a long chain of files is followed, and one past the limit is not checked",
     [{ file: "store.js", cause: "its values pass through more than 500 files" }],
   ]);
 });
+
+test("init scans a larger project once, and the first stop finds a new flow by that record", () => {
+  const others = Array.from({ length: 50 }, (_, at) => [`lib/f${at}.js`, "export const a = 1;\n"]);
+  const project = withStore({
+    ...Object.fromEntries(others),
+    "routes.js": routes(route("/a", '"fixed"')),
+  });
+  project.run(["init"]);
+  const { key } = JSON.parse(project.read(".git/notyet/flows.json")).data;
+  const turn = project.turn();
+  project.write({ "routes.js": routes(route("/a")) });
+  expect(turn.stop().found).toEqual(["path-traversal routes.js:3"]);
+  expect(JSON.parse(project.read(".git/notyet/flows.json")).data.key).toBe(key);
+});

@@ -47,15 +47,16 @@ export class Links {
   /** This file, and those that may put its routers or views on an app. */
   mountersOf(home: Program): Program[] {
     const words = new Set([importWordOf(home.path), posix.basename(posix.dirname(home.path))]);
-    const following = `(?=[^]*?${MOUNTS})|(?<=${MOUNTS}[^]*?)`;
+    // Anchored, so that a file with no mount is read once, and not once for each mention.
+    const preceding = `^(?=[^]*?${MOUNTS})[^]*?`;
     const others = [...words]
       .filter((word) => /\w/.test(word))
-      .flatMap((word) => this.search(home, word, [], following));
+      .flatMap((word) => this.search(home, word, [], preceding));
     return [...new Set([home, ...others])];
   }
 
-  private search(home: Program, word: string, types: string[], following?: string): Program[] {
-    const { programs } = this.project.mentioning(home, { word, types, following });
+  private search(home: Program, word: string, types: string[], preceding?: string): Program[] {
+    const { programs } = this.project.mentioning(home, { word, types, preceding });
     for (const program of programs) this.read.add(program);
     return programs;
   }
