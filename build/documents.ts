@@ -32,6 +32,8 @@ function ruleReference(rules: Rule[]): string {
   return `${[
     "# Rules",
     "<!-- Generated from rules/ by `npm run docs`. -->",
+    "This page lists every built-in rule, with what it reports, what it leaves alone and how to fix it. A finding names its rule, and `notyet explain` prints the same entry. A rule's gate is the group of checks that it belongs to. Its [severity](loop.md#severities) says whether it holds the agent, and the config can change that:",
+    '```yaml\nrules: { missing-owner-check: block, mutant-survived: "off" }\n```',
     "In test files and fixtures, `hardcoded-secret` is the only security rule that runs. [How values are followed](security.md) defines the words constant, cleaned, dynamic and untrusted.",
     ["| rule | gate | severity | CWE | about |", "|---|---|---|---|---|", ...rows].join("\n"),
     ...rules.map(section),
