@@ -72,6 +72,8 @@ export interface RunResult extends FileResult {
 interface Declaration {
   /** As `--gate` and the JSON name it. Gates that share a name are chosen and reported as one. */
   name: string;
+  /** What a slow stop calls it, where its name is another gate's too. */
+  title?: string;
   /** `--gate` cannot choose it, and a verdict lists it only when it ran. */
   isExtra?: boolean;
   /**

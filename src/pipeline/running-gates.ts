@@ -24,6 +24,7 @@ export interface RunOptions
 
 export interface Ran extends RunResult {
   name: string;
+  title: string | undefined;
   ms: number;
   mayHaveWritten: boolean;
 }
@@ -68,6 +69,7 @@ export async function runStage(
       results.push({
         ...result,
         name: gate.name,
+        title: gate.title,
         mayHaveWritten: !gate.onlyReads,
         ms: performance.now() - started,
       });
@@ -82,7 +84,7 @@ export function addResults(
   options: RunOptions,
 ): void {
   const times = new Map<string, number>();
-  for (const { name, ms, findings, unchecked, notes } of results) {
+  for (const { name, title, ms, findings, unchecked, notes } of results) {
     // A known failure stays a warning, whatever severity the config gives its rule.
     for (const finding of findings)
       verdict.findings.push(
@@ -90,7 +92,10 @@ export function addResults(
       );
     verdict.unchecked.push(...unchecked);
     const remarks = [...(verdict.remarks ?? []), ...(notes?.remarks ?? [])];
-    Object.assign(verdict, notes, remarks.length > 0 && { remarks });
+    const what = title ?? `the ${name} gate`;
+    const own = notes?.timings ?? [{ gate: name, what, seconds: ms / 1000 }];
+    const timings = [...(verdict.timings ?? []), ...own];
+    Object.assign(verdict, notes, { timings }, remarks.length > 0 && { remarks });
     times.set(name, ms + (times.get(name) ?? 0));
   }
   verdict.findings.sort(worstFirst);

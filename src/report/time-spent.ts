@@ -1,3 +1,4 @@
+import { groupBy } from "../model/maps.ts";
 import type { Verdict } from "../model/verdict.ts";
 import { plain } from "./plain.ts";
 
@@ -11,7 +12,8 @@ export function timeSpent({ gates, timings = [] }: Verdict, seconds: number): st
     const own = timings.filter((one) => one.gate === gate);
     return own.length > 0 ? own : [{ what: `the ${gate} gate`, seconds: ms / 1000 }];
   });
-  const told = parts
+  const told = [...groupBy(parts, ({ what }) => what)]
+    .map(([what, all]) => ({ what, seconds: all.reduce((sum, one) => sum + one.seconds, 0) }))
     .filter((part) => part.seconds >= 1)
     .toSorted((a, b) => b.seconds - a.seconds)
     .slice(0, MOST_PARTS)

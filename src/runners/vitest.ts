@@ -36,10 +36,26 @@ function read(text: string | undefined): Report | undefined {
   };
 }
 
-/** The JSON reporter would add a line to the output. Before Vitest 3, this one writes nothing. */
+/** The JSON reporter would add a line to the output. Vitest 3 calls both hooks. */
 const LISTENER = `${WRITE_LINE}
 module.exports = class {
+  onFinished(files = []) {
+    if (this.hasWritten) return;
+    this.hasWritten = true;
+    const visit = (file, titles) => ({ name, tasks, result }) => {
+      const status = { pass: "passed", fail: "failed" }[result?.state] ?? "skipped";
+      if (tasks) tasks.forEach(visit(file, [...titles, name]));
+      else write({ file, name: [...titles, name].join(" > "), status });
+    };
+    for (const { filepath, tasks, result } of files) {
+      if (result?.errors?.length > 0) write({ broken: filepath });
+      tasks.forEach(visit(filepath, []));
+    }
+    write({ ended: true });
+  }
   onTestRunEnd(modules) {
+    if (this.hasWritten) return;
+    this.hasWritten = true;
     for (const module of modules) {
       const file = module.moduleId;
       if (module.errors().length > 0) write({ broken: file });

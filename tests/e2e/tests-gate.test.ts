@@ -72,6 +72,18 @@ test("tests that move out of the runner's reach, or that source turns off, are d
   expect(said(project)).toEqual([`tests-not-run ${OTHER}`]);
 });
 
+test.each([
+  ["a condition", 'if (price(30)) it("a", () => assert.ok(price(1)));'],
+  ["a loop", 'for (const n of [1, 2].slice(0, 1 + price(30))) it("a", () => assert.ok(n));'],
+  ["a shared suite", 'price(30) && require("./shared.js")(it);'],
+])("a test that source turns off through %s is disclosed", (_, line) => {
+  const project = create({
+    [OTHER]: `${shop.tests([["empty", 0, 5]])}${line}\n`,
+    "test/shared.js": 'module.exports = (it) => it("shared", () => {});\n',
+  });
+  expect(said(project.write({ [shop.source]: shop.code(0) }))).toEqual([`tests-not-run ${OTHER}`]);
+});
+
 test("what the integrity gate discloses is not repeated", () => {
   expect(said(create().remove(OTHER))).toEqual([`test-removed ${OTHER}`]);
   const skipped = shop.tests([["empty", 0, 5]]).replace('it("', 'it.skip("');
@@ -86,7 +98,7 @@ test("only a change to tests or tested source runs anything more, and only once"
     return project.read(".git/runs").length;
   };
   expect(runsAfter({ "src/untested.js": "exports.a = 1;\n" })).toBe(1);
-  expect(runsAfter({ [shop.source]: shop.code(12) })).toBe(2);
+  expect(runsAfter({ [shop.source]: shop.code(12) })).toBe(1);
   expect(runsAfter({})).toBe(0);
   project.commit();
   expect(runsAfter({ [shop.source]: shop.code(13) })).toBe(1);

@@ -11,6 +11,7 @@ declare module "../gate.ts" {
 /** To the user, a goal is one more command that must pass. */
 export const goal: Gate = {
   name: "commands",
+  title: "the goal",
   stage: "commands",
   compares: "runs",
   waivers: "none",

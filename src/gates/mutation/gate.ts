@@ -10,6 +10,7 @@ declare module "../gate.ts" {
 /** To the user, it tells more about the commands that ran their tests. */
 export const mutation: Gate = {
   name: "commands",
+  title: "the mutants",
   stage: "tests",
   compares: "runs",
   waivers: "none",

@@ -2,6 +2,7 @@ import type { Gate } from "../gate.ts";
 
 export const tests: Gate = {
   name: "commands",
+  title: "further runs of the tests",
   stage: "tests",
   compares: "runs",
   waivers: "none",

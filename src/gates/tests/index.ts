@@ -11,7 +11,7 @@ import { digest } from "../../system/digest.ts";
 import { type FileResult, merged } from "../findings.ts";
 import type { RunningContext, RunResult } from "../gate.ts";
 import { missedChange } from "./missed-change.ts";
-import { testsNotRun } from "./not-run.ts";
+import { type Touch, testsNotRun } from "./not-run.ts";
 import { NoReport, Trials } from "./trials.ts";
 
 const RUNNER_CONFIG = regex`
@@ -30,13 +30,19 @@ function isNamedByConfig(path: string, tree: Tree): boolean {
   return configs.some((config) => spellings.some((one) => tree.text(config)?.includes(one)));
 }
 
-/** Whether the change touches a suite's tests, its config, or code that one of those imports. */
-async function touches(context: RunningContext, suite: Suite, tree: Tree): Promise<boolean> {
+/** How the change touches a suite: in its tests or its config, or in code that those import. */
+async function touchOf(
+  context: RunningContext,
+  suite: Suite,
+  tree: Tree,
+): Promise<Touch | undefined> {
   const paths = inputsOf(context, suite.command);
-  if (paths.some((path) => isTestFile(path) || RUNNER_CONFIG.test(path))) return true;
-  if (paths.some((path) => isNamedByConfig(path, tree))) return true;
-  const reaching = await testsReaching(paths.filter(isSource), suite, tree, context.run.store);
-  return [...reaching.values()].some((files) => files.length > 0);
+  if (paths.some((path) => isTestFile(path) || RUNNER_CONFIG.test(path))) return "suite";
+  if (paths.some((path) => isNamedByConfig(path, tree))) return "suite";
+  const found = await testsReaching(paths.filter(isSource), suite, tree, context.run.store);
+  const reaching = [...new Set([...found.values()].flat())];
+  if (reaching.length === 0) return undefined;
+  return paths.every(isSource) ? { sources: paths, reaching } : "suite";
 }
 
 function remarksOnUnknown(context: RunningContext, unknown: string[]): string[] {
@@ -73,19 +79,21 @@ export async function checkTests(
   const oldSuites = suitesOf(policy, trials.before).suites;
   const linesOf = (all: Suite[], name: string): string =>
     JSON.stringify(all.filter(({ command }) => command === name));
-  const suites: Suite[] = [];
+  const touches = new Map<Suite, Touch>();
   for (const suite of found.suites) {
     const { command } = suite;
     // Such a command runs other tests with each change, and never the whole suite.
     if (policy.config.commands[command]?.run.includes("{files}")) continue;
     const isRewritten = linesOf(oldSuites, command) !== linesOf(found.suites, command);
-    if (isRewritten || (await touches(context, suite, tree))) suites.push(suite);
+    const touch = isRewritten ? "suite" : await touchOf(context, suite, tree);
+    if (touch) touches.set(suite, touch);
   }
+  const suites = [...touches.keys()];
   const results = lostRunners(context, oldSuites, found.suites);
   if (suites.length + results.length + remarks.length === 0) return undefined;
 
   const checks: Record<string, () => Promise<FileResult & { remark?: string }>> = {
-    "tests-not-run": () => testsNotRun(trials, suites, found.suites, oldSuites),
+    "tests-not-run": () => testsNotRun(trials, touches, found.suites, oldSuites),
     "tests-miss-change": () => missedChange(trials, suites),
   };
   for (const [rule, check] of Object.entries(checks)) {

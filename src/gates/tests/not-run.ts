@@ -7,6 +7,7 @@ import type { Suite } from "../../runners/index.ts";
 import { testFilesOf } from "../../runners/reach.ts";
 import type { Report, TestResult } from "../../runners/suite.ts";
 import { type FileResult, findingOf } from "../findings.ts";
+import { losesNoTest } from "./fixed-lists.ts";
 import type { Trials } from "./trials.ts";
 import { isTitled, sourceIn, writtenTests } from "./written-tests.ts";
 
@@ -71,24 +72,38 @@ function counted(now: number, before: number | undefined): string {
   return `${count(now, "test")} ran, ${now === before ? "as many as" : difference} before.`;
 }
 
+/** A change to a suite itself, or to the source that these of its files reach. */
+export type Touch = "suite" | { sources: string[]; reaching: string[] };
+
+async function isUnharmed(touches: Iterable<Touch>, trials: Trials, now: TestResult[]) {
+  for (const touch of touches)
+    if (touch === "suite" || !(await losesNoTest(touch.sources, touch.reaching, trials, now)))
+      return false;
+  return true;
+}
+
 /** A command is compared as a whole, since its line may lead to other suites than it did. */
 export async function testsNotRun(
   trials: Trials,
-  touched: Suite[],
+  touches: Map<Suite, Touch>,
   all: Suite[],
   oldSuites: Suite[],
 ): Promise<FileResult & { remark: string }> {
   const { earlier } = trials.context;
+  const touched = [...touches.keys()];
   const isDue = ({ command }: Suite): boolean => touched.some((one) => one.command === command);
   const [newReports, oldReports]: [Report[], Report[]] = [[], []];
   for (const suite of all.filter(isDue)) newReports.push(await trials.onWorkTree(suite));
+  const now = ranIn(newReports);
+  if (await isUnharmed(touches.values(), trials, now))
+    return { findings: [], unchecked: [], remark: counted(now.length, now.length) };
   for (const suite of oldSuites.filter(isDue)) {
     // Some runners give no report when they find no tests.
     const isNew =
       testFilesOf(suite, trials.before).length === 0 && testFilesOf(suite, trials.now).length > 0;
     if (!isNew) oldReports.push(await trials.onBaseline(suite));
   }
-  const [before, now] = [ranIn(oldReports), ranIn(newReports)];
+  const before = ranIn(oldReports);
   const findings = [...(await silentFiles(trials, before, now))]
     .filter(([file]) => !isDisclosed(file, earlier))
     .map(([file, lost]) => {

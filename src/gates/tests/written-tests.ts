@@ -13,7 +13,9 @@ import type { SourceFile } from "../findings.ts";
 export interface WrittenTest {
   file: string;
   span: Span;
+  whole: Span;
   title: string;
+  isTable: boolean;
   /** Its code and its table, without its title and layout. */
   form: string;
   /** It is skipped, or the like, in so many words. */
@@ -38,7 +40,9 @@ async function testsOf({ path, text }: SourceFile): Promise<WrittenTest[]> {
       return framework.testsIn(program).map(({ title, marks, node, head, body, isTable }) => ({
         file: path,
         span: head.span,
+        whole: node.span,
         title,
+        isTable,
         form: normalForm(isTable || !body ? node : body),
         isMarked: marks.length > 0,
       }));
