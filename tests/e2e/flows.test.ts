@@ -203,3 +203,17 @@ test("init scans a larger project once, and the first stop finds a new flow by t
   expect(turn.stop().found).toEqual(["path-traversal routes.js:3"]);
   expect(JSON.parse(project.read(".git/notyet/flows.json")).data.key).toBe(key);
 });
+
+test.each([
+  ["req.query.q", ["unsafe-html-sink routes.js:2"]],
+  ['"fixed"', []],
+  ["escapeHtml(req.query.q)", []],
+])("a helper in another file that is handed the response and %s", (value, found) => {
+  const project = Project.create({
+    "send.js": 'export function send(res, body) {\n  res.send("<p>" + body + "</p>");\n}\n',
+  }).write({
+    "routes.js": `import { send } from "./send.js"; import escapeHtml from "escape-html";
+app.get("/", (req, res) => send(res, ${value}));\n`,
+  });
+  expect(project.check().found).toEqual(found);
+});

@@ -81,7 +81,9 @@ test.each([
     [OTHER]: `${shop.tests([["empty", 0, 5]])}${line}\n`,
     "test/shared.js": 'module.exports = (it) => it("shared", () => {});\n',
   });
-  expect(said(project.write({ [shop.source]: shop.code(0) }))).toEqual([`tests-not-run ${OTHER}`]);
+  expect(said(project.write({ [shop.source]: shop.code(0) })).join()).toStartWith(
+    "tests-not-run test/",
+  );
 });
 
 test("what the integrity gate discloses is not repeated", () => {

@@ -98,6 +98,12 @@ const TYPED: [RegExp, string][] = [
   [/^:\s*(?:\w+\.)?ResponseToolkit\b/, "$response"],
 ];
 
+/** The response of a client has none of these methods, or none that takes an argument. */
+const answersThrough = (fn: Node, name: string): boolean =>
+  new RegExp(`\\b${name}\\s*\\.(?:send|status|writeHead|setHeader|redirect)\\((?!\\))`).test(
+    fn.text,
+  );
+
 export function findRole(program: Program, parameter: Parameter): string | undefined {
   const { fn, node, index, name = "", path } = parameter;
   const decorated = roleByDecorator(node);
@@ -116,6 +122,8 @@ export function findRole(program: Program, parameter: Parameter): string | undef
   const isHapi = isRequest(names[0]) && names[1] === "h";
   if (isHapi && index < 2) return index === 0 ? "$hapi" : "$response";
   if (isResponse(name) && index > 0 && (isRequest(names[index - 1]) || names[index - 1] === "_"))
+    return "$response";
+  if (isResponse(name) && index === 0 && names.length > 1 && answersThrough(fn, name))
     return "$response";
   if (/^:\s*(?:\w+\.)?(?:NextApiResponse|FastifyReply|ServerResponse|VercelResponse)\b/.test(type))
     return "$response";
