@@ -101,7 +101,7 @@ compareHook(
   "idle stop",
   () => [],
   () => STOP,
-  1 / 3,
+  0.25,
 );
 const edited = (file: string): object => ({
   hook_event_name: "PostToolUse",
@@ -112,13 +112,13 @@ compareHook(
   "check after one edit",
   (round) => ten.slice(round % ten.length).slice(0, 1),
   edited,
-  1 / 3,
+  0.25,
 );
 const tenFiles = compareHook(
   "stop after edits to 10 files",
   () => ten,
   () => STOP,
-  1,
+  0.8,
 );
 const [eslint = 0] = medians(
   5,

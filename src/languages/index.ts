@@ -31,8 +31,8 @@ export function moduleLanguageOf(path: string): Language {
 }
 
 const TEST_FOLDER =
-  /(^|\/)(tests?|__tests__|__mocks__|__fixtures__|fixtures?|spec|e2e|cypress|testdata|test-d)\//;
-const TEST_NAME = /[._-](test|spec)\.\w+$/;
+  /(^|\/)(tests?|__tests__|__mocks__|testing\/mocks|test-?utils|__fixtures__|fixtures?|spec|e2e|cypress|testdata|test-d)\//;
+const TEST_NAME = /(?:[._-](?:test|spec)|(?:^|\/)test-?[uU]tils)\.\w+$/;
 /** In a file-routed app a folder named `test` is a page that the public can open. */
 const ROUTE =
   /(^|\/)(app\/(.*\/)?(route|page|layout)\.[jt]sx?|pages\/api\/.*|routes\/(.*\/)?\+[\w.]+)$/;

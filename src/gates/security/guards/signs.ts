@@ -82,6 +82,9 @@ function signOfBranch({ program }: Place, node: Node): Sign | undefined {
   const first = program.codeOf(node.field("consequence") ?? test).slice(0, 400);
   const refuses = REFUSES.test(first) || REFUSES.test(outcome.slice(-200));
   const name = program.dialect.functionName(program.ownerOf(node))?.text ?? "";
+  // What a click does is no guard of the page that it is on.
+  if (program.hasJsx && /^(?:handle|on)[A-Z]/.test(name) && !/\b40[13]\b/.test(outcome))
+    return undefined;
   const onlyTells = LOOKS_UP.test(name) && GIVES_NOTHING.test(first);
   const isForNobody = NOBODY.test(asked) && LEAVES.test(first) && !onlyTells;
   if (!refuses && !isForNobody) return undefined;

@@ -27,6 +27,8 @@ export class ScriptScans {
   private readonly results = new Map<string, Promise<CodeResult>>();
   /** The dependents that must be scanned again. */
   private readonly outdated = new Set<string>();
+  /** Those of them that differ only by edits from before the change. */
+  private readonly onlyDrifted = new Set<string>();
 
   constructor(repo: Repo, context: GateContext, key: string, dependents: Dependents | undefined) {
     this.context = context;
@@ -72,6 +74,9 @@ export class ScriptScans {
       if (!needsAll)
         this.focuses.set(path, this.focusOf(path, differences, moved, entry.consulted));
       this.outdated.add(path);
+      const isRerouted = differences.wholes.size > 0;
+      if (!isRerouted && !differs.some((file) => changed.includes(file)))
+        this.onlyDrifted.add(path);
     }
   }
 
@@ -187,7 +192,7 @@ export class ScriptScans {
     const isOpen = leftOpen.some(({ finding }) => finding.identity.sinkFile === path);
     const rests =
       isOpen ||
-      this.focuses.has(path) ||
+      (this.focuses.has(path) && !this.onlyDrifted.has(path)) ||
       Object.keys(result.consulted?.files ?? {}).some((file) => asked.has(file));
     const mayCrossFiles = ({ trace, rule }: Finding): boolean =>
       rule === "missing-auth-guard" || !!trace;

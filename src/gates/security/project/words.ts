@@ -4,7 +4,7 @@ import { filesWithWord } from "../../../system/git/queries.ts";
 import type { Repo } from "../../../system/git/repo.ts";
 
 /** After this many searches by git, reading every file once is quicker. */
-const MOST_GIT_SEARCHES = 8;
+const MOST_GIT_SEARCHES = 5;
 
 /** Finds the files of the work tree that may hold a word. It may name more than do. */
 export class WordSearch {
