@@ -1,4 +1,4 @@
-ignore: ["tests/cases/**", "tests/runner-output/**"]
+ignore: ["tests/cases/**", "tests/runner-output/**", "examples/*/.claude/notyet.yaml"]
 architecture:
   purity:
     - files: "src/model/**"
