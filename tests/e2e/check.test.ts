@@ -198,3 +198,18 @@ test("a code frame shows no secret: not under a public prefix, and not where it 
   expect(stdout).toContain("fail: 4 blocking");
   for (const secret of [password, other, "hunter2"]) expect(stdout).not.toContain(secret);
 });
+
+test.each([
+  ['expect(page.url()).toContain("/login");', []],
+  ["await page.click(form);", ["assertion-weakened a.test.ts:2"]],
+])(
+  "a helper that does `%s` is read at its definition, not at an earlier mention",
+  (body, found) => {
+    const project = Project.create({
+      "auth.ts": `const $loginForm = "#login";\nexport const login = async (page) => {\n  ${body}\n};\n`,
+    }).write({
+      "a.test.ts": 'import * as auth from "./auth";\nit("signs in", () => auth.login(page));\n',
+    });
+    expect(project.check().found).toEqual(found);
+  },
+);

@@ -41,6 +41,13 @@ function bodiesOf(name: string, text: string): string[] {
   return [...text.matchAll(head)].map(([body]) => body.slice(body.indexOf(name) + name.length));
 }
 
+/** Where a module defines a name, or else first has it as a whole word. */
+function placeOf(name: string, text: string): number {
+  const word = `${name.replaceAll("$", "\\$")}(?![\\w$])`;
+  const defined = text.search(new RegExp(`(?<=\\b(?:function|const|let|var|def|func) )${word}`));
+  return defined >= 0 ? defined : text.search(new RegExp(`(?<![\\w$])${word}`));
+}
+
 /** Tells whether a call out of a test asserts. Where its code cannot be found, its name decides. */
 export function assertingHelpers({
   read,
@@ -78,7 +85,7 @@ export function assertingHelpers({
       .filter((path) => !path.startsWith(".."))
       .map(textOf)
       .find(Boolean);
-    const start = text?.indexOf(name) ?? -1;
+    const start = text === undefined ? -1 : placeOf(name, text);
     if (text === undefined || start < 0 || /^.*\bfrom ["']/.test(text.slice(start)))
       return undefined;
     const body =
