@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
-import { blobIdOf, contentsNow } from "../change/contents.ts";
+import { blobIdOf, type Contents, contentsNow } from "../change/contents.ts";
+import { readEntry } from "../change/work-tree.ts";
 import type { ProjectFiles } from "../languages/contract/imports.ts";
 import { type Change, type Content, type Reference, textOf } from "../model/change.ts";
 import { belongsToProject } from "../model/layout.ts";
@@ -33,6 +34,14 @@ export class Tree implements ProjectFiles {
     for (const path of ids.keys())
       if (!belongsToProject(path) || path.startsWith(".claude/")) ids.delete(path);
     return new Tree(repo.root, ids, change.read);
+  }
+
+  /** The work tree, whose files have been listed already. */
+  static ofWorkTree(repo: Repo, contents: Contents): Tree {
+    return Tree.of(repo, {
+      read: (path) => readEntry(repo, path).content(),
+      listing: () => new Map(contents),
+    });
   }
 
   /** This tree with these files as a reference has them. */

@@ -18,13 +18,11 @@ interface AppBuild {
 
 /** An app's `vite build` that is the command's own but for its output. */
 function appBuildOf({ name, command }: Job, { config }: Policy, { repo }: RunContext) {
-  const [last, ...others] = stepsIn(repo, command)
-    .filter((step) => /\bvite\b/.test(step))
-    .reverse();
-  const isLast = last === stepsIn(repo, command).at(-1) && others.length === 0;
+  const [last, ...earlier] = stepsIn(repo, command).toReversed();
+  const hasOtherVite = earlier.some((step) => /\bvite\b/.test(step));
   // A later command may need the output in its usual place.
   const isNeeded = Object.values(config.commands).some(({ after }) => after.includes(name));
-  if (!last?.startsWith("vite build") || !isLast || isNeeded) return undefined;
+  if (!last?.startsWith("vite build") || hasOtherVite || isNeeded) return undefined;
   return Object.values(config.apps).flatMap(({ build, cwd, env, needs, secrets }): AppBuild[] => {
     if (!build || needs.length + secrets.length > 0) return [];
     const line = { run: build, cwd, env };

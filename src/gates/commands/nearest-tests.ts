@@ -3,7 +3,6 @@ import { join } from "node:path";
 import type { Contents } from "../../change/contents.ts";
 import { CannotCopy, withProjectCopy } from "../../change/project-copy.ts";
 import { whyBaselineDiffers } from "../../change/surroundings.ts";
-import { readEntry } from "../../change/work-tree.ts";
 import type { Policy } from "../../config/policy.ts";
 import { Tree } from "../../graph/tree.ts";
 import type { Change } from "../../model/change.ts";
@@ -11,7 +10,6 @@ import {
   launchOfFiles,
   runTests,
   type Suite,
-  suitesOf,
   testFilesOf,
   testsReaching,
 } from "../../runners/index.ts";
@@ -20,6 +18,7 @@ import { stepsIn } from "../passed-commands.ts";
 import type { RunContext } from "../run-context.ts";
 import { type Ran, runScript } from "../run-script.ts";
 import { type Job, scriptOf } from "./job.ts";
+import { soleSuiteOf } from "./sole-suite.ts";
 
 /** They run a second time with the whole suite, so a good turn pays for each. */
 const MOST_FILES = 4;
@@ -80,12 +79,9 @@ export async function failureOfNearestTests(
 ): Promise<Ran | undefined> {
   const { repo, baseline, changed, progress } = place;
   if (!baseline || !isWorthTrying(job)) return undefined;
-  const tree = Tree.of(repo, {
-    read: (path) => readEntry(repo, path).content(),
-    listing: () => new Map(contents),
-  });
-  const [suite, other] = suitesOf(policy, tree).suites.filter((one) => one.command === job.name);
-  if (!suite || other || !isOnlyRunner(job, suite, place)) return undefined;
+  const tree = Tree.ofWorkTree(repo, contents);
+  const suite = soleSuiteOf(job, policy, tree);
+  if (!suite || !isOnlyRunner(job, suite, place)) return undefined;
   const files = await nearestTo(changed.filter(job.isInput), suite, tree, place);
   if (files.length === 0) return undefined;
 

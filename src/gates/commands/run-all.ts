@@ -3,16 +3,13 @@ import type { Contents } from "../../change/contents.ts";
 import type { Policy } from "../../config/policy.ts";
 import { cached } from "../../model/maps.ts";
 import { hideSecretsAround, hideSecretsOfLine } from "../../report/masker.ts";
-import { containers, contains } from "../../runners/steps.ts";
+import { containers, contains, type Step } from "../../runners/steps.ts";
 import { CoreQueue } from "../../system/processes/core-queue.ts";
 import { notePassed, shareSurroundings, stepsIn } from "../passed-commands.ts";
 import type { RunContext } from "../run-context.ts";
 import type { Ran } from "../run-script.ts";
-import { runAsAppBuild } from "./app-build.ts";
 import { inputsOf, type Job, type Outcome } from "./job.ts";
-import { failureOfNearestTests } from "./nearest-tests.ts";
 import { failureSince, shareFailure } from "./shared-failure.ts";
-import { runWithReport } from "./with-report.ts";
 
 /** One round of the commands that are due, on the files as they are. */
 class Round {
@@ -32,11 +29,13 @@ class Round {
     this.place = { ...place, signal: this.abort.signal };
     const standsAlone = ({ command, files }: Job): boolean =>
       command.after.length === 0 && files.length === 0;
+    const steps = new Map<Job, Step[]>();
+    const stepsOf = (job: Job): Step[] =>
+      cached(steps, job, () => stepsIn(place.repo, job.command));
     this.containerOf = containers(
       jobs.filter(standsAlone),
-      ({ command: inner }, { command: outer }) =>
-        shareSurroundings(inner, outer) &&
-        contains(stepsIn(place.repo, outer), stepsIn(place.repo, inner)),
+      (inner, outer) =>
+        shareSurroundings(inner.command, outer.command) && contains(stepsOf(outer), stepsOf(inner)),
     );
   }
 
@@ -49,6 +48,12 @@ class Round {
   private async run(job: Job, hasFailedBefore: boolean): Promise<Outcome> {
     const { contents, policy, place } = this;
     const { name, command } = job;
+    // A stop whose passes are all remembered needs none of these.
+    const [{ runAsAppBuild }, { failureOfNearestTests }, { runWithReport }] = await Promise.all([
+      import("./app-build.ts"),
+      import("./nearest-tests.ts"),
+      import("./with-report.ts"),
+    ]);
     const began = Date.now();
     // On the same files again, the whole suite has the last word.
     const isFirstTry = !hasFailedBefore && !job.history.lastOn(`part ${inputsOf(job, contents)}`);

@@ -1,14 +1,13 @@
 import type { Contents } from "../../change/contents.ts";
-import { readEntry } from "../../change/work-tree.ts";
 import type { Policy } from "../../config/policy.ts";
 import { Tree } from "../../graph/tree.ts";
-import { suitesOf } from "../../runners/index.ts";
 import { listenTo } from "../../runners/listen.ts";
 import type { RunContext } from "../run-context.ts";
 import { type Ran, runScript } from "../run-script.ts";
 import { TestReports } from "../test-reports.ts";
 import { runInBatches } from "./batches.ts";
 import { type Job, scriptOf } from "./job.ts";
+import { soleSuiteOf } from "./sole-suite.ts";
 
 /** Runs a command, and keeps its runner's report, so that no later gate must run it again. */
 export async function runWithReport(
@@ -22,14 +21,9 @@ export async function runWithReport(
   const { rules } = policy.config;
   const isWanted = rules["tests-not-run"] !== "off" || rules["tests-miss-change"] !== "off";
   if (!isWanted || job.files.length > 0) return runInBatches(script);
-  const tree = Tree.of(repo, {
-    read: (path) => readEntry(repo, path).content(),
-    listing: () => new Map(contents),
-  });
-  const [suite, other] = suitesOf(policy, tree).suites.filter(
-    ({ command }) => command === job.name,
-  );
-  const listener = suite && !other ? listenTo(suite, tree, job.command.env) : undefined;
+  const tree = Tree.ofWorkTree(repo, contents);
+  const suite = soleSuiteOf(job, policy, tree);
+  const listener = suite && listenTo(suite, tree, job.command.env);
   const ran = await runScript({ ...script, env: { ...script.env, ...listener?.env } });
   const report = listener?.finish();
   // A run that failed may have stopped at its first failure.

@@ -178,10 +178,7 @@ export async function runApps(
       apps: [],
     };
   }
-  const tree = Tree.of(repo, {
-    read: (path) => readEntry(repo, path).content(),
-    listing: () => new Map(contents),
-  });
+  const tree = Tree.ofWorkTree(repo, contents);
   const scene: Scene = { ...place, change, contents, tree, plan };
   const runs: Verified[] = [];
   for (const planned of [...plan.values()].filter((one) => isWanted(one, plan, request))) {
