@@ -105,8 +105,19 @@ export function baselineAtTime(repo: Repo, time: number): Baseline {
 /** A file that was there, but whose text is not at hand. */
 const OPAQUE: Content = { kind: "binary" };
 
-export function commitReference(repo: Repo, commit: string | null): Reference {
+/** Each gate asks for the same files, and each answer costs two processes. */
+function remembering(reference: Reference): Reference {
+  const known = new Map<string, Content>();
   return (paths) => {
+    const unknown = paths.filter((path) => !known.has(path));
+    for (const [path, content] of unknown.length > 0 ? reference(unknown) : [])
+      known.set(path, content);
+    return new Map(paths.map((path) => [path, known.get(path) ?? ABSENT]));
+  };
+}
+
+export function commitReference(repo: Repo, commit: string | null): Reference {
+  return remembering((paths) => {
     const blobs = commit ? blobsAt(repo, commit, paths) : new Map<string, string>();
     const present = paths.flatMap((path) => blobs.get(path) ?? []);
     const bytes = readBlobs(repo, present);
@@ -122,7 +133,7 @@ export function commitReference(repo: Repo, commit: string | null): Reference {
         return [path, found ? contentOfBytes(found) : unread];
       }),
     );
-  };
+  });
 }
 
 const LOST_COPY: Content = {
@@ -132,9 +143,9 @@ const LOST_COPY: Content = {
 
 export function baselineReference(repo: Repo, store: Store, baseline: Baseline): Reference {
   const dirty = new Map(baseline.dirty.map((file) => [file.path, file]));
+  const committed = commitReference(repo, baseline.commit);
   return (paths) => {
-    const committed = paths.filter((path) => !dirty.has(path));
-    const contents = commitReference(repo, baseline.commit)(committed);
+    const contents = committed(paths.filter((path) => !dirty.has(path)));
     for (const file of paths.flatMap((path) => dirty.get(path) ?? [])) {
       const copy = file.copied ? store.readCopy(file.id) : undefined;
       const uncopied = isOfFile(file.id) ? OPAQUE : ABSENT;

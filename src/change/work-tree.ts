@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { holdsCode } from "../languages/scripts.ts";
 import { ABSENT, type Content } from "../model/change.ts";
 import { causeOf } from "../model/failure.ts";
+import { once } from "../model/maps.ts";
 import { digest } from "../system/digest.ts";
 import { status } from "../system/git/queries.ts";
 import { pathInRepo, type Repo } from "../system/git/repo.ts";
@@ -90,8 +91,11 @@ export function readEntry(repo: Repo, path: string): Entry {
     if (!stats.isFile()) return entry("absent", ABSENT);
     if (stats.size > LARGEST_FILE_MB * 2 ** 20) return oversizedEntry(absolute, stats);
     const bytes = readFileSync(absolute);
+    const id = once(() => digest(bytes));
     return {
-      id: digest(bytes),
+      get id() {
+        return id();
+      },
       bytes,
       isExecutable: (stats.mode & 0o100) > 0,
       content: () => contentOfBytes(bytes),

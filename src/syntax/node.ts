@@ -1,13 +1,15 @@
 import { TooComplex } from "../model/failure.ts";
 import type { Span } from "../model/finding.ts";
-import { cached } from "../model/maps.ts";
+import { withCheapPatterns } from "./cheap-patterns.ts";
 import { commentKindsOf, type Grammar, type Matcher, type RawNode } from "./scanner.ts";
 
 /** Each node that is looked at costs about 2 kB. */
 const MOST_NODES = 200_000;
+const NODES_BETWEEN_CLOCKS = 64;
 
 /** What all nodes of one tree share. */
 interface Tree {
+  source: string;
   known: Map<number, Node>;
   deadline: number;
   commentKinds: string[];
@@ -26,16 +28,18 @@ export class Node implements Span {
   private knownSpan: Span | undefined;
   private knownParent: Node | null | undefined;
   private knownChildren: Node[] | undefined;
-  private knownFields: Map<string, Node | undefined> | undefined;
+  private knownFields: Map<string, Node | null> | undefined;
 
   private constructor(raw: RawNode, tree: Tree) {
     this.raw = raw;
     this.tree = tree;
   }
 
-  static rootOf(raw: RawNode, grammar: Grammar): Node {
-    const tree = { known: new Map(), deadline: Infinity, commentKinds: commentKindsOf(grammar) };
-    return cached(tree.known, raw.id(), () => new Node(raw, tree));
+  static rootOf(raw: RawNode, grammar: Grammar, source: string): Node {
+    const commentKinds = commentKindsOf(grammar);
+    const root = new Node(raw, { source, known: new Map(), deadline: Infinity, commentKinds });
+    root.tree.known.set(raw.id(), root);
+    return root;
   }
 
   /** From now on, asking for nodes of this tree fails once the time is up. */
@@ -44,9 +48,15 @@ export class Node implements Span {
   }
 
   private wrap(raw: RawNode): Node {
-    if (this.tree.known.size > MOST_NODES || Date.now() > this.tree.deadline)
-      throw new TooComplex();
-    return cached(this.tree.known, raw.id(), () => new Node(raw, this.tree));
+    const { known, deadline } = this.tree;
+    const id = raw.id();
+    const seen = known.get(id);
+    if (seen) return seen;
+    const isLate = known.size % NODES_BETWEEN_CLOCKS === 0 && Date.now() > deadline;
+    if (isLate || known.size > MOST_NODES) throw new TooComplex();
+    const node = new Node(raw, this.tree);
+    known.set(id, node);
+    return node;
   }
 
   private adopt(raw: RawNode): Node {
@@ -61,7 +71,7 @@ export class Node implements Span {
   }
 
   get text(): string {
-    this.knownText ??= this.raw.text();
+    this.knownText ??= this.tree.source.slice(this.start, this.end);
     return this.knownText;
   }
 
@@ -108,10 +118,13 @@ export class Node implements Span {
 
   field(name: string): Node | undefined {
     this.knownFields ??= new Map();
-    return cached(this.knownFields, name, () => {
+    let child = this.knownFields.get(name);
+    if (child === undefined) {
       const raw = this.raw.field(name);
-      return raw ? this.adopt(raw) : undefined;
-    });
+      child = raw ? this.adopt(raw) : null;
+      this.knownFields.set(name, child);
+    }
+    return child ?? undefined;
   }
 
   child(kind: string): Node | undefined {
@@ -128,7 +141,9 @@ export class Node implements Span {
   /** This node and its descendants that match an ast-grep rule, in source order. */
   findAll(rule: object): Node[] {
     if (Date.now() > this.tree.deadline) throw new TooComplex();
-    return this.raw.findAll({ rule }).map((raw) => this.wrap(raw));
+    return this.raw
+      .findAll({ rule: withCheapPatterns(rule) as object })
+      .map((raw) => this.wrap(raw));
   }
 
   comments(): Node[] {

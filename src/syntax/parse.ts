@@ -1,5 +1,6 @@
 import { TooComplex } from "../model/failure.ts";
 import type { Span } from "../model/finding.ts";
+import { once } from "../model/maps.ts";
 import { leaveBusyThreads } from "../system/ending.ts";
 import { engineFor } from "./engine.ts";
 import { Node } from "./node.ts";
@@ -85,6 +86,8 @@ function parsesAlone(parse: Parse, text: string): boolean {
 }
 
 export interface OpenTree extends Parsed {
+  /** The code that does not parse. Undefined where some was left out, to save the rest. */
+  damaged(): string[] | undefined;
   /** From now on, the analysis has as long as the text's size allows. */
   startClock(): void;
   close(): void;
@@ -110,7 +113,7 @@ function* attemptsAt(
   const ignoresErrors = matters === NOTHING_MATTERS && !grammars.some(hasSecondAttempt);
   function* attempt(grammar: Grammar, text: string): Generator<Request, Attempt, [Parse, RawTree]> {
     const [parse, tree] = yield [grammar, text];
-    const root = Node.rootOf(tree.root, grammar);
+    const root = Node.rootOf(tree.root, grammar, text);
     attempts.push({
       tree,
       root,
@@ -137,6 +140,7 @@ function* attemptsAt(
       best = yield* attempt(best.grammar, withSimplerTypes(source));
     if (best.errors.length > 0 && first === "go" && source.includes("new("))
       best = yield* attempt(first, withPlainNew(source, best.errors));
+    const whole = best;
     if (best.errors.some((span) => matters(codeAt(span)))) {
       const { errors, parse, text } = best;
       const broken = topLevelPieces(text)
@@ -147,7 +151,11 @@ function* attemptsAt(
     const { root, grammar, errors, tree } = best;
     const unparsed = errors.filter((span) => matters(codeAt(span)));
     const startClock = (): void => root.allow(budgetFor(source));
-    return { root, grammar, unparsed, startClock, close: () => tree.close() };
+    const isWhole = best === whole;
+    const damaged = once(() =>
+      isWhole ? (ignoresErrors ? damagedSpans(source, root) : errors).map(codeAt) : undefined,
+    );
+    return { root, grammar, unparsed, damaged, startClock, close: () => tree.close() };
   } finally {
     for (const one of attempts) if (one !== best) one.tree.close();
   }

@@ -1,19 +1,22 @@
 import { cached, once } from "../../model/maps.ts";
-import { anyKind, contains, type Node } from "../../syntax/node.ts";
-import type { Dialect, Occurrence, Write } from "./dialect.ts";
-import { Words } from "./words.ts";
+import { contains, type Node } from "../../syntax/node.ts";
+import type { Dialect } from "./dialect.ts";
+import { type Binding, isRead, Variables } from "./variables.ts";
+import { descend, Words } from "./words.ts";
 
-/** A variable, or a field of a class. */
-export interface Binding {
-  name: string;
-  scope: Node;
-  writes: Write[];
-  reads: Node[];
-  /** Code in other files can reach it. */
-  exported: boolean;
-}
+export type { Binding };
 
-type Resolved = Map<Node, Binding>;
+const OWN_MEMBER = /^(?:this|self|cls)\s*\??\.\s*[#\p{ID_Continue}$]+$/u;
+/** What stands before a property's name or an element's. */
+const BEFORE_READ = /(?:[^.]\.|<|<\/)$/;
+
+const newField = (scope: Node, name: string): Binding => ({
+  name,
+  scope,
+  writes: [],
+  reads: [],
+  exported: !/^[#_]/.test(name),
+});
 
 /**
  * Resolves names to variables. A name is worked out on first use, for all its occurrences in one
@@ -23,16 +26,15 @@ export class Bindings {
   readonly words: Words;
   private readonly root: Node;
   private readonly dialect: Dialect;
-  private readonly resolved = new Map<Node, Map<string, Resolved>>();
+  private readonly resolved = new Map<Node, Map<string, Variables>>();
   private readonly units = new Map<Node, Node>();
   private readonly classes = new Map<Node, Map<string, Binding>>();
-
-  /** The fields whose uses by a bare name are yet to be found. */
-  private readonly pending: Set<Binding> | undefined;
+  private readonly fields = new Map<Node, Map<string, Binding | undefined>>();
+  private readonly hasBareFields: boolean;
 
   /** `hasBareFields`: a method can name a field with no `this` before it. */
   constructor(root: Node, dialect: Dialect, hasBareFields: boolean) {
-    this.pending = hasBareFields ? new Set() : undefined;
+    this.hasBareFields = hasBareFields;
     this.root = root;
     this.dialect = dialect;
     this.words = new Words(root);
@@ -44,10 +46,10 @@ export class Bindings {
     return names && new Set(names);
   });
 
-  occurrencesOf(name: string, within?: Node): Node[] {
+  occurrencesOf(name: string, within?: Node, isWanted?: (offset: number) => boolean): Node[] {
     const { kinds, declaresOtherwise } = this.dialect;
     return this.words
-      .nodesOf(name, within)
+      .nodesOf(name, within, isWanted)
       .filter((node) => kinds.name.has(node.kind) || declaresOtherwise?.(node));
   }
 
@@ -60,29 +62,44 @@ export class Bindings {
     });
   }
 
-  private inUnit(unit: Node, name: string): Resolved {
-    const known = cached(this.resolved, unit, () => new Map<string, Resolved>());
-    return cached(known, name, () => this.resolve(name, unit));
+  private inUnit(unit: Node, name: string): Variables {
+    const known = cached(this.resolved, unit, () => new Map<string, Variables>());
+    return cached(known, name, () =>
+      unit === this.root ? this.resolveOutside(name) : this.resolveIn(unit, name),
+    );
+  }
+
+  private localOf(name: Node): Binding | undefined {
+    const unit = this.unitOf(name);
+    return unit === this.root ? undefined : this.inUnit(unit, name.text).at(name);
   }
 
   /** Undefined for a name that this file does not declare. */
   of(name: Node): Binding | undefined {
-    const unit = this.unitOf(name);
-    const local = unit === this.root ? undefined : this.inUnit(unit, name.text).get(name);
-    if (local || (unit !== this.root && this.outerNames()?.has(name.text) === false)) return local;
-    return this.inUnit(this.root, name.text).get(name);
+    const { kinds, declaresOtherwise } = this.dialect;
+    if (!kinds.name.has(name.kind) && !declaresOtherwise?.(name)) return undefined;
+    const local = this.localOf(name);
+    const isUndeclared = this.outerNames()?.has(name.text) === false;
+    if (local || (isUndeclared && this.unitOf(name) !== this.root)) return local;
+    return this.inUnit(this.root, name.text).at(name);
   }
 
   /** The variable of this name at the file's top level. */
   topLevel(name: string): Binding | undefined {
-    return [...this.inUnit(this.root, name).values()].find(({ scope }) => scope === this.root);
+    return this.inUnit(this.root, name).declaredIn(this.root);
   }
 
   field(classNode: Node, name: string): Binding | undefined {
-    const field = cached(this.classes, classNode, () => this.fieldsOf(classNode)).get(name);
-    if (field && this.pending?.delete(field))
-      for (const node of this.occurrencesOf(name, classNode))
-        if (this.dialect.occurrence(node) && !this.of(node)) this.noteUse(field, node);
+    const known = cached(this.fields, classNode, () => new Map<string, Binding | undefined>());
+    if (known.has(name)) return known.get(name);
+    const declared = cached(this.classes, classNode, () => this.declaredFields(classNode));
+    const members = this.ownMembers(classNode, name);
+    const field = declared.get(name) ?? (members[0] && newField(classNode, name));
+    known.set(name, field);
+    if (!field) return undefined;
+    for (const node of members) this.noteUse(field, node);
+    for (const node of this.hasBareFields ? this.occurrencesOf(name, classNode) : [])
+      if (this.dialect.occurrence(node) && !this.of(node)) this.noteUse(field, node);
     return field;
   }
 
@@ -96,73 +113,55 @@ export class Bindings {
     }
   }
 
-  private resolve(name: string, unit: Node): Resolved {
-    const inOrder = this.occurrencesOf(name, unit);
-    const occurrences = inOrder.flatMap((node): [Node, Occurrence][] => {
-      const occurrence = this.dialect.occurrence(node);
-      return occurrence ? [[node, occurrence]] : [];
-    });
-    const isWithin = (scope: Node): boolean =>
-      unit === this.root || (!!scope.parent && scope !== unit.parent && contains(unit, scope));
-    const notLocal = new Set(occurrences.map(([, { notLocalIn }]) => notLocalIn));
-    const scopes = new Set(
-      occurrences.flatMap(([, { scope }]) =>
-        scope && !notLocal.has(scope) && isWithin(scope) ? [scope] : [],
-      ),
-    );
-    const waiting = [...scopes]
-      .sort((a, b) => b.start - a.start || a.end - b.end)
-      .map((scope): Binding => ({ name, scope, writes: [], reads: [], exported: false }));
-    const byScope = new Map(waiting.map((binding) => [binding.scope, binding]));
-
-    const result = new Map<Node, Binding>();
-    const open: Binding[] = [];
-    const starts = new Map<Node | undefined, number>();
-    for (const [, { scope, since = 0 }] of occurrences) cached(starts, scope, () => since);
-    for (const [node, occurrence] of occurrences) {
-      while (waiting.length > 0 && (waiting.at(-1) as Binding).scope.start <= node.start)
-        open.push(waiting.pop() as Binding);
-      while (open.length > 0 && !contains((open.at(-1) as Binding).scope, node)) open.pop();
-      // A function's own name stands inside it, and is declared outside.
-      const isOuter = occurrence.scope && !isWithin(occurrence.scope);
-      const binding = isOuter
-        ? undefined
-        : ((occurrence.scope && byScope.get(occurrence.scope)) ??
-          open.findLast(({ scope }) => (starts.get(scope) as number) <= node.start));
-      if (!binding) continue;
-      result.set(node, binding);
-      binding.exported ||= occurrence.exported ?? false;
-      binding.writes.push(...(occurrence.writes ?? []));
-      if (occurrence.isReadToo || !(occurrence.scope || occurrence.writes || occurrence.notLocalIn))
-        binding.reads.push(node);
-    }
-    return result;
+  /** Whether the text alone shows that a name in a function's body is at most read. */
+  private isPlainRead(name: string, offset: number): boolean {
+    const end = offset + name.length;
+    const isUsed = /^[.(]$/.test(this.words.between(end, end + 1));
+    if (!isUsed && !BEFORE_READ.test(this.words.between(offset - 2, offset))) return false;
+    const { function: kinds } = this.dialect.kinds;
+    const fn = descend(this.root, offset, kinds);
+    return kinds.has(fn.kind) && offset >= (fn.field("body")?.start ?? Infinity);
   }
 
-  private fieldsOf(classNode: Node): Map<string, Binding> {
-    const { dialect } = this;
-    const fields = new Map<string, Binding>();
-    const fieldNamed = (name: string): Binding =>
-      cached(fields, name, () => ({
-        name,
-        scope: classNode,
-        writes: [],
-        reads: [],
-        exported: !/^[#_]/.test(name),
-      }));
+  /**
+   * An import or a helper is read all over its file, and few questions are about those reads. So
+   * they are left out here, and are found when they are asked for.
+   */
+  private resolveOutside(name: string): Variables {
+    const { root, dialect } = this;
+    const isOuter = (node: Node): boolean => !this.localOf(node);
+    const telling = this.occurrencesOf(name, root, (at) => !this.isPlainRead(name, at));
+    const readsOf = (binding: Binding): Node[] =>
+      this.occurrencesOf(name).filter((node) => {
+        const occurrence = dialect.occurrence(node);
+        return occurrence && isRead(occurrence) && this.of(node) === binding;
+      });
+    return new Variables(name, telling.filter(isOuter), dialect, () => true, readsOf);
+  }
 
-    for (const { name, write, isPrivate } of dialect.members(classNode)) {
-      fieldNamed(name).writes.push(write);
-      if (isPrivate) fieldNamed(name).exported = false;
+  private resolveIn(unit: Node, name: string): Variables {
+    const isWithin = (scope: Node): boolean =>
+      !!scope.parent && scope !== unit.parent && contains(unit, scope);
+    return new Variables(name, this.occurrencesOf(name, unit), this.dialect, isWithin);
+  }
+
+  private declaredFields(classNode: Node): Map<string, Binding> {
+    const fields = new Map<string, Binding>();
+    for (const { name, write, isPrivate } of this.dialect.members(classNode)) {
+      const field = cached(fields, name, () => newField(classNode, name));
+      field.writes.push(write);
+      if (isPrivate) field.exported = false;
     }
-    for (const node of classNode.findAll({
-      ...anyKind(dialect.kinds.member),
-      regex: "^(this|self|cls)\\s*\\??\\.\\s*[#\\w$]+$",
-    })) {
-      const member = dialect.lower(node);
-      if (member.is === "member") this.noteUse(fieldNamed(member.key), node);
-    }
-    for (const field of fields.values()) this.pending?.add(field);
     return fields;
+  }
+
+  /** The places at which a class's code takes this name from its own object. */
+  private ownMembers(classNode: Node, name: string): Node[] {
+    const isAfterDot = (at: number): boolean => /[.\s#]/.test(this.words.between(at - 1, at));
+    return this.words.nodesOf(name, classNode, isAfterDot).flatMap(({ parent }) => {
+      const isMember = parent && this.dialect.kinds.member.has(parent.kind);
+      const member = isMember && OWN_MEMBER.test(parent.text) && this.dialect.lower(parent);
+      return parent && member && member.is === "member" && member.key === name ? [parent] : [];
+    });
   }
 }

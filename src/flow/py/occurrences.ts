@@ -103,7 +103,7 @@ export function occurrence(name: Node): Occurrence | undefined {
   const parent = pattern.parent;
   if (!parent) return {};
   const is = (field: string): boolean => parent.field(field) === pattern;
-  const right = parent.field("right") ?? parent;
+  const right = (): Node => parent.field("right") ?? parent;
 
   switch (parent.kind) {
     case "attribute":
@@ -119,9 +119,9 @@ export function occurrence(name: Node): Occurrence | undefined {
       return parent.children[0] === pattern ? parameterOf(name, parent) : {};
     case "assignment":
       if (!is("left")) return {};
-      return right === parent
+      return right() === parent
         ? undefined
-        : declared(parent, valueFrom(right, path), { type: parent.field("type") });
+        : declared(parent, valueFrom(right(), path), { type: parent.field("type") });
     case "augmented_assignment":
       return is("left")
         ? { writes: [{ at: parent, from: valueFrom(parent), into: [], timing: "append" }] }
@@ -129,13 +129,13 @@ export function occurrence(name: Node): Occurrence | undefined {
     case "named_expression":
       return is("name") ? declared(parent, valueFrom(parent.field("value") ?? parent)) : {};
     case "for_statement":
-      return is("left") ? declared(pattern, valueFrom(right, [ITEM, ...path])) : {};
+      return is("left") ? declared(pattern, valueFrom(right(), [ITEM, ...path])) : {};
     case "for_in_clause":
       if (!is("left")) return {};
       return {
         scope: parent.parent,
         writes: [
-          { at: pattern, from: valueFrom(right, [ITEM, ...path]), into: [], timing: "entry" },
+          { at: pattern, from: valueFrom(right(), [ITEM, ...path]), into: [], timing: "entry" },
         ],
       };
     case "as_pattern_target": {

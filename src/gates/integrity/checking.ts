@@ -51,8 +51,9 @@ export async function withShell<T>(use: (read: ReadChecking) => T): Promise<T> {
   const trees = new Map<string, { tree: RawTree; root: Node }>();
   const parse = (text: string): Node =>
     cached(trees, text, () => {
-      const tree = engine.parse(`${text.replaceAll("\r", "")}\n`);
-      return { tree, root: Node.rootOf(tree.root, "bash") };
+      const source = `${text.replaceAll("\r", "")}\n`;
+      const tree = engine.parse(source);
+      return { tree, root: Node.rootOf(tree.root, "bash", source) };
     }).root;
   try {
     return use((scripts, files) => readingOf(scripts, files, parse));

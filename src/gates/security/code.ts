@@ -1,9 +1,8 @@
-import { NO_PROJECT, Origins, type Program, type Project, programOf } from "../../flow/index.ts";
+import { NO_PROJECT, Origins, type Program, type Project } from "../../flow/index.ts";
 import { TooComplex } from "../../model/failure.ts";
 import type { Finding, Span, Unchecked } from "../../model/finding.ts";
 import type { Node } from "../../syntax/node.ts";
 import { normalForm, withoutLayout } from "../../syntax/normal-form.ts";
-import { openParsed } from "../../syntax/parse.ts";
 import { withoutDocs } from "../../syntax/repair.ts";
 import type { Script } from "../../syntax/script.ts";
 import { digest } from "../../system/digest.ts";
@@ -14,6 +13,7 @@ import { FROM_OUTSIDE } from "./flow-hits.ts";
 import type { Pattern } from "./prefilter.ts";
 import type { CodeResult } from "./project/dependents.ts";
 import type { Scope } from "./project/focus.ts";
+import { type Borrowed, ParsedFiles } from "./project/parsed-files.ts";
 import { NotReady, Reading } from "./project/reading.ts";
 import type { ProjectView } from "./project/view.ts";
 import type { DetectedRule, Settings } from "./rule.ts";
@@ -98,19 +98,20 @@ export async function scanCode(
     });
   };
 
-  let parsed: Awaited<ReturnType<typeof openParsed>> | undefined;
+  const files = view?.files ?? new ParsedFiles(settings.sanitizers);
+  let own: Borrowed | undefined;
   let reading: Reading | undefined;
   let ask: Origins | undefined;
   try {
-    parsed = await openParsed(script.syntax, script.text, matters);
-    const program = programOf(file.path, script, parsed, settings.sanitizers, file.lines);
-    const unchecked = parsed.unparsed.map(unparsable);
+    own = await files.borrow(file, script, matters);
+    const { program, tree } = own;
+    const unchecked = tree.unparsed.map(unparsable);
     for (;;) {
       reading = view && new Reading(view, program, file.text, scope);
       const project = reading ?? NO_PROJECT;
       ask = new Origins(program, project);
       try {
-        parsed.startClock();
+        tree.startClock();
         const findings = findingsIn(program, project, ask);
         return { findings, unchecked, consulted: reading?.consulted(ask.visited) };
       } catch (error) {
@@ -125,7 +126,7 @@ export async function scanCode(
     const consulted = ask && reading?.consulted(ask.visited);
     return { ...giveUp(message), consulted: consulted && { ...consulted, cutShort: message } };
   } finally {
-    parsed?.close();
-    view?.files.trim();
+    own?.giveBack();
+    files.trim(view ? undefined : 0);
   }
 }

@@ -357,10 +357,11 @@ export function indexedFiles(repo: Repo): { blobs: Map<string, string>; overlook
   return { blobs, overlooked };
 }
 
-/** The files of the work tree that git does not ignore and that hold a word. */
-export function filesWithWord(repo: Repo, word: string): string[] {
+/** The files of the work tree that git does not ignore, with one of these extensions and a word. */
+export function filesWithWord(repo: Repo, word: string, extensions: string[]): string[] {
   const flags = ["-l", "-z", "-I", "-F", "-w", "--untracked", "--no-color", "--no-textconv"];
-  const run = tryGit(repo.root, ["grep", ...flags, "-e", word, "--"]);
+  const names = extensions.map((extension) => `:(icase)*.${extension}`);
+  const run = tryGit(repo.root, ["grep", ...flags, "-e", word, "--", ...names]);
   if (run.status !== 0 && run.status !== 1)
     throw new Failure("git-failed", `git grep failed: ${run.stderr}`);
   return nulSeparated(run.stdout);

@@ -69,8 +69,8 @@ export class Variables {
     if (!isOwn && !(writes.length > 0 && writes.every((write) => isDeclared(write, program)))) {
       const [only, another] = writes;
       const given = only?.from.is === "value" && only.from.path.length === 0 && only.from.node;
-      const isFixed =
-        !another && !variable.reads.some((read) => program.dialect.takesAddress?.(read));
+      const { takesAddress } = program.dialect;
+      const isFixed = !another && !(takesAddress && variable.reads.some(takesAddress));
       const expr = given && isFixed && only.timing === "statement" && program.expr(given);
       return timeline.make(
         node,

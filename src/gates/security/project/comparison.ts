@@ -3,7 +3,7 @@ import { holdsCode } from "../../../languages/scripts.ts";
 import { type Change, textOf } from "../../../model/change.ts";
 import { cached, once } from "../../../model/maps.ts";
 import { isNamed } from "../templates/names.ts";
-import { type Consulted, holdsWord, soughtBy } from "./consulted.ts";
+import { type Consulted, hasTooMany, holdsWord, soughtBy } from "./consulted.ts";
 import { isManifest } from "./dependents.ts";
 import type { Differences } from "./focus.ts";
 import { type HashedText, hashed, idOfName, idOfUses, type Marks, NO_LINES } from "./marks.ts";
@@ -62,12 +62,13 @@ export class Comparison {
   private async newlyUsed(path: string, { files, searches }: Consulted): Promise<string[]> {
     const words: string[] = [];
     for (const search of searches) {
+      if (hasTooMany(search, search.users)) continue;
       const isListed = search.users.includes(path);
       if (isListed && (Object.hasOwn(files, path) || this.usesAlike(path, search.word))) continue;
       const isUser =
         isListed ||
         (holdsWord(this.textOf(path), search) &&
-          (await this.viewFor(search.home)).isUser(path, search));
+          (await this.viewFor(search.home)).mayUse(path, search));
       if (isUser && !isListed) search.users.push(path);
       if (isUser) words.push(search.word.replace("#", ""), /\w+/.exec(search.word)?.[0] ?? "");
     }

@@ -51,6 +51,9 @@ export const keyOfSearch = ({
   most,
 }: FileSearch): string => JSON.stringify([home, word, types, preceding, following, most]);
 
+export const hasTooMany = ({ most = Infinity }: Search, users: string[]): boolean =>
+  users.length > most;
+
 const keyOfPair = ([first, second]: [string, string, ...unknown[]]): string =>
   `${first}\0${second}`;
 

@@ -3,7 +3,7 @@ import { isTestFile, LANGUAGES } from "../../../languages/index.ts";
 import { holdsCode } from "../../../languages/scripts.ts";
 import { type Change, textOf } from "../../../model/change.ts";
 import { Failure } from "../../../model/failure.ts";
-import { once } from "../../../model/maps.ts";
+import { cached, once } from "../../../model/maps.ts";
 import { digest } from "../../../system/digest.ts";
 import { allFiles, pathsBetween, status } from "../../../system/git/queries.ts";
 import type { Repo } from "../../../system/git/repo.ts";
@@ -88,6 +88,7 @@ export class Dependents {
   private readonly store: Store;
   private readonly now: Omit<Stored, "entries" | "mentions">;
   private readonly entries: Map<string, Entry>;
+  private readonly texts = new Map<string, string>();
   private isChanged: boolean;
 
   constructor(repo: Repo, change: Change, key: string) {
@@ -135,7 +136,8 @@ export class Dependents {
   /** For a scan that followed only some of a file's flows. */
   notePart(path: string, later: Consulted | undefined): void {
     const entry = this.entries.get(path);
-    const textNow = (file: string): string => textOf(this.change.read(file)) ?? "";
+    const textNow = (file: string): string =>
+      cached(this.texts, file, () => textOf(this.change.read(file)) ?? "");
     if (entry)
       this.entries.set(path, {
         consulted: combined(entry.consulted, later, textNow, new Set(this.drift)),

@@ -2,11 +2,13 @@ import { type Program, programOf } from "../../../flow/index.ts";
 import type { Language } from "../../../languages/contract/language.ts";
 import { languageOf, syntaxOf } from "../../../languages/index.ts";
 import { Lines } from "../../../model/lines.ts";
+import { cached } from "../../../model/maps.ts";
 import { extensionOf } from "../../../model/paths.ts";
 import { engineFor } from "../../../syntax/engine.ts";
-import { parseAtOnce } from "../../../syntax/parse.ts";
+import { type OpenTree, openParsed, parseAtOnce } from "../../../syntax/parse.ts";
 import type { Grammar, Parse } from "../../../syntax/scanner.ts";
 import type { Script } from "../../../syntax/script.ts";
+import type { SourceFile } from "../../findings.ts";
 
 /** A tree takes some 60 times its text's size. */
 const MOST_OPEN_TEXT = 1.5 * 2 ** 20;
@@ -14,7 +16,18 @@ const MOST_OPEN_TEXT = 1.5 * 2 ** 20;
 interface Open {
   program: Program;
   text: string;
-  close(): void;
+  tree: OpenTree;
+  /** The scans that hold it, and may be waiting for something else. */
+  borrowers: number;
+}
+
+export interface Borrowed extends Pick<Open, "program" | "tree"> {
+  giveBack(): void;
+}
+
+function lent(opened: Open): Borrowed {
+  opened.borrowers++;
+  return { ...opened, giveBack: () => void opened.borrowers-- };
 }
 
 /**
@@ -47,34 +60,61 @@ export class ParsedFiles {
     return this.markupReaders.get(languageOf(path) as Language)?.(extensionOf(path), text);
   }
 
-  programOf(path: string, text: string): Program | undefined {
-    const versions = this.byPath.get(path) ?? [];
-    const known = versions.find((one) => one.text === text);
-    if (known) {
-      this.open.delete(known);
-      this.open.add(known);
-      return known.program;
-    }
-    const script = this.scriptOf(path, text);
-    if (!script) return undefined;
-    const parsed = parseAtOnce(script, (grammar) => this.parsers.get(grammar) as Parse);
-    const program = programOf(path, script, parsed, this.sanitizers, new Lines(text));
-    const opened = { program, text, close: parsed.close };
-    this.byPath.set(path, [...versions, opened]);
+  private find(path: string, text: string): Open | undefined {
+    const known = this.byPath.get(path)?.find((one) => one.text === text);
+    if (known && this.open.delete(known)) this.open.add(known);
+    return known;
+  }
+
+  private opened(path: string, text: string, script: Script, tree: OpenTree): Open {
+    const program = programOf(path, script, tree, this.sanitizers, new Lines(text));
+    return { program, text, tree, borrowers: 0 };
+  }
+
+  private keep(opened: Open): Open {
+    cached(this.byPath, opened.program.path, () => []).push(opened);
     this.open.add(opened);
-    this.openText += text.length;
-    return program;
+    this.openText += opened.text.length;
+    return opened;
+  }
+
+  programOf(path: string, text: string): Program | undefined {
+    const known = this.find(path, text);
+    const script = known ? undefined : this.scriptOf(path, text);
+    if (!script) return known?.program;
+    const tree = parseAtOnce(script, (grammar) => this.parsers.get(grammar) as Parse);
+    return this.keep(this.opened(path, text, script, tree)).program;
+  }
+
+  /**
+   * A file for its own scan. Where code that `matters` does not parse, the scan gets a tree of its
+   * own, with as much of that code as can be saved.
+   */
+  async borrow(
+    { path, text }: SourceFile,
+    script: Script,
+    matters: (code: string) => boolean,
+  ): Promise<Borrowed> {
+    const serves = (tree: OpenTree): boolean => tree.damaged()?.some(matters) === false;
+    const known = this.find(path, text);
+    known?.program.root.allow(Infinity);
+    if (known && serves(known.tree)) return lent(known);
+    const tree = await openParsed(script.syntax, script.text, matters);
+    const opened = this.opened(path, text, script, tree);
+    const isOfUse = !this.find(path, text) && serves(tree);
+    return isOfUse ? lent(this.keep(opened)) : { ...opened, giveBack: tree.close };
   }
 
   /** Frees the files that were not needed for longest. No analysis may be under way. */
-  trim(): void {
+  trim(mostText = MOST_OPEN_TEXT): void {
     for (const opened of this.open) {
-      if (this.openText <= MOST_OPEN_TEXT) return;
+      if (this.openText <= mostText) return;
+      if (opened.borrowers > 0) continue;
       const { path } = opened.program;
       this.byPath.set(path, this.byPath.get(path)?.filter((one) => one !== opened) ?? []);
       this.open.delete(opened);
       this.openText -= opened.text.length;
-      opened.close();
+      opened.tree.close();
     }
   }
 }

@@ -12,13 +12,11 @@ import {
 import type { Language } from "../../../languages/contract/language.ts";
 import { languageFor, languageOf } from "../../../languages/index.ts";
 import { holdsCode } from "../../../languages/scripts.ts";
-import { textOf } from "../../../model/change.ts";
 import { TooComplex } from "../../../model/failure.ts";
-import { isMinified } from "../../../model/lines.ts";
 import { cached, groupBy } from "../../../model/maps.ts";
 import type { Node } from "../../../syntax/node.ts";
 import { isNamed, nearest } from "../templates/names.ts";
-import { type Consulted, keyOfSearch, soughtBy, type Unit } from "./consulted.ts";
+import { type Consulted, hasTooMany, keyOfSearch, soughtBy, type Unit } from "./consulted.ts";
 import type { Scope } from "./focus.ts";
 import { hashed, hashOf, idOfName, idOfUses, type Marks, type Stretch } from "./marks.ts";
 import type { ProjectView } from "./view.ts";
@@ -26,13 +24,9 @@ import type { ProjectView } from "./view.ts";
 const MOST_FILES = 500;
 const MOST_SECONDS = 10;
 const FEW_FUNCTIONS = 12;
-/** A larger file is a bundle or generated, and counts as a library. */
-const LARGEST_FILE = 2 ** 20;
 
 /** The language's tools are not loaded yet. The analysis starts again once they are. */
 export class NotReady extends Error {}
-
-const isReadable = (text: string): boolean => text.length <= LARGEST_FILE && !isMinified(text);
 
 /** One file's questions to the rest of its project, and the record of what they rested on. */
 export class Reading implements Project {
@@ -153,9 +147,8 @@ export class Reading implements Project {
       if (this.programs.size >= MOST_FILES)
         throw new TooComplex(`its values pass through more than ${MOST_FILES} files`);
       const isCode = holdsCode(path) && languageOf(path) === this.language;
-      const text = isCode ? textOf(this.view.tree().read(path)) : undefined;
-      const program =
-        text !== undefined && isReadable(text) ? this.view.files.programOf(path, text) : undefined;
+      const text = isCode ? this.view.codeAt(path) : undefined;
+      const program = text === undefined ? undefined : this.view.files.programOf(path, text);
       for (const one of [this.own, program]) one?.root.allow(this.deadline - Date.now());
       return program;
     });
@@ -219,10 +212,11 @@ export class Reading implements Project {
   ): { programs: Program[]; isPart: boolean } {
     const { focus, skipsCallers } = this.scope;
     const own = { ...search, home: home.path };
-    const { users } = cached(this.searches, keyOfSearch(own), () => ({
+    const found = cached(this.searches, keyOfSearch(own), () => ({
       ...own,
       users: [...this.ready().usersOf(own)],
     }));
+    const users = hasTooMany(search, found.users) ? [] : found.users;
     const isWanted = (path: string): boolean =>
       !callers || (!skipsCallers && (callers === "all" || !!focus?.files.has(path)));
     const wanted = users.filter(isWanted);

@@ -9,7 +9,7 @@ import type { Repo } from "../../../system/git/repo.ts";
 import type { SourceFile } from "../../findings.ts";
 import type { GateContext } from "../../gate.ts";
 import { scanScript } from "../index.ts";
-import type { Consulted } from "./consulted.ts";
+import { type Consulted, keyOfSearch } from "./consulted.ts";
 import { bearsOnFlows, type CodeResult, type Dependents, lastConsulted } from "./dependents.ts";
 import { type Differences, type Focus, focusOn, type Scope } from "./focus.ts";
 import type { ProjectView } from "./view.ts";
@@ -25,6 +25,7 @@ export class ScriptScans {
   private readonly lastConsulted: (path: string) => Consulted | undefined;
   private readonly oldViews = new Map<Reference, Promise<ProjectView>>();
   private readonly results = new Map<string, Promise<CodeResult>>();
+  private readonly searches = new Map<string, string[]>();
   /** The dependents that must be scanned again. */
   private readonly outdated = new Set<string>();
   /** Those of them that differ only by edits from before the change. */
@@ -39,7 +40,11 @@ export class ScriptScans {
         repo,
         context.change,
         context.policy,
-        dependents?.mentions(),
+        dependents && {
+          mentions: dependents.mentions(),
+          searches: this.searches,
+          moved: dependents.drift,
+        },
       ),
     );
   }
@@ -65,6 +70,9 @@ export class ScriptScans {
     );
     for (const [path, entry] of entries) {
       const differences = await comparison.differencesFrom(entry.consulted);
+      if (differences.wholes.size === 0)
+        for (const search of entry.consulted.searches)
+          this.searches.set(keyOfSearch(search), search.users);
       const differs = [...differences.files];
       const isDrifted = differs.some((file) => dependents.drift.includes(file) || !moved.has(file));
       if (isDrifted || differences.wholes.size > 0) delete entry.result;

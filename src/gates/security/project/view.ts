@@ -8,17 +8,20 @@ import { isTestFile, languageOf } from "../../../languages/index.ts";
 import { holdsCode } from "../../../languages/scripts.ts";
 import { type Change, type Reference, textOf } from "../../../model/change.ts";
 import { belongsToProject } from "../../../model/layout.ts";
+import { isMinified } from "../../../model/lines.ts";
 import { cached, once } from "../../../model/maps.ts";
 import { allFiles } from "../../../system/git/queries.ts";
 import type { Repo } from "../../../system/git/repo.ts";
 import { isTemplate } from "../templates/names.ts";
-import { type FileSearch, holdsWord, keyOfSearch } from "./consulted.ts";
+import { type FileSearch, hasTooMany, holdsWord, keyOfSearch } from "./consulted.ts";
 import { MentionMemory } from "./mentions.ts";
 import { ParsedFiles } from "./parsed-files.ts";
 import { WordSearch } from "./words.ts";
 
 /** How many imports may lie between a function and a file that uses it. Index files count as none. */
 const MOST_HOPS = 3;
+/** A larger file is a bundle or generated, and counts as a library. */
+const LARGEST_FILE = 2 ** 20;
 const MOST_KEPT_TEXTS = 3000;
 const INDEX_FILE = /(?:^|\/)(?:index|__init__)\.\w+$/;
 
@@ -27,14 +30,24 @@ interface Shared {
   policy: Policy;
   changed: string[];
   files: ParsedFiles;
-  words: WordSearch;
-  mentions: MentionMemory;
+  wordsIn(language: Language): WordSearch;
+  earlier: Earlier;
 }
+
+/** What earlier scans found out, and the files that have moved on since then. */
+export interface Earlier {
+  mentions: MentionMemory;
+  /** The users of each search, by its key. */
+  searches: Map<string, string[]>;
+  moved: string[];
+}
+
+/** The gates that read one change share its files' trees. */
+const views = new WeakMap<Change, ProjectView>();
 
 /** One version of a project, read only as far as flows lead. */
 export class ProjectView {
   readonly files: ParsedFiles;
-  readonly mentions: MentionMemory;
   readonly tree: () => Tree;
   private readonly shared: Shared;
   private readonly resolvers: () => Resolvers;
@@ -42,6 +55,7 @@ export class ProjectView {
   private readonly targets = new Map<string, Target[]>();
   private readonly imports = new Map<string, string[]>();
   private readonly texts = new Map<string, string>();
+  private readonly readable = new Map<string, boolean>();
   private readonly users = new Map<string, string[]>();
   private readonly distances = new Map<string, Map<string, number>>();
 
@@ -49,11 +63,12 @@ export class ProjectView {
     this.tree = once(tree);
     this.shared = shared;
     this.files = shared.files;
-    this.mentions = shared.mentions;
     this.resolvers = once(() => new Resolvers(this.tree()));
   }
 
-  static of(repo: Repo, change: Change, policy: Policy, known?: MentionMemory): ProjectView {
+  static of(repo: Repo, change: Change, policy: Policy, earlier?: Earlier): ProjectView {
+    const known = views.get(change);
+    if (known?.shared.policy === policy && !earlier) return known;
     const changed = change.allPaths ?? change.paths;
     const listing = (): Tree => {
       const paths = [...(change.listing?.().keys() ?? allFiles(repo))].filter(belongsToProject);
@@ -62,22 +77,31 @@ export class ProjectView {
         for (const path of changed) if (change.read(path).kind === "absent") ids.delete(path);
       return new Tree(repo.root, ids, change.read);
     };
-    const words = new WordSearch(
-      repo,
-      () => view.tree().paths(),
-      (path) => textOf(change.read(path)),
-    );
-    const files = new ParsedFiles(policy.config.security.sanitizers);
+    const words = new Map<Language, WordSearch>();
+    const paths = (): string[] => view.tree().paths();
     const unlike = change.references.length > 0 ? changed : [];
-    const mentions = known ?? new MentionMemory([], [], unlike);
     const view: ProjectView = new ProjectView(listing, {
       policy,
       changed: unlike,
-      files,
-      words,
-      mentions,
+      files: new ParsedFiles(policy.config.security.sanitizers),
+      wordsIn: (language) =>
+        cached(
+          words,
+          language,
+          () => new WordSearch(repo, language, paths, (path) => view.textOf(path)),
+        ),
+      earlier: earlier ?? {
+        mentions: new MentionMemory([], [], unlike),
+        searches: new Map(),
+        moved: [],
+      },
     });
+    views.set(change, view);
     return view;
+  }
+
+  get mentions(): MentionMemory {
+    return this.shared.earlier.mentions;
   }
 
   rewound(reference: Reference): ProjectView {
@@ -122,6 +146,14 @@ export class ProjectView {
       path,
       () => (this.tree().has(path) && textOf(this.tree().read(path))) || "",
     );
+  }
+
+  /** The text of a file that is worth reading as code, even if git ignores it. */
+  codeAt(path: string): string | undefined {
+    const text = this.tree().has(path) ? this.textOf(path) : textOf(this.tree().read(path));
+    if (text === undefined) return undefined;
+    const isReadable = (): boolean => text.length <= LARGEST_FILE && !isMinified(text);
+    return cached(this.readable, path, isReadable) ? text : undefined;
   }
 
   importsOf(path: string): string[] {
@@ -170,23 +202,33 @@ export class ProjectView {
     return isBeside || namesType || this.reaches(path, home, MOST_HOPS);
   }
 
-  /** Only a search that gives up on too many files needs the others. */
-  isUser(path: string, search: FileSearch): boolean {
-    return (
-      this.mayUse(path, search) &&
-      (search.most === undefined || this.usersOf(search).includes(path))
+  /** Undefined for a search that is new, or that gave up and might not now. */
+  private earlierUsersOf(search: FileSearch): string[] | undefined {
+    const { changed, earlier } = this.shared;
+    const known = earlier.searches.get(keyOfSearch(search));
+    if (!known) return undefined;
+    const unsure = new Set([...earlier.moved, ...changed]);
+    const users = [...new Set([...known, ...unsure])].filter(
+      (path) => !unsure.has(path) || this.mayUse(path, search),
     );
+    return hasTooMany(search, known) && !hasTooMany(search, users) ? undefined : users;
   }
 
+  private findUsers(search: FileSearch): string[] {
+    const { wordsIn, changed } = this.shared;
+    const holders = wordsIn(languageOf(search.home) as Language).filesWith(search.word);
+    const users: string[] = [];
+    for (const path of new Set([...holders, ...changed])) {
+      if (this.mayUse(path, search)) users.push(path);
+      if (hasTooMany(search, users)) break;
+    }
+    return users;
+  }
+
+  /** A search that finds too many stops there. */
   usersOf(search: FileSearch): string[] {
-    const { words, changed } = this.shared;
-    return cached(this.users, keyOfSearch(search), () => {
-      const users: string[] = [];
-      for (const path of new Set([...words.filesWith(search.word), ...changed])) {
-        if (this.mayUse(path, search)) users.push(path);
-        if (users.length > (search.most ?? Infinity)) return [];
-      }
-      return users.sort();
-    });
+    return cached(this.users, keyOfSearch(search), () =>
+      (this.earlierUsersOf(search) ?? this.findUsers(search)).sort(),
+    );
   }
 }

@@ -1,4 +1,5 @@
-import { holdsCode } from "../../../languages/scripts.ts";
+import type { Language } from "../../../languages/contract/language.ts";
+import { isTestFile, languageOf } from "../../../languages/index.ts";
 import { cached, once } from "../../../model/maps.ts";
 import { filesWithWord } from "../../../system/git/queries.ts";
 import type { Repo } from "../../../system/git/repo.ts";
@@ -6,18 +7,24 @@ import type { Repo } from "../../../system/git/repo.ts";
 /** After this many searches by git, reading every file once is quicker. */
 const MOST_GIT_SEARCHES = 5;
 
-/** Finds the files of the work tree that may hold a word. It may name more than do. */
+/** Finds a language's files in the work tree that may hold a word. It may name more than do. */
 export class WordSearch {
-  private readonly repo: Repo;
+  private readonly byGit: (word: string) => string[];
   private readonly index: () => Map<string, string[]>;
   private readonly found = new Map<string, string[]>();
 
-  constructor(repo: Repo, paths: () => string[], textOf: (path: string) => string | undefined) {
-    this.repo = repo;
+  constructor(
+    repo: Repo,
+    language: Language,
+    paths: () => string[],
+    textOf: (path: string) => string,
+  ) {
+    const extensions = [...language.syntaxes.keys(), ...(language.markup?.extensions ?? [])];
+    this.byGit = (word) => filesWithWord(repo, word, extensions);
     this.index = once(() => {
       const index = new Map<string, string[]>();
-      for (const path of paths().filter(holdsCode))
-        for (const word of new Set(textOf(path)?.match(/[A-Za-z_]\w*/g)))
+      for (const path of paths().filter((one) => languageOf(one) === language && !isTestFile(one)))
+        for (const word of new Set(textOf(path).match(/[A-Za-z_]\w*/g)))
           cached(index, word, () => []).push(path);
       return index;
     });
@@ -27,7 +34,7 @@ export class WordSearch {
     const [word = name] = (name.match(/\w+/g) ?? []).toSorted((a, b) => b.length - a.length);
     return cached(this.found, word, () =>
       this.found.size < MOST_GIT_SEARCHES || /^\d/.test(word)
-        ? filesWithWord(this.repo, word)
+        ? this.byGit(word)
         : (this.index().get(word) ?? []),
     );
   }
