@@ -22,7 +22,8 @@ import type {
 } from "./contract.ts";
 import { bare, type CallValue, programOf, type Region, type Value } from "./summary/value.ts";
 import { changeBy } from "./trace/changes.ts";
-import { type State, Tracer } from "./trace/tracer.ts";
+import type { State } from "./trace/state.ts";
+import { Tracer } from "./trace/tracer.ts";
 import { Types } from "./types/types.ts";
 import { Visited } from "./visited.ts";
 

@@ -7,7 +7,7 @@ import { isProven } from "./checks/proofs.ts";
 import { type Lens, Passed, type Project } from "./contract.ts";
 import { valuesOf } from "./summary/summary.ts";
 import type { Region } from "./summary/value.ts";
-import type { Found, State } from "./trace/tracer.ts";
+import type { Found, State } from "./trace/state.ts";
 import type { Visited } from "./visited.ts";
 
 export interface Place {
@@ -186,6 +186,11 @@ export class Origins {
     const counts = ({ kind }: Found): boolean => KINDS.indexOf(kind) >= KINDS.indexOf(mildest);
     const { project, visited } = this.analysis;
     const owner = program.ownerOf(node);
+    // A route's decorator is a sink for what its function returns.
+    if (sink && !isLiteral) {
+      visited.standIn(program, program.ownerOf(sink));
+      visited.addStepTo(program, owner);
+    }
     const isNew = !isLiteral && project.isNewQuestion(program, node, tracer.lens.danger);
     const isAsked = isNew || (!isLiteral && project.partOf(program, owner) !== "none");
     const walks = (isAsked ? valuesOf(program, node) : []).map(({ value, at }) => {

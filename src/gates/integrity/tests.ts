@@ -77,10 +77,12 @@ export async function compareTests(edits: Edit[], sources: Sources): Promise<Fil
     const giveUp = (error: unknown): undefined => {
       cause = causeOf(error);
     };
+    const read = ({ before, text }: Pick<Edit, "before" | "text">) =>
+      Promise.all([before, text].map((side) => readTests(edit.path, side).catch(giveUp)));
     const changed = withoutUnchangedTests(edit);
-    const [before, after] = await Promise.all(
-      [changed.before, changed.text].map((text) => readTests(edit.path, text).catch(giveUp)),
-    );
+    let [before, after] = await read(changed);
+    // Odd strings can mislead the search for unchanged tests, so that it cuts one in two.
+    if (changed !== edit && !(before && after)) [before, after] = await read(edit);
     if (after) files.push({ edit, before, after });
     else unchecked.push({ gate: "integrity", file: edit.path, cause });
   }

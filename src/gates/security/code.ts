@@ -42,7 +42,14 @@ export async function scanCode(
   view: ProjectView | undefined,
   scope: Scope,
 ): Promise<CodeResult> {
-  const detectors = DETECTORS.filter(({ rule }) => keywordsOf.has(rule));
+  const isAsked = (rule: string): boolean => scope.rules?.has(rule) ?? true;
+  const { focus } = scope;
+  const isAsBefore = !!focus && !focus.changed.has(file.path) && !focus.isRerouted;
+  const detectors = DETECTORS.filter(
+    ({ rule, crossesFiles }) =>
+      keywordsOf.has(rule) && isAsked(rule) && (crossesFiles || !isAsBefore),
+  );
+  const sinks = patterns.filter(({ rule }) => isAsked(rule.id));
   const giveUp = (cause: string): FileResult => ({
     findings: [],
     unchecked: [{ file: file.path, cause }],
@@ -73,8 +80,13 @@ export async function scanCode(
   });
 
   const findingsIn = (program: Program, project: Project, ask: Origins): Finding[] => {
+    // Where types decide what is a sink, another file's edit can make one.
+    const mayDiffer = (site: Node): boolean =>
+      !isAsBefore ||
+      !!program.dialect.typing ||
+      project.partOf(program, program.ownerOf(site)) !== "none";
     const hits = onePerPlace([
-      ...findSites(program, patterns, ask)
+      ...findSites(program, sinks, ask, mayDiffer)
         .filter(({ site }) => !scope.sink || digest(normalForm(site.head)) === scope.sink)
         .flatMap((found) =>
           found.patterns.flatMap((pattern) =>

@@ -106,5 +106,7 @@ export interface Surroundings {
 /** A search of a whole file, for a rule that is not about named sinks. */
 export interface Detector {
   rule: DetectedRule;
+  /** An edit of another file can make a finding of it that is the change's. */
+  crossesFiles?: boolean;
   find(program: Program, settings: Settings, surroundings: Surroundings): Hit[];
 }

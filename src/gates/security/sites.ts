@@ -75,6 +75,7 @@ export function findSites(
   program: Program,
   patterns: Pattern[],
   ask: Origins,
+  isWanted: (node: Node) => boolean = () => true,
 ): { site: Site; patterns: Pattern[] }[] {
   if (patterns.length === 0) return [];
   const table = new NameTable(
@@ -86,7 +87,7 @@ export function findSites(
   return program.root
     .findAll(program.dialect.sitesMatching(regex, program.hasJsx))
     .flatMap((node) => {
-      const site = siteAt(program, node);
+      const site = isWanted(node) ? siteAt(program, node) : undefined;
       if (!site) return [];
       const names = site.call ? ask.namesOf(site.head) : [site.name];
       const naming = names

@@ -140,5 +140,6 @@ export const programOf = (value: Value): Program => value.at.region.program;
 export const positional = ({ args }: CallValue): Value[] =>
   args.filter(({ name }) => name === undefined).map(({ value }) => value);
 
-export const canHoldParts = (value: Value): boolean =>
-  !/^(?:literal|regex|fixed|text|function)$/.test(bare(value).is);
+const WITHOUT_PARTS = new Set(["literal", "regex", "fixed", "text", "function"]);
+
+export const canHoldParts = (value: Value): boolean => !WITHOUT_PARTS.has(bare(value).is);

@@ -1,12 +1,14 @@
 import { cached } from "../../../model/maps.ts";
 import type { Node } from "../../../syntax/node.ts";
 import type { Binding } from "../../ir/bindings.ts";
+import type { Path } from "../../ir/dialect.ts";
 import type { Program } from "../../ir/program.ts";
 import { callTaking } from "../../ir/uses.ts";
 import type { Context, Step } from "../contract.ts";
 import { summaryAt } from "../summary/summary.ts";
-import type { Value } from "../summary/value.ts";
+import type { Value, Version } from "../summary/value.ts";
 import { ELSEWHERE } from "./frames.ts";
+import { restOf } from "./keys.ts";
 
 /** How an expression may change the object that it gives, as far as its syntax shows. */
 export function changeBy(program: Program, read: Node): "direct" | "call" | undefined {
@@ -45,6 +47,12 @@ export function changersOf(program: Program, binding: Binding, withCalls: () => 
   return all.filter(([, change]) => change === "direct" || takesCalls).map(([read]) => read);
 }
 
+/** A constructor gives a value to many fields, of which a trace wants one. */
+function isOfOtherPart(version: Version, path: Path): boolean {
+  const hasPlainKeys = version.is === "call" || (version.is === "store" && !version.field.keyValue);
+  return hasPlainKeys && !restOf(path, version.keys);
+}
+
 /** Follows each change that an object's own function makes to it, whenever that runs. */
 export function followChanges(
   step: Step,
@@ -53,5 +61,6 @@ export function followChanges(
 ): void {
   const { heap, end } = summaryAt(object.at);
   for (const version of heap.historyOf(object.place))
-    step.follow(object, step.path, { ...changes, at: end, version, isAlone: true });
+    if (!isOfOtherPart(version, step.path))
+      step.follow(object, step.path, { ...changes, at: end, version, isAlone: true });
 }

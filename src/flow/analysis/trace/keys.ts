@@ -47,8 +47,9 @@ const KEYS_AFTER_METHOD = 2;
 export function shortened(path: Path, isCrowded: boolean): Path {
   if (path.length < 2) return path;
   const method = path.findIndex(takesAll);
+  const isAny = (key: string | undefined): boolean => key === ITEM || key === EACH;
   const wildcards = path.findIndex(
-    (_, at) => path.slice(at, at + 3).filter((key) => key === ITEM || key === EACH).length === 3,
+    (key, at) => isAny(key) && isAny(path[at + 1]) && isAny(path[at + 2]),
   );
   const lengths = [isCrowded ? 3 : LONGEST_PATH];
   if (method >= 0) lengths.push(method + 1 + (isCrowded ? 0 : KEYS_AFTER_METHOD));

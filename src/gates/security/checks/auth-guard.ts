@@ -23,6 +23,7 @@ function isGuarded(cover: Cover, guards: string[]): boolean {
 
 export const unguardedEndpoints: Detector = {
   rule: "missing-auth-guard",
+  crossesFiles: true,
   find(program, { auth }, { project, ask }) {
     const links = new Links(project);
     const open = idiomsOf(program)

@@ -114,6 +114,7 @@ function hitsAt(program: Program, node: Node, ask: Origins): Hit[] {
 /** A write under a key that the sender chose, to an object that the sender's key looked up. */
 export const pollutedPrototypes: Detector = {
   rule: "prototype-pollution",
+  crossesFiles: true,
   find(program, _, { ask }) {
     const { family, kinds } = program.dialect;
     if (family !== "js" || program.isMinified()) return [];

@@ -79,6 +79,7 @@ export function combined(
   later: Consulted | undefined,
   textOf: (path: string) => string,
   changed: Set<string>,
+  isOwnChanged: boolean,
 ): Consulted {
   const isStill = ({ id, file }: Unit): boolean => {
     const stretch = changed.has(file)
@@ -115,8 +116,10 @@ export function combined(
       Object.keys({ ...earlier.files, ...later?.files }).map((path) => [path, marksOf(path)]),
     ),
     units,
-    // Each scan asks all of them, if only to be told that they are not new.
-    questions: later?.questions ?? earlier.questions,
+    // A file that has changed is asked all of them, if only to be told that they are not new.
+    questions: [
+      ...new Set([...(isOwnChanged ? [] : earlier.questions), ...(later?.questions ?? [])]),
+    ],
     passers: [...new Set([...earlier.passers, ...(later?.passers ?? [])])],
     templates: united(earlier.templates, later?.templates, keyOfPair),
     cutShort: later?.cutShort ?? earlier.cutShort,

@@ -140,7 +140,13 @@ export class Dependents {
       cached(this.texts, file, () => textOf(this.change.read(file)) ?? "");
     if (entry)
       this.entries.set(path, {
-        consulted: combined(entry.consulted, later, textNow, new Set(this.drift)),
+        consulted: combined(
+          entry.consulted,
+          later,
+          textNow,
+          new Set(this.drift),
+          this.drift.includes(path),
+        ),
       });
   }
 

@@ -27,6 +27,8 @@ export interface Focus {
   /** The files in which a search for callers can find one of these. */
   files: Set<string>;
   questions: Set<number>;
+  /** An import or a template is another, so that unchanged code may hold a new sink. */
+  isRerouted: boolean;
 }
 
 /** Which flows a scan follows. With nothing set, all. */
@@ -36,6 +38,8 @@ export interface Scope {
   skipsCallers?: boolean;
   /** Only the sinks whose findings have this `code` in their identity. */
   sink?: string;
+  /** Only these rules. */
+  rules?: Set<string> | undefined;
 }
 
 export function focusOn(
@@ -62,5 +66,6 @@ export function focusOn(
     onTheWay: new Set([...onTheWay].map(({ id }) => id)),
     files: new Set([...changed, ...passers, ...[...onTheWay].map(({ file }) => file)]),
     questions: new Set(questions),
+    isRerouted: wholes.size > 0,
   };
 }

@@ -1,4 +1,5 @@
 import { BUILD_ID } from "../../../../generated/build-id.ts";
+import { securityRules } from "../../../../generated/security-rules.ts";
 import { type Content, type Reference, textOf } from "../../../model/change.ts";
 import { type Finding, isSameFault, type Unchecked } from "../../../model/finding.ts";
 import { Lines } from "../../../model/lines.ts";
@@ -28,6 +29,7 @@ export class ProjectScanner implements FileScanner {
   private readonly context: GateContext;
   private readonly dependents: Dependents | undefined;
   private readonly scans: ScriptScans;
+  private readonly foundRules = new Set<string>();
   private cache: ScanCache | undefined;
 
   private constructor(repo: Repo, context: GateContext) {
@@ -51,6 +53,15 @@ export class ProjectScanner implements FileScanner {
     return scanner;
   }
 
+  /** An earlier version is read only to explain the present findings. Undefined for all rules. */
+  private rulesToExplain(): Set<string> | undefined {
+    const { foundRules } = this;
+    // Whether a waiver was of use depends on every rule.
+    if (foundRules.has("unused-waiver") || !takesShortcuts()) return undefined;
+    const refined = securityRules.filter(({ id }) => foundRules.has(id));
+    return new Set([...foundRules, ...refined.flatMap((rule) => rule.forModelOutputOf ?? [])]);
+  }
+
   private async scanAsItWas(
     path: string,
     content: Content,
@@ -58,7 +69,7 @@ export class ProjectScanner implements FileScanner {
   ): Promise<FileResult> {
     const { policy, change } = this.context;
     const result = await scanFile(path, content, policy, (file) =>
-      this.scans.asItWas(file, reference),
+      this.scans.asItWas(file, reference, { rules: this.rulesToExplain() }),
     );
     const read = (other: string): Content => {
       if (other === path) return content;
@@ -78,6 +89,7 @@ export class ProjectScanner implements FileScanner {
     if (known) this.dependents?.note(path);
     const result = known ?? (await scanFile(path, content, policy, (file) => this.scans.now(file)));
     if (!known && !this.scans.consulted.has(path)) this.cache?.note(path, content, result);
+    for (const { rule } of result.findings) this.foundRules.add(rule);
     return waivedAlongTraces(result, change.read);
   };
 

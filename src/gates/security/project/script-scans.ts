@@ -136,14 +136,11 @@ export class ScriptScans {
     });
   }
 
-  asItWas(file: SourceFile, reference: Reference, scope?: Scope): Promise<CodeResult> {
+  asItWas(file: SourceFile, reference: Reference, { sink, rules }: Scope): Promise<CodeResult> {
     const view = (): Promise<ProjectView> =>
       cached(this.oldViews, reference, async () => (await this.view()).rewound(reference));
-    return scanScript(
-      file,
-      this.context.policy.config,
-      view,
-      async () => scope ?? this.scopeOf(file.path),
+    return scanScript(file, this.context.policy.config, view, async () =>
+      sink ? { sink } : { ...(await this.scopeOf(file.path)), rules },
     );
   }
 
