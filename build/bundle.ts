@@ -5,7 +5,7 @@ import { ADDED_GRAMMARS } from "../src/syntax/scanner.ts";
 import { AXE_FILE, packed, WASM_FILES } from "./embedded-wasm.ts";
 import { version } from "./generate.ts";
 import { licenceTexts, type Package, packagesOf } from "./packages.ts";
-import { grammarPackage, type Target } from "./targets.ts";
+import { grammarPackage, hostName, type Target } from "./targets.ts";
 
 export const PORTABLE = "dist/notyet.mjs";
 
@@ -38,13 +38,37 @@ const JSONC_AS_MODULE: BunPlugin = {
     })),
 };
 
+const OWN_RUNTIME = resolve("build/bun-runtime.ts");
 const BUN_RUNTIME: BunPlugin = {
   name: "runtime",
   setup: (build) =>
-    void build.onLoad({ filter: /src[\\/]system[\\/]runtime\.ts$/ }, () => ({
-      contents: readFileSync("build/bun-runtime.ts", "utf8"),
-      loader: "ts",
-    })),
+    void build.onResolve({ filter: /\/runtime\.ts$/ }, ({ path, importer }) =>
+      resolve(dirname(importer), path) === resolve("src/system/runtime.ts") &&
+      importer !== OWN_RUNTIME
+        ? { path: OWN_RUNTIME }
+        : undefined,
+    ),
+};
+
+/**
+ * Machine code has no JIT beside it, and would only interpret the WASM that it unpacks. A file that
+ * it imports is compiled with it.
+ */
+const WASM_AS_FILES: BunPlugin = {
+  name: "wasm",
+  setup(build) {
+    const files = Object.entries(WASM_FILES);
+    const imports = files.map(
+      ([, path], at) => `import file${at} from ${JSON.stringify(resolve(path))} with { type: "file" };`,
+    );
+    const paths = files.map(([name], at) => `${JSON.stringify(name)}: file${at}`);
+    build.onLoad({ filter: /wasm[\\/]embedded\.ts$/ }, () => ({
+      loader: "js",
+      contents: `${imports.join("\n")}
+        const paths = { ${paths} };
+        export const embeddedWasm = (name) => Bun.file(paths[name]).bytes();`,
+    }));
+  },
 };
 
 /** An `import` of node:fs makes Bun load its streams and promises too, which no hook uses. */
@@ -107,7 +131,7 @@ const POSTGRES_WITHOUT_FOLDER: BunPlugin = {
 };
 
 /** What Playwright loads only for other browsers and tools. */
-const NOT_BUNDLED = ["electron", "chromium-bidi", "bufferutil", "utf-8-validate"];
+const NOT_BUNDLED = ["electron", "vite", "chromium-bidi", "bufferutil", "utf-8-validate"];
 
 /** Gives the packages that went into the file. */
 export async function buildPortable(): Promise<Package[]> {
@@ -158,11 +182,13 @@ export async function buildBinary({ outfile, target, addon, runtime }: Binary): 
     const folder = `node_modules/${grammarPackage(grammar)}/prebuilds/prebuild-${target.grammars}`;
     return [grammar, readFileSync(`${folder}/parser.so`, "base64")];
   });
+  // A hook ends before a JIT has warmed up. Bun makes machine code only for the platform it runs on.
+  const aot = target.name === hostName();
   await Bun.build({
     entrypoints: ["main.ts"],
     format: "esm",
     splitting: true,
-    bytecode: true,
+    bytecode: !aot,
     minify: true,
     define: {
       ...NO_FOLDER,
@@ -173,6 +199,7 @@ export async function buildBinary({ outfile, target, addon, runtime }: Binary): 
     plugins: [
       addonFrom(addon),
       BUN_RUNTIME,
+      ...(aot ? [WASM_AS_FILES] : []),
       FS_WITHOUT_STREAMS,
       JSONC_AS_MODULE,
       PLAYWRIGHT_WITHOUT_FOLDER,
@@ -182,8 +209,8 @@ export async function buildBinary({ outfile, target, addon, runtime }: Binary): 
     compile: {
       outfile,
       ...(runtime ? { target: target.bun, executablePath: runtime } : {}),
-      // Spread, because the installed types do not know this option.
-      ...{ trim: true },
+      // Spread, because the installed types do not know these options.
+      ...{ trim: true, aot },
       // With autoload on, the binary would run the preload of the user's bunfig.toml and read their
       // .env.
       autoloadBunfig: false,

@@ -36,10 +36,14 @@ export const grammarPackage = (grammar: string): string => `@ast-grep/lang-${gra
 export const runtimePackage = ({ bun }: Target): string => `@oven/${bun}`;
 export const extensionOf = ({ name }: Target): string => (name.startsWith("windows") ? ".exe" : "");
 
-export function hostTarget(): Target {
+export function hostName(): string {
   const { header } = process.report.getReport() as { header: { glibcVersionRuntime?: string } };
   const libc = process.platform === "linux" && !header.glibcVersionRuntime ? "-musl" : "";
-  const name = `${process.platform.replace("win32", "windows")}-${process.arch}${libc}`;
+  return `${process.platform.replace("win32", "windows")}-${process.arch}${libc}`;
+}
+
+export function hostTarget(): Target {
+  const name = hostName();
   const target = TARGETS.find((candidate) => candidate.name === name);
   if (!target)
     throw new Error(`There is no binary for ${name}. dist/notyet.mjs is built, and runs here.`);
