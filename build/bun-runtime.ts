@@ -4,6 +4,12 @@ import type * as portable from "../src/system/runtime.ts";
 
 export const sha256: typeof portable.sha256 = (data) => Bun.SHA256.hash(data, "hex");
 
+export const sha1: typeof portable.sha1 = (data) => Bun.SHA1.hash(data, "hex");
+
+export const crypto: typeof portable.crypto = () => require("node:crypto");
+
+export const ownFile: typeof portable.ownFile = () => process.execPath;
+
 export const spawnAndWait: typeof portable.spawnAndWait = (
   program,
   args,
@@ -30,6 +36,28 @@ export const spawnAndWait: typeof portable.spawnAndWait = (
       stderr: Buffer.alloc(0),
       error: error as NodeJS.ErrnoException,
     };
+  }
+};
+
+export const spawnAside: typeof portable.spawnAside = async (
+  program,
+  args,
+  { cwd, env, timeout },
+) => {
+  try {
+    const child = Bun.spawn([program, ...args], {
+      cwd,
+      env,
+      timeout,
+      stderr: "ignore",
+      windowsHide: true,
+    });
+    const [stdout, status] = await Promise.all([child.stdout.bytes(), child.exited]);
+    return status === 0
+      ? { status, stdout: Buffer.from(stdout), stderr: Buffer.alloc(0) }
+      : undefined;
+  } catch {
+    return undefined;
   }
 };
 

@@ -5,7 +5,7 @@ import { parseInput } from "../src/hook/input.ts";
 import { scriptOf } from "../src/languages/scripts.ts";
 import { Failure } from "../src/model/failure.ts";
 import { Failures } from "../src/report/failures.ts";
-import { status } from "../src/system/git/queries.ts";
+import { status } from "../src/system/git/status.ts";
 import { scan } from "./support/cases.ts";
 import { Project } from "./support/project.ts";
 

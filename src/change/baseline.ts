@@ -11,9 +11,9 @@ import {
   rebasedHead,
   reflog,
   stashes,
-  status,
 } from "../system/git/queries.ts";
 import type { Repo } from "../system/git/repo.ts";
+import { status } from "../system/git/status.ts";
 import { contentOfBytes } from "../system/storage/files.ts";
 import type { Store } from "../system/storage/store.ts";
 import { extensibleObject } from "../system/storage/unknown-fields.ts";

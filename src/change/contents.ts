@@ -1,16 +1,17 @@
-import { createHash } from "node:crypto";
 import type { Change } from "../model/change.ts";
 import { belongsToProject } from "../model/layout.ts";
 import { digest } from "../system/digest.ts";
-import { EXECUTABLE, indexedFiles, status } from "../system/git/queries.ts";
+import { EXECUTABLE, indexedFiles } from "../system/git/queries.ts";
 import type { Repo } from "../system/git/repo.ts";
+import { status } from "../system/git/status.ts";
+import { sha1 } from "../system/runtime.ts";
 import { readEntry } from "./work-tree.ts";
 
 /** An id for the content of each file in the work tree that git does not ignore. */
 export type Contents = Map<string, string>;
 
 export const blobIdOf = (bytes: Buffer): string =>
-  createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+  sha1(Buffer.concat([Buffer.from(`blob ${bytes.length}\0`), bytes]));
 
 /**
  * A file that differs from the index gets the id that git would give it, so that staging or

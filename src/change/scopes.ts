@@ -13,9 +13,9 @@ import {
   readBlobs,
   resolveCommit,
   stagedBlobs,
-  status,
 } from "../system/git/queries.ts";
 import type { Repo } from "../system/git/repo.ts";
+import { status } from "../system/git/status.ts";
 import { contentOfBytes } from "../system/storage/files.ts";
 import { commitReference } from "./baseline.ts";
 import { GATE_FILES, isYaml } from "./gate-files.ts";
@@ -26,6 +26,7 @@ export function workTreeChange(repo: Repo, paths: string[], references: Referenc
   return {
     paths: paths.filter(belongsToProject).sort(),
     read,
+    files: once(() => allFiles(repo)),
     references,
     gateFileEdits: [],
     ownsNewConfig: false,
@@ -99,6 +100,7 @@ export function stagedChange(repo: Repo): Change {
   return {
     ...workTreeChange(repo, [...blobs.keys()], headReferences(repo, head)),
     read,
+    files: once(() => [...indexedFiles(repo).blobs.keys()]),
     listing: () => indexedFiles(repo).blobs,
   };
 }

@@ -7,11 +7,10 @@ import {
   hasMovedSince,
   mergeHeads,
   pathsBetween,
-  type Status,
   stashes,
-  status,
 } from "../system/git/queries.ts";
 import type { Repo } from "../system/git/repo.ts";
+import { type Status, status } from "../system/git/status.ts";
 import { isFolder } from "../system/storage/files.ts";
 import type { Store } from "../system/storage/store.ts";
 import { authorshipOf } from "./authorship.ts";

@@ -5,8 +5,8 @@ import { ABSENT, type Content } from "../model/change.ts";
 import { causeOf } from "../model/failure.ts";
 import { once } from "../model/maps.ts";
 import { digest } from "../system/digest.ts";
-import { status } from "../system/git/queries.ts";
 import { pathInRepo, type Repo } from "../system/git/repo.ts";
+import { status } from "../system/git/status.ts";
 import {
   BINARY_SNIFF_LENGTH,
   contentOfBytes,

@@ -8,7 +8,7 @@ const plainGlob = (glob: string): string => glob.replace(/^\.?\/|\/$/g, "");
  * A glob also covers what lies under the folders that it matches, and `!glob` takes files back out.
  */
 export function globMatcher(globs: string[]): (path: string) => boolean {
-  const compile = (list: string[]): picomatch.Matcher => {
+  const compile = (list: string[]): ((path: string) => boolean) => {
     const plain = list.map(plainGlob).filter(Boolean);
     return picomatch([...plain, ...plain.map((glob) => `${glob}/**`)], { dot: true });
   };

@@ -1,12 +1,24 @@
 import type { Client, Output } from "../clients/contract.ts";
-import type { HookEvent, Reply } from "../clients/events.ts";
+import type { HookEvent, Reply, Stop } from "../clients/events.ts";
 import { CLIENTS, DEFAULT_CLIENT } from "../clients/index.ts";
 import { describeFailure } from "../model/failure.ts";
-import { contextOf } from "./context.ts";
+import { plainRepoAt } from "../system/git/repo.ts";
+import { takeStatusAhead } from "../system/git/status.ts";
 import { parseInput } from "./input.ts";
 import { notice } from "./reply.ts";
 
+/** Git takes as long as all the rest of an idle stop, so it works while that loads. */
+async function answerStop(client: Client, event: Stop): Promise<Reply> {
+  const repo = plainRepoAt(event.cwd);
+  const status = repo && takeStatusAhead(repo.root);
+  const { onStop } = await import("./events/on-stop.ts");
+  const { contextOf } = await import("./context.ts");
+  return onStop(contextOf(client, event), status);
+}
+
 async function answer(client: Client, event: HookEvent): Promise<Reply> {
+  if (event.kind === "stop") return answerStop(client, event);
+  const { contextOf } = await import("./context.ts");
   switch (event.kind) {
     case "session-start":
       return (await import("./events/on-prompt.ts")).onSessionStart(contextOf(client, event));
@@ -16,8 +28,6 @@ async function answer(client: Client, event: HookEvent): Promise<Reply> {
       return (await import("./events/on-edit.ts")).onBeforeEdit(contextOf(client, event));
     case "after-edit":
       return (await import("./events/on-edit.ts")).onAfterEdit(contextOf(client, event));
-    case "stop":
-      return (await import("./events/on-stop.ts")).onStop(contextOf(client, event));
     case "subagent-stop":
       return (await import("./events/on-stop.ts")).onSubagentStop(contextOf(client, event));
     case "settings-change":

@@ -39,6 +39,8 @@ export interface Change {
   read(path: string): Content;
   /** Whether a finding in this file, which need not exist, is asked for. */
   covers?(path: string): boolean;
+  /** Every file of the project, changed or not. They are listed once. */
+  files?(): string[];
   /** The id of every file, where `read` does not read the work tree. */
   listing?(): Map<string, string>;
   /** The baseline comes first. Empty when every finding counts. */

@@ -1,9 +1,10 @@
 import type { Policy } from "../config/policy.ts";
 import type { Gate, GateContext, Requests } from "../gates/gate.ts";
 import { ALL_GATES } from "../gates/index.ts";
-import type { Change } from "../model/change.ts";
+import type { Change, Content } from "../model/change.ts";
 import type { Unchecked } from "../model/finding.ts";
 import { PORTABLE } from "../model/layout.ts";
+import { cached } from "../model/maps.ts";
 import type { Repo } from "../system/git/repo.ts";
 
 export interface Options extends Requests {
@@ -25,6 +26,18 @@ export const listOf = ({ list = ALL_GATES }: Options): Gate[] => list;
 export function isWanted(gate: Gate, { gates, onlySecrets }: Options): boolean {
   if (onlySecrets && !gate.findsSecrets) return false;
   return gate.isExtra || (gates?.includes(gate.name) ?? true);
+}
+
+/** Past this, the texts of a change would take more memory than reading them again takes time. */
+const MOST_KEPT_FILES = 300;
+
+/** For gates that write nothing. Each of them reads the changed files. */
+export function readOnce(change: Change): Change {
+  const kept = new Set(change.paths.length > MOST_KEPT_FILES ? [] : change.paths);
+  const contents = new Map<string, Content>();
+  const read = (path: string): Content =>
+    kept.has(path) ? cached(contents, path, () => change.read(path)) : change.read(path);
+  return { ...change, read };
 }
 
 export function contextOf(change: Change, policy: Policy, options: Options): GateContext {

@@ -7,7 +7,7 @@ import type { Change } from "../model/change.ts";
 import { type Finding, isSameFault, worstFirst } from "../model/finding.ts";
 import type { Verdict } from "../model/verdict.ts";
 import { type Compared, compareFiles, compareTrees } from "./novelty.ts";
-import { contextOf, isWanted, listOf, type Options } from "./options.ts";
+import { contextOf, isWanted, listOf, type Options, readOnce } from "./options.ts";
 import { statusesOf } from "./statuses.ts";
 
 type List = "findings" | "waived" | "handedOver" | "preexisting";
@@ -94,7 +94,7 @@ export async function runStaticGates(
   policy: Policy,
   options: Options = {},
 ): Promise<Verdict> {
-  const context = contextOf(change, policy, options);
+  const context = contextOf(readOnce(change), policy, options);
   const hidden = options.isMidTurn ? undefined : await change.hidden?.(policy.ignores);
   const unchecked = [...(options.notChecked ?? []), ...(hidden ?? [])];
   const verdict: Verdict = {

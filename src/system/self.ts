@@ -1,15 +1,12 @@
 import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
+import { ownFile } from "./runtime.ts";
 
 /** Set by the bundler. */
 declare const NOTYET_BUILD: "binary" | "portable" | undefined;
 
 export const BUILD = typeof NOTYET_BUILD === "undefined" ? "source" : NOTYET_BUILD;
 
-/** The file that this program was started from. */
-export function ownBytes(): Buffer {
-  return readFileSync(BUILD === "binary" ? process.execPath : fileURLToPath(import.meta.url));
-}
+export const ownBytes = (): Buffer => readFileSync(ownFile());
 
 export function describeBuild(): string {
   const { deno, bun, node } = process.versions;
@@ -24,7 +21,7 @@ export function ownCommand(): string[] {
   const flags = process.versions.deno
     ? ["run", "--allow-all", "--no-config", "--no-lock", "--quiet"]
     : process.execArgv;
-  return [process.execPath, ...flags, fileURLToPath(import.meta.url)];
+  return [process.execPath, ...flags, ownFile()];
 }
 
 /**

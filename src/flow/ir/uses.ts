@@ -1,8 +1,7 @@
-import { cached, groupBy } from "../../model/maps.ts";
-import { anyKind, type Node } from "../../syntax/node.ts";
+import { cached } from "../../model/maps.ts";
+import type { Node } from "../../syntax/node.ts";
 import type { Binding } from "./bindings.ts";
 import { type Call, ITEM, type Path, type Write } from "./dialect.ts";
-import { lastKey } from "./name-table.ts";
 import type { Program } from "./program.ts";
 
 /** One thing that is done with a function. */
@@ -61,8 +60,12 @@ export function holderOf(program: Program, fn: Node): Binding | undefined {
   );
 }
 
-const membersByKey = ({ root, dialect }: Program): Map<string, Node[]> =>
-  groupBy(root.findAll(anyKind(dialect.kinds.member)), ({ text }) => lastKey(text));
+const membersNamed = ({ bindings, dialect }: Program, name: string): Node[] =>
+  bindings.words
+    .nodesOf(name)
+    .flatMap(({ parent, end }) =>
+      parent?.end === end && dialect.kinds.member.has(parent.kind) ? [parent] : [],
+    );
 
 /** Uses of a method as `service.read(…)`, where this file shows what `service` is. */
 function usesThroughOwner(program: Program, fn: Node, holder: Binding | undefined): Use[] {
@@ -70,8 +73,8 @@ function usesThroughOwner(program: Program, fn: Node, holder: Binding | undefine
     ? program.dialect.kinds.class.has(holder.scope.kind)
     : fn.kind === "method_definition" || fn.parent?.kind === "pair";
   const name = isMethod ? program.dialect.functionName(fn)?.text : undefined;
-  if (!name || !program.text.includes(`.${name}`)) return [];
-  const references = program.shared(membersByKey).get(name) ?? [];
+  if (!name || !program.root.text.includes(`.${name}`)) return [];
+  const references = membersNamed(program, name);
   if (references.length > MOST_NAMESAKES) return [];
   return references
     .filter((reference) => !program.bindingOf(reference) && program.functionAt(reference) === fn)

@@ -1,4 +1,4 @@
-import { cached, once } from "../../model/maps.ts";
+import { cached } from "../../model/maps.ts";
 import type { Node } from "../../syntax/node.ts";
 import type { Dialect, Occurrence, Write } from "./dialect.ts";
 
@@ -15,8 +15,24 @@ export interface Binding {
 export const isRead = ({ isReadToo, scope, writes, notLocalIn }: Occurrence): boolean =>
   !!isReadToo || !(scope || writes || notLocalIn);
 
-function withLaterReads(binding: Binding, readsOf: (binding: Binding) => Node[]): Binding {
-  return Object.defineProperty(binding, "reads", { get: once(() => readsOf(binding)) });
+class Variable implements Binding {
+  readonly name: string;
+  readonly scope: Node;
+  readonly writes: Write[] = [];
+  exported = false;
+  private found: Node[] | undefined;
+  private readonly find: ((binding: Binding) => Node[]) | undefined;
+
+  constructor(name: string, scope: Node, find: Variable["find"]) {
+    this.name = name;
+    this.scope = scope;
+    this.find = find;
+  }
+
+  get reads(): Node[] {
+    this.found ??= this.find?.(this) ?? [];
+    return this.found;
+  }
 }
 
 /** The variables of one name in some code, and the occurrences that mean each. */
@@ -45,8 +61,7 @@ export class Variables {
       if (!scope || this.starts.has(scope)) continue;
       this.starts.set(scope, since);
       if (notLocal.has(scope) || !isWithin(scope)) continue;
-      const binding = { name, scope, writes: [], reads: [], exported: false };
-      this.byScope.set(scope, readsOf ? withLaterReads(binding, readsOf) : binding);
+      this.byScope.set(scope, new Variable(name, scope, readsOf));
     }
     for (const [at, node] of nodes.entries()) {
       const occurrence = occurrences[at];

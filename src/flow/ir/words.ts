@@ -40,6 +40,16 @@ export class Words {
     return nodes;
   }
 
+  /** Whether the text has a word with no bracket after it. */
+  standsUncalled(word: string): boolean {
+    const next = (at: number): string => this.between(at + word.length, at + word.length + 1);
+    return (
+      this.offsets()
+        .get(word)
+        ?.some((at) => next(at) !== "(") ?? false
+    );
+  }
+
   /** The text between two offsets of the tree. */
   between(start: number, end: number): string {
     const { root } = this;

@@ -143,13 +143,17 @@ const KEYWORDS: Record<DetectedRule, RegExp[]> = {
   ],
 };
 
+/** Only a pattern with a dot or a bracket can match more in the tightened code. */
+const SPANS_A_CALL = /\\[.(]/;
+
 export function detectorsFor(text: string, { auth }: Settings): Map<DetectedRule, RegExp> {
   const rules = (Object.keys(KEYWORDS) as DetectedRule[]).filter(
     (rule) => rule !== "missing-auth-guard" || auth.guards.length > 0,
   );
   const tight = tightened(text);
   const isShown = (keyword: RegExp): boolean =>
-    keyword.test(text) || (tight !== text && keyword.test(tight));
+    keyword.test(text) ||
+    (tight !== text && SPANS_A_CALL.test(keyword.source) && keyword.test(tight));
   return new Map(
     rules
       .filter((rule) => !takesShortcuts() || KEYWORDS[rule].every(isShown))

@@ -33,7 +33,8 @@ const LONGEST_ALIAS_CHAIN = 3;
 /** These words, and every name that the file gives to something that holds one of them. */
 function withAliases(program: Program, words: string[]): Set<string> {
   const all = new Set(words);
-  let fresh = program.dialect.aliasRule ? words : [];
+  const isNotOnlyCalled = (word: string): boolean => program.bindings.words.standsUncalled(word);
+  let fresh = program.dialect.aliasRule ? words.filter(isNotOnlyCalled) : [];
   for (let round = 0; round < LONGEST_ALIAS_CHAIN && fresh.length > 0; round++) {
     const statements = program.root.findAll({
       ...program.dialect.aliasRule,
@@ -43,6 +44,7 @@ function withAliases(program: Program, words: string[]): Set<string> {
       ...new Set(statements.flatMap((statement) => aliasesMadeBy(program, statement))),
     ].filter((word) => !all.has(word));
     for (const word of fresh) all.add(word);
+    fresh = fresh.filter(isNotOnlyCalled);
   }
   return all;
 }

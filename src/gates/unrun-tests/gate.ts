@@ -8,8 +8,8 @@ export const unrunTests: Gate = {
   onlyReads: true,
   waivers: "none",
   wording: "names-subject",
-  async check({ paths, policy, run }) {
+  async check({ change, paths, policy, run }) {
     if (run.turnStart === undefined || paths.length === 0) return undefined;
-    return (await import("./index.ts")).noteUnrunTests(run.repo, policy.config, paths);
+    return (await import("./index.ts")).noteUnrunTests(run.repo, policy.config, paths, change);
   },
 };

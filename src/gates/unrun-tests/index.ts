@@ -3,6 +3,7 @@ import { isGone } from "../../change/work-tree.ts";
 import { globMatcher } from "../../config/globs.ts";
 import type { Command, Config } from "../../config/schema.ts";
 import { LANGUAGES, languageOf } from "../../languages/index.ts";
+import type { Change } from "../../model/change.ts";
 import { belongsToProject, CONFIG, isInside } from "../../model/layout.ts";
 import { once } from "../../model/maps.ts";
 import { regex } from "../../model/regex.ts";
@@ -56,10 +57,10 @@ function testsRunUnder(repo: Repo, { commands }: Config): (path: string) => bool
 }
 
 /** The project's test files that no command of the config runs. */
-export function unrunTestsOf(repo: Repo, config: Config): string[] {
+export function unrunTestsOf(repo: Repo, config: Config, files = allFiles(repo)): string[] {
   const ignores = globMatcher(config.ignore);
   const isRun = testsRunUnder(repo, config);
-  return allFiles(repo)
+  return files
     .filter((path) => isSuite(path) && !ignores(path))
     .filter((path) => !isRun(path) && !isGone(repo, path))
     .sort();
@@ -77,12 +78,13 @@ export function noteUnrunTests(
   repo: Repo,
   config: Config,
   changed: string[],
+  change: Change,
 ): RunResult | undefined {
   const isCode = (path: string): boolean =>
     (languageOf(path) !== undefined || OTHER_SOURCE.test(path)) && !path.startsWith(".claude/");
   // Listing the project takes a call of git, which a change that a test command covers is spared.
   const isUntested = !changed.filter(isCode).every(testsRunUnder(repo, config));
-  const unrun = isUntested ? unrunTestsOf(repo, config) : [];
+  const unrun = isUntested ? unrunTestsOf(repo, config, change.files?.()) : [];
   if (unrun.length === 0) return undefined;
   const caveat = "the checks passed, but the project has tests that no command runs.";
   return { findings: [], unchecked: [], notes: { caveat, remarks: [adviceOn(repo, unrun)] } };

@@ -35,9 +35,10 @@ function recoverableTurn(
   }
 }
 
-async function checkTurn(context: Context<Stop>): Promise<Reply> {
+async function checkTurn(context: Context<Stop>, status?: Promise<void>): Promise<Reply> {
   const { event, repo, store } = context;
   const { session: stored, isStored } = sessionUnderWay(repo, store, event.conversation);
+  await status;
   const { session, turn } = recoverableTurn(context, stored);
   const hasPast =
     turn.history.own.length + session.faultyFiles.length > 0 ||
@@ -51,9 +52,10 @@ async function checkTurn(context: Context<Stop>): Promise<Reply> {
   return {};
 }
 
-export async function onStop(context: Context<Stop>): Promise<Reply> {
+/** `status` settles when git has told what the turn will ask of it first. */
+export async function onStop(context: Context<Stop>, status?: Promise<void>): Promise<Reply> {
   // A subagent's files are half written, and its end brings another stop.
-  return context.event.hasRunningSubagent ? {} : checkTurn(context);
+  return context.event.hasRunningSubagent ? {} : checkTurn(context, status);
 }
 
 export async function onSubagentStop(context: Context<Stop>): Promise<Reply> {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { Failure } from "../../model/failure.ts";
 import { regex } from "../../model/regex.ts";
-import { spawnAndWait } from "../runtime.ts";
+import { type Spawned, type SpawnOptions, spawnAndWait, spawnAside } from "../runtime.ts";
 import { lackOfPartialClone } from "./partial.ts";
 
 const DEADLINE_SECONDS = 60;
@@ -35,8 +35,8 @@ export function environmentWithoutGit(): NodeJS.ProcessEnv {
   return process.env;
 }
 
-export function tryGit(cwd: string, args: string[], options: GitOptions = {}): GitResult {
-  const run = spawnAndWait("git", args, {
+function spawnOptionsOf(cwd: string, options: GitOptions): SpawnOptions {
+  return {
     cwd,
     input: options.input ?? "",
     env: {
@@ -48,7 +48,24 @@ export function tryGit(cwd: string, args: string[], options: GitOptions = {}): G
       ...options.env,
     },
     timeout: DEADLINE_SECONDS * 1000,
-  });
+  };
+}
+
+const keyOf = (cwd: string, args: string[]): string => [cwd, ...args].join("\0");
+const doneAhead = new Map<string, Spawned | undefined>();
+
+/**
+ * Runs git while the caller does other work. The next such call of `tryGit` takes the result, and
+ * makes its own attempt after a failure.
+ */
+export async function runAhead(cwd: string, args: string[]): Promise<void> {
+  doneAhead.set(keyOf(cwd, args), await spawnAside("git", args, spawnOptionsOf(cwd, {})));
+}
+
+export function tryGit(cwd: string, args: string[], options: GitOptions = {}): GitResult {
+  const key = keyOf(cwd, args);
+  const run = doneAhead.get(key) ?? spawnAndWait("git", args, spawnOptionsOf(cwd, options));
+  doneAhead.delete(key);
   const code = run.error?.code;
   if (code && !existsSync(cwd)) throw new Failure("not-a-repo", `the folder ${cwd} does not exist`);
   if (code === "ENOENT") throw new Failure("no-git", "git was not found");

@@ -15,7 +15,7 @@ export interface Repo {
  * The usual case, a folder whose `.git` is its git directory, is plain enough to see without
  * starting git.
  */
-function plainRepoAt(root: string): Repo | undefined {
+export function plainRepoAt(root: string): Repo | undefined {
   const gitDir = join(root, ".git");
   try {
     const isPlain =

@@ -1,6 +1,6 @@
-import { createCipheriv, createDecipheriv, randomBytes } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { crypto } from "../runtime.ts";
 import { readBytesIfPresent, writeAtomically } from "./files.ts";
 
 /*
@@ -15,7 +15,7 @@ const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
 function keyIn(folder: string): Buffer {
-  const [path, fresh] = [join(folder, KEY_FILE), randomBytes(KEY_BYTES)];
+  const [path, fresh] = [join(folder, KEY_FILE), crypto().randomBytes(KEY_BYTES)];
   try {
     writeFileSync(path, fresh, { flag: "wx", mode: 0o600 });
   } catch {
@@ -27,8 +27,8 @@ function keyIn(folder: string): Buffer {
 }
 
 export function seal(folder: string, content: string | Uint8Array): string {
-  const nonce = randomBytes(NONCE_BYTES);
-  const cipher = createCipheriv(CIPHER, keyIn(folder), nonce);
+  const nonce = crypto().randomBytes(NONCE_BYTES);
+  const cipher = crypto().createCipheriv(CIPHER, keyIn(folder), nonce);
   const body = Buffer.concat([cipher.update(content), cipher.final()]);
   return Buffer.concat([nonce, cipher.getAuthTag(), body]).toString("base64");
 }
@@ -37,7 +37,7 @@ export function seal(folder: string, content: string | Uint8Array): string {
 export function unseal(folder: string, sealed: string): Buffer {
   const bytes = Buffer.from(sealed, "base64");
   const key = readBytesIfPresent(join(folder, KEY_FILE)) ?? "";
-  const cipher = createDecipheriv(CIPHER, key, bytes.subarray(0, NONCE_BYTES));
+  const cipher = crypto().createDecipheriv(CIPHER, key, bytes.subarray(0, NONCE_BYTES));
   cipher.setAuthTag(bytes.subarray(NONCE_BYTES, NONCE_BYTES + TAG_BYTES));
   return Buffer.concat([cipher.update(bytes.subarray(NONCE_BYTES + TAG_BYTES)), cipher.final()]);
 }

@@ -17,6 +17,8 @@ import {
 } from "./references.ts";
 
 const FEW_FILES = 4;
+/** Where each import names what it takes, a name that is only ever called bare is no other file's. */
+const NOT_ONLY_CALLED = "\\.\\s*|(?![\\w$]+\\()";
 
 export const callsAt = (program: Program, node: Node): CallValue[] =>
   valuesOf(program, node).flatMap(({ value }) => (value.is === "call" ? [value] : []));
@@ -140,7 +142,8 @@ export class Users {
     if (!isUnnamed(key)) this.analysis.visited.addSought(key.replace("#", ""));
     const mentions = isUnnamed(key) ? undefined : this.mentionsOf(program, key);
     const word = isUnnamed(key) ? stem : key;
-    const search = { word, types: this.types, ...this.sign, passesOver: mentions?.areNoneIn };
+    const sign = offersAllNames(program) ? this.sign : { preceding: NOT_ONLY_CALLED };
+    const search = { word, types: this.types, ...sign, passesOver: mentions?.areNoneIn };
     this.isOffered ||= !!mentions?.haveUnknownOwner();
     if (!isUnnamed(key)) this.followKeyIn(program, key, mentions);
     for (const other of isPrivate ? [] : this.filesThatMayUse(program, search)) {

@@ -6,13 +6,13 @@ import { summaryAt } from "../summary/summary.ts";
 import { canHoldParts, programOf, type Value } from "../summary/value.ts";
 import { shortened } from "./keys.ts";
 import { State, type States } from "./state.ts";
+import { Variants } from "./variants.ts";
 
 /**
  * Loops and chains of calls make ever more ways to look at one value. Past this many, the further
  * ones are made coarser, which can only add origins.
  */
 const MOST_VARIANTS = 24;
-const MOST_PATHS = 24;
 /** Past the horizon, one file's traces go on only for so many states. */
 const HORIZON = 5;
 const MOST_FAR_STATES = 1500;
@@ -21,6 +21,8 @@ const MOST_NEAR_STATES = 8000;
 /** A request's object comes to its query by a short way, and any other may come from everywhere. */
 const MOST_OBJECT_STATES = 600;
 const MOST_STATES = 400_000;
+
+const noVariants = (): Variants => new Variants();
 
 const coarser = (context: Context): Context => ({
   ...context,
@@ -35,8 +37,7 @@ const coarser = (context: Context): Context => ({
 export class Tracer implements States {
   readonly analysis: Analysis;
   readonly lens: Lens;
-  private readonly states = new Map<Value, Map<string, State>>();
-  private readonly paths = new Map<Value, Set<string>>();
+  private readonly states = new Map<Value, Variants>();
   private count = 0;
   private farStates = 0;
 
@@ -46,23 +47,15 @@ export class Tracer implements States {
   }
 
   stateFor(value: Value, wholePath: Path, given: Context): State {
-    const variants = cached(this.states, value, () => new Map<string, State>());
+    const variants = cached(this.states, value, noVariants);
     if (variants.size === 0 && !this.lens.callers) this.analysis.visited.addValue(value, "trace");
     const isCrowded = variants.size > MOST_VARIANTS;
-    const paths = isCrowded ? cached(this.paths, value, () => new Set<string>()) : undefined;
-    const isUsual = !paths || paths.size < MOST_PATHS || paths.has(wholePath.join());
-    const path = shortened(wholePath, !isUsual);
-    if (isUsual) paths?.add(wholePath.join());
+    const path = shortened(wholePath, isCrowded && !variants.admits(wholePath));
     const context = this.settled(value, isCrowded ? coarser(given) : given);
-    const { at, frame, guard, passed, version, isAlone } = context;
-    const versionId = typeof version === "object" ? version.id : 0;
-    const key = `${at.region.id} ${at.time} ${frame?.id} ${guard?.id} ${passed} ${versionId} ${isAlone} ${path}`;
-    const known = variants.get(key);
+    const known = variants.find(path, context);
     if (known) return known;
     if (++this.count > MOST_STATES) throw new TooComplex();
-    const state = new State(this, value, path, context);
-    variants.set(key, state);
-    return state;
+    return variants.add(new State(this, value, path, context));
   }
 
   /** Drops what makes no difference to a value, so that more traces share its state. */

@@ -2,14 +2,13 @@ import type { ProjectFiles } from "../../../languages/contract/imports.ts";
 import { type Change, textOf } from "../../../model/change.ts";
 import { belongsToProject } from "../../../model/layout.ts";
 import { cached, once } from "../../../model/maps.ts";
-import { allFiles } from "../../../system/git/queries.ts";
 import type { Repo } from "../../../system/git/repo.ts";
 
 /** The project after the change. It is listed only when a suspicion needs that. */
 export function projectFilesOf(change: Change, repo: Repo | undefined): ProjectFiles {
   const listed = once(() => {
-    const all = change.listing?.().keys() ?? (repo ? allFiles(repo) : change.paths);
-    return new Set([...all].filter(belongsToProject));
+    const all = (repo && change.files?.()) ?? change.paths;
+    return new Set(all.filter(belongsToProject));
   });
   const texts = new Map<string, string | undefined>();
   return {

@@ -39,11 +39,10 @@ export function mayLoseGuard(path: string, was: string, is: string, guards: stri
   const isGuardLike = (text: string): boolean =>
     GUARD_LIKE.test(text) || FOR_MEMBERS.test(text) || guards.some((guard) => text.includes(guard));
   if (is === "" && /\/\(/.test(path)) return true;
-  if (!isGuardLike(was) && !OPTS_OUT.test(is)) return false;
   const [oldLines, newLines] = [linesOf(was), linesOf(is)];
   const [before, after] = [keysOf(oldLines), keysOf(newLines)];
   const covering = before.filter(
-    (line) => isGuardLike(line) && (GUARDS_WHAT_FOLLOWS.test(line) || /\belement\b/.test(line)),
+    (line) => (GUARDS_WHAT_FOLLOWS.test(line) || /\belement\b/.test(line)) && isGuardLike(line),
   );
   return (
     missingFrom(after, before).some(isGuardLike) ||

@@ -3,10 +3,18 @@ import { holdsCode } from "../../../languages/scripts.ts";
 import { type Change, textOf } from "../../../model/change.ts";
 import { cached, once } from "../../../model/maps.ts";
 import { isNamed } from "../templates/names.ts";
-import { type Consulted, hasTooMany, holdsWord, soughtBy } from "./consulted.ts";
+import { type Consulted, type DoneSearch, hasTooMany, holdsWord, soughtBy } from "./consulted.ts";
 import { isManifest } from "./dependents.ts";
 import type { Differences } from "./focus.ts";
-import { type HashedText, hashed, idOfName, idOfUses, type Marks, NO_LINES } from "./marks.ts";
+import {
+  type HashedText,
+  hashed,
+  hashOf,
+  idOfName,
+  idOfUses,
+  type Marks,
+  NO_LINES,
+} from "./marks.ts";
 import type { ProjectView } from "./view.ts";
 
 /** Compares what a result rested on with the files as they are, and as the change found them. */
@@ -58,6 +66,21 @@ export class Comparison {
     return /^\w+$/.test(word) && now?.usesOf(word) === before?.usesOf(word);
   }
 
+  /** Following a file's imports reads many others, so the answer is kept while it may hold. */
+  private async hasBecomeUser(path: string, search: DoneSearch): Promise<boolean> {
+    const text = this.textOf(path);
+    if (!holdsWord(text, search)) return false;
+    const types = search.types.map((type) => text.toLowerCase().includes(type.toLowerCase()));
+    const own = hashed(text);
+    const sign = /^\w+$/.test(search.word)
+      ? hashOf(`${own.usesOf(search.word)} ${own.imports()} ${types}`)
+      : hashOf(text);
+    if (search.strangers?.[path] === sign) return false;
+    if ((await this.viewFor(search.home)).mayUse(path, search)) return true;
+    search.strangers = { ...search.strangers, [path]: sign };
+    return false;
+  }
+
   /** What a file newly names. It is added to the users of the search for that. */
   private async newlyUsed(path: string, { files, searches }: Consulted): Promise<string[]> {
     const words: string[] = [];
@@ -65,10 +88,7 @@ export class Comparison {
       if (hasTooMany(search, search.users)) continue;
       const isListed = search.users.includes(path);
       if (isListed && (Object.hasOwn(files, path) || this.usesAlike(path, search.word))) continue;
-      const isUser =
-        isListed ||
-        (holdsWord(this.textOf(path), search) &&
-          (await this.viewFor(search.home)).mayUse(path, search));
+      const isUser = isListed || (await this.hasBecomeUser(path, search));
       if (isUser && !isListed) search.users.push(path);
       if (isUser) words.push(search.word.replace("#", ""), /\w+/.exec(search.word)?.[0] ?? "");
     }

@@ -7,6 +7,12 @@ export interface FileSearch extends Search {
   home: string;
 }
 
+export interface DoneSearch extends FileSearch {
+  users: string[];
+  /** Edited files that hold the word and cannot mean it, each with the hash of what shows that. */
+  strangers?: Record<string, number>;
+}
+
 /** A function, by the hash of its lines, or a file's top level, by that of its path. */
 export interface Unit {
   id: number;
@@ -35,7 +41,7 @@ export interface Consulted {
   passers: string[];
   /** Why the scan gave up, if it did. Files that it never came to may then bear on it too. */
   cutShort?: string | undefined;
-  searches: (FileSearch & { users: string[] })[];
+  searches: DoneSearch[];
   /** The names of the templates that it looked for, each with the file that renders them. */
   templates: [renderer: string, name: string][];
   /** Where each import led: to a file, or with null to nothing that exists. */

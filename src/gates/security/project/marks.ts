@@ -1,3 +1,4 @@
+import { Lines } from "../../../model/lines.ts";
 import { cached, groupBy, once } from "../../../model/maps.ts";
 
 /** Some whole lines: the hash of the first, their number, and the hash of all. */
@@ -52,19 +53,32 @@ export class HashedText {
   private readonly lines: string[];
   private readonly hashes: number[];
   private readonly definitions = new Map<string, number>();
+  private readonly uses = new Map<string, number>();
   private readonly byHash = once(() =>
     groupBy(this.hashes.keys(), (at) => this.hashes[at] as number),
   );
-  private readonly byWord = once(() => {
-    const byWord = new Map<string, number[]>();
-    for (const [at, line] of this.lines.entries())
-      for (const word of line.match(/[\w$]+/g) ?? []) cached(byWord, word, () => []).push(at);
-    return byWord;
-  });
+  private readonly byWord = new Map<string, number[]>();
+  private readonly text: string;
+  private readonly starts: Lines;
 
   constructor(text: string) {
+    this.text = text;
+    this.starts = new Lines(text);
     this.lines = text.split(/\r?\n/);
     this.hashes = this.lines.map(hashOf);
+  }
+
+  /** The place of a word's line, for each time that it stands there. */
+  private linesWith(word: string): number[] {
+    const { text } = this;
+    return cached(this.byWord, word, () => {
+      const lines: number[] = [];
+      const first = /^[\w$]+$/.test(word) ? text.indexOf(word) : -1;
+      for (let at = first; at >= 0; at = text.indexOf(word, at + word.length))
+        if (!/[\w$]/.test(text.charAt(at - 1) + text.charAt(at + word.length)))
+          lines.push(this.starts.lineAt(at) - 1);
+      return lines;
+    });
   }
 
   /** Lines count from 1, and the last is included. A waiver on the line above belongs to them. */
@@ -82,7 +96,7 @@ export class HashedText {
 
   definitionsOf(name: string): number {
     return cached(this.definitions, name, () =>
-      (this.byWord().get(name) ?? [])
+      this.linesWith(name)
         .map((at) => this.lines[at] as string)
         .filter((line) => namesDefinedBy(line).includes(name))
         .map((line) => hashOf(essenceFor(name, line)))
@@ -90,14 +104,20 @@ export class HashedText {
     );
   }
 
+  readonly imports = once(() =>
+    this.hashes.filter((_, at) => IMPORTS.test(this.lines[at] as string)).reduce(mixed, NO_LINES),
+  );
+
   usesOf(word: string): number {
-    return (this.byWord().get(word) ?? [])
-      .map((at) => hashOf(essenceFor(word, this.lines[at] as string)))
-      .reduce(mixed, NO_LINES);
+    return cached(this.uses, word, () =>
+      this.linesWith(word)
+        .map((at) => hashOf(essenceFor(word, this.lines[at] as string)))
+        .reduce(mixed, NO_LINES),
+    );
   }
 
   marks(stretches: Stretch[], names: Iterable<string>, sought: string[]): Marks {
-    const words = sought.filter((word) => this.byWord().has(word));
+    const words = sought.filter((word) => this.linesWith(word).length > 0);
     return {
       stretches: [...new Map(stretches.map((one) => [one[2], one])).values()],
       names: [...new Set(names)].map((name) => [name, this.definitionsOf(name)]),

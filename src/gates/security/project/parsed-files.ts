@@ -48,10 +48,12 @@ export class ParsedFiles {
   }
 
   /** An analysis cannot wait, so all that it may need of a language is loaded before it. */
-  async prepare(language: Language): Promise<void> {
+  async prepare(language: Language, paths: string[]): Promise<void> {
     for (const grammar of new Set([...language.syntaxes.values()].flatMap((one) => one.grammars)))
       this.parsers.set(grammar, (await engineFor(grammar)).parse);
-    if (language.markup) this.markupReaders.set(language, await language.markup.reader());
+    const { markup } = language;
+    if (markup && paths.some((path) => markup.extensions.has(extensionOf(path))))
+      this.markupReaders.set(language, await markup.reader());
   }
 
   private scriptOf(path: string, text: string): Script | undefined {

@@ -10,7 +10,6 @@ import { type Change, type Reference, textOf } from "../../../model/change.ts";
 import { belongsToProject } from "../../../model/layout.ts";
 import { isMinified } from "../../../model/lines.ts";
 import { cached, once } from "../../../model/maps.ts";
-import { allFiles } from "../../../system/git/queries.ts";
 import type { Repo } from "../../../system/git/repo.ts";
 import { isTemplate } from "../templates/names.ts";
 import { type FileSearch, hasTooMany, holdsWord, keyOfSearch } from "./consulted.ts";
@@ -71,7 +70,7 @@ export class ProjectView {
     if (known?.shared.policy === policy && !earlier) return known;
     const changed = change.allPaths ?? change.paths;
     const listing = (): Tree => {
-      const paths = [...(change.listing?.().keys() ?? allFiles(repo))].filter(belongsToProject);
+      const paths = (change.files?.() ?? []).filter(belongsToProject);
       const ids = new Map(paths.map((path) => [path, ""]));
       if (change.references.length > 0)
         for (const path of changed) if (change.read(path).kind === "absent") ids.delete(path);
@@ -120,7 +119,10 @@ export class ProjectView {
 
   async prepare(language: Language): Promise<void> {
     if (this.isReadyFor(language)) return;
-    await Promise.all([this.files.prepare(language), this.resolvers().load([language])]);
+    await Promise.all([
+      this.files.prepare(language, this.tree().paths()),
+      this.resolvers().load([language]),
+    ]);
     this.readers.set(language, await language.imports());
   }
 

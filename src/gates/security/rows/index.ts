@@ -2,14 +2,13 @@ import type { Reference } from "../../../model/change.ts";
 import type { Finding, Unchecked } from "../../../model/finding.ts";
 import { belongsToProject } from "../../../model/layout.ts";
 import { cached } from "../../../model/maps.ts";
-import { allFiles } from "../../../system/git/queries.ts";
 import type { GateContext, TreeVersions } from "../../gate.ts";
 import { bearsOnRows } from "./file-names.ts";
 import { scanRows } from "./scan.ts";
 import type { Version } from "./version.ts";
 
 function versionNow({ repo, change, requests }: GateContext): Version {
-  const listed = change.listing?.().keys() ?? (repo ? allFiles(repo) : []);
+  const listed = (repo && change.files?.()) ?? [];
   const contents = new Map<string, ReturnType<Version["read"]>>();
   return {
     paths: [...new Set([...listed, ...change.paths])].filter(belongsToProject),
