@@ -129,7 +129,9 @@ export function combined(
     passers: [...new Set([...earlier.passers, ...(later?.passers ?? [])])],
     templates: united(earlier.templates, later?.templates, keyOfPair),
     cutShort: later?.cutShort ?? earlier.cutShort,
-    searches: united(earlier.searches, later?.searches, keyOfSearch),
+    searches: [
+      ...groupBy([...earlier.searches, ...(later?.searches ?? [])], keyOfSearch).values(),
+    ].map(([first, second]) => ({ ...(first as DoneSearch), ...second })),
     imports: united(earlier.imports, later?.imports, keyOfPair),
   };
 }

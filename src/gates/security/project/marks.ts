@@ -105,7 +105,9 @@ export class HashedText {
   }
 
   readonly imports = once(() =>
-    this.hashes.filter((_, at) => IMPORTS.test(this.lines[at] as string)).reduce(mixed, NO_LINES),
+    this.hashes
+      .filter((_, at) => /\b(?:import|require|from)\b/.test(this.lines[at] as string))
+      .reduce(mixed, NO_LINES),
   );
 
   usesOf(word: string): number {
