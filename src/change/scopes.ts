@@ -100,7 +100,6 @@ export function stagedChange(repo: Repo): Change {
   return {
     ...workTreeChange(repo, [...blobs.keys()], headReferences(repo, head)),
     read,
-    files: once(() => [...indexedFiles(repo).blobs.keys()]),
     listing: () => indexedFiles(repo).blobs,
   };
 }

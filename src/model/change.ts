@@ -39,7 +39,7 @@ export interface Change {
   read(path: string): Content;
   /** Whether a finding in this file, which need not exist, is asked for. */
   covers?(path: string): boolean;
-  /** Every file of the project, changed or not. They are listed once. */
+  /** Every file of the work tree, changed or not. They are listed once. */
   files?(): string[];
   /** The id of every file, where `read` does not read the work tree. */
   listing?(): Map<string, string>;
@@ -65,3 +65,7 @@ export interface Change {
   /** The condition of a goal that was cleared during the turn. */
   clearedGoal?: string | undefined;
 }
+
+/** The project's files after the change, as far as they can be listed. */
+export const filesAfter = ({ listing, files, paths }: Change): string[] =>
+  listing ? [...listing().keys()] : (files?.() ?? paths);

@@ -6,7 +6,7 @@ import type { ImportReader, Target } from "../../../languages/contract/imports.t
 import type { Language } from "../../../languages/contract/language.ts";
 import { isTestFile, languageOf } from "../../../languages/index.ts";
 import { holdsCode } from "../../../languages/scripts.ts";
-import { type Change, type Reference, textOf } from "../../../model/change.ts";
+import { type Change, filesAfter, type Reference, textOf } from "../../../model/change.ts";
 import { belongsToProject } from "../../../model/layout.ts";
 import { isMinified } from "../../../model/lines.ts";
 import { cached, once } from "../../../model/maps.ts";
@@ -70,7 +70,7 @@ export class ProjectView {
     if (known?.shared.policy === policy && !earlier) return known;
     const changed = change.allPaths ?? change.paths;
     const listing = (): Tree => {
-      const paths = (change.files?.() ?? []).filter(belongsToProject);
+      const paths = filesAfter(change).filter(belongsToProject);
       const ids = new Map(paths.map((path) => [path, ""]));
       if (change.references.length > 0)
         for (const path of changed) if (change.read(path).kind === "absent") ids.delete(path);

@@ -1,4 +1,4 @@
-import type { Reference } from "../../../model/change.ts";
+import { filesAfter, type Reference } from "../../../model/change.ts";
 import type { Finding, Unchecked } from "../../../model/finding.ts";
 import { belongsToProject } from "../../../model/layout.ts";
 import { cached } from "../../../model/maps.ts";
@@ -8,7 +8,7 @@ import { scanRows } from "./scan.ts";
 import type { Version } from "./version.ts";
 
 function versionNow({ repo, change, requests }: GateContext): Version {
-  const listed = (repo && change.files?.()) ?? [];
+  const listed = repo || change.listing ? filesAfter(change) : [];
   const contents = new Map<string, ReturnType<Version["read"]>>();
   return {
     paths: [...new Set([...listed, ...change.paths])].filter(belongsToProject),
