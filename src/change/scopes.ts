@@ -105,10 +105,9 @@ export function stagedChange(repo: Repo): Change {
 }
 
 export function mergeBaseWith(repo: Repo, name: string): string {
-  const target = resolveCommit(repo, name);
-  const base = target && mergeBase(repo, target, "HEAD");
+  const base = mergeBase(repo, `${name}^{commit}`, "HEAD");
   if (base) return base;
-  const lack = target ? "has no merge base with HEAD" : "names no commit";
+  const lack = resolveCommit(repo, name) ? "has no merge base with HEAD" : "names no commit";
   throw isShallow(repo.commonDir)
     ? new Failure("shallow-clone", `--base ${name} ${lack} in this shallow clone`)
     : new Failure("no-base", `--base ${name} ${lack} in this repository`);

@@ -1,8 +1,9 @@
 import { cached } from "../model/maps.ts";
+import type { Matcher } from "./scanner.ts";
 
 /**
- * The scanner compiles a rule's patterns anew for each search, and Unicode's classes take it ten
- * times as long as these. Every character beyond ASCII counts as a letter.
+ * Unicode's classes take the scanner ten times as long to compile as these. Every character beyond
+ * ASCII counts as a letter.
  */
 const CHEAP_CLASSES: Record<string, string> = {
   "\\w": "[[:word:][:^ascii:]]",
@@ -16,12 +17,22 @@ const known = new Map<string, string>();
 const cheapPattern = (pattern: string): string =>
   cached(known, pattern, () => pattern.replace(/\\./g, (one) => CHEAP_CLASSES[one] ?? one));
 
-/** The same ast-grep rule, with patterns that are quick to compile. */
-export function withCheapPatterns(rule: unknown): unknown {
-  if (typeof rule !== "object" || rule === null) return rule;
-  if (Array.isArray(rule)) return rule.map(withCheapPatterns);
-  const cheap: Record<string, unknown> = {};
-  for (const [key, value] of Object.entries(rule))
-    cheap[key] = key === "regex" ? cheapPattern(value) : withCheapPatterns(value);
-  return cheap;
+/**
+ * The scanner compiles a rule's patterns anew for each search, which in a short file takes longer
+ * than the search. So each is made cheap, and stands only once.
+ */
+export function withCheapPatterns(rule: object): Matcher {
+  const names = new Map<string, string>();
+  const rewritten = (part: unknown): unknown => {
+    if (typeof part !== "object" || part === null) return part;
+    if (Array.isArray(part)) return part.map(rewritten);
+    const copy: Record<string, unknown> = {};
+    for (const [key, value] of Object.entries(part))
+      if (key !== "regex") copy[key] = rewritten(value);
+      else copy.matches = cached(names, value, () => `pattern-${names.size}`);
+    return copy;
+  };
+  const own = rewritten(rule) as object;
+  const utils = [...names].map(([pattern, name]) => [name, { regex: cheapPattern(pattern) }]);
+  return names.size > 0 ? { rule: own, utils: Object.fromEntries(utils) } : { rule: own };
 }

@@ -141,9 +141,7 @@ export class Node implements Span {
   /** This node and its descendants that match an ast-grep rule, in source order. */
   findAll(rule: object): Node[] {
     if (Date.now() > this.tree.deadline) throw new TooComplex();
-    return this.raw
-      .findAll({ rule: withCheapPatterns(rule) as object })
-      .map((raw) => this.wrap(raw));
+    return this.raw.findAll(withCheapPatterns(rule)).map((raw) => this.wrap(raw));
   }
 
   comments(): Node[] {

@@ -83,7 +83,7 @@ export function resolveCommit(repo: Repo, name: string): string | null {
 }
 
 export function mergeBase(repo: Repo, a: string, b: string): string | null {
-  const run = tryGit(repo.root, ["merge-base", a, b]);
+  const run = tryGit(repo.root, ["merge-base", "--end-of-options", a, b]);
   return run.status === 0 ? run.stdout.toString().trim() : null;
 }
 

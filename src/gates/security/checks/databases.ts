@@ -14,8 +14,13 @@ const MONGO_DRIVERS = ["mongoose", "mongodb", "pymongo", "flask_pymongo", "motor
 /** Each takes the operators out of all requests, or out of all filters. */
 const MONGO_SANITIZERS = ["express-mongo-sanitize", "sanitizeFilter"];
 
-export function filesNaming(project: Project, program: Program, word: string): Program[] {
-  const { programs } = project.mentioning(program, { word, types: [word] });
+export function filesNaming(
+  project: Project,
+  program: Program,
+  word: string,
+  following?: string,
+): Program[] {
+  const { programs } = project.mentioning(program, { word, types: [word], following });
   return program.text.includes(word) ? [program, ...programs] : programs;
 }
 

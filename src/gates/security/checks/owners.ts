@@ -36,7 +36,7 @@ function takesRequest(program: Program, fn: Node): boolean {
 function ownerColumn(program: Program, model: string, project: Project): string | undefined {
   const start = `\\b${model}\\b(?:\\.(?:find|count|objects|query|update|delete)|\\)\\.filter|,)`;
   const query = new RegExp(`${start}${WITHIN_FILTER}\\b(${OWNER})${IS_THE_CALLER}`);
-  return filesNaming(project, program, model)
+  return filesNaming(project, program, model, `[^]{0,400}?\\b${OWNER}${IS_THE_CALLER}`)
     .map(({ text }) => query.exec(tightened(text))?.[1])
     .find(Boolean);
 }
