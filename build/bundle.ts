@@ -62,14 +62,19 @@ export interface Binary {
   runtime?: string;
 }
 
+/**
+ * A hook ends before a JIT has warmed up, so machine code is quicker. Bun makes it only for the
+ * platform that it runs on, and calls it experimental, so it is kept to the one that CI tests.
+ */
+const getsMachineCode = ({ name }: Target): boolean => name === "linux-x64" && name === hostName();
+
 /** The portable file must be built first: the binary carries it for `init --portable`. */
 export async function buildBinary({ outfile, target, addon, runtime }: Binary): Promise<void> {
   const grammars = (target.grammars ? ADDED_GRAMMARS : []).map((grammar) => {
     const folder = `node_modules/${grammarPackage(grammar)}/prebuilds/prebuild-${target.grammars}`;
     return [grammar, readFileSync(`${folder}/parser.so`, "base64")];
   });
-  // A hook ends before a JIT has warmed up. Bun makes machine code only for the platform it runs on.
-  const aot = target.name === hostName();
+  const aot = getsMachineCode(target);
   await Bun.build({
     entrypoints: ["main.ts"],
     format: "esm",

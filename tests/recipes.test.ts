@@ -107,7 +107,8 @@ const RECIPES = {
       "src/components/cart-row.tsx": null,
       "src/components/CartRow.tsx": VALUE,
       "src/components/index.ts": VALUE,
-      "src/hooks/use-cart.ts": "export const useCart = () => [];\n",
+      "src/components/cart-row.css": "",
+      "src/hooks/use-cart.ts": "export type Cart = [];\nexport const useCart = () => [];\n",
     },
   }),
   "Every route has a guard": ([config]) => ({

@@ -29,6 +29,7 @@ test.each(Object.keys(BUILDS))("%s places a finding after a BOM, CRLF and emoji"
 
 test.each([
   ["a table", FIRST, "select 1;\ncreate table notes (id int,);\n"],
+  ["two tables on a line", FIRST, "select 1;\ncreate table a (id int,); create table b (,);\n"],
   ["an enabling statement", FIRST, `${TABLE}alter table notes enable row level securty;\n`],
   ["a block", FIRST, `${TABLE}do $$ begin alter table notes enable row level security end $$;\n`],
   [

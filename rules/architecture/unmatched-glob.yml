@@ -6,6 +6,6 @@ why: >-
 reports: >-
   A glob of files or modules in `architecture` that matches no file.
 leaves: >-
-  The names of packages, and exceptions that begin with `!`.
+  The names of packages, exceptions that begin with `!`, and a place in the modules that `structure` allows.
 fix: >-
   Correct the glob, or remove the entry.

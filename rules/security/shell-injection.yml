@@ -12,8 +12,8 @@ leaves: >-
   The arguments of a fixed program, values quoted with `shlex.quote` or shell-quote, `RegExp.exec`, `db.exec`, and the
   escaping tagged templates of zx, execa and Bun.
 fix: >-
-  Run the program with no shell and give it an array of arguments: `execFile("git", ["log", name])`, or
-  `subprocess.run(["git", "log", name])`. Put `--` before a value that could begin with a dash.
+  Run the program with no shell, and pass each value as an argument of its own: with `execFile` in Node, `subprocess.run` and a list
+  in Python, `exec.Command` in Go or `ProcessBuilder` in Java. Put `--` before a value that could begin with a dash.
 examples:
   - file: src/log.js
     bad: |

@@ -13,8 +13,8 @@ leaves: >-
   `allow-same-origin` or without scripts, Mermaid's diagrams unless the file loosens `securityLevel`, and JSON-LD whose `<` is escaped; in a template, an
   include, a layout's body, a stored value, and what a helper or an unknown filter gives.
 fix: >-
-  Set text with `textContent` or the framework's normal interpolation, and build elements with `createElement`. Where markup is
-  needed, escape each value that goes into it, or pass the whole through a sanitizer such as DOMPurify.
+  Escape each value where it goes into the markup, or leave that to the template's normal interpolation. In the DOM, set
+  `textContent`. If the value must itself be markup, pass it through a sanitizer such as DOMPurify.
 examples:
   - file: src/list.js
     bad: |

@@ -1,9 +1,32 @@
 import { closest } from "fastest-levenshtein";
 import * as v from "valibot";
-import { type Document, isMap, isNode, isScalar, LineCounter, parseAllDocuments } from "yaml";
+import {
+  type Document,
+  isMap,
+  isNode,
+  isScalar,
+  LineCounter,
+  parseAllDocuments,
+  visit,
+  type YAMLError,
+} from "yaml";
 import { causeOf, Failure } from "../model/failure.ts";
 
 type KeyPath = (string | number)[];
+
+/** A key comes twice when a section is pasted, and the library does not say which. */
+function explained({ code, message, pos }: YAMLError, document: Document): string {
+  let repeated: unknown;
+  if (code === "DUPLICATE_KEY")
+    visit(document, {
+      Scalar(_, { range, value }) {
+        if (range?.[0] === pos[0]) repeated = value;
+      },
+    });
+  return repeated === undefined
+    ? message
+    : `${message}: \`${repeated}\` is there twice, so put its entries under one`;
+}
 
 /** One YAML document of a user's file, which can blame any of its keys by line. */
 export class YamlDocument {
@@ -17,8 +40,10 @@ export class YamlDocument {
     this.document = document;
     this.lines = lines;
     const [error] = document.errors;
-    if (error)
-      throw new Failure("config", `${path}:${lines.linePos(error.pos[0]).line}: ${error.message}`);
+    if (error) {
+      const { line } = lines.linePos(error.pos[0]);
+      throw new Failure("config", `${path}:${line}: ${explained(error, document)}`);
+    }
     try {
       this.value = document.toJS();
     } catch (cause) {

@@ -44,7 +44,7 @@ function removingIfUnedited(repo: Repo, path: string): Step[] {
   const text = textAt(repo, path);
   return text === undefined || isUnedited(text)
     ? removing(repo, path)
-    : [{ path, action: "keep", why: "edited by you" }];
+    : [{ path, action: "keep", why: "changed since init" }];
 }
 
 /** The skills that `notyet skill` wrote, and no others of such names. */

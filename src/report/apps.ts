@@ -11,7 +11,7 @@ export function appLines(apps: AppRun[], colors: Colors): string[] {
     const unvisited = run.pages.filter(({ visited }) => !visited);
     const visited = run.pages.filter((page) => page.visited).map(({ route }) => route);
     const notes = [
-      run.remembered && "passed before on these files",
+      run.remembered && "not started again, since it passed on these same files",
       visited.length > 0 && `pages that the change reaches: ${visited.join(", ")}`,
       ...unvisited
         .slice(0, MOST_ROUTES)

@@ -327,7 +327,7 @@ test.each([
   ])
     expect(project.run(args).code).toBe(0);
   const { code, report } = project.check("--all");
-  expect([code, report.findings.filter(({ rule }) => rule !== "unmatched-glob")]).toEqual([0, []]);
+  expect([code, report.findings]).toEqual([0, []]);
   expect(
     execute(["sh", `.claude/skills/notyet-${preset}/scripts/health.sh`], { cwd: project.root })
       .code,

@@ -64,7 +64,7 @@ describe("a broken config", () => {
     ],
     ["attempts: 0\n", ":1: `attempts` must be a whole number"],
     ["ignore: vendor\n", ":1: `ignore` must be a list"],
-    ["attempts: 1\nattempts: 2\n", ":2: Map keys must be unique"],
+    ["attempts: 1\nattempts: 2\n", ":2: Map keys must be unique: `attempts` is there twice"],
     ["just words\n", ":1: the file must be a set of"],
     ["- attempts: 1\n", ":1: the file must be a set of"],
   ])("%p is named with its line", (text, message) => {

@@ -59,7 +59,9 @@ test.each([
   const turn = project.turn();
   turn.stop();
   drop(project);
-  expect(turn.stop().found).toEqual(["gate-changed .claude/notyet.yaml:1"]);
+  const blocked = turn.stop();
+  expect(blocked.found).toEqual(["gate-changed .claude/notyet.yaml:1"]);
+  expect(blocked.json.reason).toContain("Fix: Set it again with `notyet goal set`");
   expect(turn.stop().told).toContain("the goal was cleared");
   project.run(["goal", "set", "false"]);
   drop(project);

@@ -1,11 +1,13 @@
 import { beforeAll, describe, expect, test } from "bun:test";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { TARGETS } from "../../build/targets.ts";
+import { buildBinary } from "../../build/bundle.ts";
+import { addonPackage, hostTarget, TARGETS } from "../../build/targets.ts";
 import { BUILDS, RUNTIMES } from "../support/builds.ts";
 import { copyOfCheckout, npm, withDependencies } from "../support/checkout.ts";
 import { launched, pathWith } from "../support/launcher.ts";
 import { execute, FAULT, Project } from "../support/project.ts";
+import { CHECKOUT, scratchFolder } from "../support/scratch.ts";
 
 const SLOW = 1_200_000;
 
@@ -33,6 +35,16 @@ test.each([
   },
   SLOW,
 );
+
+test("a binary of bytecode, as every other platform gets, gates a repository", async () => {
+  const target = hostTarget();
+  const outfile = join(scratchFolder(), "notyet");
+  const addon = Bun.resolveSync(addonPackage(target), CHECKOUT);
+  await buildBinary({ outfile, target: { ...target, name: "another" }, addon });
+  expectGate(outfile);
+  const project = Project.create(undefined, { build: { ...BUILDS.wasm, command: [outfile] } });
+  expect(project.write({ "a.js": FAULT }).check().found).toEqual(["dynamic-code-exec a.js:1"]);
+});
 
 describe("npm run release", () => {
   const folders = [];

@@ -55,6 +55,10 @@ function unmatchedGlobs(
 ): RuleBreach[] {
   const isPath = (glob: string): boolean =>
     glob.includes("/") && tree.folders().has(glob.split("/")[0] ?? "");
+  // A place that `structure` allows is no slip of the pen, though it may still be empty.
+  const allowedPlaces = architecture.structure.flatMap(({ modules, allow = [] }) =>
+    modules.flatMap((module) => allow.map((place) => `${module}/${place}`)),
+  );
   return Object.entries(architecture).flatMap(([section, entries]) =>
     entries.flatMap((entry, at) =>
       Object.entries(entry).flatMap(([key, value]) => {
@@ -67,6 +71,7 @@ function unmatchedGlobs(
         const dead = globs.filter(
           (glob) =>
             !glob.startsWith("!") &&
+            !allowedPlaces.includes(glob) &&
             (!namesTargets || isPath(glob)) &&
             !tree.paths().some((key === "modules" ? moduleFinder : globMatcher)([glob])),
         );

@@ -1,6 +1,7 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Policy } from "../../config/policy.ts";
+import { preloading } from "../../runners/preload.ts";
 import { removeScratch, scratchFolder } from "../../system/storage/scratch.ts";
 import { type Line, notePassed, shareSurroundings, stepsIn } from "../passed-commands.ts";
 import type { RunContext } from "../run-context.ts";
@@ -33,14 +34,6 @@ function appBuildOf({ name, command }: Job, { config }: Policy, { repo }: RunCon
   })[0];
 }
 
-/** It reaches Vite through any depth of scripts, and leaves a mark where it did. */
-const preloadOf = (flags: string[], mark: string, given: string): string => `
-if (/[/\\\\]vite(\\.js)?$/.test(process.argv[1]) && process.argv[2] === "build") {
-  process.env.NODE_OPTIONS = ${JSON.stringify(given)};
-  process.argv.push(...${JSON.stringify(flags)});
-  require("node:fs").writeFileSync(${JSON.stringify(mark)}, "");
-}`;
-
 /**
  * Runs a command so that its `vite build` is the app's too. Undefined where that cannot be, and
  * where Vite failed, since only the plain command's failure counts.
@@ -54,12 +47,12 @@ export async function runAsAppBuild(
   if (!build) return undefined;
   const scratch = scratchFolder("build");
   try {
-    const [preload, mark] = [join(scratch, "preload.cjs"), join(scratch, "mark")];
-    const given = job.command.env.NODE_OPTIONS ?? process.env.NODE_OPTIONS ?? "";
-    writeFileSync(preload, preloadOf(build.flags, mark, given));
-    const NODE_OPTIONS = `${given} --require ${JSON.stringify(preload)}`.trim();
+    const mark = join(scratch, "reached-vite");
+    const code = `require("node:fs").writeFileSync(${JSON.stringify(mark)}, "");`;
+    const preload = { name: "vite", action: "build", args: build.flags, code };
+    const added = preloading({ scratch, suite: job.command }, preload);
     const script = scriptOf(job, place.repo.root, place);
-    const ran = await runScript({ ...script, env: { ...script.env, NODE_OPTIONS } });
+    const ran = await runScript({ ...script, env: { ...script.env, ...added } });
     if (!existsSync(mark)) return ran;
     if (ran.is === "passed") notePassed(place.repo, job.name, build.line);
     return ran.is === "failed" && ran.signature[0] !== "timeout" ? undefined : ran;

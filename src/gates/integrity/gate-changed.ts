@@ -60,15 +60,14 @@ function firstDifference(before: string, after: string): number {
 }
 
 export async function gateChanges(change: Change): Promise<Finding[]> {
-  const cleared =
-    change.clearedGoal && `the goal was cleared before it was met: ${change.clearedGoal}`;
-  return [
-    ...(cleared
-      ? [findingInConfig(1, { rule: "gate-changed", message: cleared, code: cleared })]
-      : []),
-    ...(await fileChanges(change)),
-    ...approvals(change),
-  ];
+  return [...clearedGoals(change), ...(await fileChanges(change)), ...approvals(change)];
+}
+
+function clearedGoals({ clearedGoal }: Change): Finding[] {
+  if (!clearedGoal) return [];
+  const message = `the goal was cleared before a stop found it met: ${clearedGoal}`;
+  const fix = "Set it again with `notyet goal set`, or tell the user why it no longer holds.";
+  return [{ ...findingInConfig(1, { rule: "gate-changed", message, code: message }), fix }];
 }
 
 function approvals({ paths, references, read }: Change): Finding[] {

@@ -6,6 +6,7 @@ import { Tree } from "../../graph/tree.ts";
 import { TooComplex } from "../../model/failure.ts";
 import type { Finding } from "../../model/finding.ts";
 import { cached } from "../../model/maps.ts";
+import { code } from "../../report/markdown.ts";
 import { count, shortened } from "../../report/plain.ts";
 import { type Suite, suitesOf, testsReaching } from "../../runners/index.ts";
 import { maskSecrets } from "../../secrets/mask.ts";
@@ -77,10 +78,10 @@ async function tryInCopy(
 
 function survivorFinding(mutant: Mutant): Finding {
   const { file, kind, start, from, to } = mutant;
-  const [before, after] = [from, to].map((code) =>
-    shortened(maskSecrets(code).replace(/\s+/g, " "), LONGEST_CODE),
+  const [before, after] = [from, to].map((text) =>
+    code(shortened(maskSecrets(text).replace(/\s+/g, " "), LONGEST_CODE)),
   );
-  const what = kind === "call" ? `\`${before}\` is left out` : `\`${before}\` becomes \`${after}\``;
+  const what = kind === "call" ? `${before} is left out` : `${before} becomes ${after}`;
   const message = `no test fails when ${what} in ${file.path}:${file.lines.lineAt(start)}`;
   return findingOf(file, {
     rule: "mutant-survived",

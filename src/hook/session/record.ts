@@ -65,6 +65,7 @@ export const UNINSTALL_RECORD = "uninstall.json";
  */
 const ADOPTION_MS = 24 * 3600_000;
 
+/** Rough on purpose: it runs at every prompt, and a false match only seals the record. */
 const MAY_BE_SECRET = /(?=[a-z]*\d)[a-z\d]{16}|(?:key|token|secret|password)=|:\/\/\S+:\S+@/i;
 
 export const sessionRecord = (id: string): string => `${SESSIONS}/${digest(id)}.json`;

@@ -45,9 +45,11 @@ export async function checkRows(context: GateContext): Promise<TreeVersions | un
   const oldGaps = new Set(earlier.flatMap((old) => old.unchecked).map(({ code }) => code));
   const isNewGap = ({ file, code }: Unchecked): boolean =>
     (!file || mayBeNewIn(file)) && !(code && oldGaps.has(code));
+  // Two statements of one line are two gaps, which read the same.
+  const gaps = new Map(unchecked.filter(isNewGap).map((gap) => [`${gap.file} ${gap.cause}`, gap]));
   return {
     findings,
-    unchecked: unchecked.filter(isNewGap),
+    unchecked: [...gaps.values()],
     earlier: earlier.map((old) => old.findings),
     choose: (earlierOf): Finding[] =>
       findings.filter((one) => (earlierOf(one) ? asked.has(one.file) : mayBeNewIn(one.file))),
