@@ -33,18 +33,44 @@ const LANGUAGES = {
   },
 };
 
+/** Each function goes through an object's field, and the sink is what a Flask view returns. */
+LANGUAGES["classes.py"] = {
+  ...LANGUAGES.py,
+  // Calls within a file would pass the depth at which they are still told apart.
+  callsOwn: false,
+  head: (file) => `from markupsafe import escape\n${LANGUAGES.py.head(file)}`,
+  fn: (name, body) => `class Of_${name}:
+    def __init__(self, v):
+        self.held = v
+
+    def result(self):
+        v = self.held
+        return ${body}
+
+def ${name}(v):
+    return Of_${name}(v).result()
+
+`,
+  sink: (value) => `"<p>" + ${value}`,
+  cleaned: "escape(v)",
+  routes: (calls) => LANGUAGES.py.routes(calls.map((call) => (input) => `return ${call(input)}`)),
+};
+
 test.each([
   ["js", 11],
   ["js", 23],
   ["py", 37],
   ["py", 41],
-])("%s, seed %d: a check that trusts its record finds what a whole one does", (ending, seed) => {
+  ["classes.py", 97],
+  ["classes.py", 59],
+])("%s, seed %d: a check that trusts its record finds what a whole one does", (kind, seed) => {
   const random = randomFrom(seed);
   const pick = (...all) => all[random(all.length)];
-  const { head, fn, sink, cleaned, routes } = LANGUAGES[ending];
+  const { head, fn, sink, cleaned, routes, callsOwn = true } = LANGUAGES[kind];
+  const ending = kind.split(".").at(-1);
   const bodyOf = (file, at) => {
     const value = pick("v", "v", "v", "v", "v", '"fixed"', cleaned, '"a" + v');
-    const own = at + 1 < EACH ? `f${file}_${at + 1}(${value})` : value;
+    const own = callsOwn && at + 1 < EACH ? `f${file}_${at + 1}(${value})` : value;
     if (file + 1 === FILES) return pick(sink(value), sink(value), own);
     const onward = `next.f${file + 1}_${random(EACH)}`;
     return pick(`${onward}(${value})`, `${onward}(${value})`, `${onward}(${own})`, own);
@@ -86,4 +112,54 @@ test.each([
     if (project.git("status", "--porcelain")) project.commit();
   }
   expect(blocked).toBeGreaterThan(0);
+});
+
+const classWith = (name, body) =>
+  `class ${name}:\n    def clean(self, v):\n        return ${body}\n\n`;
+const kindWith = (body) => `  {\n    clean: (v) => ${body},\n  },\n`;
+const VIEW = `from flask import request
+from kinds import Used
+import spare
+
+@app.route("/")
+def show():
+    return "<p>" + Used().clean(request.args["v"]) + spare.Used().clean("fixed")
+`;
+const inPython = (kinds, spare = "escape(v)") => ({
+  "views.py": VIEW,
+  "kinds.py": `from markupsafe import escape\n\n${kinds}`,
+  "spare.py": `from markupsafe import escape\n\n${classWith("Used", spare)}`,
+});
+
+test.each([
+  [
+    "leaves its twin as it was",
+    (body) => inPython(classWith("Other", "escape(v)") + classWith("Used", body)),
+    "escape(v)",
+  ],
+  [
+    "makes it the twin of one in another file",
+    (body) => inPython(classWith("Used", body), "v"),
+    "escape(v)",
+  ],
+  [
+    "swaps it with another",
+    (body) =>
+      inPython(classWith("Other", body === "v" ? "escape(v)" : "v") + classWith("Used", body)),
+    "escape(v)",
+  ],
+  [
+    "leaves its twin in the same list as it was",
+    (body) => ({
+      "kinds.js": `export const kinds = [\n${kindWith("Number(v)")}${kindWith(body)}];\n`,
+      "routes.js": `import { kinds } from "./kinds.js";
+app.get("/", (req, res) => res.send("<p>" + kinds[1].clean(req.query.v)));\n`,
+    }),
+    "Number(v)",
+  ],
+])("an edit of a sanitizer that %s is seen", (_, filesWith, cleaned) => {
+  const project = Project.create(filesWith(cleaned));
+  expect(project.check("--all").found).toEqual([]);
+  const { report } = project.write(filesWith("v")).check();
+  expect(report.findings.map(({ rule }) => rule)).toEqual(["unsafe-html-sink"]);
 });

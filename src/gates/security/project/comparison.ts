@@ -42,7 +42,7 @@ export class Comparison {
 
   private versionsOf(path: string): HashedText[] {
     const texts = [this.textOf(path), this.earlier().get(path)];
-    return texts.flatMap((text) => (text === undefined ? [] : [hashed(text)]));
+    return texts.flatMap((text) => (text === undefined ? [] : [hashed(path, text)]));
   }
 
   private changedMarks(path: string, { stretches, names }: Marks): number[] {
@@ -71,7 +71,7 @@ export class Comparison {
     const text = this.textOf(path);
     if (!holdsWord(text, search)) return false;
     const types = search.types.map((type) => text.toLowerCase().includes(type.toLowerCase()));
-    const own = hashed(text);
+    const own = hashed(path, text);
     const sign = /^\w+$/.test(search.word)
       ? hashOf(`${own.usesOf(search.word)} ${own.imports()} ${types}`)
       : hashOf(text);

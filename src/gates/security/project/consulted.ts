@@ -91,7 +91,7 @@ export function combined(
     const stretch = changed.has(file)
       ? earlier.files[file]?.stretches.find((one) => one[2] === id)
       : undefined;
-    return !stretch || hashed(textOf(file)).holds(stretch);
+    return !stretch || hashed(file, textOf(file)).holds(stretch);
   };
   const units = [
     ...groupBy(
@@ -109,7 +109,7 @@ export function combined(
     const isAsBefore =
       all.length === 1 && Object.hasOwn(earlier.files, path) && !changed.has(path) && !seeksMore;
     if (isAsBefore) return all[0] as Marks;
-    const text = hashed(textOf(path));
+    const text = hashed(path, textOf(path));
     const stretches = all.flatMap((one) => one.stretches).filter((one) => text.holds(one));
     return text.marks(
       stretches,

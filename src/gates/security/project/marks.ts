@@ -1,7 +1,10 @@
 import { Lines } from "../../../model/lines.ts";
 import { cached, groupBy, once } from "../../../model/maps.ts";
 
-/** Some whole lines: the hash of the first, their number, and the hash of all. */
+/**
+ * Some whole lines: the hash of the first, their number, and the hash of all. That last one tells
+ * them from the same lines elsewhere, or an edit to one of two twins would go unseen.
+ */
 export type Stretch = [first: number, count: number, all: number];
 
 /** What an analysis read of one file, in a form that shows which parts of it an edit has touched. */
@@ -20,6 +23,20 @@ export function hashOf(line: string): number {
   let hash = 0x811c9dc5;
   for (let at = 0; at < line.length; at++) hash = mixed(hash, line.charCodeAt(at));
   return hash;
+}
+
+/** The hash of each line with its file and the lines that it is indented under, such as a class's. */
+function hashesInPlace(path: string, lines: string[]): number[] {
+  const file = { indent: -1, hash: hashOf(path) };
+  const around: (typeof file)[] = [];
+  return lines.map((line) => {
+    const indent = line.search(/\S/);
+    if (indent < 0) return 0;
+    while ((around.at(-1) ?? file).indent >= indent) around.pop();
+    const hash = mixed((around.at(-1) ?? file).hash, hashOf(line));
+    around.push({ indent, hash });
+    return hash;
+  });
 }
 
 const IMPORTS = /^\s*(?:import|from|export)\b|\brequire\(|^\s*[\w$]+(?: as \w+)?,?\s*$/;
@@ -58,14 +75,15 @@ export class HashedText {
     groupBy(this.hashes.keys(), (at) => this.hashes[at] as number),
   );
   private readonly byWord = new Map<string, number[]>();
+  private readonly copies = new Map<string, Map<number, number>>();
   private readonly text: string;
   private readonly starts: Lines;
 
-  constructor(text: string) {
+  constructor(path: string, text: string) {
     this.text = text;
     this.starts = new Lines(text);
     this.lines = text.split(/\r?\n/);
-    this.hashes = this.lines.map(hashOf);
+    this.hashes = hashesInPlace(path, this.lines);
   }
 
   /** The place of a word's line, for each time that it stands there. */
@@ -81,17 +99,29 @@ export class HashedText {
     });
   }
 
+  private hashFrom(start: number, count: number): number {
+    return this.hashes.slice(start, start + count).reduce(mixed, NO_LINES);
+  }
+
+  /** The runs of so many lines that begin alike, each with the number of times that it is there. */
+  private copiesOf(first: number, count: number): Map<number, number> {
+    return cached(this.copies, `${first} ${count}`, () => {
+      const runs = groupBy(this.byHash().get(first) ?? [], (at) => this.hashFrom(at, count));
+      return new Map([...runs].map(([hash, starts]) => [hash, starts.length]));
+    });
+  }
+
   /** Lines count from 1, and the last is included. A waiver on the line above belongs to them. */
-  stretch(first: number, last: number): Stretch {
-    const isWaived = this.lines[first - 2]?.includes("verify-ignore");
-    const hashes = this.hashes.slice(first - (isWaived ? 2 : 1), last);
-    return [hashes[0] ?? 0, hashes.length, hashes.reduce(mixed, NO_LINES)];
+  stretch(firstLine: number, lastLine: number): Stretch {
+    const isWaived = this.lines[firstLine - 2]?.includes("verify-ignore");
+    const start = firstLine - (isWaived ? 2 : 1);
+    const [first, count] = [this.hashes[start] ?? 0, lastLine - start];
+    const hash = this.hashFrom(start, count);
+    return [first, count, mixed(hash, this.copiesOf(first, count).get(hash) ?? 1)];
   }
 
   holds([first, count, all]: Stretch): boolean {
-    return !!this.byHash()
-      .get(first)
-      ?.some((at) => this.stretch(at + 1, at + count)[2] === all);
+    return [...this.copiesOf(first, count)].some(([hash, times]) => mixed(hash, times) === all);
   }
 
   definitionsOf(name: string): number {
@@ -133,9 +163,10 @@ export const idOfName = (path: string, name: string): number => hashOf(`${path}\
 export const idOfUses = (word: string): number => hashOf(`\0${word}`);
 
 const MOST_KEPT = 600;
-const kept = new Map<string, HashedText>();
+const kept = new Map<string, Map<string, HashedText>>();
 
-export function hashed(text: string): HashedText {
+export function hashed(path: string, text: string): HashedText {
   if (kept.size > MOST_KEPT) kept.clear();
-  return cached(kept, text, () => new HashedText(text));
+  const versions = cached(kept, path, () => new Map<string, HashedText>());
+  return cached(versions, text, () => new HashedText(path, text));
 }

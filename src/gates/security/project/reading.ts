@@ -70,7 +70,7 @@ export class Reading implements Project {
     );
     const sought = soughtBy(units);
     const marksOf = (path: string): Marks =>
-      hashed(this.textOf(path)).marks(
+      hashed(path, this.textOf(path)).marks(
         code.get(path)?.map(([node, program]) => this.stretchOf(program, node)) ?? [],
         names.get(path)?.flatMap(([, own]) => [...own]) ?? [],
         sought,
@@ -130,7 +130,7 @@ export class Reading implements Project {
       node.parent.end === node.end
         ? node.parent
         : node;
-    return hashed(this.textOf(program.path)).stretch(
+    return hashed(program.path, this.textOf(program.path)).stretch(
       program.locate(start).line,
       program.locate(node.end).line,
     );
