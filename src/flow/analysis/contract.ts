@@ -55,8 +55,8 @@ export interface Project {
     search: Search,
     callers?: "all" | "toward-change",
   ): { programs: Program[]; isPart: boolean };
-  /** `subject` tells one search from every other. */
-  mentionsFor?(subject: string): Mentions;
+  /** `subject` tells one search from every other, and `sought` holds what it is for. */
+  mentionsFor?(subject: string, home: Program, sought: Node): Mentions | undefined;
   /** The files that a render call or another template may mean by a name, the nearest to `from`. */
   templates(from: string, name: string): { path: string; text: string }[];
 }

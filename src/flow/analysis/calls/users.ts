@@ -165,7 +165,10 @@ export class Users {
       (node) => (node.field("name") ?? home.dialect.functionName(node))?.text,
     );
     const subject = [home.path, names, types, path, key].join(" ");
-    return names.every(Boolean) ? analysis.project.mentionsFor?.(subject) : undefined;
+    const [fn] = this.sought;
+    return fn && names.every(Boolean)
+      ? analysis.project.mentionsFor?.(subject, home, fn)
+      : undefined;
   }
 
   private followKeyIn(program: Program, key: string, mentions?: Mentions): void {

@@ -317,9 +317,8 @@ export class Guards {
           : self.id;
         if (call.method && program.dialect.typing)
           facts.push(...this.factsVia(call.method.receiver, ownId, id, ask));
-        if (pick(facts, id)) {
-          this.analysis.visited.addCode(program, fn);
-        }
+        // Also one that proves nothing yet: once it is mended, the record must know of it.
+        if (facts.some((fact) => fact.id === id)) this.analysis.visited.addCode(program, fn);
         return all & pick(facts, id);
       },
       targets.length > 0 ? ALL : 0,

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { holdsCode } from "../../../languages/scripts.ts";
 import { type Change, textOf } from "../../../model/change.ts";
-import { cached, once } from "../../../model/maps.ts";
+import { cached } from "../../../model/maps.ts";
 import { isNamed } from "../templates/names.ts";
 import { type Consulted, type DoneSearch, hasTooMany, holdsWord, soughtBy } from "./consulted.ts";
 import { isManifest } from "./dependents.ts";
@@ -16,6 +16,22 @@ import {
   NO_LINES,
 } from "./marks.ts";
 import type { ProjectView } from "./view.ts";
+import { Wiring } from "./wiring.ts";
+
+/** The words by which the functions that made a search name it. */
+const wordsOf = ({ word }: DoneSearch): string[] => [
+  word.replace("#", ""),
+  /\w+/.exec(word)?.[0] ?? "",
+];
+
+interface Moved {
+  /** The files that may differ from the record. */
+  paths: string[];
+  /** Those of the change among them. */
+  changed: string[];
+  /** The texts that some of them had when the record was written. */
+  recorded?: Map<string, string>;
+}
 
 /** Compares what a result rested on with the files as they are, and as the change found them. */
 export class Comparison {
@@ -23,17 +39,18 @@ export class Comparison {
   private readonly paths: string[];
   private readonly viewFor: (path: string) => Promise<ProjectView>;
   private readonly texts = new Map<string, string>();
-  private readonly earlier: () => Map<string, string>;
+  private readonly earlier: Map<string, string>;
+  private readonly wiring = new Wiring();
 
-  /** `paths` may differ from the record, and `changed` are those of the change among them. */
-  constructor(change: Change, paths: string[], changed: string[], viewFor: Comparison["viewFor"]) {
+  constructor(change: Change, moved: Moved, viewFor: Comparison["viewFor"]) {
+    const { paths, changed, recorded = [] } = moved;
     this.change = change;
     this.paths = paths;
     this.viewFor = viewFor;
-    this.earlier = once(() => {
-      const contents = change.references[0]?.(changed);
-      return new Map(changed.map((path) => [path, textOf(contents?.get(path)) ?? ""]));
-    });
+    const contents = change.references[0]?.(changed);
+    this.earlier = new Map(changed.map((path) => [path, textOf(contents?.get(path)) ?? ""]));
+    for (const [path, text] of [...this.earlier, ...recorded])
+      if (holdsCode(path)) this.wiring.add(path, text, this.textOf(path));
   }
 
   private textOf(path: string): string {
@@ -41,7 +58,7 @@ export class Comparison {
   }
 
   private versionsOf(path: string): HashedText[] {
-    const texts = [this.textOf(path), this.earlier().get(path)];
+    const texts = [this.textOf(path), this.earlier.get(path)];
     return texts.flatMap((text) => (text === undefined ? [] : [hashed(path, text)]));
   }
 
@@ -90,9 +107,21 @@ export class Comparison {
       if (isListed && (Object.hasOwn(files, path) || this.usesAlike(path, search.word))) continue;
       const isUser = isListed || (await this.hasBecomeUser(path, search));
       if (isUser && !isListed) search.users.push(path);
-      if (isUser) words.push(search.word.replace("#", ""), /\w+/.exec(search.word)?.[0] ?? "");
+      if (isUser) words.push(...wordsOf(search));
     }
     return words;
+  }
+
+  /** The sought names that code which has not changed may newly call. */
+  private rewired({ files, units, searches }: Consulted): Set<string> {
+    const sought = new Set(soughtBy(units));
+    const isNear = (path: string): boolean =>
+      Object.hasOwn(files, path) || searches.some(({ users }) => users.includes(path));
+    const values = this.paths.filter(isNear).flatMap((path) => this.wiring.valuesIn(path));
+    return new Set([
+      ...values.filter((name) => sought.has(name)),
+      ...searches.filter((search) => this.wiring.redirects(search)).flatMap(wordsOf),
+    ]);
   }
 
   /** The files with an import that now leads elsewhere. */
@@ -117,11 +146,13 @@ export class Comparison {
 
   async differencesFrom(consulted: Consulted): Promise<Differences> {
     const { files, units, templates } = consulted;
+    const rebound = [...this.wiring.rebound].filter((path) => Object.hasOwn(files, path));
     const found: Differences = {
       marks: new Set(),
       words: new Set(),
-      wholes: new Set(await this.rerouted(consulted)),
+      wholes: new Set([...rebound, ...(await this.rerouted(consulted))]),
       files: new Set(),
+      rewired: new Set(),
     };
     const note = (path: string, marks: number[], words: string[]): void => {
       for (const id of [...marks, ...words.map(idOfUses)]) found.marks.add(id);
@@ -134,6 +165,7 @@ export class Comparison {
         note(path, this.changedMarks(path, marks), this.changedUses(path, marks, soughtBy(units)));
       note(path, [], await this.newlyUsed(path, consulted));
     }
+    found.rewired = this.rewired(consulted);
     for (const [renderer, name] of templates)
       for (const path of this.paths.filter((one) => isNamed(one, name)))
         found.wholes.add(path).add(renderer);

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { commitReference } from "../../../change/baseline.ts";
 import { isTestFile, LANGUAGES } from "../../../languages/index.ts";
 import { holdsCode } from "../../../languages/scripts.ts";
 import { type Change, textOf } from "../../../model/change.ts";
@@ -85,6 +86,8 @@ export class Dependents {
   /** The files that changed since the record was written. */
   readonly drift: string[];
   readonly mentions: () => MentionMemory;
+  /** What the drifted files held then, where the change's own baseline does not tell. */
+  readonly recordedTexts: () => Map<string, string>;
   private readonly change: Change;
   private readonly store: Store;
   private readonly now: Omit<Stored, "entries" | "mentions">;
@@ -97,9 +100,7 @@ export class Dependents {
     this.store = new Store(repo.gitDir);
     const stored = recordOf(repo);
     const { head, dirty } = change.workTree ?? status(repo.root);
-    const ids = dirty
-      .filter(bearsOnFlows)
-      .map((path) => [path, digest(textOf(change.read(path)) ?? "\0")]);
+    const ids = dirty.filter(bearsOnFlows).map((path) => [path, this.idOf(path)]);
     this.now = { key, commit: head, dirty: Object.fromEntries(ids) };
     const drift = stored?.key === key ? driftBetween(repo, stored, this.now) : undefined;
     this.drift = drift ?? [];
@@ -107,6 +108,14 @@ export class Dependents {
     this.mentions = once(
       () => new MentionMemory((drift && stored?.mentions) ?? [], this.drift, changed),
     );
+    this.recordedTexts = () => {
+      const isTold = (path: string): boolean => stored?.commit === head && changed.includes(path);
+      const isAsThen = (path: string): boolean => stored?.dirty[path] === this.idOf(path);
+      const paths = this.drift.filter((path) => !isTold(path) && !isAsThen(path));
+      const contents =
+        paths.length > 0 ? commitReference(repo, stored?.commit ?? null)(paths) : undefined;
+      return new Map(paths.map((path) => [path, textOf(contents?.get(path)) ?? ""]));
+    };
     this.entries = new Map(drift && stored?.entries);
     this.unknown = new Set(
       (drift ?? allFiles(repo).filter(bearsOnFlows)).filter(
@@ -117,6 +126,10 @@ export class Dependents {
     for (const entry of this.entries.values())
       if (Object.keys(entry.consulted.files).some((path) => drifted.has(path))) delete entry.result;
     this.isChanged = drift?.length !== 0 || stored?.commit !== head;
+  }
+
+  private idOf(path: string): string {
+    return digest(textOf(this.change.read(path)) ?? "\0");
   }
 
   all(): [string, Entry][] {

@@ -11,6 +11,8 @@ export interface Differences {
   wholes: Set<string>;
   /** The files with any of these. */
   files: Set<string>;
+  /** The sought names to which callers that have not changed may newly lead. */
+  rewired: Set<string>;
 }
 
 /**
@@ -43,12 +45,15 @@ export interface Scope {
 }
 
 export function focusOn(
-  { marks, words, wholes }: Differences,
+  { marks, words, wholes, rewired }: Differences,
   changed: Set<string>,
   { units, passers, questions }: Consulted,
 ): Focus {
   const touched = units.filter(
-    ({ file, rests }) => wholes.has(file) || rests.some((id) => marks.has(id)),
+    ({ file, rests, sought }) =>
+      wholes.has(file) ||
+      rests.some((id) => marks.has(id)) ||
+      sought.some((word) => rewired.has(word)),
   );
   const onTheWay = new Set([
     ...touched,

@@ -1,5 +1,6 @@
 import { Lines } from "../../../model/lines.ts";
 import { cached, groupBy, once } from "../../../model/maps.ts";
+import { regexWith } from "../../../model/regex.ts";
 
 /**
  * Some whole lines: the hash of the first, their number, and the hash of all. That last one tells
@@ -27,7 +28,10 @@ export function hashOf(line: string): number {
 
 /** The hash of each line with its file and the lines that it is indented under, such as a class's. */
 function hashesInPlace(path: string, lines: string[]): number[] {
-  const file = { indent: -1, hash: hashOf(path) };
+  const file = {
+    indent: -1,
+    hash: hashOf(`${path} ${lines.find((line) => DIRECTIVE.test(line))}`),
+  };
   const around: (typeof file)[] = [];
   return lines.map((line) => {
     const indent = line.search(/\S/);
@@ -39,18 +43,28 @@ function hashesInPlace(path: string, lines: string[]): number[] {
   });
 }
 
-const IMPORTS = /^\s*(?:import|from|export)\b|\brequire\(|^\s*[\w$]+(?: as \w+)?,?\s*$/;
-const GIVEN_A_VALUE =
-  /([\w$]+)(?:\.[\w$]+|\[[^\]\n]*\])*\s*(?:[+|]?=[^=>]|\.(?:push|add|append|set|update|extend)\()/g;
-const DEFINES = /^\s*(?:async |static )*(?:def |class |function )?([\w$]+)\s*[(:].*[:{]\s*$/;
+const IMPORTS = regexWith("u")`
+  ^\s*(?:import|from|export|global|nonlocal)\b|\brequire\(|^\s*[\p{L}\w$]+(?: as [\p{L}\w]+)?,?\s*$
+`;
+const GIVEN_A_VALUE = regexWith("gu")`
+  ([\p{L}\w$]+)(?:\.[\p{L}\w$]+|\[[^\]\n]*\])*
+  \s*(?:[+|]?=[^=>]|\.(?:push|add|append|set|update|extend)\()
+`;
+const DEFINES = /^\s*(?:async |static )*(?:def |class |function )?([\p{L}\w$]+)\s*[(:].*[:{]\s*$/u;
+const UNPACKS = /^\s*(?:(?:const|let|var)\s*[[{][^=]*|[\p{L}\w]+(?:, *[\p{L}\w]+)+ *:?)=/u;
+const WORDS = /[\p{L}\w$]+/gu;
+const ONE_WORD = /^[\p{L}\w$]+$/u;
+/** It changes what every function of its file is. */
+const DIRECTIVE = /^["']use \w+["']/;
+/** A decorator, or the end of one. */
+const BELONGS_TO_NEXT = /^\s*[@)]/;
 
 function namesDefinedBy(line: string): string[] {
-  if (IMPORTS.test(line)) return line.match(/[\w$]+/g) ?? [];
+  if (IMPORTS.test(line)) return line.match(WORDS) ?? [];
+  const several = UNPACKS.exec(line)?.[0];
+  if (several) return several.match(WORDS) ?? [];
   const given = line.length < 400 ? [...line.matchAll(GIVEN_A_VALUE)] : [];
-  return [
-    ...given.flatMap(([target]) => target.match(/[\w$]+/g) ?? []),
-    DEFINES.exec(line)?.[1] ?? "",
-  ];
+  return [...given.flatMap(([target]) => target.match(WORDS) ?? []), DEFINES.exec(line)?.[1] ?? ""];
 }
 
 const LIST_OF_NAMES = /^(\s*from \S+ import |\s*(?:import|export)[^{]*\{|\s*const \{)([^}]*)(.*)$/;
@@ -91,7 +105,7 @@ export class HashedText {
     const { text } = this;
     return cached(this.byWord, word, () => {
       const lines: number[] = [];
-      const first = /^[\w$]+$/.test(word) ? text.indexOf(word) : -1;
+      const first = ONE_WORD.test(word) ? text.indexOf(word) : -1;
       for (let at = first; at >= 0; at = text.indexOf(word, at + word.length))
         if (!/[\w$]/.test(text.charAt(at - 1) + text.charAt(at + word.length)))
           lines.push(this.starts.lineAt(at) - 1);
@@ -99,8 +113,16 @@ export class HashedText {
     });
   }
 
+  /** A function can grow at either end and keep its old lines, so what is joined to them counts. */
   private hashFrom(start: number, count: number): number {
-    return this.hashes.slice(start, start + count).reduce(mixed, NO_LINES);
+    const indentAt = (at: number): number => this.lines[at]?.search(/\S/) ?? 0;
+    const above = BELONGS_TO_NEXT.test(this.lines[start - 1] ?? "") ? start - 1 : start;
+    let end = start + count;
+    for (let at = end; indentAt(at) < 0 || indentAt(at) > indentAt(start); at++) {
+      if (at >= this.lines.length) break;
+      if (indentAt(at) >= 0) end = at + 1;
+    }
+    return this.hashes.slice(above, end).reduce(mixed, NO_LINES);
   }
 
   /** The runs of so many lines that begin alike, each with the number of times that it is there. */

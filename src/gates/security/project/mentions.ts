@@ -16,6 +16,7 @@ export class MentionMemory {
   private readonly bySubject: Map<string, Map<string, number[]>>;
   /** Each version of the project has its own text of these, so nothing is kept about them. */
   private readonly unsteady: Set<string>;
+  private readonly forgotten = new Set<string>();
 
   constructor(stored: StoredMentions, drifted: string[], changed: string[]) {
     const outdated = new Set([...drifted, ...changed]);
@@ -28,7 +29,17 @@ export class MentionMemory {
     );
   }
 
-  for(subject: string, unitOf: (program: Program, node: Node) => number): Mentions {
+  /** What these names mean in other files may differ from the record, and between the versions. */
+  forget(names: Set<string>): void {
+    for (const name of names) this.forgotten.add(name);
+  }
+
+  private isForgotten(subject: string): boolean {
+    return this.forgotten.size > 0 && subject.split(/[ ,#]/).some((one) => this.forgotten.has(one));
+  }
+
+  for(subject: string, unitOf: (program: Program, node: Node) => number): Mentions | undefined {
+    if (this.isForgotten(subject)) return undefined;
     const files = cached(this.bySubject, subject, () => new Map<string, number[]>());
     return {
       areNoneIn: (path) => !!files.get(path)?.every((unit) => unit === UNKNOWN_OWNER),
@@ -45,6 +56,8 @@ export class MentionMemory {
   }
 
   stored(): StoredMentions {
-    return [...this.bySubject].map(([subject, files]) => [subject, [...files]]);
+    return [...this.bySubject]
+      .filter(([subject]) => !this.isForgotten(subject))
+      .map(([subject, files]) => [subject, [...files]]);
   }
 }

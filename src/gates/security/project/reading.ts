@@ -192,8 +192,13 @@ export class Reading implements Project {
     });
   }
 
-  readonly mentionsFor = (subject: string): Mentions =>
-    this.view.mentions.for(subject, (program, node) => this.idOf(program, program.ownerOf(node)));
+  /** Who can call a function depends on its head, and on the class or the export round it. */
+  mentionsFor(subject: string, home: Program, sought: Node): Mentions | undefined {
+    const [head] = this.stretchOf(home, sought);
+    return this.view.mentions.for(`${subject} ${head}`, (program, node) =>
+      this.idOf(program, program.ownerOf(node)),
+    );
+  }
 
   isNewQuestion(program: Program, node: Node, danger: Danger): boolean {
     const fn = program.ownerOf(node);

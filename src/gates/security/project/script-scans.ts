@@ -64,25 +64,31 @@ export class ScriptScans {
     const changed = isWhole ? [] : paths.filter(bearsOnFlows);
     const moved = new Set([...dependents.drift, ...changed]);
     const { Comparison } = await import("./comparison.ts");
-    const comparison = new Comparison(change, [...moved], changed, this.viewFor);
+    const recorded = dependents.recordedTexts();
+    const comparison = new Comparison(
+      change,
+      { paths: [...moved], changed, recorded },
+      this.viewFor,
+    );
     const leftOpen = new Set(
       change.leftOpen.map(({ finding }) => finding.identity.sinkFile ?? finding.file),
     );
     for (const [path, entry] of entries) {
       const differences = await comparison.differencesFrom(entry.consulted);
-      if (differences.wholes.size === 0)
+      const isRerouted = differences.wholes.size + differences.rewired.size > 0;
+      if (!isRerouted)
         for (const search of entry.consulted.searches)
           this.searches.set(keyOfSearch(search), search.users);
+      dependents.mentions().forget(differences.rewired);
       const differs = [...differences.files];
       const isDrifted = differs.some((file) => dependents.drift.includes(file) || !moved.has(file));
-      if (isDrifted || differences.wholes.size > 0) delete entry.result;
-      if (differs.length === 0 && !moved.has(path) && !leftOpen.has(path)) continue;
+      if (isDrifted || isRerouted) delete entry.result;
+      if (differs.length === 0 && !isRerouted && !moved.has(path) && !leftOpen.has(path)) continue;
       const needsAll =
         isWhole || leftOpen.has(path) || (changed.includes(path) && change.references.length === 0);
       if (!needsAll)
         this.focuses.set(path, this.focusOf(path, differences, moved, entry.consulted));
       this.outdated.add(path);
-      const isRerouted = differences.wholes.size > 0;
       if (!isRerouted && !differs.some((file) => changed.includes(file)))
         this.onlyDrifted.add(path);
     }
@@ -109,8 +115,7 @@ export class ScriptScans {
       const { Comparison } = await import("./comparison.ts");
       const differences = await new Comparison(
         change,
-        [path],
-        [path],
+        { paths: [path], changed: [path] },
         this.viewFor,
       ).differencesFrom(consulted);
       this.focuses.set(path, this.focusOf(path, differences, new Set([path]), consulted));

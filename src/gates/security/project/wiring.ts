@@ -1,0 +1,142 @@
+import { posix } from "node:path";
+import { regexWith } from "../../../model/regex.ts";
+import type { FileSearch } from "./consulted.ts";
+
+/*
+ * An edit can lead old callers to an old function and stand on none of the ways between them: it
+ * points an import elsewhere, adds to an index file, or hands an object in. This reads such edits
+ * from the text. A false match only costs the time to follow all callers.
+ */
+
+const WORD = /[\p{L}_$][\p{L}\d_$]*/gu;
+const IMPORT = regexWith("gm")`
+  ^[ \t]*(?:import|export)\s(?<list>[^;"'=()]*?)\bfrom\s*["'](?<module>.*?)["']
+  |^[ \t]*from[ \t]+(?<pythonModule>\S+)[ \t]+import\b(?<pythonList>\s*\([^)]*\)|.*)
+  |^[ \t]*import[ \t]+(?<dotted>[\w.*, ]+);?\r?$
+  |^(?<target>[^=\n]*=[^=\n]*?)\brequire\(\s*["'](?<required>.*?)["']
+  |^(?:import |\t)(?<alias>\w+ )?"(?<folder>[\w./-]+)"\r?$
+`;
+const NO_CODE = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\/\/.*|(?<!\.)#.*|^\s*\/?\*.*/g;
+const MADE = /[\p{L}_$][\p{L}\d_$]*(?=\(|\{|<[^<>]*>\()/gu;
+/** A name, or a chain of them, that is not called or given a value, and is no key, tag or type. */
+const USED_AS_VALUE = regexWith("gu")`
+  (?<![\p{L}\d_$<.])(?!(?<=(?::|->)\s*)\p{Lu})
+  [\p{L}_$][\p{L}\d_$]*(?:\.(?!bind\b)[\p{L}\d_$]+)*
+  (?![\p{L}\d_$]|\s*(?:[(:[]|\.(?!bind\b)|=[^=]))
+`;
+const DECLARED = regexWith("gmu")`
+  (?<=\b(?:def|function|func|class|const|let|var) )[\p{L}\d_$]+
+  |^(?:async )?[\p{L}\d_$]+(?=\(.*\{;?$)
+`;
+const EXPORTS_WHOLE = /\bmodule\.exports\s*=|\bexport default\b/;
+const INDEX = /^(?:index|__init__)$/;
+const NO_NAME = /^(?:type|as|const|let|var|static|module|exports)$/;
+
+interface Imported {
+  name: string;
+  module: string;
+  /** Other files may take it from this one. */
+  isHandedOn: boolean;
+}
+
+function importsIn(path: string, text: string): Imported[] {
+  return [...text.matchAll(IMPORT)].flatMap(({ 0: statement, groups = {} }) => {
+    const { list, pythonList, target, dotted, alias = "", folder = "" } = groups;
+    const module = groups.module ?? groups.pythonModule ?? groups.required ?? dotted ?? folder;
+    const names = list ?? pythonList ?? target ?? dotted ?? `${alias} ${posix.basename(folder)}`;
+    const isHandedOn = /^\s*(?:module\.)?export/.test(statement) || path.endsWith("__init__.py");
+    const takesAll = /\*(?!\s*as\b)|\bdefault\b|\bexports\b/.test(names);
+    return [...(names.match(WORD) ?? []), ...(takesAll ? ["*"] : [])]
+      .filter((name) => !NO_NAME.test(name))
+      .map((name) => ({ name, module, isHandedOn }));
+  });
+}
+
+const codeLines = (text: string): string[] =>
+  text
+    .replace(IMPORT, "")
+    .split("\n")
+    .map((line) => line.trim());
+
+const lastWordOf = (module: string): string =>
+  /[\p{L}\d_$-]*$/u.exec(module.replace(/(?:\/index)?\.[cm]?[jt]sx?$|\.\*$/, ""))?.[0] ?? "";
+
+const folderOf = (path: string): string => posix.basename(posix.dirname(path));
+
+function stemOf(path: string): string {
+  const { name } = posix.parse(path);
+  return INDEX.test(name) ? folderOf(path) : name;
+}
+
+const declaredIn = (code: string): string[] =>
+  (code.match(DECLARED) ?? []).map((one) => one.match(WORD)?.at(-1) ?? "");
+
+/** What new lines use as a value, of the things that old lines declare or that the file imports. */
+function oldValuesIn(added: string, kept: string, imports: Imported[]): string[] {
+  const imported = new Set(imports.map(({ name }) => name));
+  const old = new Set(declaredIn(kept));
+  for (const name of declaredIn(added)) old.delete(name);
+  return [...new Set(added.match(USED_AS_VALUE))].flatMap((chain) => {
+    const names = chain.split(".");
+    const last = names.at(-1) as string;
+    return old.has(last) || imported.has(names[0] as string) ? [last] : [];
+  });
+}
+
+/** What some edits have wired anew. */
+export class Wiring {
+  /** The files whose old code now takes a name from another module. */
+  readonly rebound = new Set<string>();
+  /** The names and the modules that old code, or other files, now get from elsewhere. */
+  private readonly names = new Set<string>();
+  private readonly modules = new Set<string>();
+  /** What the new lines call, which includes the classes that they make an instance of. */
+  private readonly made = new Set<string>();
+  private readonly values = new Map<string, string[]>();
+
+  add(path: string, before: string, after: string): void {
+    if (before === after) return;
+    const oldLines = new Set(codeLines(before));
+    const lines = codeLines(after);
+    const kept = lines.filter((line) => oldLines.has(line)).join("\n");
+    const added = lines
+      .filter((line) => !oldLines.has(line))
+      .map((line) => line.replace(NO_CODE, ""))
+      .join(";\n");
+    const imports = importsIn(path, after);
+    this.addImports(path, importsIn(path, before), imports, kept);
+    if (before && EXPORTS_WHOLE.test(added)) this.modules.add(stemOf(path));
+    // With another import, what the old lines make may go to other code.
+    const makers = this.rebound.has(path) ? added + kept : added;
+    for (const name of makers.match(MADE) ?? []) this.made.add(name);
+    this.values.set(path, [...this.valuesIn(path), ...oldValuesIn(added, kept, imports)]);
+  }
+
+  private addImports(path: string, before: Imported[], after: Imported[], keptCode: string): void {
+    const known = new Set(before.map(({ name, module }) => `${name} ${module}`));
+    const fresh = after.filter(({ name, module }) => !known.has(`${name} ${module}`));
+    const keptWords = new Set(fresh.length > 0 ? keptCode.match(WORD) : []);
+    for (const { name, module, isHandedOn } of fresh) {
+      const wasImported = before.some((old) => old.name === name);
+      const servesOldCode = name === "*" || wasImported || keptWords.has(name);
+      if (wasImported && keptWords.has(name)) this.rebound.add(path);
+      if (servesOldCode) this.modules.add(lastWordOf(module));
+      if (servesOldCode || isHandedOn) this.names.add(name);
+    }
+  }
+
+  /** The names that a file's new lines may store, export or pass on. */
+  valuesIn(path: string): string[] {
+    return this.values.get(path) ?? [];
+  }
+
+  /** Whether files that have not changed may now use what a search is for. */
+  redirects({ home, word, types }: FileSearch): boolean {
+    const [stem, folder] = [stemOf(home), folderOf(home)];
+    return (
+      [word, stem, ...types].some((one) => this.names.has(one)) ||
+      [stem, folder].some((one) => this.modules.has(one)) ||
+      types.some((type) => this.made.has(type))
+    );
+  }
+}

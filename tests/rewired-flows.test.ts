@@ -1,0 +1,148 @@
+import { expect, test } from "bun:test";
+import { Project } from "./support/project.ts";
+
+/* Edits that complete a flow, and that a stop must see although it trusts its record of flows. */
+
+const READER = 'import fs from "node:fs";\nexport const read = (name) => fs.readFileSync(name);\n';
+const HARMLESS = "export const read = (name) => name.length;\n";
+const routeWith = (head, call) => `${head}\napp.get("/", (req, res) => res.json(${call}));\n`;
+const viewWith = (head, call) =>
+  `from flask import request\n${head}\n\n@app.route("/")\ndef show():\n    ${call}\n`;
+const classWith = (name, body) =>
+  `class ${name}:\n    def clean(self, v):\n        return ${body}\n\n`;
+const CLEANING = {
+  "views.py": viewWith(
+    "from kinds import Used\nimport spare",
+    'return "<p>" + Used().clean(request.args["v"]) + spare.Used().clean("fixed")',
+  ),
+  "spare.py": classWith("Used", "v"),
+};
+const kinds = (other, used) =>
+  `from markupsafe import escape\n\n${classWith("Other", other)}${classWith("Used", used)}`;
+const CLIENTS = {
+  "real.js": "export class Real {\n  load(url) {\n    return fetch(url);\n  }\n}\n",
+  "fake.js": "export class Fake {\n  load(url) {\n    return url;\n  }\n}\n",
+  "routes.js": routeWith('import { client } from "./client.js";', "client.load(req.query.v)"),
+};
+const clientOf = (name) =>
+  `import { Real } from "./real.js";\nimport { Fake } from "./fake.js";\nexport const client = new ${name}();\n`;
+const guardWith = (test) =>
+  `export function assertHost(link) {\n  if (${test}) throw new Error("refused");\n}\n`;
+
+// Each has the files that stay, the one that is edited, its versions in turn, and the last one's fault.
+const EDITS = {
+  "a sanitizer is emptied, and its twin stays": [
+    CLEANING,
+    "kinds.py",
+    [kinds("escape(v)", "escape(v)"), kinds("escape(v)", "v")],
+    "unsafe-html-sink",
+  ],
+  "two methods swap their bodies": [
+    CLEANING,
+    "kinds.py",
+    [kinds("v", "escape(v)"), kinds("escape(v)", "v")],
+    "unsafe-html-sink",
+  ],
+  "an import names another module": [
+    { "raw.js": READER, "safe.js": HARMLESS },
+    "routes.js",
+    ["safe", "raw"].map((one) =>
+      routeWith(`import { read } from "./${one}.js";`, "read(req.query.v)"),
+    ),
+    "path-traversal",
+  ],
+  "an index file hands on another module": [
+    {
+      "lib/raw.js": READER,
+      "lib/safe.js": HARMLESS,
+      "routes.js": routeWith('import { read } from "./lib/index.js";', "read(req.query.v)"),
+    },
+    "lib/index.js",
+    ['export * from "./safe.js";\n', 'export * from "./raw.js";\n'],
+    "path-traversal",
+  ],
+  "a package's __init__ does": [
+    {
+      "tools/raw.py": "def run(name):\n    return open(name)\n",
+      "tools/safe.py": "def run(name):\n    return name\n",
+      "views.py": viewWith("from tools import run", 'run(request.args["v"])'),
+    },
+    "tools/__init__.py",
+    ["from .safe import run\n", "from .raw import run\n"],
+    "path-traversal",
+  ],
+  "another class is handed in": [CLIENTS, "client.js", ["Fake", "Real"].map(clientOf), "ssrf"],
+  "a function becomes a route": [
+    { "files.py": "def read(name):\n    return open(name)\n" },
+    "api.py",
+    ["", '@router.get("/")\n'].map(
+      (head) =>
+        `from fastapi import APIRouter\nfrom files import read\nrouter = APIRouter()\n\n${head}def show(name: str):\n    read(name)\n`,
+    ),
+    "path-traversal",
+  ],
+  "a file's functions become server actions": [
+    { "files.js": READER },
+    "app/actions.js",
+    ["", '"use server";\n'].map(
+      (head) =>
+        `${head}import { read } from "../files.js";\nexport async function show(name) {\n  return read(name);\n}\n`,
+    ),
+    "path-traversal",
+  ],
+  "a function grows at its end": [
+    {
+      "views.py": viewWith(
+        "from options import fill",
+        'chosen = {"name": "index"}\n    fill(chosen, request.args["v"])\n    open(chosen["name"])',
+      ),
+    },
+    "options.py",
+    ["", '    chosen["name"] = v\n'].map(
+      (end) => `def fill(chosen, v):\n    chosen["size"] = 1\n${end}`,
+    ),
+    "path-traversal",
+  ],
+  "a guard is mended, and then weakened": [
+    {
+      "routes.js": `import { assertHost } from "./guard.js";
+app.get("/", async (req, res) => {
+  const { url } = req.query;
+  assertHost(url);
+  res.json(await fetch(url));
+});\n`,
+    },
+    "guard.js",
+    ["!link", 'new URL(link).hostname !== "example.com"', "link === ''"].map(guardWith),
+    "ssrf",
+  ],
+};
+
+test.each(Object.keys(EDITS))("%s", (title) => {
+  const [files, path, [first, ...later], rule] = EDITS[title];
+  const project = Project.create({ ...files, [path]: first });
+  project.check("--all");
+  const found = later.map((text) => {
+    const { findings } = project.write({ [path]: text }).check().report;
+    project.commit();
+    return findings.map((finding) => finding.rule);
+  });
+  expect(found).toEqual([...later.slice(1).map(() => []), [rule]]);
+});
+
+test("a flow that a pull wired is known when a later change opens it", () => {
+  const project = Project.create({
+    "lib/raw.js": READER,
+    "lib/safe.js": HARMLESS,
+    "lib/index.js": 'export * from "./safe.js";\n',
+    "names.js": "export const nameOf = (given) => Number(given);\n",
+    "routes.js": routeWith(
+      'import { read } from "./lib/index.js";\nimport { nameOf } from "./names.js";',
+      "read(nameOf(req.query.v))",
+    ),
+  });
+  project.check("--all");
+  project.write({ "lib/index.js": 'export * from "./raw.js";\n' }).commit("pulled");
+  project.write({ "names.js": "export const nameOf = (given) => given;\n" });
+  expect(project.check().found).toEqual(["path-traversal names.js:1"]);
+});
