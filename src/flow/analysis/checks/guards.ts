@@ -298,11 +298,18 @@ export class Guards {
           outcome !== false &&
           (isNamedAsCheck(name) || /url|host/i.test(name)) &&
           REFUSES_INNER_HOSTS.test(program.text);
-        const ask = (inner: string): number =>
-          (refusesHosts && /^(?:is|has)/i.test(name) === (outcome !== "completed") ? ORIGIN : 0) |
-          (outcome === "completed"
-            ? this.proofsAt(exit.region, inner)
-            : this.ofResult(result, outcome, inner, key));
+        const byName =
+          refusesHosts && /^(?:is|has)/i.test(name) === (outcome !== "completed") ? ORIGIN : 0;
+        const ask = (inner: string): number => {
+          // Also one that proves nothing yet, since it may be mended and later weakened again.
+          this.analysis.visited.addCode(program, fn);
+          return (
+            byName |
+            (outcome === "completed"
+              ? this.proofsAt(exit.region, inner)
+              : this.ofResult(result, outcome, inner, key))
+          );
+        };
         const facts = call.args.flatMap(({ value, name: keyword, spread }, position) => {
           const index = keyword
             ? program.parametersOf(fn).find(({ parameter }) => parameter.name === keyword)
@@ -317,8 +324,6 @@ export class Guards {
           : self.id;
         if (call.method && program.dialect.typing)
           facts.push(...this.factsVia(call.method.receiver, ownId, id, ask));
-        // Also one that proves nothing yet: once it is mended, the record must know of it.
-        if (facts.some((fact) => fact.id === id)) this.analysis.visited.addCode(program, fn);
         return all & pick(facts, id);
       },
       targets.length > 0 ? ALL : 0,
