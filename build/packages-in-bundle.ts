@@ -47,7 +47,11 @@ export const PLAYWRIGHT_WITHOUT_FOLDER: BunPlugin = {
           'require("../$1")',
         )
         .replace(/import_os\d*\.default\.tmpdir\(\)/g, "(globalThis.notyetBrowserFolder ?? $&)")
-        .replace(/\b__(dirname|filename)\b/g, "playwright_$1"),
+        // Only its other tools run these, for which machine code would hold the builder's path.
+        .replace(/(?<=[ (])require(?:\.resolve)?\((?=[a-z])/g, "notBundled(")
+        .replaceAll("= eval(`(${expr})`)", "= (0, eval)(`(${expr})`)")
+        .replace(/\b__(dirname|filename)\b/g, "playwright_$1")
+        .concat('\nfunction notBundled(name) { throw new Error(name + " is not bundled"); }'),
     }));
   },
 };

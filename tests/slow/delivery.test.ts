@@ -74,6 +74,7 @@ describe("npm run release", () => {
           readdirSync(folders[0]).find((file) => file.replace(".exe", "") === `notyet-${name}`),
         ),
       );
+      expect(bytes.includes(join(folders[0], "../.."))).toBe(false);
       const [system, processor] = name.split("-");
       const isArm = processor === "arm64";
       if (system === "linux")
@@ -83,9 +84,10 @@ describe("npm run release", () => {
       if (system === "darwin")
         expect(bytes.toString("hex", 0, 5)).toBe(isArm ? "cffaedfe0c" : "cffaedfe07");
       if (system === "windows") expect(bytes.toString("latin1", 0, 2)).toBe("MZ");
-      expect(TARGETS.filter(({ addon }) => bytes.includes(`ast-grep-napi.${addon}-`))).toEqual([
-        target,
-      ]);
+      // Bytecode names it with a hash, and machine code by its path.
+      const holdsAddon = (addon) =>
+        ["-", ".node"].some((end) => bytes.includes(`ast-grep-napi.${addon}${end}`));
+      expect(TARGETS.filter(({ addon }) => holdsAddon(addon))).toEqual([target]);
     },
   );
 
