@@ -45,6 +45,8 @@ export function run(
   const { status, stdout, stderr } = spawnSync(program as string, args, {
     cwd,
     maxBuffer: 2 ** 30,
+    // These certificates double the time that Node takes to start, which would flatter notyet.
+    env: program === "npm" ? process.env : { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
     ...options,
   });
   if (!codes.includes(status ?? -1))
