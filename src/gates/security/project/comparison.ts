@@ -115,9 +115,8 @@ export class Comparison {
   /** The sought names that code which has not changed may newly call. */
   private rewired({ files, units, searches }: Consulted): Set<string> {
     const sought = new Set(soughtBy(units));
-    const isNear = (path: string): boolean =>
-      Object.hasOwn(files, path) || searches.some(({ users }) => users.includes(path));
-    const values = this.paths.filter(isNear).flatMap((path) => this.wiring.valuesIn(path));
+    const near = new Set([...Object.keys(files), ...searches.flatMap(({ users }) => users)]);
+    const values = [...near].flatMap((path) => this.wiring.valuesIn(path));
     return new Set([
       ...values.filter((name) => sought.has(name)),
       ...searches.filter((search) => this.wiring.redirects(search)).flatMap(wordsOf),

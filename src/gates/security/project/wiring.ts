@@ -10,17 +10,17 @@ import type { FileSearch } from "./consulted.ts";
 
 const WORD = /[\p{L}_$][\p{L}\d_$]*/gu;
 const IMPORT = regexWith("gm")`
-  ^[ \t]*(?:import|export)\s(?<list>[^;"'=()]*?)\bfrom\s*["'](?<module>.*?)["']
+  ^[ \t]*(?:import|export)\s(?<list>[^;"'=()]{0,4000}?)\bfrom\s*["'](?<module>.*?)["']
   |^[ \t]*from[ \t]+(?<pythonModule>\S+)[ \t]+import\b(?<pythonList>\s*\([^)]*\)|.*)
   |^[ \t]*import[ \t]+(?<dotted>[\w.*, ]+);?\r?$
   |^(?<target>[^=\n]*=[^=\n]*?)\brequire\(\s*["'](?<required>.*?)["']
   |^(?:import |\t)(?<alias>\w+ )?"(?<folder>[\w./-]+)"\r?$
 `;
 const NO_CODE = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\/\/.*|(?<!\.)#.*|^\s*\/?\*.*/g;
-const MADE = /[\p{L}_$][\p{L}\d_$]*(?=\(|\{|<[^<>]*>\()/gu;
+const MADE = /(?<![\p{L}\d_$])[\p{L}_$][\p{L}\d_$]*(?=\(|\{|<[^<>]*>\()/gu;
 /** A name, or a chain of them, that is not called or given a value, and is no key, tag or type. */
 const USED_AS_VALUE = regexWith("gu")`
-  (?<![\p{L}\d_$<.])(?!(?<=(?::|->)\s*)\p{Lu})
+  (?<![\p{L}\d_$<.])(?!(?<=(?::|->) ?)\p{Lu})
   [\p{L}_$][\p{L}\d_$]*(?:\.(?!bind\b)[\p{L}\d_$]+)*
   (?![\p{L}\d_$]|\s*(?:[(:[]|\.(?!bind\b)|=[^=]))
 `;
