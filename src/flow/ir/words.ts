@@ -58,13 +58,7 @@ export class Words {
 }
 
 function childAt({ children }: Node, offset: number): Node | undefined {
-  let [low, high] = [0, children.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((children[middle] as Node).start <= offset) low = middle + 1;
-    else high = middle;
-  }
-  const child = children[low - 1];
+  const child = children[countUpTo(children, ({ start }) => start <= offset) - 1];
   return child && child.end > offset ? child : undefined;
 }
 

@@ -75,21 +75,21 @@ export class ScriptScans {
     );
     for (const [path, entry] of entries) {
       const differences = await comparison.differencesFrom(entry.consulted);
-      const isRerouted = differences.wholes.size + differences.rewired.size > 0;
-      if (!isRerouted)
+      const hasNewWays = differences.wholes.size + differences.rewired.size > 0;
+      if (!hasNewWays)
         for (const search of entry.consulted.searches)
           this.searches.set(keyOfSearch(search), search.users);
-      dependents.mentions().forget(differences.rewired);
+      if (differences.rewired.size > 0) dependents.mentions().forget(differences.rewired);
       const differs = [...differences.files];
       const isDrifted = differs.some((file) => dependents.drift.includes(file) || !moved.has(file));
-      if (isDrifted || isRerouted) delete entry.result;
-      if (differs.length === 0 && !isRerouted && !moved.has(path) && !leftOpen.has(path)) continue;
+      if (isDrifted || hasNewWays) delete entry.result;
+      if (differs.length === 0 && !hasNewWays && !moved.has(path) && !leftOpen.has(path)) continue;
       const needsAll =
         isWhole || leftOpen.has(path) || (changed.includes(path) && change.references.length === 0);
       if (!needsAll)
         this.focuses.set(path, this.focusOf(path, differences, moved, entry.consulted));
       this.outdated.add(path);
-      if (!isRerouted && !differs.some((file) => changed.includes(file)))
+      if (!hasNewWays && !differs.some((file) => changed.includes(file)))
         this.onlyDrifted.add(path);
     }
   }

@@ -64,8 +64,5 @@ export async function scanDatabase(
     const mayYetClose = version.isPartial && table.security === "never-on";
     return [...(mayYetClose ? [] : tableFaults(table, catalog)), ...policyFaults(table, catalog)];
   });
-  const gaps = new Map(
-    catalog.doubts.map(gapOf).map((gap) => [`${gap.file} ${gap.cause} ${gap.code}`, gap]),
-  );
-  return { findings, unchecked: [...unchecked, ...gaps.values()] };
+  return { findings, unchecked: [...unchecked, ...catalog.doubts.map(gapOf)] };
 }
