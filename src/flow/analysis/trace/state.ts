@@ -23,6 +23,8 @@ export interface States {
   readonly analysis: Analysis;
   readonly lens: Lens;
   stateFor(value: Value, path: Path, context: Context): State;
+  /** Counts a step, and fails past the limit. */
+  takeStep(): void;
 }
 
 export interface Found {
@@ -148,6 +150,8 @@ export class State implements Step {
     const reached = new Set<State>([this]);
     this.summary = exits;
     for (const state of reached) {
+      // Each way into a summary walks it anew, which in tangled code outgrows the states themselves.
+      this.tracer.takeStep();
       if (!isInside(state.frame) || (!this.lens.ignoresChecks && state.isProven())) continue;
       state.explore();
       if (state.exits.length > 0) exits.push(state);

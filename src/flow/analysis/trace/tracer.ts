@@ -20,7 +20,7 @@ const MOST_FAR_STATES = 1500;
 const MOST_NEAR_STATES = 8000;
 /** A request's object comes to its query by a short way, and any other may come from everywhere. */
 const MOST_OBJECT_STATES = 600;
-const MOST_STATES = 400_000;
+const MOST_STEPS = 400_000;
 
 const noVariants = (): Variants => new Variants();
 
@@ -39,6 +39,7 @@ export class Tracer implements States {
   readonly lens: Lens;
   private readonly states = new Map<Value, Variants>();
   private count = 0;
+  private steps = 0;
   private farStates = 0;
 
   constructor(analysis: Analysis, lens: Lens) {
@@ -54,8 +55,13 @@ export class Tracer implements States {
     const context = this.settled(value, isCrowded ? coarser(given) : given);
     const known = variants.find(path, context);
     if (known) return known;
-    if (++this.count > MOST_STATES) throw new TooComplex();
+    this.count++;
+    this.takeStep();
     return variants.add(new State(this, value, path, context));
+  }
+
+  takeStep(): void {
+    if (++this.steps > MOST_STEPS) throw new TooComplex();
   }
 
   /** Drops what makes no difference to a value, so that more traces share its state. */
