@@ -28,6 +28,25 @@ const clientOf = (name) =>
   `import { Real } from "./real.js";\nimport { Fake } from "./fake.js";\nexport const client = new ${name}();\n`;
 const guardWith = (test) =>
   `export function assertHost(link) {\n  if (${test}) throw new Error("refused");\n}\n`;
+const GO_STORES = {
+  "go.mod": "module shop\n",
+  "real.go":
+    'package shop\n\nimport "os"\n\ntype Real struct{}\n\n' +
+    "func (Real) Load(name string) {\n\tos.ReadFile(name)\n}\n",
+  "fake.go": "package shop\n\ntype Fake struct{}\n\nfunc (Fake) Load(name string) {}\n",
+};
+const goHandler = (head, body) =>
+  `package shop\n\nimport "net/http"\n\nfunc ${head}(w http.ResponseWriter, r *http.Request) {\n${body}.Load(r.FormValue("v"))\n}\n`;
+const javaClass = (name, body) =>
+  `package shop;\n\nimport java.nio.file.*;\n\npublic class ${name} {\n${body}}\n`;
+const javaStore = (name, body) =>
+  javaClass(name, `  public void load(String name) throws Exception {\n    ${body}\n  }\n`);
+const JAVA_STORES = {
+  "shop/Real.java": javaStore("Real", "Files.readString(Path.of(name));"),
+  "shop/Fake.java": javaStore("Fake", "name.length();"),
+};
+const javaRoute = (owner) =>
+  `  @GetMapping("/")\n  public void show(@RequestParam String v) throws Exception {\n    ${owner}.load(v);\n  }\n`;
 
 // Each has the files that stay, the one that is edited, its versions in turn, and the last one's fault.
 const EDITS = {
@@ -115,6 +134,54 @@ app.get("/", async (req, res) => {
     "guard.js",
     ["!link", 'new URL(link).hostname !== "example.com"', "link === ''"].map(guardWith),
     "ssrf",
+  ],
+  "a struct's field gets another type": [
+    { ...GO_STORES, "handler.go": goHandler("(s *Server) Show", "\ts.store") },
+    "server.go",
+    ["Fake", "Real"].map((type) => `package shop\n\ntype Server struct {\n\tstore ${type}\n}\n`),
+    "path-traversal",
+  ],
+  "a function gives another type": [
+    { ...GO_STORES, "handler.go": goHandler("Show", "\topen()") },
+    "open.go",
+    ["Fake", "Real"].map((type) => `package shop\n\nfunc open() (s ${type}) {\n\treturn\n}\n`),
+    "path-traversal",
+  ],
+  "a local variable gets another type, and the call's line stays": [
+    GO_STORES,
+    "handler.go",
+    ["Fake", "Real"].map((type) => goHandler("Show", `\tvar store ${type}\n\tstore`)),
+    "path-traversal",
+  ],
+  "a local variable gets another object, and the call's line stays": [
+    {
+      "real.js": CLIENTS["real.js"],
+      "fake.js": CLIENTS["fake.js"],
+      "all.js":
+        'import { Real } from "./real.js";\nimport { Fake } from "./fake.js";\n' +
+        "export const all = { real: new Real(), fake: new Fake() };\n",
+    },
+    "routes.js",
+    ["fake", "real"].map(
+      (name) =>
+        'import { all } from "./all.js";\napp.get("/", (req, res) => {\n' +
+        `  const client = all["${name}"];\n  res.json(client.load(req.query.v));\n});\n`,
+    ),
+    "ssrf",
+  ],
+  "a class's field gets another type": [
+    JAVA_STORES,
+    "shop/Pages.java",
+    ["Fake", "Real"].map((type) =>
+      javaClass("Pages", `  private ${type} store;\n\n${javaRoute("store")}`),
+    ),
+    "path-traversal",
+  ],
+  "a class gets another base": [
+    { ...JAVA_STORES, "shop/Pages.java": javaClass("Pages", javaRoute("new Store()")) },
+    "shop/Store.java",
+    ["Fake", "Real"].map((base) => javaClass(`Store extends ${base}`, "")),
+    "path-traversal",
   ],
 };
 

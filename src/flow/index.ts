@@ -20,6 +20,7 @@ export { argumentsOf } from "./ir/arguments.ts";
 export type { Binding } from "./ir/bindings.ts";
 export type { Call, Literal, Path } from "./ir/dialect.ts";
 export { EACH } from "./ir/dialect.ts";
+export { type Head, headsOf } from "./ir/heads.ts";
 export { type AllFlowData, DANGERS, type Danger, KINDS, type Kind } from "./ir/knowledge.ts";
 export { lastKey, NameTable } from "./ir/name-table.ts";
 export { HOLE, type Program } from "./ir/program.ts";

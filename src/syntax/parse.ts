@@ -94,7 +94,8 @@ export interface OpenTree extends Parsed {
 }
 
 const NOTHING_MATTERS = (): boolean => false;
-const hasSecondAttempt = (grammar: Grammar): boolean => grammar !== "python" && grammar !== "java";
+const hasSecondAttempt = (grammar: Grammar, source: string): boolean =>
+  grammar === "go" ? source.includes("new(") : grammar !== "python" && grammar !== "java";
 
 type Request = [grammar: Grammar, text: string];
 
@@ -110,7 +111,8 @@ function* attemptsAt(
 ): Generator<Request, OpenTree, [Parse, RawTree]> {
   const attempts: Attempt[] = [];
   // The search for errors takes about as long as the parse.
-  const ignoresErrors = matters === NOTHING_MATTERS && !grammars.some(hasSecondAttempt);
+  const ignoresErrors =
+    matters === NOTHING_MATTERS && !grammars.some((one) => hasSecondAttempt(one, source));
   function* attempt(grammar: Grammar, text: string): Generator<Request, Attempt, [Parse, RawTree]> {
     const [parse, tree] = yield [grammar, text];
     const root = Node.rootOf(tree.root, grammar, text);
@@ -138,7 +140,7 @@ function* attemptsAt(
       if (best.errors.length > 0) best = yield* attempt(grammar, source);
     if (best.errors.length > 0 && best.grammar.startsWith("t") && !isSimplified)
       best = yield* attempt(best.grammar, withSimplerTypes(source));
-    if (best.errors.length > 0 && first === "go" && source.includes("new("))
+    if (best.errors.length > 0 && first === "go" && hasSecondAttempt(first, source))
       best = yield* attempt(first, withPlainNew(source, best.errors));
     const whole = best;
     if (best.errors.some((span) => matters(codeAt(span)))) {

@@ -18,16 +18,16 @@ const usualName = (module: string): string =>
     .replace(/(?:-sdk)?[-.]go$/, "")
     .replace(/.*-/, "");
 
+const moduleOf = (spec: Node): string => stringValue(spec.field("path")) ?? "";
+
+export const importedName = (spec: Node): string =>
+  spec.field("name")?.text ?? usualName(moduleOf(spec));
+
 function importsOf({ root }: Program): Map<string, string> {
   const specs = root.children
     .filter(({ kind }) => kind === "import_declaration")
     .flatMap((node) => node.findAll({ kind: "import_spec" }));
-  return new Map(
-    specs.map((spec) => {
-      const module = stringValue(spec.field("path")) ?? "";
-      return [spec.field("name")?.text ?? usualName(module), module];
-    }),
-  );
+  return new Map(specs.map((spec) => [importedName(spec), moduleOf(spec)]));
 }
 
 /** It is a package, or else another file of the own package declares it. */

@@ -2,6 +2,7 @@ import type { Node } from "../../syntax/node.ts";
 import { operatorOf } from "../ir/operators.ts";
 import type { Typing } from "../ir/typing.ts";
 import { CLASSES, namesIn } from "./expressions.ts";
+import { declarations } from "./heads.ts";
 import { nameOfImport } from "./packages.ts";
 
 /** A byte or a rune is a piece of text, and so is left out. */
@@ -38,6 +39,7 @@ const typesIn = (list: Node): (Node | undefined)[] =>
   );
 
 export const typing: Typing = {
+  declarations,
   nameOfImport,
   writtenType,
   itemType: (type) =>

@@ -1,8 +1,10 @@
 import type { Node } from "../../syntax/node.ts";
 import type { Path } from "./dialect.ts";
+import type { Declarations } from "./heads.ts";
 
 /** What a language adds whose compiler enforces the types that its code declares. */
 export interface Typing {
+  declarations: Declarations;
   /** The name that rules/flow has for a package, or for what it declares. */
   nameOfImport(module: string, path: Path): string;
   /** The type that an expression spells out itself, as a cast or a `new` does. */

@@ -2,6 +2,7 @@ import { regex } from "../../model/regex.ts";
 import type { Node } from "../../syntax/node.ts";
 import type { Typing } from "../ir/typing.ts";
 import { annotationLike } from "./declarations.ts";
+import { declarations } from "./heads.ts";
 
 /** A byte or a char is a piece of text, and so is left out. */
 const CLOSED = regex`
@@ -31,6 +32,7 @@ function writtenType(node: Node): Node | undefined {
 }
 
 export const typing: Typing = {
+  declarations,
   // A class goes by its own name, since a `*` import does not show its package.
   nameOfImport: (_, path) => path.join("."),
   writtenType,

@@ -81,7 +81,7 @@ export function declaredInClass(analysis: Analysis, own: ClassRef, name: string)
   return lineageOf(analysis, own).flatMap((one) => {
     const { program } = one;
     const members = membersOf(one).get(name);
-    if (members) analysis.visited.addName(program, name);
+    analysis.visited.addName(program, name);
     return members?.map(({ write }) => ({ program, write })) ?? methodsOutside(analysis, one, name);
   });
 }

@@ -3,7 +3,14 @@ import { holdsCode } from "../../../languages/scripts.ts";
 import { type Change, textOf } from "../../../model/change.ts";
 import { cached } from "../../../model/maps.ts";
 import { isNamed } from "../templates/names.ts";
-import { type Consulted, type DoneSearch, hasTooMany, holdsWord, soughtBy } from "./consulted.ts";
+import {
+  type Consulted,
+  type DoneSearch,
+  filesNear,
+  hasTooMany,
+  holdsWord,
+  soughtBy,
+} from "./consulted.ts";
 import { isManifest } from "./dependents.ts";
 import type { Differences } from "./focus.ts";
 import {
@@ -15,6 +22,7 @@ import {
   type Marks,
   NO_LINES,
 } from "./marks.ts";
+import { Redeclarations } from "./redeclarations.ts";
 import type { ProjectView } from "./view.ts";
 import { Wiring } from "./wiring.ts";
 
@@ -41,6 +49,7 @@ export class Comparison {
   private readonly texts = new Map<string, string>();
   private readonly earlier: Map<string, string>;
   private readonly wiring = new Wiring();
+  private readonly redeclarations: Redeclarations;
 
   constructor(change: Change, moved: Moved, viewFor: Comparison["viewFor"]) {
     const { paths, changed, recorded = [] } = moved;
@@ -49,8 +58,9 @@ export class Comparison {
     this.viewFor = viewFor;
     const contents = change.references[0]?.(changed);
     this.earlier = new Map(changed.map((path) => [path, textOf(contents?.get(path)) ?? ""]));
-    for (const [path, text] of [...this.earlier, ...recorded])
-      if (holdsCode(path)) this.wiring.add(path, text, this.textOf(path));
+    const edits = [...this.earlier, ...recorded].filter(([path]) => holdsCode(path));
+    for (const [path, text] of edits) this.wiring.add(path, text, this.textOf(path));
+    this.redeclarations = new Redeclarations(edits, (path) => this.textOf(path), viewFor);
   }
 
   private textOf(path: string): string {
@@ -113,10 +123,10 @@ export class Comparison {
   }
 
   /** The sought names that code which has not changed may newly call. */
-  private rewired({ files, units, searches }: Consulted): Set<string> {
+  private rewired(consulted: Consulted): Set<string> {
+    const { units, searches } = consulted;
     const sought = new Set(soughtBy(units));
-    const near = new Set([...Object.keys(files), ...searches.flatMap(({ users }) => users)]);
-    const values = [...near].flatMap((path) => this.wiring.valuesIn(path));
+    const values = [...filesNear(consulted)].flatMap((path) => this.wiring.valuesIn(path));
     return new Set([
       ...values.filter((name) => sought.has(name)),
       ...searches.filter((search) => this.wiring.redirects(search)).flatMap(wordsOf),
@@ -165,6 +175,17 @@ export class Comparison {
       note(path, [], await this.newlyUsed(path, consulted));
     }
     found.rewired = this.rewired(consulted);
+    const { forItself, forOthers } = await this.redeclarations.bearingOn(consulted);
+    console.error("R", forItself.join(), "|", forOthers.join());
+    for (const path of forItself) {
+      found.wholes.add(path);
+      const isHeld = (word: string): boolean => this.textOf(path).includes(word);
+      note(path, [], soughtBy(units).filter(isHeld));
+    }
+    if (forOthers.length > 0) {
+      for (const path of [...Object.keys(files), ...forOthers]) found.wholes.add(path);
+      found.rewired = new Set(soughtBy(units));
+    }
     for (const [renderer, name] of templates)
       for (const path of this.paths.filter((one) => isNamed(one, name)))
         found.wholes.add(path).add(renderer);

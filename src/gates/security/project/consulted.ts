@@ -48,6 +48,10 @@ export interface Consulted {
   imports: [from: string, module: string, to: string | null][];
 }
 
+/** The files that a result read, with those that its searches found. */
+export const filesNear = ({ files, searches }: Consulted): Set<string> =>
+  new Set([...Object.keys(files), ...searches.flatMap(({ users }) => users)]);
+
 export const keyOfSearch = ({
   home,
   word,

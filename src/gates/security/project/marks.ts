@@ -14,7 +14,7 @@ export interface Marks {
   stretches: Stretch[];
   /** Variables, imports and fields, each with the hash of the lines that give it its values. */
   names: [name: string, hash: number][];
-  /** The functions whose callers it looked for, each with the hash of the lines that name it. */
+  /** The functions whose callers it looked for, each with the hash of the code that names it. */
   uses: [word: string, hash: number][];
 }
 
@@ -41,6 +41,24 @@ function hashesInPlace(path: string, lines: string[]): number[] {
     around.push({ indent, hash });
     return hash;
   });
+}
+
+const OPENS_CLASS = /^\s*(?:\w+ )*(?:class|interface|enum|record|namespace) \w/;
+/** A line that goes on with a statement, although it is indented no deeper. */
+const CONTINUES = /^\s*[)\]{}]/;
+
+/** For each line, the hash of the outermost statement round it that is no class. */
+function hashesOfBlocks(lines: string[]): number[] {
+  let block = { indent: Infinity, hash: NO_LINES };
+  const blocks = lines.map((line) => {
+    const indent = line.search(/\S/);
+    if (indent < 0) return block;
+    if (indent < block.indent || (indent === block.indent && !CONTINUES.test(line)))
+      block = { indent: OPENS_CLASS.test(line) ? Infinity : indent, hash: NO_LINES };
+    block.hash = mixed(block.hash, hashOf(line));
+    return block;
+  });
+  return blocks.map(({ hash }) => hash);
 }
 
 const IMPORTS = regexWith("u")`
@@ -88,6 +106,7 @@ export class HashedText {
   private readonly byHash = once(() =>
     groupBy(this.hashes.keys(), (at) => this.hashes[at] as number),
   );
+  private readonly blocks = once(() => hashesOfBlocks(this.lines));
   private readonly byWord = new Map<string, number[]>();
   private readonly copies = new Map<string, Map<number, number>>();
   private readonly text: string;
@@ -162,10 +181,16 @@ export class HashedText {
       .reduce(mixed, NO_LINES),
   );
 
+  /** What a word means on a line may be decided on any other of its function. */
   usesOf(word: string): number {
     return cached(this.uses, word, () =>
       this.linesWith(word)
-        .map((at) => hashOf(essenceFor(word, this.lines[at] as string)))
+        .map((at) => {
+          const line = this.lines[at] as string;
+          return IMPORTS.test(line)
+            ? hashOf(essenceFor(word, line))
+            : (this.blocks()[at] as number);
+        })
         .reduce(mixed, NO_LINES),
     );
   }
