@@ -169,6 +169,55 @@ app.get("/", async (req, res) => {
     ),
     "ssrf",
   ],
+  "a constructor's parameter gets another type": [
+    {
+      "real.ts": CLIENTS["real.js"],
+      "fake.ts": CLIENTS["fake.js"],
+    },
+    "pages.ts",
+    ["Fake", "Real"].map(
+      (type) => `import { Controller, Get, Query } from "@nestjs/common";
+import { ${type} } from "./${type.toLowerCase()}";
+@Controller()
+export class Pages {
+  constructor(private readonly client: ${type}) {}
+  @Get()
+  show(@Query("v") v: string) {
+    return this.client.load(v);
+  }
+}\n`,
+    ),
+    "ssrf",
+  ],
+  "a function is newly called out of a table": [
+    {
+      "jobs.py":
+        'import requests\n\ndef load(url):\n    return requests.get(url)\n\nJOBS = {"load": load}\n',
+    },
+    "views.py",
+    ["pass", 'JOBS[request.args["job"]](request.args["v"])'].map((call) =>
+      viewWith("from jobs import JOBS", call),
+    ),
+    "ssrf",
+  ],
+  "old code gets the import that it lacked": [
+    {
+      "status.py": `import httpx
+from fastapi import APIRouter, Depends
+from deps import upstream
+
+router = APIRouter()
+
+@router.get("/")
+def status(base: str = Depends(upstream)):
+    return httpx.get(base).json()\n`,
+    },
+    "deps.py",
+    ["", "from fastapi import Header"].map(
+      (head) => `${head}\n\ndef upstream(base: str = Header()):\n    return base\n`,
+    ),
+    "ssrf",
+  ],
   "a class's field gets another type": [
     JAVA_STORES,
     "shop/Pages.java",

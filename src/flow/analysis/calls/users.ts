@@ -374,6 +374,7 @@ export class Users {
     if (!binding || !this.isNew(`${home.path}\0${binding.scope.start}\0${binding.name}`)) return;
     this.followCallsNear(home, binding.reads);
     for (const word of exportedNames(home, binding).filter((name) => !isUnnamed(name))) {
+      this.analysis.visited.addSought(word);
       const search = { word, types: [], following: "\\[|\\.get\\(" };
       for (const other of this.filesThatMayUse(home, search))
         this.followCallsNear(other, referencesTo(other, word));

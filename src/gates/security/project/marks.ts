@@ -70,6 +70,9 @@ const GIVEN_A_VALUE = regexWith("gu")`
 `;
 const DEFINES = /^\s*(?:async |static )*(?:def |class |function )?([\p{L}\w$]+)\s*[(:].*[:{]\s*$/u;
 const UNPACKS = /^\s*(?:(?:const|let|var)\s*[[{][^=]*|[\p{L}\w]+(?:, *[\p{L}\w]+)+ *:?)=/u;
+const OWNER = /([\p{L}\w$]+)[?!]?\.$/u;
+const LONGEST_OWNER = 80;
+const AFTER_DECLARED = /^[?!]?\s*(?::|=[^=>])/;
 const WORDS = /[\p{L}\w$]+/gu;
 const ONE_WORD = /^[\p{L}\w$]+$/u;
 /** It changes what every function of its file is. */
@@ -102,6 +105,7 @@ export class HashedText {
   private readonly lines: string[];
   private readonly hashes: number[];
   private readonly definitions = new Map<string, number>();
+  private readonly declarations = new Map<string, number>();
   private readonly uses = new Map<string, number>();
   private readonly byHash = once(() =>
     groupBy(this.hashes.keys(), (at) => this.hashes[at] as number),
@@ -181,16 +185,35 @@ export class HashedText {
       .reduce(mixed, NO_LINES),
   );
 
-  /** What a word means on a line may be decided on any other of its function. */
+  /** The lines that give a variable, a parameter or a field its type or its value. */
+  private declarationsOf(name: string): number {
+    return cached(this.declarations, name, () =>
+      this.linesWith(name)
+        .map((at) => this.lines[at] as string)
+        .filter((line) =>
+          line
+            .split(name)
+            .slice(1)
+            .some((rest) => AFTER_DECLARED.test(rest)),
+        )
+        .map(hashOf)
+        .reduce(mixed, NO_LINES),
+    );
+  }
+
+  /** What a word means is decided in its function, or where its owner is declared. */
+  private meaningAt(at: number, word: string): number {
+    const line = this.lines[at] as string;
+    if (IMPORTS.test(line)) return hashOf(essenceFor(word, line));
+    const before = line.slice(0, line.indexOf(`.${word}`) + 1);
+    const owner = OWNER.exec(before.slice(-LONGEST_OWNER))?.[1];
+    return mixed(this.blocks()[at] as number, owner ? this.declarationsOf(owner) : 0);
+  }
+
   usesOf(word: string): number {
     return cached(this.uses, word, () =>
       this.linesWith(word)
-        .map((at) => {
-          const line = this.lines[at] as string;
-          return IMPORTS.test(line)
-            ? hashOf(essenceFor(word, line))
-            : (this.blocks()[at] as number);
-        })
+        .map((at) => this.meaningAt(at, word))
         .reduce(mixed, NO_LINES),
     );
   }

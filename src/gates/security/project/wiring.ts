@@ -9,6 +9,7 @@ import type { FileSearch } from "./consulted.ts";
  */
 
 const WORD = /[\p{L}_$][\p{L}\d_$]*/gu;
+const BARE_WORD = /(?<![\p{L}\d_$]|[^.]\.)[\p{L}_$][\p{L}\d_$]*/gu;
 const IMPORT = regexWith("gm")`
   ^[ \t]*(?:import|export)\s(?<list>[^;"'=()]{0,4000}?)\bfrom\s*["'](?<module>.*?)["']
   |^[ \t]*from[ \t]+(?<pythonModule>\S+)[ \t]+import\b(?<pythonList>\s*\([^)]*\)|.*)
@@ -85,7 +86,7 @@ function oldValuesIn(added: string, kept: string, imports: Imported[]): string[]
 
 /** What some edits have wired anew. */
 export class Wiring {
-  /** The files whose old code now takes a name from another module. */
+  /** The files whose old code uses a name that is newly imported, or from another module. */
   readonly rebound = new Set<string>();
   /** The names and the modules that old code, or other files, now get from elsewhere. */
   private readonly names = new Set<string>();
@@ -115,11 +116,12 @@ export class Wiring {
   private addImports(path: string, before: Imported[], after: Imported[], keptCode: string): void {
     const known = new Set(before.map(({ name, module }) => `${name} ${module}`));
     const fresh = after.filter(({ name, module }) => !known.has(`${name} ${module}`));
-    const keptWords = new Set(fresh.length > 0 ? keptCode.match(WORD) : []);
+    const code = fresh.length > 0 ? keptCode.replace(NO_CODE, "") : "";
+    const keptWords = new Set(code.match(BARE_WORD));
     for (const { name, module, isHandedOn } of fresh) {
       const wasImported = before.some((old) => old.name === name);
       const servesOldCode = name === "*" || wasImported || keptWords.has(name);
-      if (wasImported && keptWords.has(name)) this.rebound.add(path);
+      if (keptWords.has(name)) this.rebound.add(path);
       if (servesOldCode) this.modules.add(lastWordOf(module));
       if (servesOldCode || isHandedOn) this.names.add(name);
     }
