@@ -49,14 +49,19 @@ function commonStart(first: string, second: string): string {
   return endsHost ? first : first.slice(0, length) + HOLE;
 }
 
+function piecesOf(value: Value): (string | Value)[] {
+  if (value.is === "text") return value.parts;
+  const isConcat = value.is === "call" && value.method?.name === "concat";
+  return isConcat ? operandsOf(value).map((one) => one ?? HOLE) : [HOLE];
+}
+
 /** What is known of how a text begins and goes on, with a HOLE for each unknown piece. */
 export function knownText(analysis: Analysis, value: Value, frame?: Frame, depth = 0): string {
   const spell = ({ value: own, path, frame: inner }: Shape): string => {
     if (path.length > 0) return HOLE;
     if (own.is === "literal") return own.value === null ? HOLE : String(own.value);
-    if (own.is !== "text") return HOLE;
     let text = "";
-    for (const part of own.parts) {
+    for (const part of piecesOf(own)) {
       if (text.length > LONGEST_TEXT) break;
       text += typeof part === "string" ? part : knownText(analysis, part, inner, depth + 1);
     }

@@ -4,6 +4,7 @@ import { calleeAt } from "../calls/callee.ts";
 import { constantIn, meaningsOf } from "../calls/constants.ts";
 import { isAboutOrigin } from "../checks/url-shape.ts";
 import { type Callee, type Context, type Frame, Passed, type Step, type Use } from "../contract.ts";
+import { constantOf } from "../summary/fold.ts";
 import { bare, type CallValue, positional, programOf, type Value } from "../summary/value.ts";
 import { isCleanerNamed } from "./cleaners.ts";
 import { atCall, ELSEWHERE, followResult } from "./frames.ts";
@@ -142,14 +143,21 @@ function followCalledWith(step: Step, modelled: Modelled, end: End, path: Path):
   }
 }
 
+/** As `split("?")[0]` and `slice(0, end)` do. */
+function keepsStart({ path }: Step, call: CallValue): boolean {
+  const name = call.method?.name ?? "";
+  if (name === "split") return path[0] === "0";
+  const [from] = positional(call);
+  return /^(?:slice|substr)/.test(name) && !!from && constantOf(from) === 0;
+}
+
 function piecesAt(step: Step, modelled: Modelled, end: End, isAlone: boolean): Piece[] {
   const { call } = modelled;
   const keys = keysOf(step, modelled, end);
   if (end.call !== undefined)
     return [(passed) => followCallback(step, modelled, end, keys, passed)];
   // The method's name tells the sources which part of an address is left.
-  const method =
-    call.method?.name === "split" && step.path[0] === "0" ? "start" : call.method?.name;
+  const method = keepsStart(step, call) ? "start" : call.method?.name;
   const isCut =
     isAboutOrigin(step.lens.danger) && isAlone && /^(?:split|slice|substr)/.test(method ?? "");
   const path = end.root === "this" && keys.length === 0 && isCut ? [`${method}()`] : keys;
