@@ -4,7 +4,13 @@ import { once } from "../model/maps.ts";
 import { leaveBusyThreads } from "../system/ending.ts";
 import { engineFor } from "./engine.ts";
 import { Node } from "./node.ts";
-import { blanked, topLevelPieces, withPlainNew, withSimplerTypes } from "./repair.ts";
+import {
+  blanked,
+  topLevelPieces,
+  withPlainNew,
+  withPlainUsing,
+  withSimplerTypes,
+} from "./repair.ts";
 import type { Grammar, Parse, RawTree } from "./scanner.ts";
 import type { Script, Syntax } from "./script.ts";
 
@@ -105,7 +111,7 @@ type Request = [grammar: Grammar, text: string];
  * matter.
  */
 function* attemptsAt(
-  { grammars }: Syntax,
+  { family, grammars }: Syntax,
   source: string,
   matters: (code: string) => boolean,
 ): Generator<Request, OpenTree, [Parse, RawTree]> {
@@ -140,6 +146,8 @@ function* attemptsAt(
       if (best.errors.length > 0) best = yield* attempt(grammar, source);
     if (best.errors.length > 0 && best.grammar.startsWith("t") && !isSimplified)
       best = yield* attempt(best.grammar, withSimplerTypes(source));
+    if (best.errors.length > 0 && family === "js" && source.includes("using("))
+      best = yield* attempt(best.grammar, withPlainUsing(best.text));
     if (best.errors.length > 0 && first === "go" && hasSecondAttempt(first, source))
       best = yield* attempt(first, withPlainNew(source, best.errors));
     const whole = best;

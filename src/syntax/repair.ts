@@ -76,3 +76,7 @@ export function withPlainNew(text: string, damaged: Span[]): string {
     damaged.some(({ start, end }) => start <= at && at < end) ? "New(" : call,
   );
 }
+
+/** The grammars take every `using` for the keyword, which it is only before a variable's name. */
+export const withPlainUsing = (text: string): string =>
+  text.replace(/(?<![\w$.])using(?![\w$]|[ \t]+[\w$]+\s*(?:[=:]|of\b))/g, "usinG");
