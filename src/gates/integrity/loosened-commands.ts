@@ -1,6 +1,6 @@
 import { regex, regexWith } from "../../model/regex.ts";
 import { programName } from "../../runners/words.ts";
-import type { Step } from "./shell.ts";
+import type { Step } from "./shell-paths.ts";
 
 /** What a script does to check the project. */
 export interface Checking {

@@ -105,11 +105,13 @@ function looseningOf(
   read: (scripts: Script[]) => Reading,
 ): string | undefined {
   if (check.after.length > 0 || !check.others)
-    return loosenedCommand(before, after, check.doesMore);
+    return loosenedCommand(before.checking(), after.checking(), check.doesMore);
   const isCheck =
     before.steps.some((step) => kindsOf(step).length > 0) ||
     (!check.doesMore && !before.steps.every(isChore));
-  const isTakenOver = check.others().some((other) => !loosenedCommand(before, read(other)));
+  const isTakenOver = check
+    .others()
+    .some((other) => !loosenedCommand(before.checking(), read(other).checking()));
   return isCheck && !isTakenOver ? "is gone" : undefined;
 }
 

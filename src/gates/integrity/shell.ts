@@ -1,48 +1,20 @@
 import { posix } from "node:path";
 import { TooComplex } from "../../model/failure.ts";
-import { groupBy } from "../../model/maps.ts";
-import type { Script, ScriptFiles } from "../../runners/script.ts";
+import type { Script } from "../../runners/script.ts";
 import { scriptsBehind } from "../../runners/scripts.ts";
-import { programName } from "../../runners/words.ts";
 import { unwrapped } from "../../runners/wrappers.ts";
 import type { Node } from "../../syntax/node.ts";
+import { builtIn } from "./shell-built-ins.ts";
 import {
-  answerOf,
-  answerOfArithmetic,
-  isKnown,
-  type Variables,
-  valueAt,
-  wordsOf,
-} from "./shell-words.ts";
-
-/** One program that a script starts. */
-export interface Step {
-  text: string;
-  words: string[];
-  cwd: string;
-}
-
-/** One way through a script, up to some point. */
-export interface Path {
-  status: number;
-  hasFailure: boolean;
-  leaves?: "exit" | "return" | "loop" | undefined;
-  variables: Variables;
-  cwd: string;
-  stopsOnError: boolean;
-  hasPipefail: boolean;
-  onExit?: string | undefined;
-  /** The status of what was started with `&`. */
-  background?: number;
-}
-
-/** What a script is followed through. Every program succeeds, but those that `fails` picks. */
-export interface Trial {
-  files: ScriptFiles;
-  parse(text: string): Node;
-  fails(step: Step): boolean;
-  enters(script: Script): void;
-}
+  answered,
+  backIn,
+  onward,
+  type Path,
+  type Trial,
+  variablesOf,
+  withStatus,
+} from "./shell-paths.ts";
+import { answerOf, answerOfArithmetic, valueAt, wordsOf } from "./shell-words.ts";
 
 interface Scope extends Trial {
   functions: Map<string, Node>;
@@ -54,36 +26,8 @@ interface Scope extends Trial {
   isAsked: boolean;
 }
 
-const MOST_PATHS = 32;
 const DEEPEST = 12;
 const ASKS = /^(?:test|\[|which|type|hash|grep|command)$/;
-
-const withStatus = (path: Path, status: number): Path => ({ ...path, status });
-const variablesOf = (path: Path): Variables => ({ ...path.variables, "?": String(path.status) });
-const answered = (path: Path, answer?: boolean): Path[] =>
-  (answer === undefined ? [0, 1] : [Number(!answer)]).map((status) => withStatus(path, status));
-
-function onward(paths: Path[], next: (path: Path) => Path[]): Path[] {
-  const all = paths.flatMap((path) => (path.leaves ? [path] : next(path)));
-  const distinct = [...new Map(all.map((path) => [JSON.stringify(path), path])).values()];
-  return distinct.length > MOST_PATHS ? joined(distinct) : distinct;
-}
-
-/** Paths that differ only in their variables become one, which knows those that they agree on. */
-function joined(paths: Path[]): Path[] {
-  const groups = groupBy(paths, (path) => JSON.stringify({ ...path, variables: {} }));
-  return [...groups.values()].map((group) => {
-    const first = group[0] as Path;
-    const agreed = Object.entries(first.variables).filter(([name, value]) =>
-      group.every(({ variables }) => variables[name] === value),
-    );
-    return { ...first, variables: Object.fromEntries(agreed) };
-  });
-}
-
-/** A child shell gives back nothing but its status. */
-const backIn = (parent: Path, ends: Path[]): Path[] =>
-  ends.map(({ status, hasFailure }) => ({ ...parent, status, hasFailure }));
 
 const stopped = (paths: Path[], { isTested }: Scope): Path[] =>
   paths.map((path) =>
@@ -132,59 +76,14 @@ function inChild(script: Script, parent: Path, scope: Scope): Path[] {
   return backIn(parent, ends).map((end) => (script.isLenient ? withStatus(end, 0) : end));
 }
 
-function withOptions(path: Path, args: string[]): Path {
-  const now = withStatus(path, 0);
-  for (const [at, word] of args.entries()) {
-    const isOn = (/^[+-]/.test(word) ? word : args[at - 1])?.startsWith("-") ?? false;
-    if (/^[+-][a-z]*e|^errexit$/.test(word)) now.stopsOnError = isOn;
-    if (word === "pipefail") now.hasPipefail = isOn;
-  }
-  return now;
-}
-
-function builtIn([name = "", ...args]: string[], path: Path, scope: Scope): Path[] | undefined {
-  const [first] = args;
-  const done = withStatus(path, 0);
-  switch (programName(name)) {
-    case "":
-    case ":":
-    case "true":
-    case "echo":
-    case "printf":
-      return [done];
-    case "false":
-      return [withStatus(path, 1)];
-    case "exit":
-    case "return": {
-      // A computed status is taken to pass on a failure that came before.
-      const given = first && isKnown(first) ? Number(first) % 256 : Number(path.hasFailure);
-      return [{ ...path, status: first ? given : path.status, leaves: name as "exit" | "return" }];
-    }
-    case "break":
-    case "continue":
-      return [{ ...done, leaves: "loop" }];
-    case "set":
-      return [withOptions(path, args)];
-    case "cd":
-      return [{ ...done, cwd: posix.join(path.cwd, first && isKnown(first) ? first : ".") }];
-    case "trap":
-      return [args.some((one) => /^(?:EXIT|0)$/.test(one)) ? { ...done, onExit: first } : done];
-    case "wait":
-      return [withStatus(path, first ? (path.background ?? 0) : 0)];
-    case "test":
-      return answered(path, answerOf(args));
-    case "eval":
-      return run(scope.parse(args.join(" ")), path, scope);
-    case ".":
-    case "source": {
-      const file = posix.join(path.cwd, first ?? "");
-      const text = scope.files.text(file) ?? "";
-      scope.enters({ cwd: path.cwd, file, text });
-      return called(scope.parse(text), done, scope);
-    }
-    default:
-      return undefined;
-  }
+/** Follows the code that `eval` or `source` reads into the same shell. */
+function readIn([name, ...args]: string[], path: Path, scope: Scope): Path[] | undefined {
+  if (name === "eval") return run(scope.parse(args.join(" ")), path, scope);
+  if (name !== "." && name !== "source") return undefined;
+  const file = posix.join(path.cwd, args[0] ?? "");
+  const text = scope.files.text(file) ?? "";
+  scope.enters({ cwd: path.cwd, file, text });
+  return called(scope.parse(text), withStatus(path, 0), scope);
 }
 
 const called = (body: Node, path: Path, scope: Scope): Path[] =>
@@ -211,7 +110,8 @@ function started(node: Node, path: Path, scope: Scope): Path[] {
       variables: { ...end.variables, "@": path.variables["@"] ?? "" },
     }));
   }
-  const ends = builtIn(words, path, inner) ?? launched(given, words, path, scope);
+  const ends =
+    builtIn(words, path) ?? readIn(words, path, inner) ?? launched(given, words, path, scope);
   const replacesShell = name === "exec" && words.length > 0;
   return replacesShell ? ends.map((end) => ({ ...end, leaves: "exit" })) : ends;
 }
