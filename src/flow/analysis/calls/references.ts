@@ -97,3 +97,16 @@ export function renamedExports(program: Program, key: string, stem: string): str
     return isTaken ? [one.name] : [];
   });
 }
+
+/** The callees that name no function of their own, in the functions round these places. */
+export function namelessCalleesNear(program: Program, places: Node[]): Node[] {
+  const isNameless = (callee: Node): boolean => {
+    const expr = program.expr(callee);
+    if (expr.is !== "name") return expr.is !== "member" || callee.text.endsWith("]");
+    return program.definitions(callee).some(({ timing }) => timing === "statement");
+  };
+  const callees = [...new Set(places.map((place) => program.ownerOf(place)))]
+    .flatMap((owner) => owner.findAll(anyKind(program.dialect.kinds.call)))
+    .flatMap((site) => program.call(site)?.callee ?? []);
+  return callees.filter(isNameless);
+}

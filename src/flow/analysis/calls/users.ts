@@ -1,20 +1,21 @@
-import { anyKind, type Node } from "../../../syntax/node.ts";
+import type { Node } from "../../../syntax/node.ts";
 import type { Binding } from "../../ir/bindings.ts";
 import { offersAllNames, type Program } from "../../ir/program.ts";
 import { callTaking } from "../../ir/uses.ts";
 import type { Analysis, ClassRef, Mentions, Reach, Search, Use } from "../contract.ts";
 import { valuesOf } from "../summary/summary.ts";
-import { bare, type CallValue, type Value } from "../summary/value.ts";
+import type { CallValue } from "../summary/value.ts";
 import { classOfMethod, isConstructor, lineageOf, typeNamesOf } from "./classes.ts";
-import { isOfLibrary } from "./library-references.ts";
 import {
   exportedNames,
   isUnnamed,
+  namelessCalleesNear,
   referencesTo,
   referencesToModule,
   renamedExports,
   stemOf,
 } from "./references.ts";
+import { Sought } from "./sought.ts";
 
 const FEW_FILES = 4;
 /** Where each import names what it takes, a name that is only ever called bare is no other file's. */
@@ -31,13 +32,10 @@ export class Users {
   private readonly analysis: Analysis;
   private readonly home: Program;
   private readonly reach: Reach | undefined;
-  /** The function and its class. Empty for a value that no reference can be checked against. */
-  private readonly sought = new Set<Node>();
+  private readonly sought: Sought;
   private readonly seen = new Set<Node | Binding | string>();
   private readonly uses: Use[] = [];
-  private types: string[] = [];
   private sign: Pick<Search, "preceding" | "isAnywhere"> = {};
-  private unknownOwners = 0;
   private isPart = false;
   private isEscaped = false;
   private isOffered = false;
@@ -47,6 +45,7 @@ export class Users {
     this.reach = reach;
     this.analysis = analysis;
     this.home = home;
+    this.sought = new Sought(analysis, home);
   }
 
   ofVariable(binding: Binding): Use[] {
@@ -58,7 +57,7 @@ export class Users {
     const { home } = this;
     const owner = classOfMethod(home, fn);
     const name = home.dialect.functionName(fn)?.text;
-    this.sought.add(fn);
+    this.sought.nodes.add(fn);
     if (name && home.dialect.typing?.receiverType?.(fn)) this.followMethodOutside(name);
     else if (!owner || (!name && owner.node !== fn)) this.followDefinition(home, fn);
     else if (owner.node === fn || isConstructor(home, fn)) this.followClass(owner, fn);
@@ -68,7 +67,7 @@ export class Users {
 
   private result(): Use[] {
     if (this.isPart) return this.uses;
-    const isOffered = this.isOffered || this.unknownOwners > 0;
+    const isOffered = this.isOffered || this.sought.unknownOwners > 0;
     const isOpen = this.isEscaped || (isOffered && !this.isTakenElsewhere);
     return isOpen || this.uses.length === 0 ? [...this.uses, { as: "escaped" }] : this.uses;
   }
@@ -85,7 +84,7 @@ export class Users {
   }
 
   private followClass({ program, node }: ClassRef, maker: Node): void {
-    this.sought.add(node).add(maker);
+    this.sought.nodes.add(node).add(maker);
     this.followDefinition(program, node);
   }
 
@@ -94,7 +93,7 @@ export class Users {
     const isDecorated = [fn, fn.parent].some((node) => node?.child("decorator"));
     const className = owner.node.field("name");
     const holder = className && home.bindings.of(className);
-    this.types = typeNamesOf(analysis, owner);
+    this.sought.types = typeNamesOf(analysis, owner);
     this.isEscaped ||=
       isDecorated && !/@(?:static|class)method/.test(fn.parent?.text.slice(0, 20) ?? "");
     const isPublic = home.bindings.field(owner.node, name)?.exported;
@@ -133,17 +132,17 @@ export class Users {
   /** Looks for what takes a value by this key out of a module or an object. */
   private followKey(program: Program, key: string, isPrivate = false): void {
     if (!this.isNew(`${program.path}\0${key}`)) return;
-    if (this.sought.size === 0) {
+    if (this.sought.nodes.size === 0) {
       this.isEscaped = true;
       return;
     }
     const stem = stemOf(program);
     if (isUnnamed(key)) this.analysis.visited.addSought(/\w+/.exec(stem)?.[0] ?? stem);
     if (!isUnnamed(key)) this.analysis.visited.addSought(key.replace("#", ""));
-    const mentions = isUnnamed(key) ? undefined : this.mentionsOf(program, key);
+    const mentions = isUnnamed(key) ? undefined : this.sought.mentionsOf(program, key);
     const word = isUnnamed(key) ? stem : key;
     const sign = offersAllNames(program) ? this.sign : { preceding: NOT_ONLY_CALLED };
-    const search = { word, types: this.types, ...sign, passesOver: mentions?.areNoneIn };
+    const search = { word, types: this.sought.types, ...sign, passesOver: mentions?.areNoneIn };
     this.isOffered ||= !!mentions?.haveUnknownOwner();
     if (!isUnnamed(key)) this.followKeyIn(program, key, mentions);
     for (const other of isPrivate ? [] : this.filesThatMayUse(program, search)) {
@@ -158,29 +157,16 @@ export class Users {
     }
   }
 
-  /** Only for what has a name, by which it is known again after an edit. */
-  private mentionsOf({ path }: Program, key: string): Mentions | undefined {
-    const { home, analysis, types } = this;
-    const names = [...this.sought].map(
-      (node) => (node.field("name") ?? home.dialect.functionName(node))?.text,
-    );
-    const subject = [home.path, names, types, path, key].join(" ");
-    const [fn] = this.sought;
-    return fn && names.every(Boolean)
-      ? analysis.project.mentionsFor?.(subject, home, fn)
-      : undefined;
-  }
-
   private followKeyIn(program: Program, key: string, mentions?: Mentions): void {
     if (mentions?.areNoneIn(program.path)) return;
     const references = referencesTo(program, key).filter(
       (node) => mentions?.mayLeadBack(program, node) ?? true,
     );
-    const unknownOwners = this.unknownOwners;
+    const unknownOwners = this.sought.unknownOwners;
     const leadingBack = this.followIfSought(program, references);
     // A question on the side gives up sooner, so its answers do not hold for all.
     if (this.reach !== "few" && this.reach !== "own-file")
-      mentions?.note(program, leadingBack, this.unknownOwners > unknownOwners);
+      mentions?.note(program, leadingBack, this.sought.unknownOwners > unknownOwners);
   }
 
   /** Gives the references that lead back, with those of which that was not worked out. */
@@ -188,7 +174,7 @@ export class Users {
     return references.filter((node) => {
       if (this.seen.has(node) || this.isCallOffTheWay(program, node)) return true;
       const assignment = node.parent && program.dialect.assignment(node.parent);
-      if (assignment?.target === node || !this.leadsBack(program, node)) return false;
+      if (assignment?.target === node || !this.sought.isMeantBy(program, node)) return false;
       this.isTakenElsewhere ||= program !== this.home;
       this.followExpression(program, node);
       return true;
@@ -204,41 +190,6 @@ export class Users {
       program.call(user)?.callee === used;
     this.isPart ||= isOff;
     return isOff;
-  }
-
-  private leadsBack(program: Program, node: Node): boolean {
-    const { project, types } = this.analysis;
-    const call = program.dialect.typing && program.call(program.userOf(node).user);
-    const declared =
-      program.dialect.typing &&
-      types.calleeAt(program, node, call?.callee === node ? call : undefined);
-    if (declared) {
-      const nodes = [
-        ...declared.functions.map(({ fn }) => fn),
-        ...declared.classes.map((one) => one.node),
-      ];
-      return nodes.some((one) => this.sought.has(one));
-    }
-    return (
-      !isOfLibrary(project, program, node) &&
-      valuesOf(program, node).some(({ value }) => this.mayBeSought(value))
-    );
-  }
-
-  private mayBeSought(reference: Value): boolean {
-    const { analysis } = this;
-    const shapes = analysis.shapesOf(reference, undefined, "few");
-    if (shapes.some(({ value, path }) => path.length === 0 && this.sought.has(value.node)))
-      return true;
-    const member = bare(reference);
-    if (member.is !== "member" || this.types.length === 0) return false;
-    const owners = analysis.shapesOf(member.object, undefined);
-    // Nothing shows what the receiver is, so it may be one of ours.
-    if (owners.some(({ value, instance }) => value.is === "parameter" && !instance))
-      this.unknownOwners++;
-    return owners.some(
-      ({ instance }) => instance && !instance.isExact && this.types.includes(instance.name),
-    );
   }
 
   private followExpression(program: Program, node: Node): void {
@@ -272,7 +223,7 @@ export class Users {
 
   private addCalls(program: Program, site: Node): void {
     const { typing } = program.dialect;
-    const maker = [...this.sought].find((fn) => typing && isConstructor(program, fn));
+    const maker = [...this.sought.nodes].find((fn) => typing && isConstructor(program, fn));
     for (const call of callsAt(program, site))
       if (!maker || typing?.takes(maker, call.args.length)) this.uses.push({ as: "callee", call });
   }
@@ -372,24 +323,12 @@ export class Users {
   private followCollection(home: Program, collection: Node): void {
     const binding = home.bindingOf(collection);
     if (!binding || !this.isNew(`${home.path}\0${binding.scope.start}\0${binding.name}`)) return;
-    this.followCallsNear(home, binding.reads);
+    this.followIfSought(home, namelessCalleesNear(home, binding.reads));
     for (const word of exportedNames(home, binding).filter((name) => !isUnnamed(name))) {
       this.analysis.visited.addSought(word);
       const search = { word, types: [], following: "\\[|\\.get\\(" };
       for (const other of this.filesThatMayUse(home, search))
-        this.followCallsNear(other, referencesTo(other, word));
+        this.followIfSought(other, namelessCalleesNear(other, referencesTo(other, word)));
     }
-  }
-
-  private followCallsNear(program: Program, reads: Node[]): void {
-    const isNameless = (callee: Node): boolean => {
-      const expr = program.expr(callee);
-      if (expr.is !== "name") return expr.is !== "member" || callee.text.endsWith("]");
-      return program.definitions(callee).some(({ timing }) => timing === "statement");
-    };
-    const callees = [...new Set(reads.map((read) => program.ownerOf(read)))]
-      .flatMap((owner) => owner.findAll(anyKind(program.dialect.kinds.call)))
-      .flatMap((site) => program.call(site)?.callee ?? []);
-    this.followIfSought(program, callees.filter(isNameless));
   }
 }
