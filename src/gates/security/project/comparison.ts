@@ -176,7 +176,6 @@ export class Comparison {
     }
     found.rewired = this.rewired(consulted);
     const { forItself, forOthers } = await this.redeclarations.bearingOn(consulted);
-    console.error("R", forItself.join(), "|", forOthers.join());
     for (const path of forItself) {
       found.wholes.add(path);
       const isHeld = (word: string): boolean => this.textOf(path).includes(word);
