@@ -40,24 +40,27 @@ interface Imported {
   isHandedOn: boolean;
 }
 
-function importsIn(path: string, text: string): Imported[] {
-  return [...text.matchAll(IMPORT)].flatMap(({ 0: statement, groups = {} }) => {
-    const { list, pythonList, target, dotted, alias = "", folder = "" } = groups;
-    const module = groups.module ?? groups.pythonModule ?? groups.required ?? dotted ?? folder;
-    const names = list ?? pythonList ?? target ?? dotted ?? `${alias} ${posix.basename(folder)}`;
-    const isHandedOn = /^\s*(?:module\.)?export/.test(statement) || path.endsWith("__init__.py");
-    const takesAll = /\*(?!\s*as\b)|\bdefault\b|\bexports\b/.test(names);
-    return [...(names.match(WORD) ?? []), ...(takesAll ? ["*"] : [])]
-      .filter((name) => !NO_NAME.test(name))
-      .map((name) => ({ name, module, isHandedOn }));
-  });
+function importedBy(path: string, { 0: statement, groups = {} }: RegExpExecArray): Imported[] {
+  const { list, pythonList, target, dotted, alias = "", folder = "" } = groups;
+  const module = groups.module ?? groups.pythonModule ?? groups.required ?? dotted ?? folder;
+  const names = list ?? pythonList ?? target ?? dotted ?? `${alias} ${posix.basename(folder)}`;
+  const isHandedOn = /^\s*(?:module\.)?export/.test(statement) || path.endsWith("__init__.py");
+  const takesAll = /\*(?!\s*as\b)|\bdefault\b|\bexports\b/.test(names);
+  return [...(names.match(WORD) ?? []), ...(takesAll ? ["*"] : [])]
+    .filter((name) => !NO_NAME.test(name))
+    .map((name) => ({ name, module, isHandedOn }));
 }
 
-const codeLines = (text: string): string[] =>
-  text
-    .replace(IMPORT, "")
-    .split("\n")
-    .map((line) => line.trim());
+/** A file's imports, and the lines of all else. */
+function partsOf(path: string, text: string): { imports: Imported[]; lines: string[] } {
+  const statements = [...text.matchAll(IMPORT)];
+  const starts = [0, ...statements.map(({ 0: statement, index }) => index + statement.length)];
+  const rest = starts.map((start, at) => text.slice(start, statements[at]?.index)).join("");
+  return {
+    imports: statements.flatMap((statement) => importedBy(path, statement)),
+    lines: rest.split("\n").map((line) => line.trim()),
+  };
+}
 
 const lastWordOf = (module: string): string =>
   /[\p{L}\d_$-]*$/u.exec(module.replace(/(?:\/index)?\.[cm]?[jt]sx?$|\.\*$/, ""))?.[0] ?? "";
@@ -97,15 +100,15 @@ export class Wiring {
 
   add(path: string, before: string, after: string): void {
     if (before === after) return;
-    const oldLines = new Set(codeLines(before));
-    const lines = codeLines(after);
+    const old = partsOf(path, before);
+    const { imports, lines } = partsOf(path, after);
+    const oldLines = new Set(old.lines);
     const kept = lines.filter((line) => oldLines.has(line)).join("\n");
     const added = lines
       .filter((line) => !oldLines.has(line))
       .map((line) => line.replace(NO_CODE, ""))
       .join(";\n");
-    const imports = importsIn(path, after);
-    this.addImports(path, importsIn(path, before), imports, kept);
+    this.addImports(path, old.imports, imports, kept);
     if (before && EXPORTS_WHOLE.test(added)) this.modules.add(stemOf(path));
     // With another import, what the old lines make may go to other code.
     const makers = this.rebound.has(path) ? added + kept : added;
