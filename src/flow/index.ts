@@ -14,13 +14,13 @@ export {
   originOf,
   type Place,
 } from "./analysis/origins.ts";
-export { statementOf, type Visit, type Visited } from "./analysis/visited.ts";
+export type { Visit, Visited } from "./analysis/visited.ts";
 export { isAlphabet } from "./ir/alphabet.ts";
 export { argumentsOf } from "./ir/arguments.ts";
 export type { Binding } from "./ir/bindings.ts";
 export type { Call, Literal, Path } from "./ir/dialect.ts";
 export { EACH } from "./ir/dialect.ts";
-export { type Head, headsOf } from "./ir/heads.ts";
+export { type Head, headAt, statementOf } from "./ir/heads.ts";
 export { type AllFlowData, DANGERS, type Danger, KINDS, type Kind } from "./ir/knowledge.ts";
 export { lastKey, NameTable } from "./ir/name-table.ts";
 export { HOLE, type Program } from "./ir/program.ts";

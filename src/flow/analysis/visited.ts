@@ -1,5 +1,6 @@
 import { cached } from "../../model/maps.ts";
 import type { Node } from "../../syntax/node.ts";
+import { statementOf } from "../ir/heads.ts";
 import type { Program } from "../ir/program.ts";
 import { bare, programOf, type Value } from "./summary/value.ts";
 
@@ -25,14 +26,6 @@ export class Visit {
     this.fn = fn;
     if (fn !== program.root) this.code.set(fn, program);
   }
-}
-
-export function statementOf(program: Program, node: Node): Node {
-  const { kinds } = program.dialect;
-  let statement = node;
-  while (statement.parent?.parent && !kinds.class.has(statement.parent.parent.kind))
-    statement = statement.parent;
-  return statement;
 }
 
 function nameOf(value: Value): string | undefined {

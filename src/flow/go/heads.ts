@@ -10,14 +10,8 @@ function namesOf(node: Node): string[] {
   return names.flatMap((name) => name?.text ?? []);
 }
 
-function bodyOf(node: Node): Node | undefined {
-  const type = node.field("type");
-  const hasMembers = CLASSES.has(node.kind) && /^(?:struct|interface)_type$/.test(type?.kind ?? "");
-  return hasMembers ? type : (node.field("body") ?? node.field("value"));
-}
-
 export const declarations: Declarations = {
-  kinds: [
+  kinds: new Set([
     "package_clause",
     "import_spec",
     "type_spec",
@@ -28,7 +22,6 @@ export const declarations: Declarations = {
     "function_declaration",
     "method_declaration",
     "var_spec",
-  ],
+  ]),
   namesOf,
-  bodyOf,
 };

@@ -1,40 +1,87 @@
-import { anyKind, type Node } from "../../syntax/node.ts";
-import { withoutLayout } from "../../syntax/normal-form.ts";
+import type { Node } from "../../syntax/node.ts";
 import type { Program } from "./program.ts";
+import { descend } from "./words.ts";
 
-/** What a declaration tells other code, which is all of it but its body or its value. */
+/** Code outside the bodies of functions, which tells other code what a name stands for. */
 export interface Head {
-  /** None for one that bears on any name, as a package clause does. */
+  is: "import" | "function" | "constructor" | "variable" | "other";
+  program: Program;
+  /** The declaration or the statement. */
+  node: Node;
+  /** A variable's value, or a constructor's parameters. */
+  given?: Node | undefined;
+  /** What it declares. None for a package clause, say, which may bear on any name. */
   names: string[];
-  /** The class or the type that it stands in. */
-  owner: string | undefined;
-  isImport: boolean;
-  text: string;
 }
+
+type Part = Omit<Head, "program">;
 
 /** How a typed language writes the declarations that stand outside its functions. */
 export interface Declarations {
-  kinds: string[];
+  kinds: ReadonlySet<string>;
   namesOf(declaration: Node): string[];
-  /** The body or the value, with which the head ends. */
-  bodyOf(declaration: Node): Node | undefined;
 }
 
-/** A file's heads. A language whose compiler enforces no types has none. */
-export function headsOf(program: Program): Head[] {
+/** What only a compiler or a reader looks at. */
+const RUNS_NOTHING = /^(?:interface_declaration|type_alias_declaration|string)$/;
+
+/** The statement at the top level, or in a class's body, that holds a node. */
+export function statementOf(program: Program, node: Node): Node {
+  const { kinds } = program.dialect;
+  let statement = node;
+  while (statement.parent?.parent && !kinds.class.has(statement.parent.parent.kind))
+    statement = statement.parent;
+  return statement;
+}
+
+function declarationAround(node: Node, { kinds, namesOf }: Declarations): Part | undefined {
+  // A keyword stands before the declaration that it opens.
+  const own = [node, ...node.children.slice(0, 1)].find(({ kind }) => kinds.has(kind));
+  const declaration = own ?? node.closest(kinds);
+  const is = declaration?.kind.startsWith("import") ? "import" : "other";
+  return declaration && { is, node: declaration, names: namesOf(declaration) };
+}
+
+/** A definition ends with its function, or with a semicolon after that. */
+function functionDefinedBy(program: Program, statement: Node): Part | undefined {
+  const { kinds, functionName, constructorName } = program.dialect;
+  const ends = [1, 2].map((back) => descend(statement, statement.end - back, kinds.function));
+  const fn = [statement, ...ends].find(({ kind }) => kinds.function.has(kind));
+  const name = fn && statementOf(program, fn) === statement ? functionName(fn)?.text : undefined;
+  if (!name) return undefined;
+  return name === constructorName
+    ? { is: "constructor", node: statement, names: [], given: fn?.field("parameters") }
+    : { is: "function", node: statement, names: [name] };
+}
+
+function variableDefinedBy({ dialect }: Program, statement: Node): Part | undefined {
+  let node = statement;
+  while (!dialect.assignment(node) && node.children.length === 1) node = node.children[0] as Node;
+  const { target, value } = dialect.assignment(node) ?? {};
+  return target && dialect.kinds.name.has(target.kind)
+    ? { is: "variable", node: statement, names: [target.text], given: value }
+    : undefined;
+}
+
+function statementAround(program: Program, node: Node): Part | undefined {
+  const statement = statementOf(program, node);
+  if (statement.kind.startsWith("import")) return { is: "import", node: statement, names: [] };
+  const [first, second] = statement.children;
+  if (RUNS_NOTHING.test(statement.kind) || (!second && RUNS_NOTHING.test(first?.kind ?? "")))
+    return undefined;
+  const defined = functionDefinedBy(program, statement) ?? variableDefinedBy(program, statement);
+  return defined ?? { is: "other", node: statement, names: [] };
+}
+
+/** Undefined in the body of a function, and between statements. */
+export function headAt(program: Program, offset: number): Head | undefined {
   const { root, dialect } = program;
-  const declarations = dialect.typing?.declarations;
-  if (!declarations) return [];
-  return root
-    .findAll(anyKind(declarations.kinds))
-    .filter((node) => program.ownerOf(node) === root)
-    .map((node) => {
-      const end = declarations.bodyOf(node)?.start ?? node.end;
-      return {
-        names: declarations.namesOf(node),
-        owner: node.closest(dialect.kinds.class)?.field("name")?.text,
-        isImport: node.kind.startsWith("import"),
-        text: withoutLayout(node.text.slice(0, end - node.start)),
-      };
-    });
+  const node = descend(root, offset, dialect.kinds.function);
+  const body = dialect.kinds.function.has(node.kind) ? node.field("body") : undefined;
+  if (node === root || (body && offset >= body.start)) return undefined;
+  const { typing } = dialect;
+  const part = typing
+    ? declarationAround(node, typing.declarations)
+    : statementAround(program, node);
+  return part && { ...part, program };
 }

@@ -9,14 +9,13 @@ function namesOf(node: Node): string[] {
 }
 
 export const declarations: Declarations = {
-  kinds: [
+  kinds: new Set([
     "package_declaration",
     "import_declaration",
     "field_declaration",
     "constant_declaration",
     ...CLASSES,
     ...METHODS,
-  ],
+  ]),
   namesOf,
-  bodyOf: (node) => node.field("body") ?? declaratorsOf(node).at(-1)?.field("value"),
 };

@@ -6,10 +6,10 @@ import { isNamed } from "../templates/names.ts";
 import {
   type Consulted,
   type DoneSearch,
-  filesNear,
   hasTooMany,
   holdsWord,
   soughtBy,
+  wordsOf,
 } from "./consulted.ts";
 import { isManifest } from "./dependents.ts";
 import type { Differences } from "./focus.ts";
@@ -22,15 +22,8 @@ import {
   type Marks,
   NO_LINES,
 } from "./marks.ts";
-import { Redeclarations } from "./redeclarations.ts";
+import { Rewiring, shareRewired } from "./rewiring.ts";
 import type { ProjectView } from "./view.ts";
-import { Wiring } from "./wiring.ts";
-
-/** The words by which the functions that made a search name it. */
-const wordsOf = ({ word }: DoneSearch): string[] => [
-  word.replace("#", ""),
-  /\w+/.exec(word)?.[0] ?? "",
-];
 
 interface Moved {
   /** The files that may differ from the record. */
@@ -48,8 +41,7 @@ export class Comparison {
   private readonly viewFor: (path: string) => Promise<ProjectView>;
   private readonly texts = new Map<string, string>();
   private readonly earlier: Map<string, string>;
-  private readonly wiring = new Wiring();
-  private readonly redeclarations: Redeclarations;
+  private readonly rewiring: Rewiring;
 
   constructor(change: Change, moved: Moved, viewFor: Comparison["viewFor"]) {
     const { paths, changed, recorded = [] } = moved;
@@ -58,9 +50,15 @@ export class Comparison {
     this.viewFor = viewFor;
     const contents = change.references[0]?.(changed);
     this.earlier = new Map(changed.map((path) => [path, textOf(contents?.get(path)) ?? ""]));
-    const edits = [...this.earlier, ...recorded].filter(([path]) => holdsCode(path));
-    for (const [path, text] of edits) this.wiring.add(path, text, this.textOf(path));
-    this.redeclarations = new Redeclarations(edits, (path) => this.textOf(path), viewFor);
+    const edits = [...this.earlier, ...recorded].filter(
+      ([path, text]) => holdsCode(path) && text !== this.textOf(path),
+    );
+    this.rewiring = new Rewiring({
+      all: edits,
+      movesAny: paths.some(isManifest) || edits.some(([path]) => this.textOf(path) === ""),
+      textOf: (path) => this.textOf(path),
+      viewFor,
+    });
   }
 
   private textOf(path: string): string {
@@ -122,17 +120,6 @@ export class Comparison {
     return words;
   }
 
-  /** The sought names that code which has not changed may newly call. */
-  private rewired(consulted: Consulted): Set<string> {
-    const { units, searches } = consulted;
-    const sought = new Set(soughtBy(units));
-    const values = [...filesNear(consulted)].flatMap((path) => this.wiring.valuesIn(path));
-    return new Set([
-      ...values.filter((name) => sought.has(name)),
-      ...searches.filter((search) => this.wiring.redirects(search)).flatMap(wordsOf),
-    ]);
-  }
-
   /** The files with an import that now leads elsewhere. */
   private async rerouted({ imports }: Consulted): Promise<string[]> {
     const movesAny = this.paths.some(isManifest);
@@ -153,13 +140,21 @@ export class Comparison {
     return importers;
   }
 
-  async differencesFrom(consulted: Consulted): Promise<Differences> {
+  /** For each result, in their order. */
+  async differencesFrom(results: Consulted[]): Promise<Differences[]> {
+    const all: [Consulted, Differences][] = [];
+    for (const one of results) all.push([one, await this.differencesOf(one)]);
+    shareRewired(all);
+    return all.map(([, differences]) => differences);
+  }
+
+  private async differencesOf(consulted: Consulted): Promise<Differences> {
     const { files, units, templates } = consulted;
-    const rebound = [...this.wiring.rebound].filter((path) => Object.hasOwn(files, path));
+    const sought = soughtBy(units);
     const found: Differences = {
       marks: new Set(),
       words: new Set(),
-      wholes: new Set([...rebound, ...(await this.rerouted(consulted))]),
+      wholes: new Set(await this.rerouted(consulted)),
       files: new Set(),
       rewired: new Set(),
     };
@@ -170,20 +165,12 @@ export class Comparison {
     };
     for (const path of this.paths.filter(holdsCode)) {
       const marks = Object.hasOwn(files, path) ? files[path] : undefined;
-      if (marks)
-        note(path, this.changedMarks(path, marks), this.changedUses(path, marks, soughtBy(units)));
+      if (marks) note(path, this.changedMarks(path, marks), this.changedUses(path, marks, sought));
       note(path, [], await this.newlyUsed(path, consulted));
     }
-    found.rewired = this.rewired(consulted);
-    const { forItself, forOthers } = await this.redeclarations.bearingOn(consulted);
-    for (const path of forItself) {
-      found.wholes.add(path);
-      const isHeld = (word: string): boolean => this.textOf(path).includes(word);
-      note(path, [], soughtBy(units).filter(isHeld));
-    }
-    if (forOthers.length > 0) {
-      for (const path of [...Object.keys(files), ...forOthers]) found.wholes.add(path);
-      found.rewired = new Set(soughtBy(units));
+    for (const { wholes, rewired } of await this.rewiring.bearingsOn(consulted, found.files)) {
+      for (const path of wholes) found.wholes.add(path);
+      for (const word of rewired) found.rewired.add(word);
     }
     for (const [renderer, name] of templates)
       for (const path of this.paths.filter((one) => isNamed(one, name)))
@@ -193,7 +180,7 @@ export class Comparison {
       note(
         path,
         names.map(([name]) => idOfName(path, name)),
-        [],
+        this.paths.includes(path) ? sought.filter((word) => this.textOf(path).includes(word)) : [],
       );
       found.files.add(path);
     }

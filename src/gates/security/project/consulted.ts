@@ -13,6 +13,12 @@ export interface DoneSearch extends FileSearch {
   strangers?: Record<string, number>;
 }
 
+/** The words by which the functions that made a search name it. */
+export const wordsOf = ({ word }: DoneSearch): string[] => [
+  word.replace("#", ""),
+  /\w+/.exec(word)?.[0] ?? "",
+];
+
 /** A function, by the hash of its lines, or a file's top level, by that of its path. */
 export interface Unit {
   id: number;

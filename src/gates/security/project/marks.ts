@@ -27,7 +27,7 @@ export function hashOf(line: string): number {
 }
 
 /** The hash of each line with its file and the lines that it is indented under, such as a class's. */
-function hashesInPlace(path: string, lines: string[]): number[] {
+export function hashesInPlace(path: string, lines: string[]): number[] {
   const file = {
     indent: -1,
     hash: hashOf(`${path} ${lines.find((line) => DIRECTIVE.test(line))}`),

@@ -73,8 +73,9 @@ export class ScriptScans {
     const leftOpen = new Set(
       change.leftOpen.map(({ finding }) => finding.identity.sinkFile ?? finding.file),
     );
-    for (const [path, entry] of entries) {
-      const differences = await comparison.differencesFrom(entry.consulted);
+    const all = await comparison.differencesFrom(entries.map(([, entry]) => entry.consulted));
+    for (const [at, [path, entry]] of entries.entries()) {
+      const differences = all[at] as Differences;
       const hasNewWays = differences.wholes.size + differences.rewired.size > 0;
       if (!hasNewWays)
         for (const search of entry.consulted.searches)
@@ -113,12 +114,13 @@ export class ScriptScans {
     const consulted = this.focuses.has(path) ? undefined : this.lastConsulted(path);
     if (consulted) {
       const { Comparison } = await import("./comparison.ts");
-      const differences = await new Comparison(
+      const [differences] = await new Comparison(
         change,
         { paths: [path], changed: [path] },
         this.viewFor,
-      ).differencesFrom(consulted);
-      this.focuses.set(path, this.focusOf(path, differences, new Set([path]), consulted));
+      ).differencesFrom([consulted]);
+      if (differences)
+        this.focuses.set(path, this.focusOf(path, differences, new Set([path]), consulted));
     }
     return { focus: this.focuses.get(path), skipsCallers: true };
   }

@@ -158,14 +158,21 @@ export class ProjectView {
     return cached(this.readable, path, isReadable) ? text : undefined;
   }
 
+  /** The files that this version of a file imports. */
+  importsIn(path: string, text: string): string[] {
+    const reader = this.readers.get(languageOf(path) as Language);
+    return (reader?.likelyImports(text) ?? [])
+      .flatMap(({ specifier, names }) => this.resolve(path, specifier, names))
+      .flatMap((target) => (target.is === "file" ? [target.path] : []));
+  }
+
   importsOf(path: string): string[] {
-    return cached(this.imports, path, () => {
-      const reader = this.readers.get(languageOf(path) as Language);
-      const found = reader?.likelyImports(this.textOf(path)) ?? [];
-      return found
-        .flatMap(({ specifier, names }) => this.resolve(path, specifier, names))
-        .flatMap((target) => (target.is === "file" ? [target.path] : []));
-    });
+    return cached(this.imports, path, () => this.importsIn(path, this.textOf(path)));
+  }
+
+  /** Whether a file is `home`, or imports it within the hops that a search allows. */
+  isOnWayTo(path: string, home: string): boolean {
+    return path === home || this.reaches(path, home, MOST_HOPS - 1);
   }
 
   leadsToAny(from: string[], targets: Set<string>): boolean {
@@ -216,7 +223,8 @@ export class ProjectView {
     return hasTooMany(search, known) && !hasTooMany(search, users) ? undefined : users;
   }
 
-  private findUsers(search: FileSearch): string[] {
+  /** It takes nothing from the record. */
+  findUsers(search: FileSearch): string[] {
     const { wordsIn, changed } = this.shared;
     const holders = wordsIn(languageOf(search.home) as Language).filesWith(search.word);
     const users: string[] = [];

@@ -4,13 +4,15 @@ import { cached, once } from "../../../model/maps.ts";
 import { filesWithWord } from "../../../system/git/queries.ts";
 import type { Repo } from "../../../system/git/repo.ts";
 
-/** After this many searches by git, reading every file once is quicker. */
+/** After this many searches by git, reading every file once is quicker. A small project needs fewer. */
 const MOST_GIT_SEARCHES = 5;
+const FILES_FOR_EACH_SEARCH = 1500;
 
 /** Finds a language's files in the work tree that may hold a word. It may name more than do. */
 export class WordSearch {
   private readonly byGit: (word: string) => string[];
   private readonly index: () => Map<string, string[]>;
+  private readonly mostSearches: number;
   private readonly found = new Map<string, string[]>();
 
   constructor(
@@ -20,6 +22,7 @@ export class WordSearch {
     textOf: (path: string) => string,
   ) {
     const extensions = [...language.syntaxes.keys(), ...(language.markup?.extensions ?? [])];
+    this.mostSearches = Math.min(MOST_GIT_SEARCHES, paths().length / FILES_FOR_EACH_SEARCH);
     this.byGit = (word) => filesWithWord(repo, word, extensions);
     this.index = once(() => {
       const index = new Map<string, string[]>();
@@ -33,7 +36,7 @@ export class WordSearch {
   filesWith(name: string): string[] {
     const [word = name] = (name.match(/\w+/g) ?? []).toSorted((a, b) => b.length - a.length);
     return cached(this.found, word, () =>
-      this.found.size < MOST_GIT_SEARCHES || /^\d/.test(word)
+      this.found.size < this.mostSearches || /^\d/.test(word)
         ? this.byGit(word)
         : (this.index().get(word) ?? []),
     );
