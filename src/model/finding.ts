@@ -106,3 +106,6 @@ export function worstFirst(a: Finding, b: Finding): number {
     compareText(a.rule, b.rule)
   );
 }
+
+export const crossesFiles = (trace: TraceStep[] = []): boolean =>
+  trace.some(({ file }) => file !== trace[0]?.file);

@@ -45,6 +45,15 @@ export const isManifest = (path: string): boolean =>
 export const bearsOnFlows = (path: string): boolean =>
   ((holdsCode(path) || isTemplate(path)) && !isTestFile(path)) || isManifest(path);
 
+/** The changed files by which an import may lead elsewhere, although its own file is as it was. */
+export const reroutersOf = ({ paths, read, references }: Change): string[] =>
+  paths.filter(
+    (path) =>
+      references.length > 0 &&
+      bearsOnFlows(path) &&
+      (isManifest(path) || read(path).kind === "absent"),
+  );
+
 /** Worktrees mostly hold the same files, so a new one starts from what the first knows. */
 function recordOf(repo: Repo): Stored | undefined {
   const source = [repo.gitDir, repo.commonDir]

@@ -1,8 +1,9 @@
 import { diffArrays } from "diff";
 import { type Change, textOf } from "../../../model/change.ts";
-import type { Finding, TraceStep } from "../../../model/finding.ts";
+import { crossesFiles, type Finding, type TraceStep } from "../../../model/finding.ts";
 import { Lines } from "../../../model/lines.ts";
 import { cached } from "../../../model/maps.ts";
+import { reroutersOf } from "./dependents.ts";
 
 /** Past this many edits a file counts as written anew, since comparing takes quadratic time. */
 const MOST_EDITS = 2000;
@@ -88,8 +89,10 @@ export class Placement {
       trace.every(({ file }) => file === sinkFile) &&
       !consulted.some((path) => this.changed.has(path));
     if (!step && isSinkChanged && restsOnOwnFile) return finding;
-    const place = step ?? this.nearestEdit(trace, consulted);
-    if (!place) return isSinkChanged ? finding : undefined;
+    const rerouters = crossesFiles(trace) ? reroutersOf(this.change) : [];
+    const place = step ?? this.nearestEdit(trace, [...consulted, ...rerouters]);
+    // A deleted file has no line to point at.
+    if (!place) return isSinkChanged || rerouters.length > 0 ? finding : undefined;
     const { file, line, column, span } = place;
     const home = file === sinkFile ? "line " : `${sinkFile}:`;
     const message = finding.message.replace(/(?<=\bat )line (?=\d)/g, () => home);

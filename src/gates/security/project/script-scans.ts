@@ -2,7 +2,7 @@ import type { Language } from "../../../languages/contract/language.ts";
 import { isTestFile, languageOf } from "../../../languages/index.ts";
 import { type Reference, textOf } from "../../../model/change.ts";
 import { concurrently } from "../../../model/concurrently.ts";
-import type { Finding, Unchecked } from "../../../model/finding.ts";
+import { crossesFiles, type Finding, type Unchecked } from "../../../model/finding.ts";
 import { isMinified, Lines } from "../../../model/lines.ts";
 import { cached, once } from "../../../model/maps.ts";
 import type { Repo } from "../../../system/git/repo.ts";
@@ -10,7 +10,13 @@ import type { SourceFile } from "../../findings.ts";
 import type { GateContext } from "../../gate.ts";
 import { scanScript } from "../index.ts";
 import { type Consulted, keyOfSearch } from "./consulted.ts";
-import { bearsOnFlows, type CodeResult, type Dependents, lastConsulted } from "./dependents.ts";
+import {
+  bearsOnFlows,
+  type CodeResult,
+  type Dependents,
+  lastConsulted,
+  reroutersOf,
+} from "./dependents.ts";
 import { type Differences, type Focus, focusOn, type Scope } from "./focus.ts";
 import type { ProjectView } from "./view.ts";
 
@@ -200,10 +206,12 @@ export class ScriptScans {
   }
 
   private partThatRestsOn(asked: Set<string>, path: string, result: CodeResult): CodeResult {
-    const { leftOpen } = this.context.change;
-    const isOpen = leftOpen.some(({ finding }) => finding.identity.sinkFile === path);
+    const { change } = this.context;
+    const isOpen = change.leftOpen.some(({ finding }) => finding.identity.sinkFile === path);
+    const hasForeignWay = result.findings.some(({ trace }) => crossesFiles(trace));
     const rests =
       isOpen ||
+      (hasForeignWay && !this.focuses.has(path) && reroutersOf(change).length > 0) ||
       (this.focuses.has(path) && !this.onlyDrifted.has(path)) ||
       Object.keys(result.consulted?.files ?? {}).some((file) => asked.has(file));
     const mayCrossFiles = ({ trace, rule }: Finding): boolean =>
