@@ -48,6 +48,8 @@ export interface ProgramDialect extends Dialect {
   hasFixedPath?(program: Program, fn: Node): boolean;
   /** The function whose result a framework passes for a parameter. */
   supplierOf?(program: Program, parameter: Parameter): Node | undefined;
+  /** The role that a parameter has once its function is handed to the library's call of this name. */
+  roleGivenBy?(host: string, parameter: Parameter): string | undefined;
   exportsOf(program: Program): Export[];
   /**
    * Set where a module is a namespace: each of its top-level names can be imported, and so can the

@@ -2,7 +2,7 @@ import type { Node } from "../../syntax/node.ts";
 import type { Branch } from "../ir/dialect.ts";
 import type { ProgramDialect } from "../ir/program.ts";
 import { assignment, CLASSES, entry, FUNCTIONS, lower, unwrap } from "./expressions.ts";
-import { findRole, hasFixedPath, supplierOf } from "./handlers.ts";
+import { findRole, hasFixedPath, roleGivenBy, supplierOf } from "./handlers.ts";
 import { exportsOf, submodule } from "./modules.ts";
 import { heritage, members, occurrence, ownerOfSelf } from "./occurrences.ts";
 import { parts, statement } from "./statements.ts";
@@ -100,6 +100,7 @@ export const python: ProgramDialect = {
   findRole,
   hasFixedPath,
   supplierOf,
+  roleGivenBy,
   typeName,
   sitesMatching,
   aliasRule: {

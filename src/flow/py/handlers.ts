@@ -138,3 +138,12 @@ export function supplierOf(program: Program, { node }: Parameter): Node | undefi
   );
   return program.call(call)?.args[0]?.value;
 }
+
+const PLAIN_TEXT = /^(?:(?:Optional|list)\[str\]|str(?:\s*\|\s*None)?)$/;
+
+/** FastAPI fills a dependency's text parameters from the query or the path, as it does a route's. */
+export function roleGivenBy(host: string, { node }: Parameter): string | undefined {
+  const isText = PLAIN_TEXT.test(node.field("type")?.text ?? "");
+  const isFilled = isText && !INJECTED.test(node.text) && !ANCHORED_PATTERN.test(node.text);
+  return isFilled && /^fastapi\.(?:Depends|Security)$/.test(host) ? "$parsed" : undefined;
+}

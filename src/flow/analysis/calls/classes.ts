@@ -81,8 +81,26 @@ export function classOfMethod(program: Program, fn: Node): ClassRef | undefined 
   return isOwn ? { program, node } : undefined;
 }
 
-/** The classes of the project that a type's annotation names. */
+/** For `Store = Annotated[Disk, …]`, here or in an imported file: the name `Disk`. */
+function aliasedBy(analysis: Analysis, program: Program, name: Node): ClassRef | undefined {
+  const own = program.bindings.topLevel(name.text)?.writes[0]?.from;
+  const [taken] = own?.is === "import" ? own.path : [];
+  const home =
+    own?.is === "import" && taken ? analysis.project.imported(program, own.module) : program;
+  const from = home?.bindings.topLevel(taken ?? name.text)?.writes[0]?.from;
+  const node = from?.is === "value" ? home?.dialect.typeName(from.node) : undefined;
+  return home && node && { program: home, node };
+}
+
+/** The classes of the project that a type's annotation names, itself or through one alias. */
 export function classesOfType(analysis: Analysis, program: Program, name: Node): ClassRef[] {
+  const classes = classesNamed(analysis, program, name);
+  const isOpen = classes.length === 0 && program.dialect.submodule;
+  const aliased = isOpen ? aliasedBy(analysis, program, name) : undefined;
+  return aliased ? classesNamed(analysis, aliased.program, aliased.node) : classes;
+}
+
+function classesNamed(analysis: Analysis, program: Program, name: Node): ClassRef[] {
   const binding = program.dialect.typing ? undefined : program.bindings.topLevel(name.text);
   if (binding?.writes[0]?.timing !== "entry") return classesAt(analysis, program, name);
   const value = summaryOf(program, program.ownerOf(name)).variables.initialOf(binding);

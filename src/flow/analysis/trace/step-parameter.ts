@@ -158,6 +158,10 @@ function followHost(
   const { analysis } = step;
   const program = programOf(call);
   const callee = analysis.calleeOf(call, undefined);
+  const role = callee.names
+    .map((host) => program.dialect.roleGivenBy?.(host, wanted.parameter))
+    .find(Boolean);
+  if (role && settleByName(step, role, wanted.path)) return;
   const { name } = call.args[position] ?? {};
   for (const { program: own, fn, lexical } of depth < 3 ? callee.functions : []) {
     const frame = analysis.frameFor({ fn, call, caller: undefined, lexical });
