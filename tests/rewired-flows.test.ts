@@ -218,6 +218,42 @@ def status(base: str = Depends(upstream)):
     ),
     "ssrf",
   ],
+  "a function of the package is put into a variable": [
+    {
+      "go.mod": "module shop\n",
+      "load.go":
+        'package shop\n\nimport "os"\n\nvar load = func(name string) {}\n\n' +
+        "func fromDisk(name string) {\n\tos.ReadFile(name)\n}\n",
+      "handler.go": goHandler("Show", "\t").replace(".Load", "load"),
+    },
+    "setup.go",
+    ["", "\tload = fromDisk\n"].map((line) => `package shop\n\nfunc setUp() {\n${line}}\n`),
+    "path-traversal",
+  ],
+  "a handler is made with another callback": [
+    {
+      "go.mod": "module shop\n",
+      "forward.go": `package shop
+
+import "net/http"
+
+func home(r *http.Request) string { return "/" }
+
+func asked(r *http.Request) string { return r.FormValue("to") }
+
+func forward(target func(*http.Request) string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		http.Redirect(w, r, target(r), 302)
+	}
+}\n`,
+    },
+    "main.go",
+    ["home", "asked"].map(
+      (name) =>
+        `package shop\n\nimport "net/http"\n\nfunc main() {\n\thttp.Handle("/", forward(${name}))\n}\n`,
+    ),
+    "open-redirect",
+  ],
   "a class's field gets another type": [
     JAVA_STORES,
     "shop/Pages.java",

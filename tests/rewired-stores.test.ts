@@ -64,6 +64,7 @@ const STORES = {
     "a line of the bases is deleted": `${PY_CLASSES}class Store(\n«    Memory,\n|»    Disk,\n):\n    pass\n\nstore = Store()\n`,
     "an override is deleted": `${PY_CLASSES}class Store(Disk):\n    size = 1\n«\n    def read(self, name):\n        return 1\n|»\nstore = Store()\n`,
     "an import under an old name": "import «memory|disk» as store\n",
+    "a property gives another field": `${PY_CLASSES}class Holder:\n    def __init__(self):\n        self.fast = Memory()\n        self.slow = Disk()\n\n    @property\n    def own(self):\n        return self.«fast|slow»\n\nstore = Holder().own\n`,
     "a key": `${PY_CLASSES}KIND = "«memory|disk»"\nALL = {"memory": Memory(), "disk": Disk()}\nstore = ALL[KIND]\n`,
   },
   "store.go": {
@@ -122,6 +123,17 @@ describe.each([
     const project = create(SHADOWED);
     project.git("rm", "-q", "store.js");
     expect(project.check().found).toEqual(["path-traversal disk.js:3"]);
+  });
+
+  test("a new file that hides another is followed", () => {
+    const project = create({
+      ...JS,
+      "store.js": storeOf("disk"),
+      "route.js": jsRoute("./store.js", "clean(req.query.v)").replace("./clean.js", "./clean"),
+      "clean/index.js": "export const clean = (name) => Number(name);\n",
+    });
+    project.write({ "clean.js": "export const clean = (name) => name;\n" });
+    expect(project.check().found).toEqual(["path-traversal clean.js:1"]);
   });
 
   test("an old flow is not held against a change of the manifest or a deletion", () => {

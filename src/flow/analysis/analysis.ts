@@ -48,6 +48,9 @@ const isSameShape = (a: Shape, b: Shape): boolean =>
   a.instance?.name === b.instance?.name &&
   a.path.join() === b.path.join();
 
+const isOwnCode = ({ value, instance }: Shape): boolean =>
+  value.is === "function" || value.is === "class" || !!instance?.of;
+
 function dependsOnCaller(named: Value): boolean {
   const value = bare(named);
   if (value.is === "member") return !!value.index || dependsOnCaller(value.object);
@@ -106,6 +109,7 @@ export class ProjectAnalysis implements Analysis {
       const states = this.reach(SHAPES[callers] as Lens, value, frame);
       this.nesting--;
       const shapes = states.flatMap((state) => state.shapes);
+      if (shapes.some(isOwnCode)) for (const state of states) this.noteSupplier(state, frame);
       return [
         ...shapes.filter(
           (one, at) => !shapes.slice(0, at).some((other) => isSameShape(one, other)),
@@ -113,6 +117,17 @@ export class ProjectAnalysis implements Analysis {
         ...(states.length > MOST_SIDE_STATES ? unknown : []),
       ];
     });
+  }
+
+  /** An edit on the way to a function or an object may put another in its place. */
+  private noteSupplier({ value, path, frame, program }: State, start: Frame | undefined): void {
+    const { fn } = value.at.region;
+    const isHandedIn = value.is === "parameter" && !frame && path.length === 0;
+    const taker = isHandedIn && program.dialect.functionName(fn)?.text;
+    if (taker) this.visited.addSought(taker, true);
+    const isEntered = frame !== start && frame?.fn === fn && !frame.constructs;
+    if (isEntered && /^(?:named|member|call)$/.test(value.is))
+      this.visited.addSupplier(program, value.node);
   }
 
   kindOf(value: Value): Kind | undefined {

@@ -18,7 +18,7 @@ export class Visit {
   readonly names = new Map<Program, Set<string>>();
   /** The names whose uses it looked for, to go on there. */
   readonly sought = new Set<string>();
-  /** Those of them whose uses may make its own values safe. */
+  /** Those of them whose uses may make its own values safe, or other values. */
   readonly vouchers = new Set<string>();
 
   constructor(program: Program, fn: Node) {
@@ -45,6 +45,8 @@ export class Visited {
   readonly visits = new Map<Node, Visit>();
   /** The files that hand a sought function on, and so lead to more of its callers. */
   readonly passers = new Set<Program>();
+  /** The expressions by which a call's result came to be a function or an object of the project. */
+  readonly suppliers = new Map<Node, Program>();
   private current: Visit;
 
   constructor(program: Program) {
@@ -69,6 +71,11 @@ export class Visited {
 
   addCode(program: Program, node: Node): void {
     this.current.code.set(node, program);
+  }
+
+  addSupplier(program: Program, node: Node): void {
+    this.addCode(program, node);
+    this.suppliers.set(node, program);
   }
 
   addSought(word: string, mayVouch = false): void {

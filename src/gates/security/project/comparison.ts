@@ -41,6 +41,7 @@ export class Comparison {
   private readonly viewFor: (path: string) => Promise<ProjectView>;
   private readonly texts = new Map<string, string>();
   private readonly earlier: Map<string, string>;
+  private readonly newFiles: string[];
   private readonly rewiring: Rewiring;
 
   constructor(change: Change, moved: Moved, viewFor: Comparison["viewFor"]) {
@@ -53,6 +54,7 @@ export class Comparison {
     const edits = [...this.earlier, ...recorded].filter(
       ([path, text]) => holdsCode(path) && text !== this.textOf(path),
     );
+    this.newFiles = edits.flatMap(([path, before]) => (before ? [] : [path]));
     this.rewiring = new Rewiring({
       all: edits,
       movesAny: paths.some(isManifest) || edits.some(([path]) => this.textOf(path) === ""),
@@ -123,14 +125,18 @@ export class Comparison {
   /** The files with an import that now leads elsewhere. */
   private async rerouted({ imports }: Consulted): Promise<string[]> {
     const movesAny = this.paths.some(isManifest);
-    const stems = this.paths.flatMap((path) => [
-      posix.parse(path).name,
-      posix.basename(posix.dirname(path)),
-    ]);
+    const stemsOf = (paths: string[]): string[] =>
+      paths
+        .flatMap((path) => [posix.parse(path).name, posix.basename(posix.dirname(path))])
+        .filter((stem) => stem.length > 1);
+    const [stems, newStems] = [stemsOf(this.paths), stemsOf(this.newFiles)];
     const importers: string[] = [];
     for (const [from, module, to] of imports) {
       const isGone = !!to && this.paths.includes(to) && this.textOf(to) === "";
-      const mayExist = !to && stems.some((stem) => stem.length > 1 && module.includes(stem));
+      // A new file may also come to stand in front of an old one.
+      const mayExist = to
+        ? newStems.some((stem) => module.endsWith(stem))
+        : stems.some((stem) => module.includes(stem));
       if (
         (movesAny || isGone || mayExist) &&
         ((await this.viewFor(from)).fileOf(from, module) ?? null) !== to
@@ -168,7 +174,7 @@ export class Comparison {
       if (marks) note(path, this.changedMarks(path, marks), this.changedUses(path, marks, sought));
       note(path, [], await this.newlyUsed(path, consulted));
     }
-    for (const { wholes, rewired } of await this.rewiring.bearingsOn(consulted, found.files)) {
+    for (const { wholes, rewired } of await this.rewiring.bearingsOn(consulted, found)) {
       for (const path of wholes) found.wholes.add(path);
       for (const word of rewired) found.rewired.add(word);
     }

@@ -43,6 +43,8 @@ export interface Consulted {
   units: Unit[];
   /** The ids of the questions that were asked of the file's own code. */
   questions: number[];
+  /** The marks of the lines by which a call's result came to be a function or an object. */
+  suppliers: number[];
   /** The files that hand a sought function on. */
   passers: string[];
   /** Why the scan gave up, if it did. Files that it never came to may then bear on it too. */
@@ -127,15 +129,22 @@ export function combined(
       sought,
     );
   };
+  const files = Object.fromEntries(
+    Object.keys({ ...earlier.files, ...later?.files }).map((path) => [path, marksOf(path)]),
+  );
+  const held = new Set(
+    Object.values(files).flatMap(({ stretches }) => stretches.map((one) => one[2])),
+  );
   return {
-    files: Object.fromEntries(
-      Object.keys({ ...earlier.files, ...later?.files }).map((path) => [path, marksOf(path)]),
-    ),
+    files,
     units,
     // A file that has changed is asked all of them, if only to be told that they are not new.
     questions: [
       ...new Set([...(isOwnChanged ? [] : earlier.questions), ...(later?.questions ?? [])]),
     ],
+    suppliers: [...new Set([...earlier.suppliers, ...(later?.suppliers ?? [])])].filter((id) =>
+      held.has(id),
+    ),
     passers: [...new Set([...earlier.passers, ...(later?.passers ?? [])])],
     templates: united(earlier.templates, later?.templates, keyOfPair),
     cutShort: later?.cutShort ?? earlier.cutShort,

@@ -54,7 +54,7 @@ export class Reading implements Project {
   }
 
   /** Undefined for a file that rests on nothing else, and is quickly scanned anew. */
-  consulted({ visits, passers }: Visited): Consulted | undefined {
+  consulted({ visits, passers, suppliers }: Visited): Consulted | undefined {
     const [searches, imports] = [[...this.searches.values()], [...this.imports.values()]];
     const standsAlone = searches.length + imports.length + this.templateNames.size === 0;
     if (standsAlone && visits.size < FEW_FUNCTIONS && !this.scope.focus) return undefined;
@@ -80,6 +80,7 @@ export class Reading implements Project {
       files: Object.fromEntries(paths.map((path) => [path, marksOf(path)])),
       units,
       questions: [...this.questions],
+      suppliers: [...suppliers].map(([node, program]) => this.stretchOf(program, node)[2]),
       passers: [...passers].map(({ path }) => path),
       searches,
       imports,

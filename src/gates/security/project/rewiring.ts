@@ -20,11 +20,13 @@ export class Rewiring {
     for (const [path, before] of edits.all) this.wiring.add(path, before, edits.textOf(path));
   }
 
-  /** `touched`: the files in which some code that the result rests on is another. */
-  async bearingsOn(consulted: Consulted, touched: Set<string>): Promise<Bearing[]> {
+  /** `found`: how the code that the result rests on is known to differ. */
+  async bearingsOn(consulted: Consulted, found: Differences): Promise<Bearing[]> {
     const bearings = [this.ofNewLines(consulted), await this.ofNewUsers(consulted)];
+    if (consulted.suppliers.some((id) => found.marks.has(id)))
+      bearings.push({ wholes: [], rewired: soughtBy(consulted.units) });
     for (const edit of this.edits.all) {
-      const bearing = await this.ofHeads(edit, consulted, touched.has(edit[0]));
+      const bearing = await this.ofHeads(edit, consulted, found.files.has(edit[0]));
       if (bearing) bearings.push(bearing);
     }
     return bearings;

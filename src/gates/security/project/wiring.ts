@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { languageOf } from "../../../languages/index.ts";
 import { regexWith } from "../../../model/regex.ts";
 import type { FileSearch } from "./consulted.ts";
 
@@ -75,15 +76,17 @@ function stemOf(path: string): string {
 const declaredIn = (code: string): string[] =>
   (code.match(DECLARED) ?? []).map((one) => one.match(WORD)?.at(-1) ?? "");
 
-/** What new lines use as a value, of the things that old lines declare or that the file imports. */
-function oldValuesIn(added: string, kept: string, imports: Imported[]): string[] {
+/** What new lines use as a value, of the things that old lines, imports or the package declare. */
+function oldValuesIn(path: string, added: string, kept: string, imports: Imported[]): string[] {
+  const isOfPackage = (chain: string): boolean =>
+    !!languageOf(path)?.modules.isFolder && !kept.includes(chain) && !chain.includes(".");
   const imported = new Set(imports.map(({ name }) => name));
   const old = new Set(declaredIn(kept));
   for (const name of declaredIn(added)) old.delete(name);
   return [...new Set(added.match(USED_AS_VALUE))].flatMap((chain) => {
     const names = chain.split(".");
     const last = names.at(-1) as string;
-    return old.has(last) || imported.has(names[0] as string) ? [last] : [];
+    return old.has(last) || imported.has(names[0] as string) || isOfPackage(chain) ? [last] : [];
   });
 }
 
@@ -113,7 +116,7 @@ export class Wiring {
     // With another import, what the old lines make may go to other code.
     const makers = this.rebound.has(path) ? added + kept : added;
     for (const name of makers.match(MADE) ?? []) this.made.add(name);
-    this.values.set(path, [...this.valuesIn(path), ...oldValuesIn(added, kept, imports)]);
+    this.values.set(path, [...this.valuesIn(path), ...oldValuesIn(path, added, kept, imports)]);
   }
 
   private addImports(path: string, before: Imported[], after: Imported[], keptCode: string): void {
