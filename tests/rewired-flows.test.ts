@@ -214,7 +214,7 @@ def status(base: str = Depends(upstream)):
     },
     "deps.py",
     ["", "from fastapi import Header"].map(
-      (head) => `${head}\n\ndef upstream(base: str = Header()):\n    return base\n`,
+      (head) => `${head}\n\ndef upstream(base=Header()):\n    return base\n`,
     ),
     "ssrf",
   ],
@@ -222,12 +222,14 @@ def status(base: str = Depends(upstream)):
     {
       "go.mod": "module shop\n",
       "load.go":
-        'package shop\n\nimport "os"\n\nvar load = func(name string) {}\n\n' +
+        'package shop\n\nimport "os"\n\n' +
         "func fromDisk(name string) {\n\tos.ReadFile(name)\n}\n",
       "handler.go": goHandler("Show", "\t").replace(".Load", "load"),
     },
     "setup.go",
-    ["", "\tload = fromDisk\n"].map((line) => `package shop\n\nfunc setUp() {\n${line}}\n`),
+    ["", "\tload = fromDisk\n"].map(
+      (line) => `package shop\n\nvar load = func(name string) {}\n\nfunc setUp() {\n${line}}\n`,
+    ),
     "path-traversal",
   ],
   "a handler is made with another callback": [
