@@ -123,16 +123,16 @@ export class HashedText {
     this.hashes = hashesInPlace(path, this.lines);
   }
 
-  /** The place of a word's line, for each time that it stands there. */
+  /** Each line only once, since one of packed code may hold a word a thousand times. */
   private linesWith(word: string): number[] {
     const { text } = this;
     return cached(this.byWord, word, () => {
-      const lines: number[] = [];
+      const lines = new Set<number>();
       const first = ONE_WORD.test(word) ? text.indexOf(word) : -1;
       for (let at = first; at >= 0; at = text.indexOf(word, at + word.length))
         if (!/[\w$]/.test(text.charAt(at - 1) + text.charAt(at + word.length)))
-          lines.push(this.starts.lineAt(at) - 1);
-      return lines;
+          lines.add(this.starts.lineAt(at) - 1);
+      return [...lines];
     });
   }
 
