@@ -23,6 +23,7 @@ import type {
 import { bare, type CallValue, programOf, type Region, type Value } from "./summary/value.ts";
 import { changeBy } from "./trace/changes.ts";
 import type { State } from "./trace/state.ts";
+import { noteSuppliers } from "./trace/suppliers.ts";
 import { Tracer } from "./trace/tracer.ts";
 import { Types } from "./types/types.ts";
 import { Visited } from "./visited.ts";
@@ -47,9 +48,6 @@ const isSameShape = (a: Shape, b: Shape): boolean =>
   a.frame === b.frame &&
   a.instance?.name === b.instance?.name &&
   a.path.join() === b.path.join();
-
-const isOwnCode = ({ value, instance }: Shape): boolean =>
-  value.is === "function" || value.is === "class" || !!instance?.of;
 
 function dependsOnCaller(named: Value): boolean {
   const value = bare(named);
@@ -109,7 +107,7 @@ export class ProjectAnalysis implements Analysis {
       const states = this.reach(SHAPES[callers] as Lens, value, frame);
       this.nesting--;
       const shapes = states.flatMap((state) => state.shapes);
-      if (shapes.some(isOwnCode)) for (const state of states) this.noteSupplier(state, frame);
+      noteSuppliers(this.visited, states, frame);
       return [
         ...shapes.filter(
           (one, at) => !shapes.slice(0, at).some((other) => isSameShape(one, other)),
@@ -117,17 +115,6 @@ export class ProjectAnalysis implements Analysis {
         ...(states.length > MOST_SIDE_STATES ? unknown : []),
       ];
     });
-  }
-
-  /** An edit on the way to a function or an object may put another in its place. */
-  private noteSupplier({ value, path, frame, program }: State, start: Frame | undefined): void {
-    const { fn } = value.at.region;
-    const isHandedIn = value.is === "parameter" && !frame && path.length === 0;
-    const taker = isHandedIn && program.dialect.functionName(fn)?.text;
-    if (taker) this.visited.addSought(taker, true);
-    const isEntered = frame !== start && frame?.fn === fn && !frame.constructs;
-    if (isEntered && /^(?:named|member|call)$/.test(value.is))
-      this.visited.addSupplier(program, value.node);
   }
 
   kindOf(value: Value): Kind | undefined {

@@ -45,7 +45,7 @@ export class Visited {
   readonly visits = new Map<Node, Visit>();
   /** The files that hand a sought function on, and so lead to more of its callers. */
   readonly passers = new Set<Program>();
-  /** The expressions by which a call's result came to be a function or an object of the project. */
+  /** The expressions by which a call's result, or a part of it, came to be some function. */
   readonly suppliers = new Map<Node, Program>();
   private current: Visit;
 

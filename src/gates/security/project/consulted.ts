@@ -43,7 +43,7 @@ export interface Consulted {
   units: Unit[];
   /** The ids of the questions that were asked of the file's own code. */
   questions: number[];
-  /** The marks of the lines by which a call's result came to be a function or an object. */
+  /** The marks of the lines by which a call's result, or a part of it, came to be some function. */
   suppliers: number[];
   /** The files that hand a sought function on. */
   passers: string[];
