@@ -55,6 +55,7 @@ const STORES = {
     "an alias of a module": `${MODULES}export const store = «memory|disk»;\n`,
     "a value where there was none": `${MODULES}export const store = «null|disk»;\n`,
     "a later assignment is deleted": `${MODULES}export const store = { read: disk.read };\n«store.read = memory.read;\n|»`,
+    "a file that was packed, and so was not read": `${MODULES}«/* ${"x".repeat(6000)} */ |»export const store = «memory|disk»;\n`,
     "a flag": `${CLASSES}const USES_DISK = «false|true»;\nexport const store = USES_DISK ? new Disk() : new Memory();\n`,
     "an index": `${CLASSES}const all = [new Memory(), new Disk()];\nexport const store = all[«0|1»];\n`,
     "a factory gives a module that is newly imported": `import * as «memory|disk» from "./«memory|disk».js";\nfunction open() {\n  return «memory|disk»;\n}\nexport const store = open();\n`,

@@ -22,7 +22,7 @@ import {
   type Marks,
   NO_LINES,
 } from "./marks.ts";
-import { Rewiring, shareRewired } from "./rewiring.ts";
+import { type Compared, Rewiring } from "./rewiring.ts";
 import type { ProjectView } from "./view.ts";
 
 interface Moved {
@@ -32,6 +32,14 @@ interface Moved {
   changed: string[];
   /** The texts that some of them had when the record was written. */
   recorded?: Map<string, string>;
+  /** The scan will not look for callers in other files. */
+  skipsCallers?: boolean;
+}
+
+function note(found: Differences, path: string, marks: number[], words: string[]): void {
+  for (const id of [...marks, ...words.map(idOfUses)]) found.marks.add(id);
+  for (const word of words) found.words.add(word);
+  if (marks.length + words.length > 0) found.files.add(path);
 }
 
 /** Compares what a result rested on with the files as they are, and as the change found them. */
@@ -45,7 +53,7 @@ export class Comparison {
   private readonly rewiring: Rewiring;
 
   constructor(change: Change, moved: Moved, viewFor: Comparison["viewFor"]) {
-    const { paths, changed, recorded = [] } = moved;
+    const { paths, changed, recorded = [], skipsCallers = false } = moved;
     this.change = change;
     this.paths = paths;
     this.viewFor = viewFor;
@@ -57,6 +65,7 @@ export class Comparison {
     this.newFiles = edits.flatMap(([path, before]) => (before ? [] : [path]));
     this.rewiring = new Rewiring({
       all: edits,
+      skipsCallers,
       movesAny: paths.some(isManifest) || edits.some(([path]) => this.textOf(path) === ""),
       textOf: (path) => this.textOf(path),
       viewFor,
@@ -148,9 +157,10 @@ export class Comparison {
 
   /** For each result, in their order. */
   async differencesFrom(results: Consulted[]): Promise<Differences[]> {
-    const all: [Consulted, Differences][] = [];
+    const all: Compared[] = [];
     for (const one of results) all.push([one, await this.differencesOf(one)]);
-    shareRewired(all);
+    await this.rewiring.addTo(all);
+    for (const one of all) this.noteWholes(one);
     return all.map(([, differences]) => differences);
   }
 
@@ -164,32 +174,27 @@ export class Comparison {
       files: new Set(),
       rewired: new Set(),
     };
-    const note = (path: string, marks: number[], words: string[]): void => {
-      for (const id of [...marks, ...words.map(idOfUses)]) found.marks.add(id);
-      for (const word of words) found.words.add(word);
-      if (marks.length + words.length > 0) found.files.add(path);
-    };
     for (const path of this.paths.filter(holdsCode)) {
       const marks = Object.hasOwn(files, path) ? files[path] : undefined;
-      if (marks) note(path, this.changedMarks(path, marks), this.changedUses(path, marks, sought));
-      note(path, [], await this.newlyUsed(path, consulted));
-    }
-    for (const { wholes, rewired } of await this.rewiring.bearingsOn(consulted, found)) {
-      for (const path of wholes) found.wholes.add(path);
-      for (const word of rewired) found.rewired.add(word);
+      if (marks)
+        note(found, path, this.changedMarks(path, marks), this.changedUses(path, marks, sought));
+      note(found, path, [], await this.newlyUsed(path, consulted));
     }
     for (const [renderer, name] of templates)
       for (const path of this.paths.filter((one) => isNamed(one, name)))
         found.wholes.add(path).add(renderer);
+    return found;
+  }
+
+  /** In a file of which nothing is as it was, every name and every mention counts as changed. */
+  private noteWholes([{ files, units }, found]: Compared): void {
     for (const path of found.wholes) {
       const names = (Object.hasOwn(files, path) && files[path]?.names) || [];
-      note(
-        path,
-        names.map(([name]) => idOfName(path, name)),
-        this.paths.includes(path) ? sought.filter((word) => this.textOf(path).includes(word)) : [],
-      );
+      const marks = names.map(([name]) => idOfName(path, name));
+      const text = this.paths.includes(path) ? this.textOf(path) : "";
+      const words = text ? soughtBy(units).filter((word) => text.includes(word)) : [];
+      note(found, path, marks, words);
       found.files.add(path);
     }
-    return found;
   }
 }

@@ -11,6 +11,7 @@ export interface Edits {
   all: Edit[];
   /** An import may lead elsewhere although its own file is as it was. */
   movesAny: boolean;
+  skipsCallers: boolean;
   textOf(path: string): string;
   viewFor(path: string): Promise<ProjectView>;
 }

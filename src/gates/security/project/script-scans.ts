@@ -122,7 +122,7 @@ export class ScriptScans {
       const { Comparison } = await import("./comparison.ts");
       const [differences] = await new Comparison(
         change,
-        { paths: [path], changed: [path] },
+        { paths: [path], changed: [path], skipsCallers: true },
         this.viewFor,
       ).differencesFrom([consulted]);
       if (differences)

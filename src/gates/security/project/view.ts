@@ -24,6 +24,9 @@ const LARGEST_FILE = 2 ** 20;
 const MOST_KEPT_TEXTS = 3000;
 const INDEX_FILE = /(?:^|\/)(?:index|__init__)\.\w+$/;
 
+export const isWorthReading = (text: string): boolean =>
+  text.length <= LARGEST_FILE && !isMinified(text);
+
 /** What all versions of a project share. */
 interface Shared {
   policy: Policy;
@@ -154,8 +157,7 @@ export class ProjectView {
   codeAt(path: string): string | undefined {
     const text = this.tree().has(path) ? this.textOf(path) : textOf(this.tree().read(path));
     if (text === undefined) return undefined;
-    const isReadable = (): boolean => text.length <= LARGEST_FILE && !isMinified(text);
-    return cached(this.readable, path, isReadable) ? text : undefined;
+    return cached(this.readable, path, () => isWorthReading(text)) ? text : undefined;
   }
 
   /** The files that this version of a file imports. */
