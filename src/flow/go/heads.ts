@@ -1,5 +1,5 @@
 import type { Node } from "../../syntax/node.ts";
-import type { Declarations } from "../ir/heads.ts";
+import type { Declarations } from "../ir/typing.ts";
 import { CLASSES, FUNCTIONS, namesIn } from "./expressions.ts";
 import { importedName } from "./packages.ts";
 

@@ -1,5 +1,6 @@
 import type { Node } from "../../syntax/node.ts";
 import type { Program } from "./program.ts";
+import type { Declarations } from "./typing.ts";
 import { descend } from "./words.ts";
 
 /** Code outside the bodies of functions, which tells other code what a name stands for. */
@@ -15,12 +16,6 @@ export interface Head {
 }
 
 type Part = Omit<Head, "program">;
-
-/** How a typed language writes the declarations that stand outside its functions. */
-export interface Declarations {
-  kinds: ReadonlySet<string>;
-  namesOf(declaration: Node): string[];
-}
 
 /** What only a compiler or a reader looks at. */
 const RUNS_NOTHING = /^(?:interface_declaration|type_alias_declaration|string)$/;

@@ -1,6 +1,11 @@
 import type { Node } from "../../syntax/node.ts";
 import type { Path } from "./dialect.ts";
-import type { Declarations } from "./heads.ts";
+
+/** How a typed language writes the declarations that stand outside its functions. */
+export interface Declarations {
+  kinds: ReadonlySet<string>;
+  namesOf(declaration: Node): string[];
+}
 
 /** What a language adds whose compiler enforces the types that its code declares. */
 export interface Typing {
