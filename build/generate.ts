@@ -36,6 +36,18 @@ function writeTable(file: string, name: string, type: string, rows: object): voi
   );
 }
 
+/** Only a pattern that is written out is compiled with the binary. Each is made when it is used. */
+function writeSinkNeeds(rules: Pick<Rule, "sinks">[]): void {
+  const sinks = rules.flatMap((rule) => Object.values(rule.sinks).flat());
+  const rows = [...new Set(sinks.flatMap(({ needs }) => needs ?? []))].map(
+    (needs) => `  ${JSON.stringify(needs)}: () => ${new RegExp(needs, "i")},\n`,
+  );
+  writeFileSync(
+    "generated/sink-needs.ts",
+    `export const sinkNeeds: Record<string, () => RegExp> = {\n${rows.join("")}};\n`,
+  );
+}
+
 /** The files of each preset, by their path in its folder. */
 function presetFiles(): Record<string, Record<string, string>> {
   const presets: Record<string, Record<string, string>> = {};
@@ -136,6 +148,7 @@ export function generate(): void {
     'import("../src/gates/security/prefilter.ts").SinkWords',
     sinkWords(security),
   );
+  writeSinkNeeds(security);
   writeModule(
     "build-id",
     "BUILD_ID",

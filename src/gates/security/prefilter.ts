@@ -1,8 +1,9 @@
 import { securityRules } from "../../../generated/security-rules.ts";
+import { sinkNeeds } from "../../../generated/sink-needs.ts";
 import { sinkWords } from "../../../generated/sink-words.ts";
 import { languageFor } from "../../languages/index.ts";
 import { cached, once } from "../../model/maps.ts";
-import { regex } from "../../model/regex.ts";
+import { regex, regexWith } from "../../model/regex.ts";
 import type { Family } from "../../syntax/script.ts";
 import { takesShortcuts } from "../../system/self.ts";
 import { PUBLIC_PREFIX } from "./checks/public-names.ts";
@@ -29,10 +30,10 @@ export const wordsIn = (text: string): string[] => text.match(/[A-Za-z_$][\w$]*/
  * What follows a name where it is called, given another name, or given a value. Prose and
  * `name.other` do not match.
  */
-const USES: Record<SiteForm, string> = {
-  call: "\\s*(?:[(<?!`)\\]\"',;:}=|#\\\\]|/[/*]|\\.(?:call|bind)\\b|as\\s|from\\s|$)",
-  assign: "[\\s\"'`\\])!]*(?:\\S{0,2}=|[:#]|/[/*])",
-  key: "[\\s\"'\\]]*(?:[:=,}>/#]|\\w+=)",
+const USES: Record<SiteForm, RegExp> = {
+  call: /\s*(?:[(<?!`)\]"',;:}=|#\\]|\/[/*]|\.(?:call|bind)\b|as\s|from\s|$)/my,
+  assign: /[\s"'`\])!]*(?:\S{0,2}=|[:#]|\/[/*])/y,
+  key: /[\s"'\]]*(?:[:=,}>/#]|\w+=)/y,
 };
 /** Most mentions of `Function` are of the type. */
 const MAKES_FUNCTION = regex`
@@ -48,48 +49,55 @@ const WITHIN_CALLEE = /(?<=\w) ?\/\*[^*]{0,200}\*\/ ?(?=\()|(?<=[\w)])\r?\n[ \t]
 export const tightened = (code: string): string =>
   code.replace(WITHIN_CALLEE, "").replace(AFTER_BRACKET, "(");
 
-const compiled = new Map<string, RegExp>();
+/** Whether a word stands anywhere right before what a sticky pattern matches. */
+function isFollowedBy(text: string, word: string, following: RegExp): boolean {
+  for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + 1)) {
+    if (!word.startsWith("$") && /\w/.test(text.charAt(at - 1))) continue;
+    following.lastIndex = at + word.length;
+    if (following.test(text)) return true;
+  }
+  return false;
+}
 
 /** The sinks that a text can reach at all. With none, it need not be parsed. */
 export function patternsIn(family: Family, text: string): Pattern[] {
   const index = sinkWords[family];
   const { roles, afterModule, infersTypes } = languageFor({ family }).sinkSigns;
   const words = new Set(wordsIn(text));
-  const answers = new Map<string, boolean>();
-  const matches = (source: string, flags: string): boolean =>
-    cached(answers, source, () =>
-      cached(compiled, source, () => new RegExp(source, flags)).test(text),
-    );
+  const answers = new Map<RegExp | string, boolean>();
+  const matches = (sign: RegExp): boolean => cached(answers, sign, () => sign.test(text));
   const tight = once(() => tightened(text));
-  const isNeeded = (source: string): boolean =>
-    matches(source, "i") ||
-    cached(answers, `tight ${source}`, () => !!compiled.get(source)?.test(tight()));
-  const shows = (word: string, following: string): boolean =>
-    matches(`${word.startsWith("$") ? "\\" : "\\b"}${word}${following}`, "m");
-  const mayReach = ({ pattern, form, word }: Pattern): boolean => {
+  const holds = (needs: string): boolean =>
+    cached(answers, needs, () => {
+      const sign = (sinkNeeds[needs] as () => RegExp)();
+      return sign.test(text) || (tight() !== text && sign.test(tight()));
+    });
+  const isUsed = ({ form, word }: Pattern): boolean =>
+    cached(answers, `${form}\0${word}`, () => isFollowedBy(text, word, USES[form]));
+  const mayReach = (one: Pattern): boolean => {
+    const { pattern } = one;
     const [root = ""] = pattern.split(".");
-    if (infersTypes && /\(\)|^\$/.test(pattern)) return shows(word, USES[form]);
+    if (infersTypes && /\(\)|^\$/.test(pattern)) return isUsed(one);
     const isRole = root.startsWith("$") && root !== pattern;
-    if (!wordsIn(isRole ? pattern.slice(root.length) : pattern).every((one) => words.has(one)))
+    if (!wordsIn(isRole ? pattern.slice(root.length) : pattern).every((word) => words.has(word)))
       return false;
     const sign = root.startsWith("$") ? roles[root] : undefined;
-    if (sign && !matches(sign.source, "")) return false;
-    if (pattern === "Function") return matches(MAKES_FUNCTION.source, "");
+    if (sign && !matches(sign)) return false;
+    if (pattern === "Function") return matches(MAKES_FUNCTION);
     const isModule = /^\w+$/.test(root) && root !== pattern;
-    if (isModule && afterModule && !shows(root, afterModule)) return false;
-    return shows(word, USES[form]);
+    if (isModule && afterModule && !isFollowedBy(text, root, afterModule)) return false;
+    return isUsed(one);
   };
-  return Object.keys(index).flatMap((word) => {
-    const listed = words.has(word) || !takesShortcuts() ? (index[word] ?? []) : [];
-    const patterns = listed.map(([at, sinkAt, form, pattern]): Pattern => {
-      const rule = securityRules[at] as SecurityRule;
-      return { rule, sink: rule.sinks[family]?.[sinkAt] as Sink, form, pattern, word };
-    });
-    return patterns.filter(
-      (one) =>
-        (!takesShortcuts() || mayReach(one)) && (!one.sink.needs || isNeeded(one.sink.needs)),
-    );
-  });
+  const takesAll = !takesShortcuts();
+  return Object.keys(index)
+    .filter((word) => takesAll || words.has(word))
+    .flatMap((word) =>
+      (index[word] ?? []).map(([at, sinkAt, form, pattern]): Pattern => {
+        const rule = securityRules[at] as SecurityRule;
+        return { rule, sink: rule.sinks[family]?.[sinkAt] as Sink, form, pattern, word };
+      }),
+    )
+    .filter((one) => (takesAll || mayReach(one)) && (!one.sink.needs || holds(one.sink.needs)));
 }
 
 const MAY_HOLD_ROUTE = regex`
@@ -102,7 +110,14 @@ const MAY_QUERY_ONE_RECORD = regex`
   \.find[BUFO]|\.(?:update|delete|destroy)\w*\(\s*\{|\.objects\.|_or_404|\.query[.(][gA-Z]
   |\.get\([A-Z]\w*,
 `;
-const EVENT_NAME = `["'](?:checkout\\.session|\\w+_intent|invoice|customer|charge|user)\\.[a-z]`;
+const MAY_TAKE_EVENTS = regexWith("i")`
+  hook|x.github.event|svix
+  |["'](?:checkout\.session|\w+_intent|invoice|customer|charge|user)\.[a-z]
+`;
+const NAMES_A_SENDER = regexWith("i")`
+  stripe|github|clerk|svix
+  |["'](?:checkout\.session|\w+_intent|invoice|customer|charge|user)\.[a-z]
+`;
 
 /** Two keys in a row, a walk down a path, a merge that calls itself, or a lookup beside input. */
 const MAY_LOOK_UP_BY_INPUT = regex`
@@ -117,7 +132,7 @@ const MAY_LOOK_UP_BY_INPUT = regex`
 
 /** What a file must hold for each rule that is not about named sinks: all of these. */
 const KEYWORDS: Record<DetectedRule, RegExp[]> = {
-  "secret-in-client-bundle": [new RegExp(`\\b${PUBLIC_PREFIX}[A-Za-z]`)],
+  "secret-in-client-bundle": [PUBLIC_PREFIX],
   "secret-fallback": [
     /SECRET|PASS|PWD|TOKEN|_KEY|PEPPER|secret_key|_secret\b|password:|[sS]ecret:|key:/,
     /\benv|[eE]nv\(|environ|config|BaseSettings|@Value/,
@@ -137,8 +152,8 @@ const KEYWORDS: Record<DetectedRule, RegExp[]> = {
   ],
   "prototype-pollution": [/[a-zA-Z)]\]\s*=[^=>]|Object\.assign\(/, MAY_LOOK_UP_BY_INPUT],
   "webhook-unverified": [
-    new RegExp(`hook|x.github.event|svix|${EVENT_NAME}`, "i"),
-    new RegExp(`stripe|github|clerk|svix|${EVENT_NAME}`, "i"),
+    MAY_TAKE_EVENTS,
+    NAMES_A_SENDER,
     /["'][a-z_]+\.[a-z_.]+["']|x.github.event|svix|signature|\bpost\b/i,
   ],
 };

@@ -77,8 +77,8 @@ export interface ModuleSystem {
 export interface SinkSigns {
   /** For a role of rules/flow, as `$response`: what a file shows when it has such a value. */
   roles: Record<string, RegExp>;
-  /** A pattern for what follows a module's name where the module is imported or used. */
-  afterModule?: string;
+  /** A sticky pattern for what follows a module's name where the module is imported or used. */
+  afterModule?: RegExp;
   /** A file may call a method of a type that only other files name. */
   infersTypes?: boolean;
 }

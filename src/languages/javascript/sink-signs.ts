@@ -14,5 +14,5 @@ const SERVES = regex`
 
 export const sinkSigns: SinkSigns = {
   roles: { $response: SERVES },
-  afterModule: "(?:-extra)?(?:[\"'/;,)\\]]|$|\\s*[?!]?\\.)",
+  afterModule: /(?:-extra)?(?:["'/;,)\]]|$|\s*[?!]?\.)/my,
 };

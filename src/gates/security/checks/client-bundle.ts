@@ -50,7 +50,7 @@ export const publicSecrets: Detector = {
   find(program) {
     const names = program.root.findAll({
       ...anyKind(idiomsOf(program).security.variableNameKinds),
-      regex: `^${PUBLIC_PREFIX}[A-Za-z0-9_]+$`,
+      regex: `^${PUBLIC_PREFIX.source}[A-Za-z0-9_]+$`,
     });
     return names.flatMap((name): Hit[] => {
       const isLaterUse =

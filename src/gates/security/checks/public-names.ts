@@ -7,8 +7,8 @@ import { findingOf, type SourceFile } from "../../findings.ts";
  * download.
  */
 export const PUBLIC_PREFIX =
-  "(?:NEXT_PUBLIC|VITE|REACT_APP|EXPO_PUBLIC|NUXT_PUBLIC|GATSBY|VUE_APP|PUBLIC)_";
-const PUBLIC_NAME = new RegExp(`^${PUBLIC_PREFIX}(\\w+)$`);
+  /\b(?:NEXT_PUBLIC|VITE|REACT_APP|EXPO_PUBLIC|NUXT_PUBLIC|GATSBY|VUE_APP|PUBLIC)_/;
+const PUBLIC_NAME = new RegExp(`^${PUBLIC_PREFIX.source}(\\w+)$`);
 
 export const isPublicName = (name: string): boolean => PUBLIC_NAME.test(name);
 
