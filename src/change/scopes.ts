@@ -21,12 +21,17 @@ import { commitReference } from "./baseline.ts";
 import { GATE_FILES, isYaml } from "./gate-files.ts";
 import { readEntry } from "./work-tree.ts";
 
-export function workTreeChange(repo: Repo, paths: string[], references: Reference[]): Change {
+export function workTreeChange(
+  repo: Repo,
+  paths: string[],
+  references: Reference[],
+  untracked?: string[],
+): Change {
   const read = (path: string): Content => readEntry(repo, path).content();
   return {
     paths: paths.filter(belongsToProject).sort(),
     read,
-    files: once(() => allFiles(repo)),
+    files: once(() => allFiles(repo, untracked)),
     references,
     gateFileEdits: [],
     ownsNewConfig: false,
@@ -72,9 +77,9 @@ function headReferences(repo: Repo, head: string | null): Reference[] {
 }
 
 export function uncommittedChange(repo: Repo): Change {
-  const { head, dirty, unmerged } = status(repo.root);
+  const { head, dirty, unmerged, untracked } = status(repo.root);
   const paths = [...new Set([...dirty, ...overlookedFiles(repo).paths])];
-  const change = workTreeChange(repo, paths, headReferences(repo, head));
+  const change = workTreeChange(repo, paths, headReferences(repo, head), untracked);
   return {
     ...change,
     start: { commit: head, dirty: [] },
@@ -114,11 +119,11 @@ export function mergeBaseWith(repo: Repo, name: string): string {
 }
 
 export function changeSince(repo: Repo, commit: string): Change {
-  const { head, dirty: reported, unmerged } = status(repo.root);
+  const { head, dirty: reported, unmerged, untracked } = status(repo.root);
   const dirty = [...new Set([...reported, ...overlookedFiles(repo).paths])];
   const paths = new Set([...pathsBetween(repo, commit, head), ...dirty]);
   return {
-    ...workTreeChange(repo, [...paths], [commitReference(repo, commit)]),
+    ...workTreeChange(repo, [...paths], [commitReference(repo, commit)], untracked),
     start: { commit, dirty: [] },
     workTree: { head, dirty, unmerged },
     ownsNewConfig: true,

@@ -41,6 +41,7 @@ export interface TurnFiles {
   head: string | null;
   dirty: string[];
   unmerged: string[];
+  untracked: string[];
   /** Set where the turn may have put source out of git's sight. */
   unseen: Unseen | undefined;
   /** Equal at two moments exactly when those files are. */
@@ -54,7 +55,7 @@ export function filesOfTurn(
   conversation: string,
 ): TurnFiles {
   const now = status(repo.root, { listsIgnored: true });
-  const { head, staged, unmerged, ignored } = now;
+  const { head, staged, unmerged, untracked, ignored } = now;
   const goneAmong = (paths: string[]): string[] => paths.filter((path) => isGone(repo, path));
   const wasDirty = new Map(baseline.dirty.map((file) => [file.path, file]));
   const committed = pathsBetween(repo, baseline.commit, head);
@@ -135,6 +136,7 @@ export function filesOfTurn(
     head,
     dirty,
     unmerged,
+    untracked,
     unseen:
       places.length > 0
         ? { places, patterns: ignoring.patterns, baseline: start, checked: candidates }

@@ -26,7 +26,7 @@ export function turnOf(repo: Repo, store: Store, session: Session): Turn {
   const gateFileEdits = edits.filter(({ path, after }) => !cameFromElsewhere(path, after));
   // The portable file is too big to keep a copy of at each prompt, but git knows its earlier
   // version.
-  const change = workTreeChange(repo, files.paths, files.references);
+  const change = workTreeChange(repo, files.paths, files.references, files.untracked);
   if (change.paths.includes(PORTABLE))
     gateFileEdits.push(...withGateFileEdits({ ...change, paths: [PORTABLE] }, []).gateFileEdits);
   const branches = branchesLeft(repo, files);

@@ -7,11 +7,11 @@ import type { Repo } from "./repo.ts";
 import { wasWrittenSince } from "./settings.ts";
 import { isFileMode } from "./status.ts";
 
-export function allFiles(repo: Repo): string[] {
-  const listed = nulSeparated(
-    gitBytes(repo.root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]),
-  );
-  return [...new Set(listed.map((path) => path.replace(/\/$/, "")))];
+/** A caller that knows the untracked files spares git a second walk through every folder. */
+export function allFiles(repo: Repo, untracked?: string[]): string[] {
+  const others = untracked ? [] : ["--others", "--exclude-standard"];
+  const listed = nulSeparated(gitBytes(repo.root, ["ls-files", "-z", "--cached", ...others]));
+  return [...new Set([...(untracked ?? []), ...listed].map((path) => path.replace(/\/$/, "")))];
 }
 
 /** What git ignores, with a folder standing for all that is in it. */

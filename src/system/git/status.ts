@@ -8,6 +8,7 @@ export interface Status {
   /** The blob of each staged file, and whether the work tree has moved on from it. */
   staged: { path: string; blob: string; isOutdated: boolean }[];
   unmerged: string[];
+  untracked: string[];
   /** What an ignore pattern matches. A folder ends with a slash and stands for all in it. */
   ignored: string[];
 }
@@ -36,6 +37,7 @@ export function status(root: string, { listsIgnored = false } = {}): Status {
   const dirty = new Set<string>();
   const staged: Status["staged"] = [];
   const unmerged: string[] = [];
+  const untracked: string[] = [];
   const ignored: string[] = [];
   let head: string | null = null;
   for (const record of nulSeparated(gitBytes(root, argumentsFor(listsIgnored)))) {
@@ -47,8 +49,9 @@ export function status(root: string, { listsIgnored = false } = {}): Status {
     const path = fields.slice(skipped).join(" ").replace(/\/$/, "");
     dirty.add(path);
     if (record.startsWith("u ")) unmerged.push(path);
+    if (record.startsWith("? ")) untracked.push(path);
     if (/^1 [AMT]/.test(record) && isFileMode(fields[4]))
       staged.push({ path, blob: fields[7] as string, isOutdated: record[3] !== "." });
   }
-  return { head, dirty: [...dirty], staged, unmerged, ignored };
+  return { head, dirty: [...dirty], staged, unmerged, untracked, ignored };
 }
