@@ -13,6 +13,9 @@ export function groupBy<K, V>(items: Iterable<V>, keyOf: (item: V) => K): Map<K,
 }
 
 export function once<T>(make: () => T): () => T {
-  const memory = new Map<0, T>();
-  return () => cached(memory, 0, make);
+  let made: { value: T } | undefined;
+  return () => {
+    made ??= { value: make() };
+    return made.value;
+  };
 }

@@ -44,10 +44,15 @@ const CHANGE =
   "(?:\\.\\w+|\\[[^\\]\\n]*\\])+\\s*\\+?=[^=]|\\.(?:push|add|append|set|update|extend)\\(";
 
 const isSameShape = (a: Shape, b: Shape): boolean =>
-  a.value === b.value &&
-  a.frame === b.frame &&
-  a.instance?.name === b.instance?.name &&
-  a.path.join() === b.path.join();
+  a.frame === b.frame && a.instance?.name === b.instance?.name && a.path.join() === b.path.join();
+
+function distinct(shapes: Shape[]): Shape[] {
+  const byValue = new Map<Value, Shape[]>();
+  return shapes.filter((shape) => {
+    const known = cached(byValue, shape.value, () => []);
+    return !known.some((other) => isSameShape(shape, other)) && known.push(shape);
+  });
+}
 
 function dependsOnCaller(named: Value): boolean {
   const value = bare(named);
@@ -108,12 +113,7 @@ export class ProjectAnalysis implements Analysis {
       this.nesting--;
       const shapes = states.flatMap((state) => state.shapes);
       noteSuppliers(this.visited, states, frame);
-      return [
-        ...shapes.filter(
-          (one, at) => !shapes.slice(0, at).some((other) => isSameShape(one, other)),
-        ),
-        ...(states.length > MOST_SIDE_STATES ? unknown : []),
-      ];
+      return [...distinct(shapes), ...(states.length > MOST_SIDE_STATES ? unknown : [])];
     });
   }
 

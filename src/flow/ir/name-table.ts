@@ -12,6 +12,9 @@ function regexOf(pattern: string): RegExp {
   });
 }
 
+const fits = (pattern: string, name: string): boolean =>
+  pattern.includes("*") ? regexOf(pattern).test(name) : pattern === name;
+
 export function lastKey(name: string): string {
   return name.slice(name.lastIndexOf(".") + 1);
 }
@@ -39,7 +42,7 @@ export class NameTable<T> {
 
   private lookUp(name: string): T[] {
     const candidates = [...(this.byLastKey.get(lastKey(name)) ?? []), ...this.open];
-    return candidates.filter(([pattern]) => regexOf(pattern).test(name)).map(([, value]) => value);
+    return candidates.filter(([pattern]) => fits(pattern, name)).map(([, value]) => value);
   }
 
   /** A cheap test that spares working out a whole name. */

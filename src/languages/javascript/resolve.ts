@@ -50,6 +50,7 @@ export class JavascriptResolver {
   private readonly tree: ProjectFiles;
   private readonly tsconfigs: TsConfigs;
   private readonly manifests = new Map<string, Manifest | undefined>();
+  private readonly foundFiles = new Map<string, string | undefined>();
   private readonly importMaps = new Map<
     string,
     ((specifier: string) => string | undefined) | undefined
@@ -165,8 +166,14 @@ export class JavascriptResolver {
       : config?.module === "commonjs";
   }
 
-  /** A source comes before anything that git ignores, which may be built from it. */
+  /** Under a `baseUrl`, each import of a package would ask the disk for some twenty names. */
   private firstFile(paths: string[], naming: Naming): string | undefined {
+    const key = JSON.stringify([paths, naming.isTyped, naming.suffixes]);
+    return cached(this.foundFiles, key, () => this.searchFor(paths, naming));
+  }
+
+  /** A source comes before anything that git ignores, which may be built from it. */
+  private searchFor(paths: string[], naming: Naming): string | undefined {
     const among = (some: string[], exists: (path: string) => boolean): string | undefined => {
       for (const path of some) {
         const found = this.fileAt(path, naming, exists);
