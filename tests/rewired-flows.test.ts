@@ -48,6 +48,13 @@ const JAVA_STORES = {
 const javaRoute = (owner) =>
   `  @GetMapping("/")\n  public void show(@RequestParam String v) throws Exception {\n    ${owner}.load(v);\n  }\n`;
 
+const DJANGO_VIEW = {
+  "shop/__init__.py": "",
+  "shop/views.py": 'def show(request, page):\n    return open("/pages/" + page).read()\n',
+};
+const urlsWith = (pattern) =>
+  `from django.urls import path\nfrom . import views\n\nurlpatterns = [\n    path("${pattern}", views.show),\n]\n`;
+
 // Each has the files that stay, the one that is edited, its versions in turn, and the last one's fault.
 const EDITS = {
   "a sanitizer is emptied, and its twin stays": [
@@ -255,6 +262,26 @@ func forward(target func(*http.Request) string) http.HandlerFunc {
         `package shop\n\nimport "net/http"\n\nfunc main() {\n\thttp.Handle("/", forward(${name}))\n}\n`,
     ),
     "open-redirect",
+  ],
+  "a route admits more": [
+    DJANGO_VIEW,
+    "shop/urls.py",
+    ["int", "slug", "path"].map((converter) => urlsWith(`<${converter}:page>`)),
+    "path-traversal",
+  ],
+  "a route admits more, on a line that does not name its view": [
+    DJANGO_VIEW,
+    "shop/urls.py",
+    ["int", "path"].map((converter) =>
+      urlsWith(`<${converter}:page>`).replace('", ', '",\n        '),
+    ),
+    "path-traversal",
+  ],
+  "a view gets its first route": [
+    DJANGO_VIEW,
+    "shop/urls.py",
+    ["urlpatterns = []\n", urlsWith("<path:page>")],
+    "path-traversal",
   ],
   "a class's field gets another type": [
     JAVA_STORES,

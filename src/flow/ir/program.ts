@@ -50,6 +50,10 @@ export interface ProgramDialect extends Dialect {
   supplierOf?(program: Program, parameter: Parameter): Node | undefined;
   /** The role that a parameter has once its function is handed to the library's call of this name. */
   roleGivenBy?(host: string, parameter: Parameter): string | undefined;
+  /** The function or the class that a table of routes would name, to fill a parameter. */
+  routedBy?(program: Program, parameter: Parameter): Node | undefined;
+  /** The role that the parameter gets from the route in which a reference to that stands. */
+  roleByRoute?(program: Program, reference: Node, parameter: Parameter): string | undefined;
   exportsOf(program: Program): Export[];
   /**
    * Set where a module is a namespace: each of its top-level names can be imported, and so can the

@@ -7,6 +7,7 @@ import { exportsOf, submodule } from "./modules.ts";
 import { heritage, members, occurrence, ownerOfSelf } from "./occurrences.ts";
 import { parts, statement } from "./statements.ts";
 import { isClosedType, typeName } from "./types.ts";
+import { roleByRoute, routedBy } from "./url-patterns.ts";
 
 function branch(node: Node): Branch | undefined {
   const [first, second, third] = node.children;
@@ -101,6 +102,8 @@ export const python: ProgramDialect = {
   hasFixedPath,
   supplierOf,
   roleGivenBy,
+  routedBy,
+  roleByRoute,
   typeName,
   sitesMatching,
   aliasRule: {

@@ -12,6 +12,7 @@ import { hostsOf } from "../../ir/uses.ts";
 import { calleeAt } from "../calls/callee.ts";
 import { isConstructor } from "../calls/classes.ts";
 import { meaningsOf } from "../calls/constants.ts";
+import { roleByRoutes } from "../calls/routes.ts";
 import {
   type Context,
   type Frame,
@@ -272,7 +273,10 @@ export function stepParameter(step: Step, value: ValueOf<"parameter">): void {
   const { fn } = parameter;
   const { type } = binding.writes[0] ?? {};
   const path = [...parameter.path, ...step.path];
-  const role = program.roleOf(parameter);
+  const isKnown = frame?.fn === fn && !frame.isLoose;
+  const routed =
+    isKnown || lens.findsShapes ? undefined : roleByRoutes(analysis, program, parameter);
+  const role = routed ?? program.roleOf(parameter);
   if (role && needsObject(step)) {
     settleObject(step, value, role);
     return;
@@ -280,7 +284,6 @@ export function stepParameter(step: Step, value: ValueOf<"parameter">): void {
   if (role && !lens.findsShapes && settleRole(step, value, role)) return;
   const isClosed =
     type && !lens.seek && !lens.findsShapes && isClosedType(analysis, program, type, path);
-  const isKnown = frame?.fn === fn && !frame.isLoose;
   if (isClosed) return;
   if (!isKnown && type && parameter.path.length === 0 && stepTyped(step, program, type, path))
     return;
