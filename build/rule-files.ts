@@ -97,6 +97,7 @@ const CallsFile = v.strictObject({
   listMethods: v.record(v.string(), v.picklist(LIST_METHODS)),
   reorders: Patterns,
   lookUps: Patterns,
+  stores: v.optional(Patterns, []),
   lookUpVerbs: v.pipe(
     v.string(),
     v.transform((words) => words.split(" ")),

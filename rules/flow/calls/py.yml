@@ -57,6 +57,8 @@ lookUps:
   - "{subprocess.*,os.popen,urllib.request.urlopen,*.make_password}"
   - "{jwt.decode,*.decrypt,*.unsign,*.signing.loads,itsdangerous.*.loads}"
   - "*.{jsonify,JsonResponse,redirect,construct_event}"
+# So does every method of these, since a project names those of its Django managers as it likes.
+stores: ["*.{objects,_default_manager}"]
 lookUpVerbs: >-
   find get fetch read list search lookup query select retrieve count exists stat create insert
   upsert save delete remove exec execute run send upload bulk aget acreate filter exclude where

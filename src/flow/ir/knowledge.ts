@@ -75,6 +75,7 @@ export interface CallData {
   reorders: string[];
   lookUps: string[];
   lookUpVerbs: string[];
+  stores: string[];
   validated: string[];
   routePaths: string[];
   imports: string[];
@@ -125,6 +126,7 @@ export class Knowledge {
   private readonly flows: NameTable<FlowEntry>;
   private readonly lookUps: NameTable<true>;
   private readonly lookUpVerbs: Set<string>;
+  private readonly stores: NameTable<true>;
   private readonly given = new Map<string, "itself" | "part" | undefined>();
 
   constructor(data: FlowData & CallData) {
@@ -145,6 +147,7 @@ export class Knowledge {
     this.reorders = NameTable.of(data.reorders);
     this.lookUps = NameTable.of(data.lookUps);
     this.lookUpVerbs = new Set(data.lookUpVerbs);
+    this.stores = NameTable.of(data.stores);
     this.validated = data.validated;
     this.routePaths = NameTable.of(data.routePaths);
     this.imports = NameTable.of(data.imports);
@@ -163,7 +166,8 @@ export class Knowledge {
 
   looksUp(name: string): boolean {
     const [verb = ""] = /[A-Z]?[a-z]+/.exec(lastKey(name)) ?? [];
-    return this.lookUpVerbs.has(verb) || this.lookUps.has(name);
+    const owner = name.slice(0, Math.max(0, name.lastIndexOf(".")));
+    return this.lookUpVerbs.has(verb) || this.lookUps.has(name) || this.stores.has(owner);
   }
 
   entriesOf(name: string): FlowEntry[] {
