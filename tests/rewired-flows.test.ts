@@ -327,3 +327,33 @@ test("a flow that a pull wired is known when a later change opens it", () => {
   project.write({ "names.js": "export const nameOf = (given) => given;\n" });
   expect(project.check().found).toEqual(["path-traversal names.js:1"]);
 });
+
+test("each of two distant branches keeps its own flows", () => {
+  const closed = "export const nameOf = (given) => Number(given);\n";
+  const project = Project.create({
+    "lib/raw.js": READER,
+    "lib/safe.js": HARMLESS,
+    "lib/index.js": 'export * from "./safe.js";\n',
+    "names.js": closed,
+    "routes.js": routeWith(
+      'import { read } from "./lib/index.js";\nimport { nameOf } from "./names.js";',
+      "read(nameOf(req.query.v))",
+    ),
+  });
+  const head = () => project.git("rev-parse", "HEAD").trim();
+  const harmless = head();
+  const many = Array.from({ length: 30 }, (_, at) => [`more/${at}.js`, HARMLESS]);
+  project.check("--all");
+  project.write({ ...Object.fromEntries(many), "lib/index.js": 'export * from "./raw.js";\n' });
+  project.commit("far");
+  const wired = head();
+  const openedOn = (commit) => {
+    project.git("checkout", "--force", commit);
+    return project.write({ "names.js": closed.replace("Number", "String") }).check().found;
+  };
+  const spared = () => JSON.parse(project.read(".git/notyet/flows-spare.json")).data.commit;
+  const fault = ["path-traversal names.js:1"];
+  expect([openedOn(wired), spared()]).toEqual([fault, harmless]);
+  expect([openedOn(harmless), spared()]).toEqual([[], wired]);
+  expect([openedOn(wired), spared()]).toEqual([fault, harmless]);
+});

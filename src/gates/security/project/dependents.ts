@@ -1,42 +1,22 @@
-import * as v from "valibot";
 import { commitReference } from "../../../change/baseline.ts";
 import { isTestFile, LANGUAGES } from "../../../languages/index.ts";
 import { holdsCode } from "../../../languages/scripts.ts";
 import { type Change, textOf } from "../../../model/change.ts";
-import { Failure } from "../../../model/failure.ts";
 import { cached, once } from "../../../model/maps.ts";
 import { digest } from "../../../system/digest.ts";
-import { allFiles, pathsBetween } from "../../../system/git/queries.ts";
+import { allFiles } from "../../../system/git/queries.ts";
 import type { Repo } from "../../../system/git/repo.ts";
 import { status } from "../../../system/git/status.ts";
 import { takesShortcuts } from "../../../system/self.ts";
-import { Store } from "../../../system/storage/store.ts";
 import type { FileResult } from "../../findings.ts";
 import { isTemplate } from "../templates/names.ts";
 import { type Consulted, combined } from "./consulted.ts";
-import { MentionMemory, type StoredMentions } from "./mentions.ts";
-
-const RECORD = "flows.json";
+import { type Entry, FlowRecords, type Stored } from "./flow-records.ts";
+import { MentionMemory } from "./mentions.ts";
 
 export interface CodeResult extends FileResult {
   consulted?: Consulted | undefined;
 }
-
-interface Entry {
-  consulted: Consulted;
-  /** Unset once something that it rested on has changed. */
-  result?: FileResult;
-}
-
-const Stored = v.object({
-  key: v.string(),
-  commit: v.nullable(v.string()),
-  dirty: v.record(v.string(), v.string()),
-  entries: v.custom<[string, Entry][]>(Array.isArray),
-  mentions: v.optional(v.custom<StoredMentions>(Array.isArray), []),
-});
-type Stored = v.InferOutput<typeof Stored>;
-type Moment = Pick<Stored, "commit" | "dirty">;
 
 export const isManifest = (path: string): boolean =>
   LANGUAGES.some(({ files }) => files.manifest.test(path));
@@ -54,37 +34,6 @@ export const reroutersOf = ({ paths, read, references }: Change): string[] =>
       (isManifest(path) || read(path).kind === "absent"),
   );
 
-/** Worktrees mostly hold the same files, so a new one starts from what the first knows. */
-function recordOf(repo: Repo): Stored | undefined {
-  const source = [repo.gitDir, repo.commonDir]
-    .map((folder) => new Store(folder))
-    .find((one) => one.has(RECORD));
-  return takesShortcuts() ? source?.readIfSound(RECORD, Stored) : undefined;
-}
-
-/** What one file's last scan rested on, however old that is. */
-export function lastConsulted(repo: Repo, key: string, path: string): Consulted | undefined {
-  const stored = recordOf(repo);
-  return stored?.key === key
-    ? stored.entries.find(([one]) => one === path)?.[1].consulted
-    : undefined;
-}
-
-/** The files that differ between two moments. Undefined if git cannot tell. */
-function driftBetween(repo: Repo, then: Moment, now: Moment): string[] | undefined {
-  const edited = Object.keys({ ...then.dirty, ...now.dirty }).filter(
-    (path) => then.dirty[path] !== now.dirty[path],
-  );
-  try {
-    return [
-      ...new Set([...edited, ...pathsBetween(repo, then.commit, now.commit).filter(bearsOnFlows)]),
-    ];
-  } catch (error) {
-    if (error instanceof Failure) return undefined;
-    throw error;
-  }
-}
-
 /**
  * The record of the files whose sinks depend on other files, each with what it rests on. It leads
  * from a change in one file to the sinks in others, with no reading of the rest.
@@ -98,7 +47,7 @@ export class Dependents {
   /** What the drifted files held then, where the change's own baseline does not tell. */
   readonly recordedTexts: () => Map<string, string>;
   private readonly change: Change;
-  private readonly store: Store;
+  private readonly records: FlowRecords;
   private readonly now: Omit<Stored, "entries" | "mentions">;
   private readonly entries: Map<string, Entry>;
   private readonly texts = new Map<string, string>();
@@ -106,12 +55,11 @@ export class Dependents {
 
   constructor(repo: Repo, change: Change, key: string) {
     this.change = change;
-    this.store = new Store(repo.gitDir);
-    const stored = recordOf(repo);
     const { head, dirty } = change.workTree ?? status(repo.root);
     const ids = dirty.filter(bearsOnFlows).map((path) => [path, this.idOf(path)]);
     this.now = { key, commit: head, dirty: Object.fromEntries(ids) };
-    const drift = stored?.key === key ? driftBetween(repo, stored, this.now) : undefined;
+    this.records = new FlowRecords(repo, key);
+    const { stored, drift } = this.records.nearestTo(this.now, bearsOnFlows) ?? {};
     this.drift = drift ?? [];
     const changed = change.references.length > 0 ? (change.allPaths ?? change.paths) : [];
     this.mentions = once(
@@ -134,7 +82,7 @@ export class Dependents {
     const drifted = new Set(drift);
     for (const entry of this.entries.values())
       if (Object.keys(entry.consulted.files).some((path) => drifted.has(path))) delete entry.result;
-    this.isChanged = drift?.length !== 0 || stored?.commit !== head;
+    this.isChanged = drift?.length !== 0 || stored?.commit !== head || this.records.hasLeapt;
   }
 
   private idOf(path: string): string {
@@ -175,7 +123,7 @@ export class Dependents {
 
   save(): void {
     if (this.isChanged && this.unknown.size === 0 && takesShortcuts())
-      this.store.writeIfAble(RECORD, {
+      this.records.write({
         ...this.now,
         entries: [...this.entries],
         mentions: this.mentions().stored(),

@@ -10,13 +10,8 @@ import type { SourceFile } from "../../findings.ts";
 import type { GateContext } from "../../gate.ts";
 import { scanScript } from "../index.ts";
 import { type Consulted, keyOfSearch } from "./consulted.ts";
-import {
-  bearsOnFlows,
-  type CodeResult,
-  type Dependents,
-  lastConsulted,
-  reroutersOf,
-} from "./dependents.ts";
+import { bearsOnFlows, type CodeResult, type Dependents, reroutersOf } from "./dependents.ts";
+import { FlowRecords } from "./flow-records.ts";
 import { type Differences, type Focus, focusOn, type Scope } from "./focus.ts";
 import type { ProjectView } from "./view.ts";
 
@@ -39,7 +34,7 @@ export class ScriptScans {
 
   constructor(repo: Repo, context: GateContext, key: string, dependents: Dependents | undefined) {
     this.context = context;
-    this.lastConsulted = (path) => lastConsulted(repo, key, path);
+    this.lastConsulted = (path) => new FlowRecords(repo, key).lastConsulted(path);
     this.dependents = dependents;
     this.view = once(async () =>
       (await import("./view.ts")).ProjectView.of(
