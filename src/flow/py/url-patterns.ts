@@ -1,3 +1,4 @@
+import { regex } from "../../model/regex.ts";
 import type { Node } from "../../syntax/node.ts";
 import type { Parameter } from "../ir/dialect.ts";
 import type { Program } from "../ir/program.ts";
@@ -34,8 +35,11 @@ function patternAround(program: Program, reference: Node): string | undefined {
   return undefined;
 }
 
-const ONLY_WORD_CHARACTERS =
-  /^(?:\\[dw]|\[(?:\w-\w|\\[dw]|\w|\\-)*-?\]|\[-(?:\w-\w|\\[dw]|\w)*\]|\{[\d,]+\}|[\w+*?|-])+$/;
+/** A range from one kind of character to another, such as `0-z`, takes in punctuation. */
+const ONLY_WORD_CHARACTERS = regex`
+  ^(?:\\[dw]|[\w+*?|-]|\{[\d,]+\}
+  |\[-?(?:[a-z]-[a-z]|[A-Z]-[A-Z]|\d-\d|\\[dw-]|\w)+-?\])+$
+`;
 
 /** A part between two slashes has no role here, and is judged by its name. */
 function roleInPattern(pattern: string, name: string): string | undefined {
