@@ -311,17 +311,19 @@ test.each(Object.keys(EDITS))("%s", (title) => {
   expect(found).toEqual([...later.slice(1).map(() => []), [rule]]);
 });
 
+const UNWIRED = {
+  "lib/raw.js": READER,
+  "lib/safe.js": HARMLESS,
+  "lib/index.js": 'export * from "./safe.js";\n',
+  "names.js": "export const nameOf = (given) => Number(given);\n",
+  "routes.js": routeWith(
+    'import { read } from "./lib/index.js";\nimport { nameOf } from "./names.js";',
+    "read(nameOf(req.query.v))",
+  ),
+};
+
 test("a flow that a pull wired is known when a later change opens it", () => {
-  const project = Project.create({
-    "lib/raw.js": READER,
-    "lib/safe.js": HARMLESS,
-    "lib/index.js": 'export * from "./safe.js";\n',
-    "names.js": "export const nameOf = (given) => Number(given);\n",
-    "routes.js": routeWith(
-      'import { read } from "./lib/index.js";\nimport { nameOf } from "./names.js";',
-      "read(nameOf(req.query.v))",
-    ),
-  });
+  const project = Project.create(UNWIRED);
   project.check("--all");
   project.write({ "lib/index.js": 'export * from "./raw.js";\n' }).commit("pulled");
   project.write({ "names.js": "export const nameOf = (given) => given;\n" });
@@ -329,17 +331,7 @@ test("a flow that a pull wired is known when a later change opens it", () => {
 });
 
 test("each of two distant branches keeps its own flows", () => {
-  const closed = "export const nameOf = (given) => Number(given);\n";
-  const project = Project.create({
-    "lib/raw.js": READER,
-    "lib/safe.js": HARMLESS,
-    "lib/index.js": 'export * from "./safe.js";\n',
-    "names.js": closed,
-    "routes.js": routeWith(
-      'import { read } from "./lib/index.js";\nimport { nameOf } from "./names.js";',
-      "read(nameOf(req.query.v))",
-    ),
-  });
+  const project = Project.create(UNWIRED);
   const head = () => project.git("rev-parse", "HEAD").trim();
   const harmless = head();
   const many = Array.from({ length: 30 }, (_, at) => [`more/${at}.js`, HARMLESS]);
@@ -349,7 +341,8 @@ test("each of two distant branches keeps its own flows", () => {
   const wired = head();
   const openedOn = (commit) => {
     project.git("checkout", "--force", commit);
-    return project.write({ "names.js": closed.replace("Number", "String") }).check().found;
+    return project.write({ "names.js": UNWIRED["names.js"].replace("Number", "String") }).check()
+      .found;
   };
   const spared = () => JSON.parse(project.read(".git/notyet/flows-spare.json")).data.commit;
   const fault = ["path-traversal names.js:1"];

@@ -42,13 +42,14 @@ export function routeOf(program: Program, fn: Node): Route | undefined {
   return undefined;
 }
 
+export const HANDLER_METHOD = /^(?:get|post|put|patch|delete)$/;
+
+export const takesRequest = (fn: Node): boolean =>
+  /^\(\s*(?:self\s*,\s*)?request\b/.test(fn.field("parameters")?.text ?? "");
+
 export function isDjangoView(program: Program, fn: Node): boolean {
   const name = fn.field("name")?.text ?? "_";
-  if (
-    !/^\(\s*(?:self\s*,\s*)?request\b/.test(fn.field("parameters")?.text ?? "") ||
-    !program.mentions(SERVER_IMPORT)
-  )
-    return false;
+  if (!takesRequest(fn) || !program.mentions(SERVER_IMPORT)) return false;
   if (fn.field("parameters")?.children[0]?.text === "self")
     return /^(?:get|post|put|patch|delete|list|create|retrieve|update|destroy)$/.test(name);
   const isDeclared =
@@ -91,9 +92,7 @@ function roleInMethod(program: Program, { fn, name = "" }: Parameter): string | 
     return "$packet";
   if (method === "form_valid" && name === "form") return "$form";
   const isHandler =
-    HANDLER_CLASS.test(bases) &&
-    /^(?:get|post|put|patch|delete)$/.test(method) &&
-    program.mentions(HANDLER_IMPORT);
+    HANDLER_CLASS.test(bases) && HANDLER_METHOD.test(method) && program.mentions(HANDLER_IMPORT);
   const isConverted = (): boolean =>
     ["int", "float", "uuid"].some((converter) => program.text.includes(`<${converter}:${name}>`));
   return isHandler && !NOT_FREE_TEXT.test(name) && !isConverted() ? "$parsed" : undefined;

@@ -3,16 +3,14 @@ import type { Node } from "../../syntax/node.ts";
 import type { Parameter } from "../ir/dialect.ts";
 import type { Program } from "../ir/program.ts";
 import { callTaking } from "../ir/uses.ts";
+import { HANDLER_METHOD, takesRequest } from "./handlers.ts";
 
-const TAKES_REQUEST = /^\(\s*(?:self\s*,\s*)?request\b/;
-const HANDLER_METHOD = /^(?:get|post|put|patch|delete)$/;
 const URL_PATTERN = /^django\.(?:conf\.)?urls\.(?:path|re_path|url)$/;
 const MOST_WRAPPERS = 3;
 
 /** The function or the class that Django's `urlpatterns` would name to fill a parameter. */
 export function routedBy(program: Program, { fn, name }: Parameter): Node | undefined {
-  const parameters = fn.field("parameters")?.text ?? "";
-  if (name === "self" || name === "request" || !TAKES_REQUEST.test(parameters)) return undefined;
+  if (name === "self" || name === "request" || !takesRequest(fn)) return undefined;
   const owner = fn.closest(program.dialect.kinds.class);
   if (!owner) return fn;
   return HANDLER_METHOD.test(fn.field("name")?.text ?? "") ? owner : undefined;

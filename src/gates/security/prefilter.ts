@@ -110,6 +110,7 @@ const MAY_QUERY_ONE_RECORD = regex`
   \.find[BUFO]|\.(?:update|delete|destroy)\w*\(\s*\{|\.objects\.|_or_404|\.query[.(][gA-Z]
   |\.get\([A-Z]\w*,
 `;
+/** Both spell out the events, since only a pattern that is written out is compiled with the binary. */
 const MAY_TAKE_EVENTS = regexWith("i")`
   hook|x.github.event|svix
   |["'](?:checkout\.session|\w+_intent|invoice|customer|charge|user)\.[a-z]

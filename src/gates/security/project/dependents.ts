@@ -62,9 +62,7 @@ export class Dependents {
     const { stored, drift } = this.records.nearestTo(this.now, bearsOnFlows) ?? {};
     this.drift = drift ?? [];
     const changed = change.references.length > 0 ? (change.allPaths ?? change.paths) : [];
-    this.mentions = once(
-      () => new MentionMemory((drift && stored?.mentions) ?? [], this.drift, changed),
-    );
+    this.mentions = once(() => new MentionMemory(stored?.mentions ?? [], this.drift, changed));
     this.recordedTexts = () => {
       const isTold = (path: string): boolean => stored?.commit === head && changed.includes(path);
       const isAsThen = (path: string): boolean => stored?.dirty[path] === this.idOf(path);
@@ -73,7 +71,7 @@ export class Dependents {
         paths.length > 0 ? commitReference(repo, stored?.commit ?? null)(paths) : undefined;
       return new Map(paths.map((path) => [path, textOf(contents?.get(path)) ?? ""]));
     };
-    this.entries = new Map(drift && stored?.entries);
+    this.entries = new Map(stored?.entries);
     this.unknown = new Set(
       (drift ?? allFiles(repo).filter(bearsOnFlows)).filter(
         (path) => holdsCode(path) && !this.entries.has(path),
